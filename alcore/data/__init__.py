@@ -1,0 +1,1 @@
+"""Files become tables of cell text; tables become feature matrices and exports."""
