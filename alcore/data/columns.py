@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alcore.data.table import cells_of, sample_of
-from alcore.data.values import is_missing, to_dates, to_numbers
+from alcore.data.values import MEASURE, is_missing, to_dates, to_numbers
 
 Kind = Literal["number", "category", "text", "date", "ignored"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -106,6 +106,8 @@ def _as_number(
     read = np.isfinite(readings[decimal])
     if not _mostly(read):
         return None
+    if len(pc.extract_regex(values.filter(read), MEASURE).drop_null().field("unit").unique()) > 1:
+        return None  # 5 kg is not less than 300 g
     if _share(values, r"^\d+$") == 1:
         if _counts_rows(series, readings[decimal]):
             return Column("ignored", note="It numbers the rows.")

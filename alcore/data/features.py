@@ -166,9 +166,15 @@ class _Date:
         return np.nan_to_num(self._raw(self._seconds(series)) - self._means)[:, self._varies]
 
 
+def _folded(series: pd.Series) -> pa.Array:
+    """One spelling for `Male` and `male `. In a short code, case may carry meaning."""
+    cells = pc.utf8_trim_whitespace(pc.utf8_normalize(cells_of(series), "NFKD"))
+    return pc.if_else(pc.greater(pc.utf8_length(cells), 2), pc.utf8_lower(cells), cells)
+
+
 class _Category:
     def __init__(self, series: pd.Series, width: int) -> None:
-        counts = pc.utf8_trim_whitespace(cells_of(series)).value_counts()
+        counts = _folded(series).value_counts()
         order = [("counts", "descending"), ("values", "ascending")]
         commonest = counts.take(pc.sort_indices(counts, sort_keys=order)[:width])
         self._values = commonest.field("values")
@@ -176,7 +182,7 @@ class _Category:
         self.width = len(commonest)
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
-        codes = pc.index_in(pc.utf8_trim_whitespace(cells_of(series)), self._values).fill_null(-1)
+        codes = pc.index_in(_folded(series), self._values).fill_null(-1)
         return (np.asarray(codes)[:, None] == np.arange(self.width)) - self._shares
 
 

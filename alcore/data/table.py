@@ -1,9 +1,11 @@
 """A table of cell text, with an account of how it was read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -34,3 +36,29 @@ def cells_of(series: pd.Series) -> pa.Array:
 def sample_of(frame: pd.DataFrame, rows: int) -> pd.DataFrame:
     """At most so many rows, always the same ones."""
     return frame if len(frame) <= rows else frame.sample(rows, random_state=0).sort_index()
+
+
+def frame_of(columns: list[pa.Array], names: list[str], notes: list[str]) -> pd.DataFrame:
+    """Columns of text as a frame, with blank and repeated names mended."""
+    taken = set(names)
+    named: dict[str, pd.api.extensions.ExtensionArray] = {}
+    changes = []
+    for number, (name, cells) in enumerate(zip(names, columns, strict=True), 1):
+        if not name.strip() or name in named:
+            name = free_name(name if name.strip() else f"column_{number}", taken)
+            taken.add(name)
+            changes.append(f'column {number} is "{name}"')
+        named[name] = pd.array(cells.fill_null(""), dtype="str")
+    if changes and any(names):
+        notes.append(f"Blank or repeated column names were replaced: {listed(changes)}.")
+    return pd.DataFrame(named, copy=False)
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3`... that is not taken."""
+    return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)
+
+
+def listed(items: Sequence[object] | np.ndarray) -> str:
+    """For a note: the first few, and how many more there are."""
+    return ", ".join(map(str, items[:20])) + (f" and {len(items) - 20:,} more" if len(items) > 20 else "")

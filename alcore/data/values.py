@@ -9,7 +9,10 @@ import pyarrow.compute as pc
 _MISSING = (
     r"(?i)^(|[-–—?.]+|n\.?/?a\.?|<na>|na[nt]|null|none|nil|missing|unknown|\\N|#.+|[+-]?(inf|infinity|∞))$"
 )
-_UNITS = r"[\s\p{Z}]*([A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)[\s\p{Z}]*"
+_SIGNS = r"[\s\p{Z}]*([A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)[\s\p{Z}]*"
+MEASURE = (
+    r"\p{Z}?(?P<unit>[kcmµ]?m[²³]?|[km]?g|m[lL]|m?s|min|h|days?|years?|lbs?|oz|ft|°[CF]?|km/h|mph|kWh?)$"
+)
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -49,7 +52,7 @@ def _floats(cells: pa.Array) -> np.ndarray:
 def _written_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
     """Numbers as people write them: `1.234,5`, `12%`, `($3.50)`."""
     percent = np.asarray(pc.match_substring(cells, "%"))
-    cells = pc.replace_substring_regex(pc.utf8_trim_whitespace(cells), _UNITS, "")
+    cells = pc.replace_substring_regex(pc.utf8_trim_whitespace(cells), f"{_SIGNS}|{MEASURE}", "")
     cells = pc.replace_substring_regex(cells, r"^(?:\((.+)\)|[−–](.+)|(.+)-)$", r"-\1\2\3")
     gap = rf"[{',' if decimal == '.' else '.'}'’\p{{Z}}]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({gap}\d{{2,3}})*{gap}\d{{3}})"

@@ -1,0 +1,24 @@
+"""Spellings that mean the same class."""
+
+import unicodedata
+from collections import Counter, defaultdict
+
+import pandas as pd
+
+
+def class_key(name: str) -> str:
+    """Equal for names that differ only in case, spaces or how their accents are stored."""
+    return " ".join(unicodedata.normalize("NFD", name).casefold().split())
+
+
+def merge_spellings(values: pd.Series) -> dict[str, str]:
+    """Each non-blank spelling, in order of first appearance, to the commonest of its group.
+
+    >>> merge_spellings(pd.Series(["spam ", "NA", "Spam", "", "Spam"]))
+    {'spam ': 'Spam', 'NA': 'NA', 'Spam': 'Spam'}
+    """
+    counts = {name: count for name, count in values.value_counts(sort=False).items() if name.strip()}
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, count in counts.items():
+        groups[class_key(name)][name.strip()] += count
+    return {name: groups[class_key(name)].most_common(1)[0][0] for name in counts}

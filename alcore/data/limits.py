@@ -1,0 +1,29 @@
+"""How large a table may be."""
+
+from alcore.errors import InputError
+
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 2_500
+MAX_CLASSES = 200
+MAX_BYTES = 500 * 2**20  # unpacked
+MAX_CELLS = MAX_BYTES // 2  # as many as a CSV file of that size can fill
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"Unpacked, the file is larger than the limit of {MAX_BYTES // 2**20} MB. "
+            "Split it, or remove columns."
+        )
+
+
+def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+    for count, limit, what in [
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, max_cells, "cells"),
+    ]:
+        if count > limit:
+            raise InputError(
+                f"The table has more than the limit of {limit:,} {what}. Split it, or remove some."
+            )
