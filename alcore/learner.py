@@ -1,0 +1,48 @@
+"""The one loop, ask -> answer -> refit, that serves people, simulations and training."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from alcore.strategies.base import Memory, Proposal, Strategy
+from alcore.strategies.opening import opening_proposal
+from alcore.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """A strategy at one moment of a run.
+
+    Answering returns the next learner and leaves this one as it was, so undoing, looking ahead and
+    asking "what if?" need no further machinery.
+    """
+
+    view: View
+    strategy: Strategy
+    memory: Memory = field(default_factory=dict)
+    # How many classes the user expects. The opening looks for those that have not turned up.
+    expected_classes: int = 2
+
+    @cached_property
+    def proposal(self) -> Proposal | None:
+        """The row to label next, or None when no candidate is left."""
+        if not len(self.view.candidates):
+            return None
+        opening = opening_proposal(self.view, self.expected_classes)
+        return opening or self.strategy.propose(self.view, self.memory)
+
+    def answer(self, label: int) -> "Learner":
+        """Give the proposed row this class."""
+        proposal = self.proposal
+        assert proposal is not None
+        if proposal.why.get("opening"):
+            return self.teach(proposal.row, label)
+        after = self.view.with_label(proposal.row, label, 1 / (len(self.view.candidates) * proposal.chance))
+        memory = self.strategy.update(self.memory, proposal, self.view, after)
+        return Learner(after, self.strategy, memory, self.expected_classes)
+
+    def teach(self, row: int, label: int) -> "Learner":
+        """Label a row that the strategy did not choose, which earns it no reward."""
+        return replace(self, view=self.view.with_label(row, label))
+
+    def skip(self, row: int) -> "Learner":
+        return replace(self, view=self.view.without(row))

@@ -1,0 +1,34 @@
+"""The classifiers, by name."""
+
+from typing import Any, NamedTuple
+
+from alcore.errors import InputError
+from alcore.models.auto import auto
+from alcore.models.base import Trainer
+from alcore.models.linear import linear_svm, logistic
+from alcore.models.scikit import ScikitTrainer, rbf_svm
+from alcore.models.trees import forest
+
+
+class ModelEntry(NamedTuple):
+    title: str
+    summary: str
+    trainer: Trainer
+
+
+MODELS = {
+    "auto": ModelEntry("Automatic", "Blends several models, trusting those that fit your labels best.", auto),
+    "logistic": ModelEntry("Logistic regression", "Draws a straight boundary. Steady on few labels.", logistic),
+    "linear-svm": ModelEntry("Linear SVM", "Draws a straight boundary with the widest gap.", linear_svm),
+    "svm": ModelEntry("RBF SVM", "Draws a smooth, curved boundary.", rbf_svm),
+    "forest": ModelEntry("Forest", "Lets 100 randomised decision trees vote.", forest),
+}
+
+
+def make_trainer(model: Any) -> Trainer:
+    """From a model's name, or from a scikit-learn classifier."""
+    if hasattr(model, "fit") and hasattr(model, "get_params"):
+        return ScikitTrainer(model)
+    if not isinstance(model, str) or model not in MODELS:
+        raise InputError(f"There is no model called {model!r}. Choose one of: {', '.join(MODELS)}.")
+    return MODELS[model].trainer

@@ -1,0 +1,57 @@
+"""Kernel ridge classification, in a space that is first stretched to suit the labels."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from alcore.arrays import Floats, Ints, softmax, squared_distances
+from alcore.models.base import Predictor
+
+RIDGE = 0.03
+# Beyond this many labels, a spread of them anchors the kernel, so that a refit stays quick.
+MAX_ANCHORS = 300
+SHRINKAGE = 0.1
+
+Stretch = Callable[[Floats], Floats]
+
+
+def by_importance(importances: Floats) -> Stretch:
+    """Columns that a forest found useful count for more."""
+    scales = np.sqrt((importances + 1e-9) / (importances + 1e-9).mean()).astype(np.float32)
+    return lambda rows: rows * scales
+
+
+def by_class_spread(features: Floats, targets: Ints, classes: int) -> Stretch:
+    """Directions in which a class varies count for less, as in discriminant analysis."""
+    members = np.eye(classes)[targets]
+    residuals = features - (members.T @ features / members.sum(axis=0)[:, None])[targets]
+    spread = residuals.T @ residuals / len(features)
+    spread += SHRINKAGE * (spread.diagonal().mean() + 0.1 * features.var(axis=0).mean() + 1e-6) * np.eye(len(spread))
+    whitening = np.linalg.inv(np.linalg.cholesky(spread)).T.astype(np.float32)
+    return lambda rows: rows @ whitening
+
+
+def kernel_ridge(features: Floats, targets: Ints, classes: int, stretch: Stretch) -> Predictor:
+    """A Laplacian kernel whose width is the typical distance between labelled rows."""
+    known = stretch(features).astype(float)
+    picks = np.unique(np.linspace(0, len(known) - 1, MAX_ANCHORS).astype(int))
+    width = np.sqrt(2 * known.var(axis=0).sum()) or 1.0
+    anchors = known[picks] / width
+    kernel = _laplacian(known / width, anchors)
+    wanted = np.eye(classes)[targets]
+    shares = wanted.mean(axis=0)
+    if len(picks) == len(known):
+        weights = np.linalg.solve(kernel + RIDGE * np.eye(len(picks)), wanted - shares)
+    else:
+        penalty = RIDGE * kernel[picks] + 1e-5 * np.eye(len(picks))
+        weights = np.linalg.solve(kernel.T @ kernel + penalty, kernel.T @ (wanted - shares))
+    anchors, weights, scale = anchors.astype(np.float32), weights.astype(np.float32), np.float32(1 / width)
+    # Ridge outputs lie about 0 to 1; this slope gives a sure row about 98%, however many classes there are.
+    slope = 4 + np.log(classes - 1)
+    return lambda rows: softmax(slope * (_laplacian(stretch(rows) * scale, anchors) @ weights + shares))
+
+
+def _laplacian(rows: Floats, anchors: Floats) -> Floats:
+    values = squared_distances(rows, anchors)
+    np.sqrt(values, out=values)
+    return np.exp(np.negative(values, out=values), out=values)

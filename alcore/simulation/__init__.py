@@ -1,0 +1,1 @@
+"""Learners answered from known labels, and the statistics that compare them."""

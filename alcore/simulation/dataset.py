@@ -1,0 +1,76 @@
+"""A table whose classes are all known."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from alcore.arrays import Floats, Ints
+from alcore.data.classes import merge_spellings
+from alcore.data.columns import Column, guess_columns
+from alcore.data.features import Encoder
+from alcore.data.limits import MAX_CLASSES
+from alcore.data.read import read_table
+from alcore.data.results import find_results
+from alcore.data.table import Table
+from alcore.errors import InputError
+
+MIN_ROWS = 10
+SOURCES = "SOURCES.tsv"
+
+
+@dataclass(eq=False)
+class Dataset:
+    name: str
+    frame: pd.DataFrame
+    columns: dict[str, Column]
+    labels: Ints
+    classes: list[str]
+    # Tables of one family are too alike to be split between training and validation.
+    family: str = ""
+    generated: bool = False
+
+    @classmethod
+    def from_table(cls, table: Table, label: str) -> "Dataset":
+        """Rows with a blank label are left out."""
+        if label not in table.frame:
+            names = ", ".join(table.frame.columns[:30])
+            raise InputError(f"{table.name} has no column {label!r}. Its columns: {names}.")
+        named = table.frame[label].map(merge_spellings(table.frame[label])).dropna()
+        labels, classes = pd.factorize(named, sort=True)
+        if not 2 <= len(classes) <= MAX_CLASSES or len(classes) > len(named) / 2 or len(named) < MIN_ROWS:
+            raise InputError(
+                f"The column {label!r} of {table.name} has {len(classes):,} classes in {len(named):,} rows. "
+                f"A simulation needs 2 to {MAX_CLASSES} classes, in at least {MIN_ROWS} rows and two rows a class."
+            )
+        unseen = {label, *(find_results(table.frame) or ())}
+        frame = table.frame.loc[named.index, [name for name in table.frame if name not in unseen]]
+        frame = frame.reset_index(drop=True)
+        name = table.name.split(".")[0]
+        return cls(name, frame, guess_columns(frame), labels.astype(np.int64), list(classes), name)
+
+    def encode(self, fit_on: Ints | slice, rows: Ints | slice) -> Floats:
+        return Encoder(self.frame.iloc[fit_on], self.columns).transform(self.frame.iloc[rows])
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """Every row's features, for the papers' protocols, which rescale them on each trial's training rows."""
+        return self.encode(slice(None), slice(None))
+
+
+def load_folder(folder: str | Path, label: str = "label") -> list[Dataset]:
+    """Every table in a folder. A SOURCES.tsv there may give each `name` a `family` and a `kind`."""
+    folder = Path(folder)
+    suffixes = {".csv", ".tsv", ".gz", ".xlsx", ".parquet", ".jsonl"}
+    paths = [path for path in sorted(folder.glob("*")) if path.suffix in suffixes and path.name != SOURCES]
+    if not paths:
+        raise InputError(f"There are no tables in {folder}. It should hold files with a column {label!r}.")
+    datasets = [Dataset.from_table(read_table(path), label) for path in paths]
+    if (folder / SOURCES).exists():
+        facts = {row.get("name"): row for row in read_table(folder / SOURCES).frame.to_dict("records")}
+        for dataset in datasets:
+            dataset.family = facts.get(dataset.name, {}).get("family", dataset.name)
+            dataset.generated = facts.get(dataset.name, {}).get("kind") == "generated"
+    return datasets

@@ -1,0 +1,1 @@
+"""The query strategies. `registry` names them all."""

@@ -1,0 +1,55 @@
+"""What a strategy is: parameters, and two verbs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from alcore.arrays import Floats
+from alcore.view import View
+
+# What a strategy remembers between steps. It must survive a trip through JSON.
+Memory = dict[str, Any]
+# One score for each of view.candidates. A higher score means "ask first".
+Scorer = Callable[[View], Floats]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    row: int
+    # The probability with which the row was drawn.
+    chance: float = 1.0
+    # JSON-able facts about the choice, such as the Q-value or the expert who proposed it.
+    why: dict[str, Any] = field(default_factory=dict)
+
+
+class Strategy:
+    def scores(self, view: View, memory: Memory) -> Floats:
+        """How much it wants each candidate."""
+        raise NotImplementedError
+
+    def propose(self, view: View, memory: Memory) -> Proposal:
+        return best_candidate(view, self.scores(view, memory))
+
+    def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
+        """The memory once the answer is known."""
+        return memory
+
+
+@dataclass(frozen=True)
+class Greedy(Strategy):
+    """Always asks for the candidate with the highest score."""
+
+    scorer: Scorer
+
+    def scores(self, view: View, memory: Memory) -> Floats:
+        return self.scorer(view)
+
+
+def best_candidate(view: View, scores: Floats, **why: Any) -> Proposal:
+    """Ties fall by the seeded generator."""
+    top = scores.max()
+    tied = np.flatnonzero(scores == top)
+    place = tied[0] if len(tied) == 1 else tied[view.rng().integers(len(tied))]
+    return Proposal(int(view.candidates[place]), 1 / len(tied), {"score": float(top), **why})

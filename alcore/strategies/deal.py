@@ -1,0 +1,29 @@
+"""Dynamic Ensemble Active Learning (Pang, Dong, Wu and Hospedales, 2018), Algorithm 2."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alcore.arrays import Floats, ranks, softmax
+from alcore.strategies.bandits import Exp4, theorem_gamma
+from alcore.strategies.ensemble import Ensemble
+
+
+@dataclass(frozen=True)
+class Deal(Ensemble):
+    restart: int = 10
+    # None takes the value of Theorem 1.
+    gamma: float | None = None
+    alpha: float = 0.1
+    beta: float = 100.0
+    # As printed, step 9 divides by the pool's size, and the weights barely move.
+    as_printed: bool = False
+
+    def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
+        """Steps 2 and 3: exponential ranking, then the Gibbs measure."""
+        return softmax(self.beta * np.exp(-self.alpha * ranks(scores, rng)))
+
+    def bandit(self, experts: int, arms: int) -> Exp4:
+        """Steps 4 to 10."""
+        gamma = self.gamma or theorem_gamma(min(experts, arms), experts, self.restart)
+        return Exp4(gamma, self.restart, over_experts=not self.as_printed)

@@ -1,0 +1,88 @@
+"""Our own Q-network, `dqn`: Q(s, a) = V(s) + A(s, a) - max A, on features that suit any table, model or class count.
+
+The situation sets how much each of a row's features counts, so the advantage A is bilinear in the two.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alcore.arrays import Floats
+from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
+from alcore.strategies.dqn import Weights
+from alcore.view import View
+
+ROW_FEATURES = (
+    "gap between its two likeliest classes",
+    "how much commoner the likeliest is than the runner-up among the labels",
+    "the same among the predictions",
+    "mean similarity to the labelled rows",
+    "similarity to the nearest labelled row",
+    "distance from the table's centre",
+    "how little the labels say about its direction",
+    "how much its label would say about the other uncertain rows",
+)
+SITUATION = ("constant", "labels", "mean gap", "fit to the labels", "features", "candidates", "classes")
+SHAPES = {"advantage": (len(ROW_FEATURES), len(SITUATION)), "value": (len(SITUATION),)}
+# Similarities use the newest labels only, which bounds the cost of a step.
+RECENT = 300
+
+
+def describe(view: View) -> tuple[Floats, Floats]:
+    """The situation, and a column of features for each candidate. All are scaled to about -1 to 1."""
+    shares, model, pool = view.probabilities, view.fitted, view.pool
+    count, classes = shares.shape
+    places, order = np.arange(count), shares.argsort(axis=1)
+    first, second = order[:, -1], order[:, -2]
+    top, runner_up = shares[places, first], shares[places, second]
+    gap = np.log((top + 0.01) / (runner_up + 0.01))
+    labelled_shares = np.bincount(model.classes.searchsorted(view.labels)) / len(view.labels)
+    predicted_shares = np.bincount(first, minlength=classes) / count
+
+    recent, recent_labels = view.labelled[-RECENT:], model.classes.searchsorted(view.labels[-RECENT:])
+    fitted = model.probabilities(view.labelled_features[-RECENT:])[np.arange(len(recent)), recent_labels]
+    rows, known = pool.sketch[view.candidates], pool.sketch[recent]
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    similarity = (known / np.sqrt(np.einsum("ij,ij->i", known, known))[:, None]) @ rows.T / lengths
+
+    # A linear model's posterior covariance, and the variance that a label would take from the other rows.
+    doubt = (top * runner_up + 1e-4).astype(np.float32)
+    precision = (known.T * (fitted * (1 - fitted))) @ known + np.eye(rows.shape[1])
+    pulled = rows @ np.linalg.inv(precision).astype(np.float32)
+    variance = np.einsum("ij,ij->i", pulled, rows)
+    relief = np.einsum("ij,ij->i", pulled @ ((rows.T * doubt) @ rows), pulled) / (1 + doubt * variance)
+
+    features = np.empty((len(ROW_FEATURES), count))
+    features[0] = gap / (gap.sum() / count + 1e-9)
+    features[1] = 3 * (labelled_shares[first] - labelled_shares[second])
+    features[2] = 3 * (predicted_shares[first] - predicted_shares[second])
+    features[3], features[4] = similarity.sum(axis=0), similarity.max(axis=0)
+    features[5:] = np.log(np.maximum([lengths, variance / lengths**2, relief], 1e-12))
+    relative = features[3:] - features[3:].sum(axis=1, keepdims=True) / count
+    spread = np.sqrt(np.einsum("ij,ij->i", relative, relative) / count) + 1e-6
+    # Saturating keeps the outliers of a big pool from looking better than anything met in training.
+    features[3:] = 2 * np.tanh(relative / (2 * spread[:, None]))
+    situation = [
+        1.0,
+        np.log(min(len(view.labels), 100) / 12),
+        4 * (top - runner_up).sum() / count - 2,
+        8 * fitted.sum() / len(fitted) - 6.5,
+        np.log(min(pool.features.shape[1], 300) / 16),
+        np.log(min(max(count, 50), 600) / 90) / 2,
+        np.log(min(classes, 12) / 2),
+    ]
+    return np.clip(situation, -2, 2), features
+
+
+@dataclass(frozen=True)
+class DuelingDqn(Strategy):
+    weights: Weights
+
+    def scores(self, view: View, memory: Memory) -> Floats:
+        situation, features = describe(view)
+        advantage = self.weights["advantage"] @ situation @ features
+        return advantage - advantage.max() - np.exp(min(self.weights["value"] @ situation, 10))
+
+    def propose(self, view: View, memory: Memory) -> Proposal:
+        values = self.scores(view, memory)
+        return best_candidate(view, values, q=float(values.max()))

@@ -1,0 +1,70 @@
+"""What DEAL, ALBL and COMB share: experts advise, a bandit draws a row, and a reward moves the weights."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from alcore.arrays import Floats, Ints, softmax
+from alcore.strategies.bandits import Exp4, Exp4P, arm_chances, pull
+from alcore.strategies.base import Memory, Proposal, Scorer, Strategy
+from alcore.strategies.rewards import Reward
+from alcore.view import View
+
+
+@dataclass(frozen=True)
+class Ensemble(Strategy):
+    experts: Mapping[str, Scorer]
+    reward: Reward
+
+    def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
+        """One expert's scores as probabilities over the candidates."""
+        raise NotImplementedError
+
+    def bandit(self, experts: int, arms: int) -> Exp4 | Exp4P:
+        raise NotImplementedError
+
+    def arms(self, advice: Floats) -> tuple[Ints, Floats]:
+        """The candidates that may be drawn, and the advice on them."""
+        return np.arange(advice.shape[1]), advice
+
+    def panel(self, view: View) -> dict[str, Scorer]:
+        """The experts by the name they work under: beyond two classes, representative is furthest-first."""
+        renamed = {"representative": "furthest-first"} if len(view.fitted.classes) > 2 else {}
+        return {renamed.get(name, name): scorer for name, scorer in self.experts.items()}
+
+    def advice(self, view: View) -> Floats:
+        rng = view.rng(3)
+        return np.array([self.advise(scorer(view), rng) for scorer in self.panel(view).values()])
+
+    def log_weights(self, view: View, memory: Memory) -> Floats:
+        known = memory.get("log_weights", {})
+        return np.array([known.get(name, 0.0) for name in self.panel(view)])
+
+    def scores(self, view: View, memory: Memory) -> Floats:
+        places, advice = self.arms(self.advice(view))
+        chances = np.zeros(len(view.candidates))
+        chances[places] = arm_chances(self.bandit(*advice.shape).trust(self.log_weights(view, memory)), advice)
+        return chances
+
+    def propose(self, view: View, memory: Memory) -> Proposal:
+        names, log_weights = list(self.panel(view)), self.log_weights(view, memory)
+        places, advice = self.arms(self.advice(view))
+        drawn = pull(self.bandit(*advice.shape).trust(log_weights), advice, view.rng())
+        why = {
+            "expert": "exploration" if drawn.expert is None else names[drawn.expert],
+            "weights": dict(zip(names, softmax(log_weights).tolist(), strict=True)),
+            "restarted": memory.get("restarted", False),
+            "advised": advice[:, drawn.arm].tolist(),
+            "arms": len(places),
+        }
+        return Proposal(int(view.candidates[places[drawn.arm]]), drawn.chance, why)
+
+    def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
+        advised, arms = np.array(proposal.why["advised"]), proposal.why["arms"]
+        bandit, pulls = self.bandit(len(advised), arms), memory.get("pulls", 0) + 1
+        if bandit.restarts_after(pulls):
+            return {"pulls": pulls, "restarted": True}
+        reward = self.reward(before, after)
+        learned = bandit.learn(self.log_weights(before, memory), advised, proposal.chance, reward, arms)
+        return {"pulls": pulls, "log_weights": dict(zip(self.panel(before), learned.tolist(), strict=True))}

@@ -1,0 +1,174 @@
+"""Every strategy by name, with the options that it takes."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from alcore.errors import InputError
+from alcore.strategies import experts as criteria
+from alcore.strategies.albl import Albl
+from alcore.strategies.base import Greedy, Scorer, Strategy
+from alcore.strategies.comb import Comb
+from alcore.strategies.deal import Deal
+from alcore.strategies.dual import Dual
+from alcore.strategies.lal import Lal
+from alcore.strategies.policy import Policy, shipped_policy
+from alcore.strategies.quire import quire
+from alcore.strategies.rewards import REWARDS
+
+PAPER_EXPERTS = ("uncertainty", "representative", "density", "random")
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    # One plain sentence, for someone who has read neither paper.
+    summary: str
+    # Takes the strategy's options as keywords.
+    build: Callable[..., Strategy]
+    # For a two-class method: the strategy that stands in when there are more.
+    stand_in: str | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Each option with its default."""
+        return {name: option.default for name, option in inspect.signature(self.build).parameters.items()}
+
+    @property
+    def is_expert(self) -> bool:
+        """Whether it scores rows without a memory, and so can sit in an ensemble."""
+        return type(self.build()).update is Strategy.update if "experts" not in self.options else False
+
+
+def make_strategy(name: str, options: dict[str, Any] | None = None) -> Strategy:
+    entry = _choose("strategy", name, STRATEGIES)
+    for option in options or {}:
+        if option not in entry.options:
+            known = ", ".join(entry.options) or "none"
+            raise InputError(f"The strategy {name} has no option {option!r}. Its options: {known}.")
+    return entry.build(**options or {})
+
+
+def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
+    """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score."""
+    if name in BUILT_IN:
+        raise InputError(f"{name!r} is a built-in strategy. Choose another name.")
+    STRATEGIES[name] = Entry(name, summary, _greedy(scorer))
+
+
+def _choose(what: str, name: str, choices: dict[str, Any]) -> Any:
+    if not isinstance(name, str) or name not in choices:
+        raise InputError(f"There is no {what} called {name!r}. Choose one of: {', '.join(choices)}.")
+    return choices[name]
+
+
+def _within(option: str, value: Any, low: float, high: float, kind: Any = int | float) -> Any:
+    if not isinstance(value, kind) or not low <= value <= high:
+        noun = "a whole number" if kind is int else "a number"
+        raise InputError(f"{option} must be {noun} from {low:g} to {high:g}, not {value!r}.")
+    return value
+
+
+def _greedy(scorer: Scorer) -> Callable[[], Strategy]:
+    return lambda: Greedy(scorer)
+
+
+def _uncertainty(measure: str = "margin") -> Strategy:
+    return Greedy(_choose("measure", measure, criteria.UNCERTAINTY_MEASURES))
+
+
+def _dqn(shipped: str, policy: str | None = None) -> Strategy:
+    """`policy` is the text of a policy file, so that a project keeps its own copy."""
+    return (shipped_policy(shipped) if policy is None else Policy.from_json(policy)).strategy()
+
+
+def _panel(names: Sequence[str]) -> dict[str, Scorer]:
+    if not isinstance(names, list | tuple) or len(set(map(str, names))) < 2:
+        raise InputError("An ensemble needs a list of at least two different experts.")
+    for name in names:
+        if not _choose("strategy", name, STRATEGIES).is_expert:
+            raise InputError(f"{name} cannot be an expert, because it is itself a mix of strategies.")
+    return {name: partial(make_strategy(name).scores, memory={}) for name in names}
+
+
+def _deal(
+    as_printed: bool,
+    experts: Sequence[str] = PAPER_EXPERTS,
+    reward: str = "accuracy",
+    restart: int = 10,
+    gamma: float | None = None,
+    alpha: float = 0.1,
+    beta: float = 100.0,
+) -> Strategy:
+    return Deal(
+        _panel(experts),
+        _choose("reward", reward, REWARDS),
+        _within("restart", restart, 1, 100_000, int),
+        None if gamma is None else _within("gamma", gamma, 0.001, 1),
+        _within("alpha", alpha, 0.001, 10),
+        _within("beta", beta, 0.1, 10_000),
+        as_printed,
+    )
+
+
+def _albl(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strategy:
+    return Albl(_panel(experts), REWARDS["accuracy"], _within("horizon", horizon, 1, 1e6, int))
+
+
+def _comb(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strategy:
+    return Comb(_panel(experts), REWARDS["entropy"], _within("horizon", horizon, 1, 1e6, int))
+
+
+STRATEGIES = {
+    "uncertainty": Entry("Uncertainty", "Asks about the row that the model is least sure of.", _uncertainty),
+    "dqn": Entry(
+        "Learned DQN",
+        "A small neural network, trained on other tables, picks the row that should save the most labels.",
+        partial(_dqn, "dqn"),
+    ),
+    "deal": Entry(
+        "DEAL ensemble",
+        "Several simple strategies each propose a row, and those that proved useful lately get more say.",
+        partial(_deal, False),
+    ),
+    "random": Entry("Random", "Asks about any row: the baseline to beat.", _greedy(criteria.random)),
+    "dqn-paper": Entry(
+        "DQN as published",
+        "The learned network of the DQN paper; with more than two classes, it takes one against the rest.",
+        partial(_dqn, "dqn-paper"),
+    ),
+    "deal-paper": Entry(
+        "DEAL as published",
+        "DEAL exactly as printed: it often explores at random, and its weights barely move.",
+        partial(_deal, True),
+    ),
+    "albl": Entry("ALBL ensemble", "Like DEAL, but it never forgets: it looks for one best expert.", _albl),
+    "comb": Entry("COMB ensemble", "Favours the experts whose rows even out the predicted classes.", _comb),
+    "dual": Entry("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", Dual),
+    "quire": Entry("QUIRE", "Asks about rows that are both uncertain and like many others.", _greedy(quire)),
+    "representative": Entry(
+        "Representative",
+        "Asks about the middle of the biggest group of uncertain rows (two classes).",
+        _greedy(criteria.representative),
+        stand_in="furthest-first",
+    ),
+    "density": Entry("Density", "Asks about the most typical row.", _greedy(criteria.density)),
+    "furthest-first": Entry(
+        "Furthest first", "Asks about the row least like any labelled so far.", _greedy(criteria.furthest_first)
+    ),
+    "lal-ind": Entry(
+        "LAL independent",
+        "Predicts how much each row would lower the error, from practice on random labels (two classes).",
+        _greedy(Lal("lal-ind")),
+        stand_in="uncertainty",
+    ),
+    "lal-iter": Entry(
+        "LAL iterative",
+        "Predicts how much each row would lower the error, from practice on its own picks (two classes).",
+        _greedy(Lal("lal-iter")),
+        stand_in="uncertainty",
+    ),
+}
+BUILT_IN = frozenset(STRATEGIES)

@@ -1,0 +1,37 @@
+"""What an answer was worth to an ensemble, in [0, 1]. The newest label is the last of `after`."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from alcore.arrays import entropy
+from alcore.view import View
+
+Reward = Callable[[View, View], float]
+
+
+def weighted_accuracy(before: View, after: View) -> float:
+    """Importance-weighted accuracy (Hsu and Lin, 2015). It grades training rows, so it is never shown."""
+    right = after.fitted.predict(after.labelled_features) == after.labels
+    return float(right @ after.importance / after.importance.sum())
+
+
+def entropy_gain(before: View, after: View) -> float:
+    """The rise in how evenly the candidates' predictions split (after Baram, El-Yaniv and Luz, 2004)."""
+    return (math.exp(_evenness(after)) - math.exp(_evenness(before)) + math.e - 1) / (2 * math.e - 2)
+
+
+def _evenness(view: View) -> float:
+    if not len(view.candidates):
+        return 0.0
+    counts = np.bincount(view.probabilities.argmax(axis=1))
+    return float(entropy(counts / counts.sum())) / math.log(len(view.fitted.classes))
+
+
+def nothing(before: View, after: View) -> float:
+    """Freezes the weights: the control that shows whether a reward teaches anything."""
+    return 0.0
+
+
+REWARDS: dict[str, Reward] = {"accuracy": weighted_accuracy, "entropy": entropy_gain, "none": nothing}

@@ -1,0 +1,1 @@
+"""Trains policies. The only part of alcore that imports torch."""

@@ -1,0 +1,43 @@
+"""The practice tasks that policies are trained and validated on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from alcore.arrays import Ints
+from alcore.models.base import Trainer
+from alcore.simulation.dataset import Dataset
+from alcore.simulation.protocols import halves_task
+from alcore.simulation.task import Task
+
+# More rows than this only slow the grading of each step.
+MAX_ROWS = 1200
+
+
+def split_by_family(datasets: Sequence[Dataset], seed: int) -> tuple[list[Dataset], list[Dataset]]:
+    """Training and validation tables: a third of the real families is left out. A lone family has to be both."""
+    real = [dataset for dataset in datasets if not dataset.generated] or datasets
+    families = sorted({dataset.family for dataset in real})
+    left_out = set(np.random.default_rng(seed).permutation(families)[: max(1, len(families) // 3)])
+    validation = [dataset for dataset in datasets if dataset.family in left_out]
+    return [dataset for dataset in datasets if dataset.family not in left_out] or validation, validation
+
+
+def two_classes(labels: Ints, rng: np.random.Generator) -> Ints:
+    """Groups the classes into two sides at random, afresh for each task."""
+    order = rng.permutation(np.unique(labels))
+    shares = np.bincount(labels)[order].cumsum()[:-1] / len(labels)
+    return np.isin(labels, order[: 1 + np.abs(shares - rng.uniform(0.25, 0.75)).argmin()]).astype(np.int64)
+
+
+def draw_task(
+    datasets: Sequence[Dataset], trainer: Trainer, rng: np.random.Generator, pool_size: int = 100, binary: bool = True
+) -> Task:
+    """A task by the DQN paper's protocol, from a random table."""
+    while True:
+        dataset = datasets[rng.integers(len(datasets))]
+        rows = rng.permutation(len(dataset.labels))[: max(MAX_ROWS, 2 * pool_size)]
+        labels = dataset.labels[rows]
+        if labels.min() < labels.max():
+            labels = two_classes(labels, rng) if binary else labels
+            return halves_task(dataset.matrix[rows], labels, trainer, int(rng.integers(2**31)), pool_size)
