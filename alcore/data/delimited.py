@@ -67,7 +67,8 @@ def read_delimited(
 
 def _all_quoted(head: str) -> bool:
     """Whether the text is laid out as `write_table` does it: quoted throughout, in rows of one width."""
-    rows, end = [], 0
+    rows: list[str] = []
+    end = 0
     while len(rows) < 100 and (row := _QUOTED_ROW.match(head, end)):
         rows.append(row[0])
         end = row.end()

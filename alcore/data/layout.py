@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from alcore.data.limits import check_shape
-from alcore.data.margins import guess_footer, guess_start
+from alcore.data.margins import guess_footer, guess_start, names_columns
 from alcore.data.records import Records
 from alcore.data.table import frame_of, listed
 from alcore.errors import InputError
@@ -48,6 +48,8 @@ def lay_out(
     _note_left_out(records, below, "below", notes)
     if not len(body):
         raise InputError("The table has no rows of data. Check the file, and the header and footer settings.")
+    if not exported:
+        _note_doubtful_rows(records, body, notes)
     options = {"header": header, "footer": footer} | ({"first_row": first_row} if first_row else {})
     return _frame(records, body, names, notes), dict(options)
 
@@ -76,8 +78,14 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
         notes.append(f"Empty, unnamed columns after column {width} were left out.")
     if len(short := lines[records.widths[body] < width]):
         notes.append(f"Blanks were added to {unit}s that have too few cells: {listed(short)}.")
-    if re.fullmatch(r"(?i)\s*(grand )?(totals?|sum|summe|gesamt):?\s*", records.row(body[-1])[0]):
-        notes.append(
-            f"{unit.title()} {lines[-1]} looks like a total, and was kept. A footer can leave it out."
-        )
     return frame_of([records.column(body, index) for index in range(width)], names[:width], notes)
+
+
+def _note_doubtful_rows(records: Records, body: np.ndarray, notes: list[str]) -> None:
+    unit, first, last = records.unit.title(), records.lines[body[0]], records.lines[body[-1]]
+    if names_columns(records, body):
+        notes.append(
+            f"{unit} {first} may hold names or units, and was kept. Set the first row to leave it out."
+        )
+    if re.fullmatch(r"(?i)\s*(grand )?(totals?|sum|summe|gesamt):?\s*", records.row(body[-1])[0]):
+        notes.append(f"{unit} {last} looks like a total, and was kept. Set the footer to leave it out.")

@@ -33,10 +33,10 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
             re.match(r"#(\s|#)|```", cells[at][0]) or (cells[at][0][:1] == "#" and widths[at] != usual)
         )
 
-    # Comments and lines with too few separators are plainly not part of the table...
+    # Comments and lines with no separator are plainly not part of the table...
     top = 0
     while top < len(rows) - 1 and (
-        (comment(top) and not _shaped_header(cells, top)) or widths[top] <= usual / 2
+        (comment(top) and not _shaped_header(cells, top)) or widths[top] == 1 < usual
     ):
         top += 1
     # ...but a row with few cells filled is a title only if a header clearly follows.
@@ -46,11 +46,11 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
             break
         if filled[at] <= max(above, full / 2):
             continue
-        verdict = _names_columns(records, rows[at:])
+        verdict = names_columns(records, rows[at:])
         set_apart = after_gap[at] or (above == 1 and full > 2)
         if verdict or (verdict is None and set_apart):
             return at, True
-    return top, _names_columns(records, rows[top:]) is not False
+    return top, names_columns(records, rows[top:]) is not False
 
 
 def _shaped_header(cells: list[list[str]], at: int) -> bool:
@@ -66,8 +66,9 @@ def _types(cells: pa.Array) -> np.ndarray:
     return np.where(number, 1, 2 * dated)
 
 
-def _names_columns(records: Records, rows: np.ndarray) -> bool | None:
+def names_columns(records: Records, rows: np.ndarray) -> bool | None:
     """Whether the first of these rows is a header for the others, or None if nothing tells."""
+    rows = rows[:_ROWS]
     width = min(int(records.widths[rows[0]]), _COLUMNS)
     flat = pa.concat_arrays([records.column(rows, index).fill_null("") for index in range(width)])
     cells, types, known = (np.asarray(a).reshape(width, -1) for a in (flat, _types(flat), ~is_missing(flat)))

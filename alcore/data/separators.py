@@ -60,7 +60,10 @@ def _score(records: list[list[str]], mark: str) -> float:
         opens_block = parted[0] is first or not above[-1]
         regular = opens_block and agreeing >= 0.9 * len(rows[rows.index(parted[0]) :]) and common
     else:
-        regular = agreeing >= max(2, len(parted) / 2) and len(parted) > len(rows) / 3
+        # Titles and footers stand around a table. Unparted lines among the parted mean one column.
+        places = [at for at, row in enumerate(rows) if len(row) > 1]
+        unbroken = len(places) >= 0.8 * (places[-1] - places[0] + 1)
+        regular = unbroken and agreeing >= max(2, len(parted) / 2) and len(parted) > len(rows) / 3
     if not (named or regular):
         return 0
     # The wrong separator cuts through quoted cells, and leaves their quotes behind.

@@ -86,9 +86,10 @@ def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
         size = 0
         for batch in file.iter_batches(_BATCH):
             for parts, values in zip(columns, batch.columns, strict=True):
+                values.validate(full=True)  # Arrow does not check that text is UTF-8 as it reads
                 parts.append(_texts(values))
                 check_bytes(size := size + (pc.sum(pc.binary_length(parts[-1])).as_py() or 0))
-    except (pa.ArrowException, OSError, OverflowError) as error:
+    except (pa.ArrowException, OSError, OverflowError, KeyError) as error:
         raise InputError(f"The Parquet file is damaged or cut short. Save it again. ({error})") from error
     return frame_of([pa.chunked_array(parts, pa.large_string()) for parts in columns], names, notes)
 

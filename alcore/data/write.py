@@ -25,6 +25,8 @@ Format = Literal["csv", "xlsx", "parquet"]
 
 _BATCH = 50_000
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+# Non-characters, and text that runs into the _x000D_ form in which xlsx spells control characters.
+_GARBLED = r"[\x{FFFE}\x{FFFF}]|_x[[:xdigit:]]{4}([\x00-\x08\x0b-\x1f]|_x[[:xdigit:]]{4})"
 
 
 def write_table(
@@ -84,9 +86,6 @@ def _xlsx(frame: pd.DataFrame, numeric: Collection[str]) -> bytes:
                 for column, text in enumerate(cells):
                     if row and may_be_number[column] and _is_exact_number(text):
                         sheet.write_number(row, column, float(text))
-                    elif text.startswith("<r>") and text.endswith("</r>"):
-                        # Whole, XlsxWriter would take this for its own markup and not escape it.
-                        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
                     elif text or column == 0:  # one empty text keeps a blank last row in the sheet
                         sheet.write_string(row, column, text)
     except (OSError, XlsxWriterException) as error:
@@ -102,14 +101,19 @@ def _check_fits_sheet(frame: pd.DataFrame) -> None:
         raise InputError(
             f"A sheet holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns. {instead}"
         )
-    for name, series in frame.items():
-        too_long = series.str.len().to_numpy() > _XLSX_CHARACTERS
-        if too_long.any() or len(name) > _XLSX_CHARACTERS:
-            where = f"Row {too_long.argmax() + 1}" if too_long.any() else "The name"
-            raise InputError(
-                f'{where} of column "{name[:80]}" is longer than the {_XLSX_CHARACTERS:,} characters '
-                f"that a spreadsheet cell holds. {instead}"
-            )
+    for name, column in zip(frame.columns, _columns(frame), strict=True):
+        cells = pa.concat_arrays([pa.array([name], column.type), column])
+        # Spreadsheets count an emoji as two characters.
+        lengths = pc.utf8_length(pc.replace_substring_regex(cells, r"[^\x{0}-\x{FFFF}]", ".."))
+        for unfit, cause in [
+            (pc.greater(lengths, _XLSX_CHARACTERS), f"is longer than {_XLSX_CHARACTERS:,} characters"),
+            (pc.match_substring_regex(cells, _GARBLED), "holds control codes"),
+        ]:
+            if (row := unfit.index(True).as_py()) >= 0:
+                where = f"Row {row}" if row else "The name"
+                raise InputError(
+                    f'{where} of column "{name[:80]}" {cause}, which xlsx cannot keep. {instead}'
+                )
 
 
 def _is_exact_number(text: str) -> bool:
