@@ -1,4 +1,10 @@
-"""The errors that a user can put right."""
+"""The errors that a user can put right, and the checks that raise them."""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import TypeVar
+
+Choice = TypeVar("Choice")
 
 
 class InputError(ValueError):
@@ -7,3 +13,21 @@ class InputError(ValueError):
 
 class StaleError(InputError):
     """The project has moved on since this was asked, so nothing was changed."""
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value)
+
+
+def number(name: str, value: object, low: float, high: float) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+    return float(value)
+
+
+def choice(what: str, name: object, choices: Mapping[str, Choice]) -> Choice:
+    if not isinstance(name, str) or name not in choices:
+        raise InputError(f"There is no {what} called {name!r}. Choose one of: {', '.join(choices)}.")
+    return choices[name]

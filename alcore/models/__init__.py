@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from alcore.errors import InputError
+from alcore.errors import choice
 from alcore.models.auto import auto
 from alcore.models.base import Trainer
 from alcore.models.linear import linear_svm, logistic
@@ -29,6 +29,4 @@ def make_trainer(model: Any) -> Trainer:
     """From a model's name, or from a scikit-learn classifier."""
     if hasattr(model, "fit") and hasattr(model, "get_params"):
         return ScikitTrainer(model)
-    if not isinstance(model, str) or model not in MODELS:
-        raise InputError(f"There is no model called {model!r}. Choose one of: {', '.join(MODELS)}.")
-    return MODELS[model].trainer
+    return choice("model", model, MODELS).trainer

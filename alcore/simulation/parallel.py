@@ -1,6 +1,7 @@
 """Runs independent jobs on this machine's cores, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Generator, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,13 +14,20 @@ Result = TypeVar("Result")
 
 
 def run_jobs(
-    work: Callable[[Any], Result], jobs: Iterable[Any], workers: int | None = None, scheduler: str | None = None
-) -> Iterator[Result]:
+    work: Callable[[Any], Result], jobs: Iterable[Any], workers: int | None = None, scheduler: str | None = None, background: bool = False
+) -> Generator[Result]:
     """Yields `work(job)` for each job, in order. Closing the iterator cancels the rest."""
     if scheduler is not None:
         return _on_cluster(work, jobs, scheduler)
     calls = (delayed(_on_one_thread)(work, job) for job in jobs)
-    return Parallel(workers or -1, return_as="generator", batch_size=1, max_nbytes=None)(calls)
+    start = give_way if background else None
+    return Parallel(workers or -1, return_as="generator", batch_size=1, max_nbytes=None, initializer=start)(calls)
+
+
+def give_way() -> None:
+    """Lowers this process's priority, where the system has one, so that labelling stays quick beside it."""
+    if hasattr(os, "nice"):
+        os.nice(5)
 
 
 @cache
@@ -39,7 +47,7 @@ def _on_one_thread(work: Callable[[Any], Result], job: Any) -> Result:
         return work(job)
 
 
-def _on_cluster(work: Callable[[Any], Result], jobs: Iterable[Any], scheduler: str) -> Iterator[Result]:
+def _on_cluster(work: Callable[[Any], Result], jobs: Iterable[Any], scheduler: str) -> Generator[Result]:
     try:
         from distributed import Client
     except ImportError:

@@ -53,6 +53,8 @@ class Exp4:
     restart: int | None = None
     # Explore over the N experts instead of the K arms, in keeping with the theorem's A = min(N, K).
     over_experts: bool = False
+    # How far a reward moves a weight. None ties it to gamma, as the paper does.
+    rate: float | None = None
 
     def trust(self, log_weights: Floats) -> Floats:
         floor = self.gamma / len(log_weights) if self.over_experts else 0.0
@@ -60,7 +62,7 @@ class Exp4:
 
     def learn(self, log_weights: Floats, advised: Floats, chance: float, reward: float, arms: int) -> Floats:
         """`advised` is the probability that each expert gave the pulled arm."""
-        rate = self.gamma / (len(log_weights) if self.over_experts else arms)
+        rate = self.rate or self.gamma / (len(log_weights) if self.over_experts else arms)
         return log_weights + rate * advised * reward / chance
 
     def restarts_after(self, pulls: int) -> bool:

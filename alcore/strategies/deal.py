@@ -18,6 +18,7 @@ class Deal(Ensemble):
     beta: float = 100.0
     # As printed, step 9 divides by the pool's size, and the weights barely move.
     as_printed: bool = False
+    rate: float | None = None
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
         """Steps 2 and 3: exponential ranking, then the Gibbs measure."""
@@ -26,4 +27,4 @@ class Deal(Ensemble):
     def bandit(self, experts: int, arms: int) -> Exp4:
         """Steps 4 to 10."""
         gamma = self.gamma or theorem_gamma(min(experts, arms), experts, self.restart)
-        return Exp4(gamma, self.restart, over_experts=not self.as_printed)
+        return Exp4(gamma, self.restart, not self.as_printed, self.rate)

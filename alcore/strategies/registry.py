@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from alcore.errors import InputError
+from alcore.errors import InputError, choice, number, whole_number
 from alcore.strategies import experts as criteria
 from alcore.strategies.albl import Albl
 from alcore.strategies.base import Greedy, Scorer, Strategy
@@ -43,7 +43,7 @@ class Entry:
 
 
 def make_strategy(name: str, options: dict[str, Any] | None = None) -> Strategy:
-    entry = _choose("strategy", name, STRATEGIES)
+    entry = choice("strategy", name, STRATEGIES)
     for option in options or {}:
         if option not in entry.options:
             known = ", ".join(entry.options) or "none"
@@ -58,25 +58,12 @@ def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
     STRATEGIES[name] = Entry(name, summary, _greedy(scorer))
 
 
-def _choose(what: str, name: str, choices: dict[str, Any]) -> Any:
-    if not isinstance(name, str) or name not in choices:
-        raise InputError(f"There is no {what} called {name!r}. Choose one of: {', '.join(choices)}.")
-    return choices[name]
-
-
-def _within(option: str, value: Any, low: float, high: float, kind: Any = int | float) -> Any:
-    if not isinstance(value, kind) or not low <= value <= high:
-        noun = "a whole number" if kind is int else "a number"
-        raise InputError(f"{option} must be {noun} from {low:g} to {high:g}, not {value!r}.")
-    return value
-
-
 def _greedy(scorer: Scorer) -> Callable[[], Strategy]:
     return lambda: Greedy(scorer)
 
 
 def _uncertainty(measure: str = "margin") -> Strategy:
-    return Greedy(_choose("measure", measure, criteria.UNCERTAINTY_MEASURES))
+    return Greedy(choice("measure", measure, criteria.UNCERTAINTY_MEASURES))
 
 
 def _dqn(shipped: str, policy: str | None = None) -> Strategy:
@@ -88,7 +75,7 @@ def _panel(names: Sequence[str]) -> dict[str, Scorer]:
     if not isinstance(names, list | tuple) or len(set(map(str, names))) < 2:
         raise InputError("An ensemble needs a list of at least two different experts.")
     for name in names:
-        if not _choose("strategy", name, STRATEGIES).is_expert:
+        if not choice("strategy", name, STRATEGIES).is_expert:
             raise InputError(f"{name} cannot be an expert, because it is itself a mix of strategies.")
     return {name: partial(make_strategy(name).scores, memory={}) for name in names}
 
@@ -104,21 +91,21 @@ def _deal(
 ) -> Strategy:
     return Deal(
         _panel(experts),
-        _choose("reward", reward, REWARDS),
-        _within("restart", restart, 1, 100_000, int),
-        None if gamma is None else _within("gamma", gamma, 0.001, 1),
-        _within("alpha", alpha, 0.001, 10),
-        _within("beta", beta, 0.1, 10_000),
+        choice("reward", reward, REWARDS),
+        whole_number("restart", restart, 1, 100_000),
+        None if gamma is None else number("gamma", gamma, 0.001, 1),
+        number("alpha", alpha, 0.001, 10),
+        number("beta", beta, 0.1, 10_000),
         as_printed,
     )
 
 
 def _albl(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strategy:
-    return Albl(_panel(experts), REWARDS["accuracy"], _within("horizon", horizon, 1, 1e6, int))
+    return Albl(_panel(experts), REWARDS["accuracy"], whole_number("horizon", horizon, 1, 10**6))
 
 
 def _comb(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strategy:
-    return Comb(_panel(experts), REWARDS["entropy"], _within("horizon", horizon, 1, 1e6, int))
+    return Comb(_panel(experts), REWARDS["entropy"], whole_number("horizon", horizon, 1, 10**6))
 
 
 STRATEGIES = {

@@ -29,6 +29,12 @@ def _evenness(view: View) -> float:
     return float(entropy(counts / counts.sum())) / math.log(len(view.fitted.classes))
 
 
+def surprise(before: View, after: View) -> float:
+    """How unlikely the model thought the answer, before it learned from it."""
+    shares = before.probabilities[before.candidates.searchsorted(after.labelled[-1])]
+    return float(np.clip(1 - shares[before.fitted.classes == after.labels[-1]].sum(), 0, 1))
+
+
 def nothing(before: View, after: View) -> float:
     """Freezes the weights: the control that shows whether a reward teaches anything."""
     return 0.0

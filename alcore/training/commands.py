@@ -5,21 +5,26 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from tqdm import tqdm
 
 from alcore.data.write import save
+from alcore.errors import choice, whole_number
 from alcore.models import make_trainer
 from alcore.simulation.dataset import load_folder
+from alcore.simulation.parallel import give_way, use_one_thread
 from alcore.strategies.policy import Policy
+from alcore.training import evolution
 from alcore.training.episodes import split_by_family
-from alcore.training.lal_table import SIZES, lal_rows
 from alcore.training.schedule import PRESETS
 
 
 def train_policy(data: Path, out: Path, label: str, model: str, preset: str, seed: int, log: Path | None) -> None:
     """`log` receives one line of JSON for each iteration, which the Train page follows."""
-    trainer = make_trainer(model)
+    trainer, schedule = make_trainer(model), choice("preset", preset, {**PRESETS, "dueling": None})
+    whole_number("seed", seed, 0, 2**32 - 1)
+    use_one_thread()
+    if log:
+        give_way()
     training, validation = split_by_family(load_folder(data, label), seed)
     made_by = {
         "command": f"alcore train --data DIR --out FILE --model {model} --preset {preset} --seed {seed}",
@@ -38,13 +43,10 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
             if lines:
                 print(json.dumps(progress), file=lines, flush=True)
 
-        from alcore.training.q_learning import train
+        if schedule is None:
+            policy = Policy("dueling", evolution.train(training, validation, seed, report), made_by)
+        else:
+            from alcore.training.q_learning import train
 
-        weights = train(training, validation, trainer, PRESETS[preset], seed, report)
-    save(Policy("paper", weights, made_by).to_json().encode(), out)
-
-
-def make_lal_table(name: str, out: Path, tasks: int, seed: int) -> None:
-    sizes = tqdm(lal_rows(name == "lal-iter", tasks, seed), total=len(SIZES), desc=name, unit="size")
-    table = np.concatenate(list(sizes)).astype(np.float16)
-    np.savez_compressed(out, table=table)
+            policy = Policy("paper", train(training, validation, trainer, schedule, seed, report), made_by)
+    save(policy.to_json().encode(), out)

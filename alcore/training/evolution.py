@@ -70,7 +70,7 @@ def train(
         progress: dict[str, Any] = {"iteration": generation, "iterations": generations}
         if (generations - generation) % max(1, generations // CHECKPOINTS) == 0:
             checkpoints.append((validate(_policy(average)), average.copy()))
-            progress |= {"validation": checkpoints[-1][0], **baselines, "advantage": average.tolist()}
+            progress |= {"validation": checkpoints[-1][0], **baselines}
         report(progress)
     best = min(checkpoints, key=lambda pair: pair[0])[1]
     return {"advantage": best, "value": _fit_value(best, training, rng, validation_tasks)}

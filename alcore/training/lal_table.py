@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from tqdm import tqdm
 
 from alcore.arrays import Floats, Ints
 from alcore.strategies.lal import bagged_forest, fit_regressor, lal_features, predicted_gain
 
-POOL, TEST, TRIES = 400, 4000, 10
+TASKS, POOL, TEST, TRIES = 50, 400, 4000, 10
 SIZES = range(2, 50)
 
 
@@ -53,3 +54,9 @@ def lal_rows(iterative: bool, tasks: int, seed: int) -> Iterator[Floats]:
         for toy, (candidates, features) in zip(toys, choices, strict=True):
             scores = predicted_gain(regressor, features) if regressor else rng.random(len(candidates))
             toy.labelled.append(candidates[scores.argmax()])
+
+
+if __name__ == "__main__":
+    for name in ("lal-ind", "lal-iter"):
+        sizes = tqdm(lal_rows(name == "lal-iter", TASKS, seed=0), desc=name, total=len(SIZES))
+        np.savez_compressed(f"{name}.npz", table=np.concatenate(list(sizes)).astype(np.float16))

@@ -58,12 +58,16 @@ def train(
     tasks = [draw_task(validation, trainer, rng, schedule.pool_size) for _ in range(schedule.validation_tasks)]
     baselines = {"random": validate(Greedy(random), tasks), "uncertainty": validate(Greedy(margin), tasks)}
     checkpoints = []
+    # The weights jitter from update to update, so a checkpoint is their running average.
+    average = {name: value.astype(float) for name, value in weights.items()}
+    every = max(1, schedule.iterations // schedule.checkpoints)
     for iteration in range(1, schedule.iterations + 1):
         exploration = 1 - (1 - schedule.final_exploration) * iteration / schedule.iterations
         progress = {"iteration": iteration, "iterations": schedule.iterations, "exploration": exploration}
         progress |= {"episode": play(schedule.episodes, exploration), "loss": learn(schedule.updates)}
-        if (schedule.iterations - iteration) % max(1, schedule.iterations // schedule.checkpoints) == 0:
-            saved = PaperDqn({name: value.astype(float) for name, value in weights.items()})
+        average = {name: value + (weights[name] - value) / every for name, value in average.items()}
+        if (schedule.iterations - iteration) % every == 0:
+            saved = PaperDqn(average)
             checkpoints.append((validate(saved, tasks), saved))
             progress |= {"validation": checkpoints[-1][0], **baselines}
         report(progress)

@@ -1,0 +1,184 @@
+"""The `alcore` command. Each subcommand imports what it needs, so that the others start quickly."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import alcore
+from alcore import home
+from alcore.errors import InputError
+from alcore.launcher import launch
+
+COMMANDS = ("export", "predict", "compare", "train")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    parser = _command_parser() if arguments and arguments[0] in COMMANDS else _app_parser()
+    given = parser.parse_args(arguments)
+    if getattr(given, "home", None):
+        os.environ["ALCORE_HOME"] = str(given.home.expanduser().resolve())
+    try:
+        if hasattr(given, "out"):
+            _check_writable(given.out)
+        given.run(given)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _app_parser() -> argparse.ArgumentParser:
+    others = f"Other commands, each with its own --help: {', '.join(COMMANDS)}."
+    parser = argparse.ArgumentParser("alcore", description="Open Active Labeller in the browser.", epilog=others)
+    parser.add_argument("file", nargs="?", type=Path, help="a table to start a project from")
+    parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=lambda given: launch(given.file, given.port, not given.no_browser))
+    return parser
+
+
+def _command_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("alcore")
+    commands = parser.add_subparsers(required=True)
+
+    export = commands.add_parser("export", description="Write a project's table with its labels and predictions.")
+    predict = commands.add_parser("predict", description="Apply a project's model to another file.")
+    for command, run in ((export, _export), (predict, _predict)):
+        command.add_argument("project", help="a project file, or the name of a project in the home folder")
+        if command is predict:
+            command.add_argument("file", type=Path, help="a table with the same columns")
+        command.add_argument("out", type=Path, help="a .csv, .xlsx or .parquet file")
+        command.add_argument("--verbatim", action="store_true", help="leave out the CSV guard against formulas")
+        command.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
+        command.set_defaults(run=run)
+
+    compare = commands.add_parser("compare", description="Compare strategies on a labelled table.")
+    compare.add_argument("file", type=Path)
+    compare.add_argument("--label", required=True, metavar="COLUMN", help="the column of true classes")
+    compare.add_argument("--strategies", required=True, metavar="A,B", help="names, or paths of policy files")
+    compare.add_argument("--out", required=True, type=Path, metavar="CSV", help="gets one line a step")
+    compare.add_argument("--model", help="default: logistic, or linear-svm for --protocol deal-paper")
+    compare.add_argument("--metric", default="accuracy", help="accuracy, balanced-accuracy, macro-f1 or auc")
+    compare.add_argument("--budget", type=int, help="queries a trial (default: 100)")
+    compare.add_argument("--trials", type=int, default=20)
+    compare.add_argument("--seed", type=int, default=0)
+    compare.add_argument("--jobs", type=int, help="processes (default: every core)")
+    compare.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run the trials on")
+    compare.add_argument("--protocol", default="standard", help="standard, dqn-paper or deal-paper")
+    compare.add_argument(
+        "--set", action="append", default=[], metavar="STRATEGY.OPTION=VALUE", help="for example deal.restart=20"
+    )
+    compare.set_defaults(run=_compare)
+
+    train = commands.add_parser("train", description="Train a query policy on a folder of labelled tables.")
+    train.add_argument("--data", required=True, type=Path, metavar="DIR")
+    train.add_argument("--out", required=True, type=Path, metavar="FILE")
+    train.add_argument("--label", default="label", metavar="COLUMN")
+    train.add_argument("--model", default="logistic")
+    train.add_argument(
+        "--preset", default="full", help="full (the DQN paper's schedule), quick, or dueling (the network of dqn)"
+    )
+    train.add_argument("--seed", type=int, default=0)
+    train.add_argument("--log", type=Path, metavar="FILE", help="gets one line of JSON an iteration")
+    train.set_defaults(run=_train)
+    return parser
+
+
+def _check_writable(out: Path) -> None:
+    """Before the work, so that a typing slip does not cost a long run."""
+    if out.is_dir() or not os.access(out.parent, os.W_OK):
+        raise InputError(f"{out} cannot be written. Name a file in a folder that exists.")
+
+
+def _open(project: str) -> "alcore.Project":
+    named = project == home.tidy(project) and not Path(project).is_file() and home.path_of(project).exists()
+    return alcore.Project.open(home.path_of(project) if named else project)
+
+
+def _read(file: Path) -> Any:
+    table = alcore.read_table(file)
+    for note in table.notes:
+        print(f"{file.name}: {note}", file=sys.stderr)
+    return table
+
+
+def _export(given: argparse.Namespace) -> None:
+    from alcore.outputs import labelled_table
+    from alcore.project import standing
+
+    now = standing(_open(given.project))
+    _write(labelled_table(now), given, now.material.settings)
+
+
+def _predict(given: argparse.Namespace) -> None:
+    from alcore.outputs import predicted_table
+    from alcore.project import standing
+
+    now = standing(_open(given.project))
+    _write(predicted_table(now, _read(given.file).frame), given, now.material.settings)
+
+
+def _write(table: Any, given: argparse.Namespace, settings: Any) -> None:
+    from alcore.data.write import guarded_cells
+    from alcore.outputs import save_table
+
+    save_table(table, given.out, given.verbatim, settings)
+    print(f"Wrote {len(table):,} rows to {given.out}.")
+    if given.out.suffix.lower() == ".csv" and not given.verbatim and (guarded := guarded_cells(table)):
+        print(f"{guarded:,} cells that a spreadsheet would run got an apostrophe in front. --verbatim leaves it out.")
+
+
+def _compare(given: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from alcore.data.write import save
+    from alcore.simulation.comparison import Comparison
+    from alcore.simulation.dataset import Dataset
+    from alcore.simulation.results import Results
+
+    names = [name.strip() for name in given.strategies.split(",")]
+    options: dict[str, dict[str, Any]] = {name: {"policy": _policy(name)} for name in names if name.endswith(".json")}
+    for setting in given.set:
+        key, _, value = setting.partition("=")
+        name, _, option = key.rpartition(".")
+        if not (name and option and value):
+            raise InputError(f"--set takes STRATEGY.OPTION=VALUE, such as deal.restart=20, not {setting!r}.")
+        options.setdefault(name, {})[option] = _value(value)
+    dataset = Dataset.from_table(_read(given.file), given.label)
+    comparison = Comparison(
+        dataset, names, given.model, given.metric, given.budget, given.trials, given.seed, given.protocol, options
+    )
+    trials = tqdm(comparison.run(given.jobs, given.scheduler), total=given.trials, unit="trial", disable=None)
+    results = Results(list(trials), given.metric)
+    save(results.lines().to_csv(index=False).encode(), given.out)
+    print(results.summary().to_string(), results.verdict(), sep="\n\n")
+
+
+def _policy(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"The policy {path} could not be read: {error.strerror}.") from error
+
+
+def _value(text: str) -> Any:
+    """A number, a list with commas, or a word."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text.split(",") if "," in text else text
+
+
+def _train(given: argparse.Namespace) -> None:
+    from alcore.training.commands import train_policy
+
+    train_policy(given.data, given.out, given.label, given.model, given.preset, given.seed, given.log)
+    print(f"Saved the policy to {given.out}.")

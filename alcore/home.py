@@ -1,0 +1,96 @@
+"""The folder that holds a user's projects and trained policies."""
+
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from alcore.errors import InputError
+from alcore.store import Store, check_free
+
+PROJECT, POLICY = ".alcore", ".policy.json"
+MAX_NAME_BYTES = 150
+# What some file system forbids, so that a project can move to any machine.
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def folder() -> Path:
+    return Path(os.environ.get("ALCORE_HOME") or user_data_path("active-labeller", appauthor=False)).expanduser()
+
+
+def path_of(name: str, suffix: str = PROJECT) -> Path:
+    """Always directly inside the home folder."""
+    if not name or name != tidy(name):
+        raise InputError(
+            'That name cannot be a file name. Keep it short, without < > : " / \\ | ? * '
+            "and without a dot or space at either end."
+        )
+    return folder() / (name + suffix)
+
+
+def tidy(name: str) -> str:
+    name = _FORBIDDEN.sub("_", name).encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
+    name = re.sub(r"^[\s.]+|[\s.]+$", "", name)
+    return f"_{name}" if _DEVICE.fullmatch(name) else name
+
+
+def free_name(wish: str, suffix: str = PROJECT) -> str:
+    stem = tidy(tidy(wish)[:35]) or "table"
+    name, number = tidy(wish) or stem, 1
+    while path_of(name, suffix).exists():
+        number += 1
+        name = f"{stem} {number}"
+    return name
+
+
+def names(suffix: str = PROJECT) -> list[str]:
+    """Most recently changed first."""
+    with _reported():
+        paths = sorted(folder().glob(f"*{suffix}"), key=lambda path: -path.lstat().st_mtime)
+    found = (path.name.removesuffix(suffix) for path in paths)
+    return [name for name in found if name and name == tidy(name)]
+
+
+def rename(name: str, new_name: str) -> None:
+    path, new_path = path_of(name), path_of(new_name)
+    with _reported():
+        if not (new_path.exists() and new_path.samefile(path)):
+            check_free(new_path)
+        Store(path)  # Opening finishes any interrupted write, whose journal would not follow the new name.
+        path.rename(new_path)
+
+
+def delete(name: str, suffix: str = PROJECT) -> None:
+    path = path_of(name, suffix)
+    with _reported():
+        path.unlink(missing_ok=True)
+        path.with_name(path.name + "-journal").unlink(missing_ok=True)
+
+
+@contextmanager
+def adopting(content: bytes, name: str, suffix: str = PROJECT) -> Iterator[Path]:
+    """Yields a draft of an uploaded file, which takes the name only if the caller's checks raise nothing."""
+    path, draft = path_of(name, suffix), folder() / f".{uuid.uuid4().hex}" / (name + suffix)
+    check_free(path)
+    with _reported():
+        draft.parent.mkdir(parents=True)
+        try:
+            draft.write_bytes(content)
+            yield draft
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)
+            draft.parent.rmdir()
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{error.filename or folder()} could not be used: {error.strerror}.") from error

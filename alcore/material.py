@@ -1,0 +1,92 @@
+"""What never changes in a project: its table, how the columns are read, and the rows set aside."""
+
+import io
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from alcore.arrays import Ints
+from alcore.data.columns import Column
+from alcore.data.features import Encoder
+from alcore.data.table import Progress
+from alcore.data.write import write_table
+from alcore.store import Store
+from alcore.view import SHORTLIST, STATE_SIZE, Pool
+
+
+@dataclass(frozen=True)
+class Settings:
+    file_name: str
+    read_options: dict
+    rows: int
+    # The columns that the card shows. Label, answer-key and result columns are not among them.
+    columns: dict[str, Column]
+    # The result columns of an export that was uploaded again. The next export writes them afresh.
+    results: list[str]
+    answer_key: str | None
+    # Each spelling in the answer key, with its class id.
+    key_labels: dict[str, int]
+    # The check rows, in the order in which they are asked.
+    reserved: list[int]
+    check_every: int
+    embeddings: str | None
+    seed: int
+
+    @classmethod
+    def load(cls, store: Store) -> "Settings":
+        saved = json.loads(store.part("settings"))
+        return cls(**saved | {"columns": {name: Column(**one) for name, one in saved["columns"].items()}})
+
+
+@dataclass(eq=False)
+class Material:
+    frame: pd.DataFrame
+    settings: Settings
+    # Where sentence embeddings are cached.
+    cache: Path
+    progress: Progress | None = None
+
+    @classmethod
+    def load(cls, store: Store, progress: Progress | None) -> "Material":
+        frame = pd.read_parquet(io.BytesIO(store.part("cells"))).astype("str")
+        return cls(frame, Settings.load(store), cache_beside(store.path), progress)
+
+    def parts(self, source: bytes) -> dict[str, bytes]:
+        """The cells are kept as they were read, so that a better reader can never shift a label's row."""
+        settings = json.dumps(asdict(self.settings)).encode()
+        return {"settings": settings, "cells": write_table(self.frame, "parquet"), "source": source}
+
+    @cached_property
+    def reserved(self) -> Ints:
+        return np.array(self.settings.reserved, dtype=np.int64)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.frame, self.settings.columns, embeddings=self.settings.embeddings, cache=self.cache)
+
+    @cached_property
+    def pool(self) -> Pool:
+        features = self.encoder.transform(self.frame, self.progress)
+        self.progress = None
+        probes = self.reserved[-STATE_SIZE:]
+        if len(probes) < STATE_SIZE:
+            probes = np.resize(np.random.default_rng(self.settings.seed).permutation(len(features)), STATE_SIZE)
+        return Pool(features, self.settings.seed, features[probes], SHORTLIST)
+
+    def key_label(self, row: int) -> int | None:
+        key = self.settings.answer_key
+        return None if key is None else self.settings.key_labels.get(self.frame[key].iat[row])
+
+    @cached_property
+    def reserved_key(self) -> Ints:
+        """The answer key's class for each reserved row, or -1."""
+        labels = map(self.key_label, self.settings.reserved)
+        return np.array([-1 if label is None else label for label in labels], dtype=np.int64)
+
+
+def cache_beside(project: Path) -> Path:
+    return project.parent / ".embeddings"

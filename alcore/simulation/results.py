@@ -1,0 +1,126 @@
+"""What the trials of a comparison add up to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from alcore.arrays import Floats
+from alcore.simulation.paired import half_width, mean_interval, outcome
+from alcore.simulation.trial import Run
+
+STAGE = 10
+
+
+@dataclass(frozen=True)
+class Results:
+    trials: list[dict[str, Run]]
+    metric: str
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(self.trials[0])
+
+    @property
+    def target(self) -> float:
+        return float(np.mean([run.target for run in self.runs(self.strategies[0])]))
+
+    def runs(self, name: str) -> list[Run]:
+        return [trial[name] for trial in self.trials]
+
+    def lines(self) -> pd.DataFrame:
+        """`target` and `score` are in the chosen metric."""
+        lines = (
+            (name, trial, queries, accuracy, run.target, self.metric, score)
+            for name in self.strategies
+            for trial, run in enumerate(self.runs(name))
+            for queries, (accuracy, score) in enumerate(zip(run.accuracies, run.scores, strict=True))
+        )
+        return pd.DataFrame(lines, columns=["strategy", "trial", "queries", "accuracy", "target", "metric", "score"])
+
+    @cached_property
+    def scores(self) -> dict[str, Floats]:
+        """Shape (trials, steps). A run that stopped early keeps its last score."""
+        steps = max(len(run.scores) for trial in self.trials for run in trial.values())
+        return {
+            name: np.array([np.pad(run.scores, (0, steps - len(run.scores)), "edge") for run in self.runs(name)])
+            for name in self.strategies
+        }
+
+    def curve(self, name: str) -> pd.DataFrame:
+        mean, half = self.scores[name].mean(axis=0), np.nan_to_num(half_width(self.scores[name]), posinf=0)
+        low, high = (mean - half).clip(0, 1), (mean + half).clip(0, 1)
+        return pd.DataFrame({"labels": range(len(mean)), "value": mean, "low": low, "high": high})
+
+    def areas(self, name: str) -> Floats:
+        return self.scores[name].mean(axis=1)
+
+    def labels_to_target(self, name: str) -> Floats:
+        return np.array([run.labels_to_target for run in self.runs(name)], dtype=float)
+
+    def summary(self) -> pd.DataFrame:
+        """Means with 95% intervals. Those against random are paired by trial."""
+        rows = {}
+        for name in self.strategies:
+            labels, areas = self.labels_to_target(name), self.areas(name)
+            reached = sum(max(run.scores[1:], default=0) >= run.target for run in self.runs(name))
+            rows[name] = {
+                "labels to target": mean_interval(labels).text(),
+                "reached it": f"{reached} of {len(labels)}",
+                "area under the curve, %": mean_interval(areas).text(scale=100),
+            }
+            if "random" in self.strategies and name != "random":
+                rows[name]["labels saved over random"] = mean_interval(self.labels_to_target("random") - labels).text()
+                rows[name]["area over random, points"] = mean_interval(areas - self.areas("random")).text("+.1f", 100)
+        return pd.DataFrame(rows).T.fillna("").rename_axis("strategy")
+
+    def duels(self) -> pd.DataFrame:
+        """Each row's strategy against each column's, by area under the curve."""
+        table = pd.DataFrame("", self.strategies, self.strategies)
+        for one in self.strategies:
+            for other in self.strategies:
+                if one != other:
+                    table.loc[one, other] = outcome(self.areas(one), self.areas(other))
+        counts = [[int((row == word).sum()) for word in ("win", "tie", "loss")] for row in table.to_numpy()]
+        table["wins / ties / losses"] = [" / ".join(map(str, count)) for count in counts]
+        return table.rename_axis("strategy")
+
+    def verdict(self) -> str:
+        if len(self.strategies) < 2 or len(self.trials) < 2:
+            return "No verdict: that takes two strategies and two trials."
+        best, *rest = sorted(self.strategies, key=lambda name: -self.areas(name).mean())
+        level = [name for name in rest if outcome(self.areas(best), self.areas(name)) == "tie"]
+        beaten = [name for name in rest if name not in level]
+        if not beaten:
+            return f"There is no clear difference between these strategies after {len(self.trials)} trials."
+        if not level:
+            text = f"On this table, {best} wins: its learning curve is clearly above {_listed(beaten)}."
+        else:
+            text = f"On this table, {best} is clearly above {_listed(beaten)}, "
+            text += f"with no clear difference between it and {_listed(level)}."
+        if "random" in beaten:
+            saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
+            if saved.low > 0:
+                text += f" It reaches the target {saved.value:.0f} labels sooner than random."
+        return text
+
+    def oracle_shares(self) -> pd.DataFrame:
+        """For each stage of ten labels, the share of trials in which each expert's rows would have helped most."""
+        runs = [run for trial in self.trials for run in trial.values() if run.gains]
+        if not runs:
+            return pd.DataFrame()
+        stages = pd.concat([stage_winners(run) for run in runs])
+        return stages.groupby(level=0).mean()
+
+
+def stage_winners(run: Run) -> pd.DataFrame:
+    """A row for each stage, in which the experts with the highest mean gain share a total of 1."""
+    gains = pd.DataFrame(run.gains)
+    means = gains.groupby(gains.index // STAGE * STAGE).mean()
+    winners = means.ge(means.max(axis=1) - 1e-12, axis=0)
+    return winners.div(winners.sum(axis=1), axis=0)
+
+
+def _listed(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

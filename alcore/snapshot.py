@@ -1,0 +1,32 @@
+"""What is kept of each model, so that the charts can be drawn again without refitting."""
+
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+
+from alcore.arrays import Floats, Ints
+from alcore.view import STATE_SIZE, View
+
+
+class Snapshot(NamedTuple):
+    # For each of the 30 state rows: the likeliest class, and its probability.
+    likeliest: Ints
+    confidence: Floats
+    # The predicted class of every reserved row, so that a check answer sharpens the whole curve.
+    predictions: Ints
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Snapshot":
+        numbers = np.frombuffer(zlib.decompress(packed), "<i2")
+        return cls(numbers[:STATE_SIZE], numbers[STATE_SIZE : 2 * STATE_SIZE] / 1e4, numbers[2 * STATE_SIZE :])
+
+
+def take_snapshot(view: View, reserved: Ints) -> bytes:
+    """Empty while there is no model."""
+    if view.model is None:
+        return b""
+    shares = view.model.probabilities(np.vstack([view.pool.probes, view.pool.features[reserved]]))
+    guesses, confidence = view.model.classes[shares.argmax(axis=1)], shares[:STATE_SIZE].max(axis=1)
+    numbers = np.concatenate([guesses[:STATE_SIZE], np.round(1e4 * confidence), guesses[STATE_SIZE:]])
+    return zlib.compress(numbers.astype("<i2").tobytes())

@@ -1,0 +1,73 @@
+"""What the measurements share: their arguments, resumable jobs, and writing into the results page."""
+
+import argparse
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from alcore.data.write import save
+from alcore.simulation.dataset import Dataset, load_folder
+from alcore.simulation.parallel import run_jobs
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "docs" / "results.md"
+RUNS = ROOT / "runs"
+
+
+def arguments(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that docs/results.md describes")
+    parser.add_argument("--jobs", type=int, help="processes (default: every core)")
+    return parser.parse_args()
+
+
+@cache
+def datasets(folder: Path) -> dict[str, Dataset]:
+    return {dataset.name: dataset for dataset in load_folder(folder)}
+
+
+def held_out(data: Path) -> dict[str, Dataset]:
+    """Tables that no default was tuned on: every third family of the corpus, and the DEAL paper's sets."""
+    corpus = datasets(data / "corpus")
+    families = sorted({dataset.family for dataset in corpus.values()})[1::3]
+    return {name: one for name, one in corpus.items() if one.family in families} | datasets(data / "deal_paper")
+
+
+def resumable(work: Callable[..., Any], jobs: Sequence[tuple], options: argparse.Namespace) -> dict[tuple, Any]:
+    """`work(data, *job)` for each job. Results are kept in runs/, so a stopped command carries on."""
+    results = run_jobs(partial(_remembered, work, options.data), jobs, options.jobs)
+    return dict(zip(jobs, tqdm(results, total=len(jobs), desc=work.__name__), strict=True))
+
+
+def result_path(work: Callable[..., Any], job: tuple) -> Path:
+    return RUNS / work.__name__ / ("_".join(map(str, job)) + ".json")
+
+
+def _remembered(work: Callable[..., Any], data: Path, job: tuple) -> Any:
+    path = result_path(work, job)
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save(json.dumps(work(data, *job), default=lambda array: array.tolist()).encode(), path)
+    return json.loads(path.read_bytes())
+
+
+def markdown(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
+    def line(cells: Sequence[Any]) -> str:
+        return "| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |"
+
+    return "\n".join([line(header), "|" + "---|" * len(header), *map(line, rows)])
+
+
+def publish(section: str, text: str) -> None:
+    """Replaces what stands between the section's two marks in docs/results.md."""
+    print(text)
+    start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
+    page = RESULTS.read_text(encoding="utf-8")
+    block = f"{start}\n{text}\n{end}"
+    page, found = re.subn(f"{start}.*?{end}", lambda _: block, page, flags=re.DOTALL)
+    RESULTS.write_text(page if found else f"{page}\n{block}\n", encoding="utf-8")
