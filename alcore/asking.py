@@ -75,9 +75,11 @@ def _reason(learner: Learner, ledger: Ledger) -> str:
     if entry.stand_in and len(model.classes) > 2:
         return f"{entry.title} is for two classes and there are more, so {entry.stand_in} chose this row."
     if "q" in why:
-        reason = f"The network rates this row best: Q-value {why['q']:.1f} (minus the labels it expects to need)."
+        reason = f"The network rates this row best: Q-value {why['q']:.1f}. Nearer 0 means fewer labels to go."
         if "against_rest" in why:
-            reason += f" It knows two classes only, so this turn is “{ledger.names[why['against_rest']]}” against the rest."
+            reason += (
+                f" It knows two classes only, so this turn is “{ledger.names[why['against_rest']]}” against the rest."
+            )
         return reason
     if why.get("expert") == "exploration":
         return "Drawn at random, on no expert's advice, to explore."

@@ -74,7 +74,11 @@ def _command_parser() -> argparse.ArgumentParser:
     compare.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run the trials on")
     compare.add_argument("--protocol", default="standard", help="standard, dqn-paper or deal-paper")
     compare.add_argument(
-        "--set", action="append", default=[], metavar="STRATEGY.OPTION=VALUE", help="for example deal.restart=20"
+        "--set",
+        action="append",
+        default=[],
+        metavar="STRATEGY.OPTION=VALUE",
+        help="for example deal.restart=20",
     )
     compare.set_defaults(run=_compare)
 
@@ -84,7 +88,9 @@ def _command_parser() -> argparse.ArgumentParser:
     train.add_argument("--label", default="label", metavar="COLUMN")
     train.add_argument("--model", default="logistic")
     train.add_argument(
-        "--preset", default="full", help="full (the DQN paper's schedule), quick, or dueling (the network of dqn)"
+        "--preset",
+        default="full",
+        help="full (the DQN paper's schedule), quick, or dueling (the network of dqn)",
     )
     train.add_argument("--seed", type=int, default=0)
     train.add_argument("--log", type=Path, metavar="FILE", help="gets one line of JSON an iteration")
@@ -154,7 +160,15 @@ def _compare(given: argparse.Namespace) -> None:
         options.setdefault(name, {})[option] = _value(value)
     dataset = Dataset.from_table(_read(given.file), given.label)
     comparison = Comparison(
-        dataset, names, given.model, given.metric, given.budget, given.trials, given.seed, given.protocol, options
+        dataset,
+        names,
+        given.model,
+        given.metric,
+        given.budget,
+        given.trials,
+        given.seed,
+        given.protocol,
+        options,
     )
     trials = tqdm(comparison.run(given.jobs, given.scheduler), total=given.trials, unit="trial", disable=None)
     results = Results(list(trials), given.metric)

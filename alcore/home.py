@@ -1,16 +1,19 @@
 """The folder that holds a user's projects and trained policies."""
 
+import json
 import os
 import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
 from alcore.errors import InputError
-from alcore.store import Store, check_free
+from alcore.ledger import Ledger
+from alcore.store import Store, check_free, making_sense
 
 PROJECT, POLICY = ".alcore", ".policy.json"
 MAX_NAME_BYTES = 150
@@ -54,6 +57,25 @@ def names(suffix: str = PROJECT) -> list[str]:
         paths = sorted(folder().glob(f"*{suffix}"), key=lambda path: -path.lstat().st_mtime)
     found = (path.name.removesuffix(suffix) for path in paths)
     return [name for name in found if name and name == tidy(name)]
+
+
+class Summary(NamedTuple):
+    rows: int
+    labelled: int
+    strategy: str
+
+
+def summary(name: str) -> Summary:
+    """Without loading the table."""
+    store = Store(path_of(name))
+    with making_sense(store.path):
+        ledger, rows = Ledger().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
+        return Summary(rows, len(ledger.labels), ledger.choices["strategy"])
+
+
+def read_policy(name: str) -> str:
+    with _reported():
+        return path_of(name, POLICY).read_text(encoding="utf-8", errors="replace")
 
 
 def rename(name: str, new_name: str) -> None:

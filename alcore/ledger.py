@@ -83,7 +83,9 @@ class Ledger:
             case "label":
                 self._set(data["row"], data["label"])
             case "choose":
-                if any(data.get(key, old) != old for key, old in self.choices.items() if key in ("strategy", "options")):
+                if any(
+                    data.get(key, old) != old for key, old in self.choices.items() if key in ("strategy", "options")
+                ):
                     self.memory = {}
                 self.choices = self.choices | data
             case "rename":

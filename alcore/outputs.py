@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from alcore.arrays import Floats
+from alcore.arrays import Floats, Ints
 from alcore.data.results import find_results, with_results
 from alcore.data.write import Format, save, write_table
 from alcore.errors import InputError
@@ -17,12 +17,11 @@ from alcore.standing import Standing
 from alcore.store import Event
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
-CHUNK_ROWS = 10_000
 
 
 def results(now: Standing) -> pd.DataFrame:
     """label, source, prediction and confidence for every row, as text."""
-    ledger, table = now.ledger, _guesses(now, now.material.pool.features)
+    ledger, table = now.ledger, _guesses(now.ledger.names, len(now.material.frame), now.guesses)
     table.loc[list(ledger.skipped), "source"] = "skipped"
     table.loc[list(ledger.labels), "label"] = [ledger.names[label] for label in ledger.labels.values()]
     table.loc[list(ledger.sources), "source"] = list(ledger.sources.values())
@@ -36,7 +35,9 @@ def labelled_table(now: Standing) -> pd.DataFrame:
 def predicted_table(now: Standing, frame: pd.DataFrame) -> pd.DataFrame:
     if now.learner.view.model is None:
         raise InputError("There is no model yet. Label rows of at least two classes first.")
-    guesses = _guesses(now, now.material.encoder.transform(frame))
+    guesses = _guesses(
+        now.ledger.names, len(frame), now.learner.view.model.guess(now.material.encoder.transform(frame))
+    )
     if earlier := find_results(frame):
         # The file is an export: its labels stay, and its predictions are replaced.
         given = frame[earlier[0]] != ""
@@ -67,24 +68,21 @@ def history(events: Sequence[Event]) -> pd.DataFrame:
         details |= {"classes": names, "imported": len(data["rows"])} if event.kind == "start" else {}
         ledger = ledger.after([event])
         line = {"event": number, "time": event.time, "kind": event.kind, "row": data.get("row", "")}
-        line |= {"label": "" if data.get("label") is None else names[data["label"]], "source": data.get("source", "")}
+        line |= {
+            "label": "" if data.get("label") is None else names[data["label"]],
+            "source": data.get("source", ""),
+        }
         line |= {key: ledger.choices[key] for key in ("strategy", "model")}
         lines.append(line | {"details": json.dumps(details, ensure_ascii=False) if details else ""})
     return pd.DataFrame(lines).astype("str")
 
 
-def _guesses(now: Standing, features: Floats) -> pd.DataFrame:
-    model = now.learner.view.model
-    table = pd.DataFrame("", range(len(features)), ["label", "source", "prediction", "confidence"], dtype="str")
-    if model is not None:
-        labels, thousandths = [], []
-        for top in range(0, len(features), CHUNK_ROWS):
-            shares = model.probabilities(features[top : top + CHUNK_ROWS])
-            labels.append(model.classes[shares.argmax(axis=1)])
-            thousandths.append(np.round(1000 * shares.max(axis=1)).astype(int))
-        table["source"] = "model"
-        table["prediction"] = pd.array(now.ledger.names, "str").take(np.concatenate(labels))
-        table["confidence"] = pd.array([f"{n / 1000:g}" for n in range(1001)], "str").take(np.concatenate(thousandths))
+def _guesses(names: list[str], rows: int, guesses: tuple[Ints, Floats] | None) -> pd.DataFrame:
+    table = pd.DataFrame("", range(rows), ["label", "source", "prediction", "confidence"], dtype="str")
+    if guesses is not None:
+        thousandths = pd.array([f"{count / 1000:g}" for count in range(1001)], "str")
+        table["source"], table["prediction"] = "model", pd.array(names, "str").take(guesses[0])
+        table["confidence"] = thousandths.take(np.round(1000 * guesses[1]).astype(int))
     return table
 
 

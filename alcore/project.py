@@ -23,7 +23,7 @@ from alcore.material import Material, cache_beside
 from alcore.models import MODELS, make_trainer
 from alcore.snapshot import take_snapshot
 from alcore.standing import Standing
-from alcore.store import Event, Store, check_free, damaged
+from alcore.store import Event, Store, check_free, making_sense
 from alcore.strategies.registry import make_strategy
 
 Arguments = ParamSpec("Arguments")
@@ -87,7 +87,15 @@ class Project:
         choices = _checked_choices(strategy, options, model)
         classes = [] if classes is None else classes
         settings, start = intake.plan(
-            table, classes, label_column, answer_key, columns or {}, merge_spellings, check_every, embeddings, seed
+            table,
+            classes,
+            label_column,
+            answer_key,
+            columns or {},
+            merge_spellings,
+            check_every,
+            embeddings,
+            seed,
         )
         material = Material(table.frame, settings, cache_beside(path), progress)
         event = Event("start", start | {"choices": choices | {"check_every": settings.check_every, "target": None}})
@@ -98,18 +106,12 @@ class Project:
         return project
 
     @classmethod
-    def open(
-        cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None
-    ) -> "Project":
+    def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         store = Store(Path(path))
         store.verify()
-        try:
+        with making_sense(store.path):
             return cls(store, Material.load(store, progress), model)
-        except InputError:
-            raise
-        except (ValueError, LookupError, TypeError, OSError) as error:
-            raise damaged(store.path, f"its contents make no sense ({error})") from error
 
     @property
     @_current
@@ -304,10 +306,10 @@ def standing(project: Project) -> Standing:
 
 
 @contextmanager
-def unchanged_since(project: Project, version: int) -> Iterator[None]:
-    """For a change that was decided on an older screen: refuses it unless that screen is still true."""
+def unchanged_since(project: Project, version: int | None = None) -> Iterator[None]:
+    """Keeps other threads out. With a version, refuses a change that was decided on an outdated screen."""
     with project._lock:
-        if standing(project).version != version:
+        if version is not None and standing(project).version != version:
             raise StaleError("This was not saved: the project has been changed in another tab or program.")
         yield
 

@@ -26,7 +26,6 @@ def take_snapshot(view: View, reserved: Ints) -> bytes:
     """Empty while there is no model."""
     if view.model is None:
         return b""
-    shares = view.model.probabilities(np.vstack([view.pool.probes, view.pool.features[reserved]]))
-    guesses, confidence = view.model.classes[shares.argmax(axis=1)], shares[:STATE_SIZE].max(axis=1)
-    numbers = np.concatenate([guesses[:STATE_SIZE], np.round(1e4 * confidence), guesses[STATE_SIZE:]])
+    guesses, confidence = view.model.guess(np.vstack([view.pool.probes, view.pool.features[reserved]]))
+    numbers = np.concatenate([guesses[:STATE_SIZE], np.round(1e4 * confidence[:STATE_SIZE]), guesses[STATE_SIZE:]])
     return zlib.compress(numbers.astype("<i2").tobytes())

@@ -48,6 +48,12 @@ class Standing:
         return estimates.measure(*self.graded)
 
     @cached_property
+    def guesses(self) -> tuple[Ints, Floats] | None:
+        """Every row's predicted class and its probability, once there is a model."""
+        model = self.learner.view.model
+        return model and model.guess(self.material.pool.features)
+
+    @cached_property
     def curve(self) -> pd.DataFrame:
         """Every model so far, graded on every row whose class is known by now."""
         known = self.truth >= 0
@@ -89,7 +95,10 @@ class Standing:
     def switches(self) -> list[tuple[int, str]]:
         """Where the strategy or the model was changed, and to what."""
         chosen = ((point.labels, point.event.data) for point in self.ledger.points if point.event.kind == "choose")
-        return [(at, " + ".join(data[key] for key in ("strategy", "model") if key in data) or "options") for at, data in chosen]
+        return [
+            (at, " + ".join(data[key] for key in ("strategy", "model") if key in data) or "options")
+            for at, data in chosen
+        ]
 
     @property
     def confusion(self) -> pd.DataFrame:

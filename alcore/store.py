@@ -141,6 +141,17 @@ def damaged(path: Path, cause: str) -> InputError:
     return InputError(f"{path.name} is damaged: {cause}. It was left untouched; use a backup or an export.")
 
 
+@contextmanager
+def making_sense(path: Path) -> Iterator[None]:
+    """For reading what a file holds: its checksums can be right, and its contents still nonsense."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, OSError) as error:
+        raise damaged(path, f"its contents make no sense ({error})") from error
+
+
 def _crc(kind: str, data: str, snapshot: bytes) -> int:
     return zlib.crc32(snapshot, zlib.crc32(f"{kind}{data}".encode()))
 

@@ -95,7 +95,10 @@ def main() -> None:
     for method, published in PUBLISHED.items():
         if method == "no-transfer":
             resumable(policies, [(method, name) for name in NO_TRANSFER], options)
-        title, trials = f"DQN, {method}" if method.count("-") and "lal" not in method else method, TRIALS.get(method, 500)
+        title, trials = (
+            f"DQN, {method}" if method.count("-") and "lal" not in method else method,
+            TRIALS.get(method, 500),
+        )
         rows += [row(title, trials, means(method, trials=trials)), row("*paper*", 500, published)]
     rows.append(row("random, on no-transfer's halves", 500, means("random-half")))
     publish("dqn-table-1", markdown(["labels to target", "trials", *SETS, "mean"], rows))

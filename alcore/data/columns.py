@@ -100,9 +100,7 @@ def _share(values: pa.Array, pattern: str) -> float:
     return pc.mean(pc.match_substring_regex(values, pattern)).as_py() or 0.0
 
 
-def _as_number(
-    series: pd.Series, values: pa.Array, readings: dict[str, np.ndarray], decimal: str
-) -> Column | None:
+def _as_number(series: pd.Series, values: pa.Array, readings: dict[str, np.ndarray], decimal: str) -> Column | None:
     read = np.isfinite(readings[decimal])
     if not _mostly(read):
         return None

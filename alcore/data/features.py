@@ -109,9 +109,7 @@ class Encoder:
 
 def _require(frame: pd.DataFrame, names: list[str]) -> None:
     if missing := [f'"{name}"' for name in names if name not in frame]:
-        raise InputError(
-            f"The table lacks columns that the model uses: {', '.join(missing)}. Add or rename them."
-        )
+        raise InputError(f"The table lacks columns that the model uses: {', '.join(missing)}. Add or rename them.")
 
 
 class _Scale:
@@ -207,9 +205,7 @@ class _Text:
     def _encode(self, cells: pa.Array) -> np.ndarray:
         # Long texts go a few at a time, because their n-grams take far more memory than they do.
         step = max(1, len(cells) * 2_000_000 // (pc.sum(pc.binary_length(cells)).as_py() + 1))
-        return np.vstack(
-            [_same_length(self.vectors(cells[i : i + step])) for i in range(0, len(cells), step)]
-        )
+        return np.vstack([_same_length(self.vectors(cells[i : i + step])) for i in range(0, len(cells), step)])
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
         return self._encode(cells_of(series)) - self._mean

@@ -39,9 +39,7 @@ def lay_out(
         raise InputError(f"No column names start in {unit} {header}. Choose another {unit} as the header.")
     body = rows[lines[rows] >= max((header or 0) + 1, first_row or 0)]
     _note_left_out(records, np.setdiff1d(rows, np.r_[heading, body], assume_unique=True), "above", notes)
-    names = (
-        records.row(heading[0]) if header else [""] * np.bincount(records.widths[body], minlength=1).argmax()
-    )
+    names = records.row(heading[0]) if header else [""] * np.bincount(records.widths[body], minlength=1).argmax()
     if footer == "auto":
         footer = 0 if exported else guess_footer(records, body, len(names))
     body, below = np.split(body, [max(len(body) - footer, 0)])
@@ -58,9 +56,7 @@ def _note_left_out(records: Records, rows: np.ndarray, where: str, notes: list[s
     for row in rows[:20]:
         text = " ".join(" ".join(records.row(row)).split())
         text = text if len(text) <= 80 else text[:79] + "…"
-        notes.append(
-            f'{records.unit.title()} {records.lines[row]}, {where} the table, was left out: "{text}"'
-        )
+        notes.append(f'{records.unit.title()} {records.lines[row]}, {where} the table, was left out: "{text}"')
     if len(rows) > 20:
         notes.append(f"So were {records.unit}s {records.lines[rows[20]]} to {records.lines[rows[-1]]}.")
 
@@ -84,8 +80,6 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
 def _note_doubtful_rows(records: Records, body: np.ndarray, notes: list[str]) -> None:
     unit, first, last = records.unit.title(), records.lines[body[0]], records.lines[body[-1]]
     if names_columns(records, body):
-        notes.append(
-            f"{unit} {first} may hold names or units, and was kept. Set the first row to leave it out."
-        )
+        notes.append(f"{unit} {first} may hold names or units, and was kept. Set the first row to leave it out.")
     if re.fullmatch(r"(?i)\s*(grand )?(totals?|sum|summe|gesamt):?\s*", records.row(body[-1])[0]):
         notes.append(f"{unit} {last} looks like a total, and was kept. Set the footer to leave it out.")

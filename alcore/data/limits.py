@@ -12,8 +12,7 @@ MAX_CELLS = MAX_BYTES // 2  # as many as a CSV file of that size can fill
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
-            f"Unpacked, the file is larger than the limit of {MAX_BYTES // 2**20} MB. "
-            "Split it, or remove columns."
+            f"Unpacked, the file is larger than the limit of {MAX_BYTES // 2**20} MB. Split it, or remove columns."
         )
 
 
@@ -24,6 +23,4 @@ def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
         (rows * columns, max_cells, "cells"),
     ]:
         if count > limit:
-            raise InputError(
-                f"The table has more than the limit of {limit:,} {what}. Split it, or remove some."
-            )
+            raise InputError(f"The table has more than the limit of {limit:,} {what}. Split it, or remove some.")

@@ -29,15 +29,11 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
     after_gap = np.r_[False, np.diff(rows) > 1]
 
     def comment(at: int) -> bool:
-        return bool(
-            re.match(r"#(\s|#)|```", cells[at][0]) or (cells[at][0][:1] == "#" and widths[at] != usual)
-        )
+        return bool(re.match(r"#(\s|#)|```", cells[at][0]) or (cells[at][0][:1] == "#" and widths[at] != usual))
 
     # Comments and lines with no separator are plainly not part of the table...
     top = 0
-    while top < len(rows) - 1 and (
-        (comment(top) and not _shaped_header(cells, top)) or widths[top] == 1 < usual
-    ):
+    while top < len(rows) - 1 and ((comment(top) and not _shaped_header(cells, top)) or widths[top] == 1 < usual):
         top += 1
     # ...but a row with few cells filled is a title only if a header clearly follows.
     for at in range(top + 1, min(top + 30, len(rows) - 1)):

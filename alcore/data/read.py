@@ -97,9 +97,7 @@ def _load(source: str | os.PathLike[str] | bytes | BinaryIO) -> tuple[bytes, str
             source.seek(0)  # an upload is read again at every rerun of the page
         data = source.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(
-            f"{error.filename or source} could not be read: {error.strerror}. Check the path."
-        ) from error
+        raise InputError(f"{error.filename or source} could not be read: {error.strerror}. Check the path.") from error
     if not isinstance(data, bytes):
         raise InputError('The file is open as text. Open it with "rb", or give its path.')
     check_bytes(len(data))

@@ -29,9 +29,7 @@ def text_of(value: object) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | dict | tuple | np.ndarray):
-        return json.dumps(
-            value.tolist() if isinstance(value, np.ndarray) else value, ensure_ascii=False, default=str
-        )
+        return json.dumps(value.tolist() if isinstance(value, np.ndarray) else value, ensure_ascii=False, default=str)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if pd.isna(value) is True:
@@ -116,9 +114,7 @@ def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _objects(lines: Iterable[str], blank: list[int]) -> Iterator[dict[str, str]]:
     # Numbers stay as written, so that 1.10 and long ids survive.
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unrepeated
-    )
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unrepeated)
     for number, line in enumerate(lines, 1):
         if not line.strip():
             blank.append(number)

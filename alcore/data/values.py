@@ -6,13 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_MISSING = (
-    r"(?i)^(|[-–—?.]+|n\.?/?a\.?|<na>|na[nt]|null|none|nil|missing|unknown|\\N|#.+|[+-]?(inf|infinity|∞))$"
-)
+_MISSING = r"(?i)^(|[-–—?.]+|n\.?/?a\.?|<na>|na[nt]|null|none|nil|missing|unknown|\\N|#.+|[+-]?(inf|infinity|∞))$"
 _SIGNS = r"[\s\p{Z}]*([A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)[\s\p{Z}]*"
-MEASURE = (
-    r"\p{Z}?(?P<unit>[kcmµ]?m[²³]?|[km]?g|m[lL]|m?s|min|h|days?|years?|lbs?|oz|ft|°[CF]?|km/h|mph|kWh?)$"
-)
+MEASURE = r"\p{Z}?(?P<unit>[kcmµ]?m[²³]?|[km]?g|m[lL]|m?s|min|h|days?|years?|lbs?|oz|ft|°[CF]?|km/h|mph|kWh?)$"
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -56,9 +52,7 @@ def _written_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
     cells = pc.replace_substring_regex(cells, r"^(?:\((.+)\)|[−–](.+)|(.+)-)$", r"-\1\2\3")
     gap = rf"[{',' if decimal == '.' else '.'}'’\p{{Z}}]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({gap}\d{{2,3}})*{gap}\d{{3}})"
-    valid = pc.match_substring_regex(
-        cells, rf"^[+-]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][+-]?\d+)?$"
-    )
+    valid = pc.match_substring_regex(cells, rf"^[+-]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][+-]?\d+)?$")
     plain = pc.replace_substring(pc.replace_substring_regex(cells, gap, ""), decimal, ".")
     return _floats(pc.if_else(valid, plain, "")) / np.where(percent, 100, 1)
 

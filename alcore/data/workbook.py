@@ -36,9 +36,7 @@ def read_workbook(data: bytes, sheet: str | None, notes: list[str]) -> tuple[Rec
         raise InputError("The workbook is damaged or cut short. Open it and save it again.") from error
 
 
-def _read(
-    data: bytes, archive: zipfile.ZipFile, sheet: str | None, notes: list[str]
-) -> tuple[Records, str, list[str]]:
+def _read(data: bytes, archive: zipfile.ZipFile, sheet: str | None, notes: list[str]) -> tuple[Records, str, list[str]]:
     from python_calamine import CalamineWorkbook
 
     paths = _sheet_paths(archive)
@@ -64,9 +62,7 @@ def _read(
 def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
     """Where each worksheet is in the archive, with the hidden ones last."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {
-        link.get("Id"): link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/worksheet")
-    }
+    targets = {link.get("Id"): link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/worksheet")}
     sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     return {
         sheet.attrib["name"]: "xl/" + targets[link].removeprefix("/").removeprefix("xl/")
@@ -92,9 +88,7 @@ def _inspect(archive: zipfile.ZipFile, path: str, notes: list[str]) -> None:
     lengths = [0]
     if "xl/sharedStrings.xml" in archive.namelist():
         pieces = _pieces(archive, "xl/sharedStrings.xml", b"si>")
-        lengths = [
-            len(text) for piece in pieces for text in re.split(rb"<(?:\w+:)?si\b", piece)[1:]
-        ] or lengths
+        lengths = [len(text) for piece in pieces for text in re.split(rb"<(?:\w+:)?si\b", piece)[1:]] or lengths
     shared = np.array(lengths)
     rows = columns = size = lost = 0
     for piece in _pieces(archive, path, b"row>"):
@@ -108,9 +102,7 @@ def _inspect(archive: zipfile.ZipFile, path: str, notes: list[str]) -> None:
         check_bytes(size)
         lost += piece.count(b' t="e"') + len(re.findall(rb"</f>(?:</c>|<v ?/>|<v></v>)", piece))
     if lost:
-        notes.append(
-            f"Errors such as #N/A and formulas with no saved value were read as blanks: {lost:,} in all."
-        )
+        notes.append(f"Errors such as #N/A and formulas with no saved value were read as blanks: {lost:,} in all.")
 
 
 def _column_number(letters: bytes) -> int:

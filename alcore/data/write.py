@@ -29,9 +29,7 @@ _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 _GARBLED = r"[\x{FFFE}\x{FFFF}]|_x[[:xdigit:]]{4}([\x00-\x08\x0b-\x1f]|_x[[:xdigit:]]{4})"
 
 
-def write_table(
-    frame: pd.DataFrame, format: Format, *, verbatim: bool = False, numeric: Collection[str] = ()
-) -> bytes:
+def write_table(frame: pd.DataFrame, format: Format, *, verbatim: bool = False, numeric: Collection[str] = ()) -> bytes:
     """A file from which `read_table` gets the same cell text back.
 
     `verbatim` leaves out the CSV guard against formulas. In xlsx, cells of the `numeric` columns
@@ -74,7 +72,7 @@ def _xlsx(frame: pd.DataFrame, numeric: Collection[str]) -> bytes:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import XlsxWriterException
 
-    _check_fits_sheet(frame)
+    check_fits_sheet(frame)
     file = io.BytesIO()
     may_be_number = [name in numeric for name in frame.columns]
     try:
@@ -89,18 +87,14 @@ def _xlsx(frame: pd.DataFrame, numeric: Collection[str]) -> bytes:
                     elif text or column == 0:  # one empty text keeps a blank last row in the sheet
                         sheet.write_string(row, column, text)
     except (OSError, XlsxWriterException) as error:
-        raise InputError(
-            f"The workbook could not be made ({error}). Free disk space, or export as CSV."
-        ) from error
+        raise InputError(f"The workbook could not be made ({error}). Free disk space, or export as CSV.") from error
     return file.getvalue()
 
 
-def _check_fits_sheet(frame: pd.DataFrame) -> None:
+def check_fits_sheet(frame: pd.DataFrame) -> None:
     instead = "Export as CSV or Parquet instead."
     if len(frame) > _XLSX_ROWS or frame.shape[1] > _XLSX_COLUMNS:
-        raise InputError(
-            f"A sheet holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns. {instead}"
-        )
+        raise InputError(f"A sheet holds at most {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns. {instead}")
     for name, column in zip(frame.columns, _columns(frame), strict=True):
         cells = pa.concat_arrays([pa.array([name], column.type), column])
         # Spreadsheets count an emoji as two characters.
@@ -111,9 +105,7 @@ def _check_fits_sheet(frame: pd.DataFrame) -> None:
         ]:
             if (row := unfit.index(True).as_py()) >= 0:
                 where = f"Row {row}" if row else "The name"
-                raise InputError(
-                    f'{where} of column "{name[:80]}" {cause}, which xlsx cannot keep. {instead}'
-                )
+                raise InputError(f'{where} of column "{name[:80]}" {cause}, which xlsx cannot keep. {instead}')
 
 
 def _is_exact_number(text: str) -> bool:

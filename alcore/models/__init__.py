@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from alcore.errors import choice
 from alcore.models.auto import auto
 from alcore.models.base import Trainer
@@ -30,3 +32,9 @@ def make_trainer(model: Any) -> Trainer:
     if hasattr(model, "fit") and hasattr(model, "get_params"):
         return ScikitTrainer(model)
     return choice("model", model, MODELS).trainer
+
+
+def compile_models() -> None:
+    """The first fit on a machine compiles the solvers, which takes some seconds. This gets that over with."""
+    features = np.eye(4, dtype=np.float32)
+    auto(features, np.arange(4) % 2, 2, 0)(features)

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from alcore.arrays import Floats, Ints
 
 # Rows of features -> one column of probabilities for each class.
 Predictor = Callable[[Floats], Floats]
 # (features, targets 0..k-1, k, seed) -> predictor. The same arguments always give the same predictor.
 Trainer = Callable[[Floats, Ints, int, int], Predictor]
+CHUNK_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -20,3 +23,12 @@ class Model:
 
     def predict(self, features: Floats) -> Ints:
         return self.classes[self.probabilities(features).argmax(axis=1)]
+
+    def guess(self, features: Floats) -> tuple[Ints, Floats]:
+        """Each row's likeliest class and its probability, a chunk at a time so that any table fits in memory."""
+        labels, confidence = [], []
+        for top in range(0, len(features), CHUNK_ROWS):
+            shares = self.probabilities(features[top : top + CHUNK_ROWS])
+            labels.append(self.classes[shares.argmax(axis=1)])
+            confidence.append(shares.max(axis=1))
+        return np.concatenate(labels), np.concatenate(confidence)

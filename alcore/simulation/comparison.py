@@ -8,7 +8,7 @@ import pandas as pd
 
 from alcore.data.table import Table
 from alcore.errors import InputError, choice, whole_number
-from alcore.models import make_trainer
+from alcore.models import compile_models, make_trainer
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.metrics import METRICS
 from alcore.simulation.parallel import run_jobs
@@ -110,3 +110,10 @@ def compare(
     dataset = Dataset.from_table(table, label)
     comparison = Comparison(dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})
     return Results(list(comparison.run(jobs, scheduler)), metric).lines()
+
+
+def warm_up(worker: int) -> None:
+    """Does a worker's imports and compiling ahead of its first trial."""
+    import sklearn.mixture  # noqa: F401
+
+    compile_models()

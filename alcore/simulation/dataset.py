@@ -31,6 +31,8 @@ class Dataset:
     # Tables of one family are too alike to be split between training and validation.
     family: str = ""
     generated: bool = False
+    # The file and the column that it came from.
+    origin: tuple[str, str] = ("", "")
 
     @classmethod
     def from_table(cls, table: Table, label: str) -> "Dataset":
@@ -49,7 +51,15 @@ class Dataset:
         frame = table.frame.loc[named.index, [name for name in table.frame if name not in unseen]]
         frame = frame.reset_index(drop=True)
         name = table.name.split(".")[0]
-        return cls(name, frame, guess_columns(frame), labels.astype(np.int64), list(classes), name)
+        return cls(
+            name,
+            frame,
+            guess_columns(frame),
+            labels.astype(np.int64),
+            list(classes),
+            name,
+            origin=(table.name, label),
+        )
 
     def encode(self, fit_on: Ints | slice, rows: Ints | slice) -> Floats:
         return Encoder(self.frame.iloc[fit_on], self.columns).transform(self.frame.iloc[rows])

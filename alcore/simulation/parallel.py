@@ -14,7 +14,11 @@ Result = TypeVar("Result")
 
 
 def run_jobs(
-    work: Callable[[Any], Result], jobs: Iterable[Any], workers: int | None = None, scheduler: str | None = None, background: bool = False
+    work: Callable[[Any], Result],
+    jobs: Iterable[Any],
+    workers: int | None = None,
+    scheduler: str | None = None,
+    background: bool = False,
 ) -> Generator[Result]:
     """Yields `work(job)` for each job, in order. Closing the iterator cancels the rest."""
     if scheduler is not None:

@@ -42,7 +42,12 @@ def row_scores(shares: Floats) -> Floats:
 
 
 def record(
-    task: Task, strategy: Strategy, budget: int, stop_at_target: bool = False, states: bool = False, oracle: bool = False
+    task: Task,
+    strategy: Strategy,
+    budget: int,
+    stop_at_target: bool = False,
+    states: bool = False,
+    oracle: bool = False,
 ) -> Run:
     run = Run(task.target)
     for learner in task.play(strategy):

@@ -1,12 +1,16 @@
 """Dynamic Ensemble Active Learning (Pang, Dong, Wu and Hospedales, 2018), Algorithm 2."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from alcore.arrays import Floats, ranks, softmax
 from alcore.strategies.bandits import Exp4, theorem_gamma
 from alcore.strategies.ensemble import Ensemble
+
+# Chosen on the corpus. Surprise tells experts apart, so it pays to follow it faster and for longer.
+SURPRISE_TUNING: dict[str, Any] = {"restart": 50, "gamma": 0.1, "rate": 3.0, "centred": True}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What DEAL, ALBL and COMB share: experts advise, a bandit draws a row, and a reward moves the weights."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from alcore.view import View
 class Ensemble(Strategy):
     experts: Mapping[str, Scorer]
     reward: Reward
+    # Count only what a reward has over the recent average. Otherwise being drawn is itself worth weight.
+    centred: bool = field(default=False, kw_only=True)
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
         """One expert's scores as probabilities over the candidates."""
@@ -63,8 +65,14 @@ class Ensemble(Strategy):
     def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
         advised, arms = np.array(proposal.why["advised"]), proposal.why["arms"]
         bandit, pulls = self.bandit(len(advised), arms), memory.get("pulls", 0) + 1
+        reward, usual = self.reward(before, after), memory.get("usual_reward")
+        kept = {
+            "pulls": pulls,
+            "usual_reward": reward if usual is None else usual + (reward - usual) / min(pulls, 10),
+        }
         if bandit.restarts_after(pulls):
-            return {"pulls": pulls, "restarted": True}
-        reward = self.reward(before, after)
+            return kept | {"restarted": True}
+        if self.centred:
+            reward = 0.0 if usual is None else reward - usual
         learned = bandit.learn(self.log_weights(before, memory), advised, proposal.chance, reward, arms)
-        return {"pulls": pulls, "log_weights": dict(zip(self.panel(before), learned.tolist(), strict=True))}
+        return kept | {"log_weights": dict(zip(self.panel(before), learned.tolist(), strict=True))}

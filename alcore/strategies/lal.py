@@ -46,9 +46,9 @@ def fit_regressor(table: Floats, trees: int = 100) -> Any:
     """`table` holds the eight features and then the fall in test error."""
     from sklearn.ensemble import RandomForestRegressor
 
-    return RandomForestRegressor(
-        trees, max_features=3, min_samples_leaf=20, max_samples=0.3, random_state=0
-    ).fit(table[:, :-1], table[:, -1])
+    return RandomForestRegressor(trees, max_features=3, min_samples_leaf=20, max_samples=0.3, random_state=0).fit(
+        table[:, :-1], table[:, -1]
+    )
 
 
 def predicted_gain(regressor: Any, features: Floats) -> Floats:

@@ -15,7 +15,10 @@ from alcore.strategies.base import Strategy
 FORMAT, VERSION = "alcore-policy", 1
 MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
-NETWORKS: dict[str, tuple[Any, Any]] = {"paper": (dqn.SHAPES, dqn.PaperDqn), "dueling": (dueling.SHAPES, dueling.DuelingDqn)}
+NETWORKS: dict[str, tuple[Any, Any]] = {
+    "paper": (dqn.SHAPES, dqn.PaperDqn),
+    "dueling": (dueling.SHAPES, dueling.DuelingDqn),
+}
 
 
 @dataclass(frozen=True)

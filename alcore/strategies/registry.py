@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from alcore.strategies import experts as criteria
 from alcore.strategies.albl import Albl
 from alcore.strategies.base import Greedy, Scorer, Strategy
 from alcore.strategies.comb import Comb
-from alcore.strategies.deal import Deal
+from alcore.strategies.deal import SURPRISE_TUNING, Deal
 from alcore.strategies.dual import Dual
 from alcore.strategies.lal import Lal
 from alcore.strategies.policy import Policy, shipped_policy
@@ -66,8 +66,8 @@ def _uncertainty(measure: str = "margin") -> Strategy:
     return Greedy(choice("measure", measure, criteria.UNCERTAINTY_MEASURES))
 
 
-def _dqn(shipped: str, policy: str | None = None) -> Strategy:
-    """`policy` is the text of a policy file, so that a project keeps its own copy."""
+def _dqn(shipped: str, policy: str | None = None, name: str = "") -> Strategy:
+    """`policy` is the text of a policy file, so that a project keeps its own copy. `name` is what to call it."""
     return (shipped_policy(shipped) if policy is None else Policy.from_json(policy)).strategy()
 
 
@@ -82,21 +82,23 @@ def _panel(names: Sequence[str]) -> dict[str, Scorer]:
 
 def _deal(
     as_printed: bool,
-    experts: Sequence[str] = PAPER_EXPERTS,
-    reward: str = "accuracy",
-    restart: int = 10,
+    experts: Sequence[str] = (*PAPER_EXPERTS, "dqn"),
+    reward: str = "surprise",
+    restart: int | None = None,
     gamma: float | None = None,
     alpha: float = 0.1,
     beta: float = 100.0,
 ) -> Strategy:
-    return Deal(
-        _panel(experts),
-        choice("reward", reward, REWARDS),
-        whole_number("restart", restart, 1, 100_000),
-        None if gamma is None else number("gamma", gamma, 0.001, 1),
-        number("alpha", alpha, 0.001, 10),
-        number("beta", beta, 0.1, 10_000),
-        as_printed,
+    """The restart length and gamma default to what suits the reward."""
+    deal = Deal(_panel(experts), choice("reward", reward, REWARDS), as_printed=as_printed)
+    if reward == "surprise":
+        deal = replace(deal, **SURPRISE_TUNING)
+    return replace(
+        deal,
+        restart=deal.restart if restart is None else whole_number("restart", restart, 1, 100_000),
+        gamma=deal.gamma if gamma is None else number("gamma", gamma, 0.001, 1),
+        alpha=number("alpha", alpha, 0.001, 10),
+        beta=number("beta", beta, 0.1, 10_000),
     )
 
 
@@ -129,7 +131,7 @@ STRATEGIES = {
     "deal-paper": Entry(
         "DEAL as published",
         "DEAL exactly as printed: it often explores at random, and its weights barely move.",
-        partial(_deal, True),
+        partial(_deal, True, experts=PAPER_EXPERTS, reward="accuracy"),
     ),
     "albl": Entry("ALBL ensemble", "Like DEAL, but it never forgets: it looks for one best expert.", _albl),
     "comb": Entry("COMB ensemble", "Favours the experts whose rows even out the predicted classes.", _comb),
@@ -143,7 +145,9 @@ STRATEGIES = {
     ),
     "density": Entry("Density", "Asks about the most typical row.", _greedy(criteria.density)),
     "furthest-first": Entry(
-        "Furthest first", "Asks about the row least like any labelled so far.", _greedy(criteria.furthest_first)
+        "Furthest first",
+        "Asks about the row least like any labelled so far.",
+        _greedy(criteria.furthest_first),
     ),
     "lal-ind": Entry(
         "LAL independent",

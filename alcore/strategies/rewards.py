@@ -40,4 +40,9 @@ def nothing(before: View, after: View) -> float:
     return 0.0
 
 
-REWARDS: dict[str, Reward] = {"accuracy": weighted_accuracy, "entropy": entropy_gain, "none": nothing}
+REWARDS: dict[str, Reward] = {
+    "surprise": surprise,
+    "accuracy": weighted_accuracy,
+    "entropy": entropy_gain,
+    "none": nothing,
+}

@@ -31,7 +31,11 @@ def two_classes(labels: Ints, rng: np.random.Generator) -> Ints:
 
 
 def draw_task(
-    datasets: Sequence[Dataset], trainer: Trainer, rng: np.random.Generator, pool_size: int = 100, binary: bool = True
+    datasets: Sequence[Dataset],
+    trainer: Trainer,
+    rng: np.random.Generator,
+    pool_size: int = 100,
+    binary: bool = True,
 ) -> Task:
     """A task by the DQN paper's protocol, from a random table."""
     while True:

@@ -27,7 +27,10 @@ class Replay:
         if following is not None:
             self.next_states[slot], actions = following
             # Padding with a real action leaves the best action the same.
-            self.next_actions[slot, : len(actions)], self.next_actions[slot, len(actions) :] = actions, actions[0]
+            self.next_actions[slot, : len(actions)], self.next_actions[slot, len(actions) :] = (
+                actions,
+                actions[0],
+            )
         self.priorities[slot] = self.top_priority
         self.added += 1
 

@@ -62,9 +62,7 @@ def test_an_ambiguous_number_follows_the_other_columns_and_says_so() -> None:
 def test_the_order_of_day_and_month() -> None:
     assert guess(["01/02/2024", "13/02/2024"]).day_first
     assert not guess(["01/02/2024", "02/13/2024"]).day_first
-    assert (
-        guess(["01/02/2024", "03/04/2024"]).note == "01/02/2024 is ambiguous, and was read as 2 January 2024."
-    )
+    assert guess(["01/02/2024", "03/04/2024"]).note == "01/02/2024 is ambiguous, and was read as 2 January 2024."
 
 
 def test_dates() -> None:

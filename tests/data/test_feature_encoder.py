@@ -24,9 +24,7 @@ def encode(cells: list[str], kind: Kind) -> np.ndarray:
 
 
 def test_numbers_are_z_scores_with_a_flag_for_missing_ones() -> None:
-    np.testing.assert_allclose(
-        encode(["1", "3", "", "inf"], "number"), [[-1, -0.5], [1, -0.5], [0, 0.5], [0, 0.5]]
-    )
+    np.testing.assert_allclose(encode(["1", "3", "", "inf"], "number"), [[-1, -0.5], [1, -0.5], [0, 0.5], [0, 0.5]])
     assert encode(["0"] * 2500 + ["1"], "number").max() == pytest.approx(50)
 
 
@@ -44,9 +42,7 @@ def test_dates_have_only_the_cycles_that_vary() -> None:
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(
-    "cells", [[""], ["", " "], ["a"] * 120, ["1e308", "-1e308", "."], ["1e-300", "2e-300"]]
-)
+@pytest.mark.parametrize("cells", [[""], ["", " "], ["a"] * 120, ["1e308", "-1e308", "."], ["1e-300", "2e-300"]])
 def test_any_cells_give_a_finite_matrix(kind: Kind, cells: list[str]) -> None:
     encoder = Encoder(pd.DataFrame({"x": cells}), {"x": Column(kind)})
     matrix = encoder.transform(pd.DataFrame({"x": [*cells, "1e308", "new", "2024-01-01"]}))
@@ -55,9 +51,7 @@ def test_any_cells_give_a_finite_matrix(kind: Kind, cells: list[str]) -> None:
     assert np.isfinite(matrix).all()
 
 
-@pytest.mark.parametrize(
-    "texts", [MESSAGES["x"].tolist(), ["恭喜中奖了", "中奖请领取", "今晚回家吃饭", "回家吃饭吧"]]
-)
+@pytest.mark.parametrize("texts", [MESSAGES["x"].tolist(), ["恭喜中奖了", "中奖请领取", "今晚回家吃饭", "回家吃饭吧"]])
 def test_like_texts_are_close(texts: list[str]) -> None:
     matrix = encode([*texts, ""], "text")
     np.testing.assert_allclose(np.linalg.norm(matrix[:4] - matrix[4], axis=1), 5, rtol=1e-4)

@@ -67,9 +67,7 @@ def test_json_lines_keep_numbers_as_written() -> None:
 
 
 def test_a_dataframe_can_be_read_again_from_its_source() -> None:
-    frame = pd.DataFrame(
-        {0: [1.5, None], "mixed": [1, "x"], "kind": pd.Categorical(["a", None])}, index=[5, 3]
-    )
+    frame = pd.DataFrame({0: [1.5, None], "mixed": [1, "x"], "kind": pd.Categorical(["a", None])}, index=[5, 3])
     table = read_table(frame)
     assert table.frame.to_dict("list") == {"0": ["1.5", ""], "mixed": ["1", "x"], "kind": ["a", ""]}
     pd.testing.assert_frame_equal(read_table(table.source).frame, table.frame)

@@ -1,0 +1,1 @@
+"""Small examples that the Learn page animates. The real learner computes all of them."""

@@ -1,0 +1,44 @@
+"""Label the rows that the strategy suggests, and watch the charts."""
+
+import streamlit as st
+
+from alcore.project import standing
+from pages.ui import panels, warmup
+from pages.ui.card import row_card
+from pages.ui.navigation import ensure_routed
+from pages.ui.session import current_project
+from pages.ui.text import reported
+from pages.ui.toolbar import toolbar
+
+CHART_HEIGHT = 165
+
+ensure_routed()
+name, project = current_project()
+left, right = st.container(key="labelling").columns([11, 9], gap="medium")
+beside = right.container(gap="xxsmall")
+counts = beside.container()
+
+
+@st.fragment(key="card")
+def card() -> None:
+    with reported():
+        now = row_card(project)
+        with counts:
+            panels.class_counts(now)
+    warmup.freeze()
+
+
+@st.fragment(key="charts")
+def charts() -> None:
+    with reported(), st.container(gap="xxsmall"):
+        now = standing(project)
+        panels.accuracy_line(now)
+        panels.three_charts(now, CHART_HEIGHT)
+    warmup.freeze()
+
+
+with left:
+    toolbar(name, project)
+    card()
+with beside:
+    charts()

@@ -1,0 +1,41 @@
+"""Watch why each strategy picks its point, and try to beat it."""
+
+import streamlit as st
+
+from alcore.teaching.replay import replay_picks
+from pages.ui import lesson_charts, player
+from pages.ui.learn_setup import choose_lesson, choose_setup, make_task
+from pages.ui.lessons import LESSONS
+from pages.ui.navigation import ensure_routed
+
+ensure_routed()
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    lesson = choose_lesson()
+    with st.popover("Change the example", icon=":material/tune:"):
+        setup = choose_setup(lesson)
+st.markdown(f"{LESSONS[lesson].text} **Try it:** {LESSONS[lesson].task}")
+if not setup.strategies:
+    st.info("Choose at least one strategy under “Change the example”.")
+    st.stop()
+if (example := make_task(setup)) is None:
+    st.stop()
+
+task, classes = example
+key = f"{lesson}-{player.fingerprint(task, setup.model)}"
+replays = {name: player.strategy_replay(task, setup.model, name) for name in setup.strategies}
+if lesson == "race":
+    replays = {player.YOU: replay_picks(task, player.picks(task, key)), **replays}
+
+left, right = st.columns([7, 3], gap="medium")
+with left, st.container(gap="xxsmall"):
+    player.player(task, replays, key)
+    if lesson == "q-values":
+        lesson_charts.q_surfaces(task)
+    elif lesson == "restarts":
+        lesson_charts.bandits(setup.seed)
+    lesson_charts.heatmaps(task, replays, classes)
+with right, st.container(gap="xxsmall"):
+    lesson_charts.curves(task, replays)
+    lesson_charts.weights(task, replays)
+    if lesson == "honest":
+        lesson_charts.picked_accuracy(task, replays)

@@ -1,0 +1,83 @@
+"""How right the model is, whether to stop, and what it goes by."""
+
+import pandas as pd
+import streamlit as st
+
+from alcore import explain
+from alcore.estimates import RARE
+from alcore.project import standing
+from pages.ui import panels, project_figures
+from pages.ui.chart import chart, placeholder
+from pages.ui.navigation import ensure_routed
+from pages.ui.session import current_project
+from pages.ui.stopping import stopping_advice
+from pages.ui.text import heading, hint
+from pages.ui.toolbar import model_in_use
+
+ensure_routed()
+name, project = current_project()
+now = standing(project)
+heading("Progress", name)
+panels.accuracy_line(now)
+panels.class_counts(now)
+stopping_advice(project, now)
+charts, classes, model = st.tabs(["Charts", "Class by class", "What the model goes by"], on_change="rerun")
+
+if charts.open:
+    with charts:
+        panels.three_charts(now, 320)
+
+if classes.open:
+    with classes:
+        if now.accuracy is None:
+            placeholder(panels.why_no_accuracy(now), 200)
+        else:
+            report, rows = now.class_report, f"{panels.measured_on(now)}s"
+            left, right = st.columns(2, gap="large")
+            with left:
+                hint("When the model names a class, how often is it right?", "Precision.")
+                hint("Of the rows that really are that class, how many does it find?", "Recall.")
+                percent = st.column_config.NumberColumn(format="%.0f%%")
+                shown = pd.DataFrame({"class": report.index, rows: report["rows"]}).join(
+                    100 * report[["precision", "recall"]]
+                )
+                st.dataframe(
+                    shown,
+                    column_config={"precision": percent, "recall": percent},
+                    hide_index=True,
+                    placeholder="–",
+                )
+                if rare := list(report.index[report["too_rare"]]):
+                    st.warning(f"Some classes have fewer than {RARE} {rows}: too few to say how well they are found.")
+                    hint(", ".join(rare), "Too rare:")
+            with right:
+                hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
+                chart(project_figures.confusion(now.confusion), "Confusion matrix", 380)
+
+if model.open:
+    with model:
+        question = project.ask()
+        # A check row's place among the colours would give away the model's guess.
+        current = question.row if question and not question.check else None
+        left, right = st.columns([2, 3], gap="large")
+        with right:
+            hint(
+                "Similar rows lie close together. Diamonds are your labels; dots have their predicted colour.",
+                "Map.",
+            )
+            chart(
+                project_figures.table_map(explain.table_map(now, current), now.ledger.classes, current),
+                "Map",
+                460,
+            )
+        with left:
+            hint(model_in_use(now), "Model.")
+            if now.learner.view.model is None:
+                placeholder(panels.NO_MODEL, 200)
+            else:
+                with st.spinner("Shuffling each column"):
+                    moves = explain.column_influence(now).head(12)
+                hint("How much the predictions change when a column is shuffled.", "Columns.")
+                chart(project_figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
+                for class_name, words in explain.telling_words(now).items():
+                    hint(", ".join(words), f"Words for {class_name}:")

@@ -1,0 +1,55 @@
+"""Start a project from a file or a sample, or go back to an earlier one."""
+
+import os
+from pathlib import Path
+
+import streamlit as st
+
+import alcore
+from alcore import home
+from alcore.launcher import FILE_VARIABLE
+from pages.ui import session
+from pages.ui.navigation import ensure_routed
+from pages.ui.project_list import project_list
+from pages.ui.samples import SAMPLES
+from pages.ui.text import heading, hint, reported
+
+ensure_routed()
+heading("Active Labeller", "Label a hundred rows. A model labels the rest, and tells you how right it is.")
+upload = st.file_uploader(
+    "Drop a table here: CSV, TSV, Excel, Parquet or JSON Lines, or a project file. It stays on this computer."
+)
+file = upload or (Path(os.environ[FILE_VARIABLE]) if FILE_VARIABLE in os.environ else None)
+
+# The form's modules are imported only when needed, which keeps the first page quick.
+if upload and upload.name.endswith(home.PROJECT):
+    with reported():
+        name = home.free_name(upload.name.removesuffix(home.PROJECT))
+        with home.adopting(upload.getvalue(), name) as draft:
+            alcore.Project.open(draft)
+        session.go_to("label", name)
+elif file:
+    from pages.ui.new_project import setup_form
+    from pages.ui.reading import read_upload
+
+    if table := read_upload(file, "upload"):
+        setup_form(table)
+
+if not upload:
+    heading("Or try a sample", tag="h2")
+    columns = st.container(key="samples").columns(len(SAMPLES), border=True)
+    clicked = None
+    for column, (title, sample) in zip(columns, SAMPLES.items(), strict=True):
+        with column:
+            clicked = title if st.button(title, width="stretch") else clicked
+            hint(sample.summary)
+    if clicked:
+        from pages.ui.new_project import start
+
+        with reported():
+            start(
+                home.free_name(clicked),
+                alcore.read_table(SAMPLES[clicked].path),
+                answer_key=SAMPLES[clicked].label,
+            )
+    project_list()

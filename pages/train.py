@@ -1,0 +1,54 @@
+"""Train a query policy of your own, as in the DQN paper."""
+
+import streamlit as st
+
+from alcore import InputError, home
+from alcore.models import MODELS
+from alcore.simulation.dataset import Dataset
+from pages.ui import choices, training_view
+from pages.ui.chart import placeholder
+from pages.ui.labelled_tables import class_column, sample_dataset
+from pages.ui.navigation import ensure_routed
+from pages.ui.reading import read_upload
+from pages.ui.samples import SAMPLES
+from pages.ui.text import heading, hint, reported
+from pages.ui.training_job import TrainingJob, jobs
+
+PRESETS = {"quick": "Quick: about a minute", "full": "The paper's schedule: about five minutes"}
+
+ensure_routed()
+heading("Train", "A network practises on labelled tables, and learns which rows are worth asking about.")
+left, right = st.columns([3, 7], gap="large")
+job = jobs().get("latest")
+
+with left, reported():
+    samples = st.multiselect("Sample tables", list(SAMPLES), list(SAMPLES)[1:], wrap=True)
+    tables = []
+    for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
+        hint("", upload.name)
+        if table := read_upload(upload, f"train {place}"):
+            tables.append((table, class_column(table, "train")))
+    model = st.selectbox("Model that it practises with", list(MODELS), 1, choices.model_title)
+    preset = st.radio("Schedule", list(PRESETS), format_func=PRESETS.__getitem__)
+    if model not in ("logistic", "linear-svm"):
+        hint("This model is slower to fit, so training will take several times as long.")
+    name = st.text_input("Name of the policy", home.free_name("My policy", home.POLICY)).strip()
+    if st.button("Start training", type="primary", width="stretch", disabled=job is not None and job.running):
+        home.path_of(name, home.POLICY)
+        datasets = [*map(sample_dataset, samples), *(Dataset.from_table(*pair) for pair in tables)]
+        if len(datasets) < 2:
+            raise InputError("Choose at least two tables. One is left out, to test the policy on.")
+        jobs()["latest"] = TrainingJob(name, datasets, model, preset)
+        st.rerun()
+
+with right:
+    if job is None:
+        placeholder(
+            "Start training to watch the policy race random and uncertainty on a table it has never seen.",
+            260,
+        )
+    elif job.running:
+        training_view.running(job)
+    else:
+        training_view.finished(job)
+    training_view.saved_policies()

@@ -1,0 +1,122 @@
+"""The row card. The browser sends one event at a time, and again until it is acknowledged.
+
+Each event names the version of the project that was painted, so a repeat or a late one changes nothing.
+"""
+
+from typing import Any
+
+import streamlit as st
+
+from alcore import InputError, Project
+from alcore.asking import Question
+from alcore.errors import StaleError
+from alcore.project import look_ahead, standing, unchanged_since
+from alcore.standing import Standing
+from pages.ui.component import mount
+from pages.ui.palette import class_colour
+
+MAX_PLAYED = 50
+
+
+def row_card(project: Project) -> Standing:
+    """Call it inside the fragment "card". The fragment "charts" is redrawn when the keys pause."""
+    key = f"card-{project.path.name}".replace("__", "_-")
+    receipt = st.session_state.get(f"{key} receipt", {})
+    event = st.session_state.get(key, {}).get("outbox")
+    if event and event["id"] != receipt.get("id"):
+        receipt = st.session_state[f"{key} receipt"] = {"id": event["id"], "error": _apply(project, event)}
+    try:
+        with unchanged_since(project):
+            now, question = standing(project), project.ask()
+        st.session_state[f"{key} shown"] = now, question
+    except InputError as error:
+        if f"{key} shown" not in st.session_state:
+            raise
+        # The file is out of reach. The same row stays, and says so.
+        now, question = st.session_state[f"{key} shown"]
+        receipt = receipt | {"error": receipt.get("error") or str(error)}
+        question_is_fresh = False
+    else:
+        question_is_fresh = True
+
+    def redraw_if_playing() -> None:
+        if st.session_state[key]["outbox"]["kind"] == "key":
+            st.rerun(["card", "charts"])
+
+    data = _describe(now, question) | {"receipt": receipt}
+    mount(
+        "card",
+        key=key,
+        data=data,
+        on_outbox_change=redraw_if_playing,
+        on_idle_change=lambda: st.rerun("charts"),
+    )
+    if question and question_is_fresh:
+        look_ahead(project, question)
+    return now
+
+
+def _apply(project: Project, event: dict[str, Any]) -> str:
+    """What to tell the user, or nothing if it is saved."""
+    try:
+        with unchanged_since(project, event["version"]):
+            question = Question(event["row"], event["number"])
+            match event["kind"]:
+                case "answer":
+                    project.answer(question, event["name"])
+                case "skip":
+                    project.skip(question)
+                case "undo":
+                    project.undo()
+                case "class":
+                    project.add_class(event["name"])
+                case "key":
+                    for _ in range(min(event["count"], MAX_PLAYED)):
+                        if asked := project.ask():
+                            project.answer_from_key(asked)
+    except StaleError as error:
+        # The server may have stopped between saving this answer and saying so.
+        saved = event["kind"] == "answer" and project.labels.get(event["row"]) == event["name"]
+        return "" if saved else str(error)
+    except InputError as error:
+        return str(error) if "not saved" in str(error) else f"This was not saved. {error}"
+    return ""
+
+
+def _describe(now: Standing, question: Question | None) -> dict[str, Any]:
+    settings, ledger = now.material.settings, now.ledger
+    shares = question.probabilities if question else {}
+    row = now.material.frame.iloc[question.row] if question else {}
+    return {
+        "version": now.version,
+        "row": question.row if question else None,
+        "number": ledger.resolved,
+        "check": bool(question and question.check),
+        "reason": question.reason if question else "",
+        "cells": [[name, row[name], column.kind] for name, column in settings.columns.items()] if question else [],
+        "classes": [
+            {"name": name, "colour": class_colour(label), "share": shares.get(name)}
+            for label, name in ledger.classes.items()
+        ],
+        "last": last_change(now),
+        "skipped": len(ledger.skipped),
+        "hasKey": settings.answer_key is not None,
+        "choices": f"{ledger.choices['strategy']} {ledger.choices['model']}",
+    }
+
+
+def last_change(now: Standing) -> str:
+    """What Undo would take back, or nothing."""
+    event = now.ledger.standing[-1]
+    data, names = event.data, now.ledger.names
+    if event.kind in ("answer", "label") and data["label"] is not None:
+        return f"row {data['row'] + 1:,} as {names[data['label']]}"
+    return {
+        "skip": f"row {data.get('row', 0) + 1:,} skipped",
+        "label": f"label taken off row {data.get('row', 0) + 1:,}",
+        "note": f"note on row {data.get('row', 0) + 1:,}",
+        "class": "a new class",
+        "rename": "a class renamed",
+        "merge": "two classes merged",
+        "choose": "a change of settings",
+    }.get(event.kind, "")

@@ -1,0 +1,85 @@
+"""Widgets for choosing a strategy, its options and a model."""
+
+from typing import Any
+
+import streamlit as st
+
+from alcore import home
+from alcore.models import MODELS
+from alcore.strategies.experts import UNCERTAINTY_MEASURES
+from alcore.strategies.registry import STRATEGIES
+
+# A trained policy's entry in a list of strategies. No strategy's name has a colon.
+OWN = "policy: "
+REWARD_TITLES = {
+    "surprise": "Surprise of the answer (recommended)",
+    "accuracy": "Importance-weighted accuracy (the paper's)",
+    "none": "None: the weights stay equal",
+}
+NUMBERS = {
+    "restart": ("Restart after this many labels", 1, 1000),
+    "gamma": ("Exploration (gamma)", 0.001, 1.0),
+    "alpha": ("Rank decay (alpha)", 0.001, 10.0),
+    "beta": ("Sharpness of advice (beta)", 0.1, 10_000.0),
+}
+
+
+def strategy_names() -> list[str]:
+    return [*STRATEGIES, *(OWN + name for name in home.names(home.POLICY))]
+
+
+def strategy_title(name: str) -> str:
+    return STRATEGIES[name].title if name in STRATEGIES else name
+
+
+def strategy_summary(name: str) -> str:
+    return STRATEGIES[name].summary if name in STRATEGIES else "A network that you trained or uploaded."
+
+
+def model_title(name: str) -> str:
+    return MODELS[name].title if name in MODELS else "Your own (Automatic stands in here)"
+
+
+def resolve(name: str) -> tuple[str, dict[str, Any]]:
+    """The registry's name and options for an entry of `strategy_names`."""
+    if not name.startswith(OWN):
+        return name, {}
+    own = name.removeprefix(OWN)
+    return "dqn", {"policy": home.read_policy(own), "name": own}
+
+
+def entry_of(strategy: str, options: dict[str, Any]) -> str:
+    return OWN + options["name"] if options.get("name") else strategy
+
+
+def has_options(name: str) -> bool:
+    return name in STRATEGIES and bool({"measure", "experts"} & set(STRATEGIES[name].options))
+
+
+def option_fields(name: str, chosen: dict[str, Any], key: str) -> dict[str, Any]:
+    """Fields for a strategy's options. Returns those that differ from its defaults."""
+    defaults = STRATEGIES[name].options
+    values = defaults | chosen
+    if "measure" in values:
+        measures = list(UNCERTAINTY_MEASURES)
+        help = "They differ only with three classes or more."
+        values["measure"] = st.selectbox(
+            "Measure", measures, measures.index(values["measure"]), key=f"{key} m", help=help
+        )
+    if "experts" in values:
+        experts = [one for one, entry in STRATEGIES.items() if entry.is_expert]
+        values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts"))
+    if "reward" in values:
+        rewards = list(dict.fromkeys([*REWARD_TITLES, values["reward"]]))
+        values["reward"] = st.selectbox(
+            "What earns an expert weight",
+            rewards,
+            rewards.index(values["reward"]),
+            lambda reward: REWARD_TITLES.get(reward, reward),
+            key=f"{key} reward",
+        )
+    for option, (title, low, high) in NUMBERS.items():
+        if option in values:
+            value = None if values[option] is None else min(max(type(low)(values[option]), low), high)
+            values[option] = st.number_input(title, low, high, value, key=f"{key} {option}", placeholder="automatic")
+    return {option: value for option, value in values.items() if value != defaults[option]}

@@ -1,0 +1,84 @@
+"""A comparison that runs beside the app. It belongs to the server, so it outlives a page switch or a reload."""
+
+import os
+import shlex
+import threading
+import warnings
+from contextlib import closing
+
+import streamlit as st
+
+from alcore.simulation.comparison import Comparison, warm_up
+from alcore.simulation.parallel import run_jobs
+from alcore.simulation.results import Results
+from alcore.simulation.trial import Run
+
+# With one worker the trials would run inside the server, and slow the labelling.
+WORKERS = max(2, os.cpu_count() or 2)
+# Runs share one pool of processes, which a cancelled run shuts down.
+_one_at_a_time = threading.Lock()
+
+
+class ComparisonJob:
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison, self.command = comparison, command_for(comparison)
+        self.error, self.cancelled = "", False
+        self._trials: list[dict[str, Run]] = []
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self.cancelled
+
+    @property
+    def results(self) -> Results | None:
+        return Results(list(self._trials), self.comparison.metric) if self._trials else None
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def _work(self) -> None:
+        # joblib warns of the trials that a cancel leaves unused.
+        warnings.filterwarnings("ignore", ".*could benefit from adjusting the input task iterator", UserWarning)
+        try:
+            with (
+                _one_at_a_time,
+                closing(run_jobs(self.comparison, range(self.comparison.trials), WORKERS, background=True)) as trials,
+            ):
+                for trial in trials:
+                    if self.cancelled:
+                        break
+                    self._trials.append(trial)
+        except Exception as error:
+            self.error = f"The comparison stopped: {error}"
+
+
+@st.cache_resource(show_spinner=False)
+def jobs() -> dict[str, ComparisonJob]:
+    return {}
+
+
+@st.cache_resource(show_spinner=False, ttl=240)
+def wake_workers() -> None:
+    """Starts the processes while the user fills in the form, so that the first curve comes sooner."""
+
+    def wake() -> None:
+        with _one_at_a_time:
+            list(run_jobs(warm_up, range(WORKERS), WORKERS, background=True))
+
+    threading.Thread(target=wake, daemon=True).start()
+
+
+def command_for(comparison: Comparison) -> str:
+    options, (file, label) = comparison.options, comparison.dataset.origin
+    names = [
+        f"{options[name]['name']}.policy.json" if "policy" in options[name] else name for name in comparison.strategies
+    ]
+    words = ["alcore", "compare", file, "--label", label, "--strategies", ",".join(names)]
+    for flag in ("model", "metric", "budget", "trials", "seed"):
+        words += [f"--{flag}", str(getattr(comparison, flag))]
+    for name, chosen in options.items():
+        for option, value in {} if "policy" in chosen else chosen.items():
+            words += ["--set", f"{name}.{option}={','.join(value) if isinstance(value, tuple) else value}"]
+    return shlex.join([*words, "--out", "results.csv"])

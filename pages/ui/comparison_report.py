@@ -1,0 +1,149 @@
+"""A comparison's findings as sections, which the page and the HTML report both show."""
+
+import html
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from alcore.simulation.comparison import Comparison
+from alcore.simulation.results import STAGE, Results
+from pages.ui import figures
+from pages.ui.palette import strategy_colour
+from pages.ui.text import chart_text
+
+METRIC_TITLES = {
+    "accuracy": "Accuracy",
+    "balanced-accuracy": "Balanced accuracy",
+    "macro-f1": "Macro F1",
+    "auc": "AUC",
+}
+BINS, PERIODS = 20, 5
+
+
+class Section(NamedTuple):
+    title: str
+    help: str
+    # Figures and tables, by name.
+    parts: dict[str, go.Figure | pd.DataFrame]
+
+
+def describe(comparison: Comparison, results: Results) -> str:
+    return f"{comparison.dataset.name}, {comparison.model} model, {len(results.trials)} of {comparison.trials} trials"
+
+
+def curves(comparison: Comparison, results: Results) -> Section:
+    figure = figures.learning_curve({name: results.curve(name) for name in results.strategies}, results.target)
+    help = (
+        f"{METRIC_TITLES[results.metric]} on test rows, averaged over the trials. {figures.CURVE_HELP} "
+        "The target is 98% of what the model reaches with every label."
+    )
+    return Section("Learning curves", help, {"": figure})
+
+
+def tables(comparison: Comparison, results: Results) -> Section:
+    help = (
+        "Means, with 95% intervals. A trial that misses the target counts its whole budget. The second table pits "
+        "each row against each column, by area under the curve on the same splits; a tie is no clear difference."
+    )
+    return Section("Figures", help, {"Summary": results.summary(), "Head to head": results.duels()})
+
+
+def states(comparison: Comparison, results: Results) -> Section:
+    classes, first = dict(enumerate(comparison.dataset.classes)), results.trials[0]
+    parts = {
+        name: figures.state_heatmap(range(len(run.states)), np.array(run.states), classes)
+        for name, run in first.items()
+    }
+    return Section("State vectors", f"The first trial, from one start. {figures.STATE_HELP}", parts)
+
+
+def picks(comparison: Comparison, results: Results) -> Section:
+    two = len(comparison.dataset.classes) == 2
+    parts = {
+        name: _histogram(results, name, "chance of the first class" if two else "confidence")
+        for name in results.strategies
+    }
+    help = "What the model thought of each row when it was picked, over all trials. Each band is a stage of the run"
+    return Section("Rows picked", f"{help}; a stronger colour means more picks.", parts)
+
+
+def experts(comparison: Comparison, results: Results) -> Section:
+    parts = {}
+    for name in results.strategies:
+        weights = [pd.DataFrame(why.get("weights", {}) for why in run.whys) for run in results.runs(name)]
+        if not weights[0].empty:
+            means = pd.concat(weights).fillna(0).groupby(level=0).mean()
+            restarts = [why.get("restarted") for why in results.trials[0][name].whys]
+            steps = zip(means.index, means.to_dict("records"), restarts, strict=False)
+            parts[name] = figures.expert_weights(
+                [{"labels": at + 1, "weights": w, "restarted": r} for at, w, r in steps]
+            )
+    if not (shares := results.oracle_shares()).empty:
+        bars = [
+            {"type": "bar", "x": shares.index + STAGE / 2, "y": shares[name], "name": chart_text(name)}
+            | {"marker": {"color": strategy_colour(name)}}
+            for name in shares
+        ]
+        parts["An oracle's choice"] = figures.figure(bars, "labels", barmode="stack", yaxis_tickformat=".0%")
+    help = (
+        "Mean weights over the trials; dotted lines are restarts. The oracle peeks at the answers along the first "
+        "ensemble's path: its bars show how often each expert's rows would have helped most."
+    )
+    return Section("Experts", help if parts else "Add DEAL, ALBL or COMB to see how they weigh their experts.", parts)
+
+
+DETAILS = {"Figures": tables, "State vectors": states, "Rows picked": picks, "Experts": experts}
+
+
+def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
+    pairs = np.array([pair for run in results.runs(name) for pair in enumerate(run.chosen)]).reshape(-1, 2)
+    span = [[0, pairs[:, 0].max(initial=0) + 1], [0, 1.000001]]
+    counts, stages, scores = np.histogram2d(*pairs.T, (PERIODS, BINS), span)
+    cells = {
+        "type": "heatmap",
+        "x": scores,
+        "y": stages,
+        "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
+    }
+    cells |= {
+        "colorscale": [[0, "#f4f4f0"], [1, strategy_colour(name)]],
+        "showscale": False,
+        "ygap": 2,
+        "zmin": 0,
+    }
+    cells["hovertemplate"] = "%{z:.0%} of this stage's picks<extra></extra>"
+    return figures.figure([cells], meaning, "labels", xaxis_tickformat=".0%", yaxis_showgrid=False, margin_t=6)
+
+
+def html_report(comparison: Comparison, results: Results, command: str) -> str:
+    """One file that needs no network: it carries Plotly with it."""
+    body, library = [], True
+    for build in (curves, *DETAILS.values()):
+        section = build(comparison, results)
+        body.append(f"<h2>{section.title}</h2><p>{html.escape(section.help)}</p><section>")
+        for name, part in section.parts.items():
+            if isinstance(part, pd.DataFrame):
+                body.append(f'<div class="wide">{part.to_html(border=0)}</div>')
+            else:
+                drawn = part.to_html(
+                    full_html=False,
+                    include_plotlyjs=library,
+                    default_height=300,
+                    config={"displayModeBar": False},
+                )
+                body.append(f'<div class="{"" if name else "wide"}"><h3>{html.escape(name)}</h3>{drawn}</div>')
+                library = False
+        body.append("</section>")
+    style = (
+        "body{font:16px/1.5 system-ui;max-width:70rem;margin:2rem auto;padding:0 1rem;color:#1b2430}"
+        "section{display:grid;grid-template-columns:1fr 1fr;gap:1rem}section>div{min-width:0}.wide{grid-column:1/-1}"
+        "td,th{padding:.2rem .8rem;text-align:left}pre{white-space:pre-wrap;background:#f0f2f4;padding:1rem}"
+    )
+    title = html.escape(describe(comparison, results))
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
+        f"<h1>{title}</h1><p><b>{html.escape(results.verdict())}</b></p>{''.join(body)}"
+        f"<h2>To repeat it</h2><pre>{html.escape(command)}</pre></html>"
+    )

@@ -1,0 +1,161 @@
+"""The three charts that Label, Progress, Compare and Learn share, as plain functions from data to a figure."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from alcore.arrays import Floats
+from pages.ui.palette import GREY, class_colour, faded, strategy_colour
+from pages.ui.text import chart_text
+
+# More columns than this are thinner than a pixel, and only slow the browser.
+MAX_STEPS = 400
+CURVE_HELP = "Higher is better. The band is the 95% interval."
+STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
+WEIGHTS_HELP = "A thicker band has more say. Squares show who proposed each row; dotted lines are restarts."
+
+
+def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: Any) -> go.Figure:
+    """Margins are fixed, so that stacked charts line up and Learn can lay its veil over them."""
+    axis = {"automargin": False, "zeroline": False, "gridcolor": faded(GREY, 0.2), "tickfont": {"size": 11}}
+    drawn = go.Figure(
+        list(traces),
+        {
+            "template": "none",
+            "margin": {"l": 46, "r": 12, "t": 26, "b": 36},
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1,
+                "yanchor": "bottom",
+                "title": "",
+                "traceorder": "normal",
+            },
+            "xaxis": axis | {"showgrid": False, "title": {"text": x, "standoff": 4, "font": {"size": 11}}},
+            "yaxis": axis | {"title": {"text": y, "standoff": 2, "font": {"size": 11}}},
+            "dragmode": False,
+        },
+    )
+    return drawn.update_layout(layout) if layout else drawn
+
+
+def upright(x: float, dash: str = "dot", text: str = "") -> dict[str, Any]:
+    line = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+    label = {
+        "text": chart_text(text),
+        "textposition": "start",
+        "textangle": 0,
+        "xanchor": "right",
+        "yanchor": "bottom",
+    }
+    return line | {"line": {"color": GREY, "width": 1, "dash": dash}, "label": label | {"font": {"size": 11}}}
+
+
+def learning_curve(
+    curves: Mapping[str, pd.DataFrame], target: float | None = None, switches: Sequence[tuple[int, str]] = ()
+) -> go.Figure:
+    """Each table has the columns labels and value, and may have low and high."""
+    bands, lines = [], []
+    for name, whole in curves.items():
+        curve, colour = whole.iloc[_thinned(len(whole))], strategy_colour(name)
+        labels, title = curve["labels"].to_numpy(), chart_text(name)
+        if "low" in curve:
+            outline = {
+                "x": np.r_[labels, labels[::-1]],
+                "y": np.r_[curve["high"], curve["low"][::-1]],
+                "mode": "none",
+            }
+            style = {
+                "fill": "toself",
+                "fillcolor": faded(colour, 0.16),
+                "hoverinfo": "skip",
+                "showlegend": False,
+            }
+            bands.append(outline | style | {"legendgroup": title})
+        line = {"x": labels, "y": curve["value"].to_numpy(), "line": {"color": colour, "width": 2.5}}
+        mode = "lines" if len(curve) > 1 else "markers"
+        lines.append(line | {"name": title, "legendgroup": title, "mode": mode, "hovertemplate": "%{y:.1%}"})
+    shapes = [upright(at, "dash", name) for at, name in switches]
+    if target is not None:
+        level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
+        label = {"text": "target", "textposition": "start", "yanchor": "bottom", "font": {"size": 11}}
+        shapes.append(level | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}, "label": label})
+    layout = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
+    return figure(bands + lines, "labels", shapes=shapes, **layout)
+
+
+def state_heatmap(
+    steps: Sequence[int],
+    states: Floats,
+    classes: Mapping[int, str],
+    switches: Sequence[tuple[int, str]] = (),
+) -> go.Figure:
+    """The DQN paper's Figure 1. `states` has a row of 30 sorted scores for each step."""
+    # A correction refits without adding a label: the later model stands for that count.
+    latest = sorted({step: place for place, step in enumerate(steps)}.items())
+    x, places = np.array(latest)[_thinned(len(latest))].T
+    if len(classes) == 2:
+        (first, first_name), (second, second_name) = classes.items()
+        scale = [[0, class_colour(second)], [0.5, "#f4f4f0"], [1, class_colour(first)]]
+        low, ends, meaning = 0.0, [second_name, "unsure", first_name], "chance of the first class"
+    else:
+        scale = [[0, "#f4f4f0"], [0.6, "#8f86d8"], [1, "#46379c"]]
+        low, ends, meaning = 1 / len(classes), ["unsure", "", "sure"], "confidence"
+    bar = {
+        "orientation": "h",
+        "thickness": 7,
+        "len": 0.6,
+        "y": 1,
+        "yanchor": "bottom",
+        "ypad": 1,
+        "outlinewidth": 0,
+    }
+    ticks = {
+        "tickvals": [low, (low + 1) / 2, 1],
+        "ticktext": [chart_text(end, 14) for end in ends],
+        "ticks": "",
+    }
+    heatmap = {
+        "type": "heatmap",
+        "x": x,
+        "y": np.arange(1, states.shape[1] + 1),
+        "z": states[places].T.round(3),
+    }
+    heatmap |= {"colorscale": scale, "zmin": low, "zmax": 1}
+    heatmap["colorbar"] = bar | ticks | {"ticklabelposition": "outside top", "tickfont": {"size": 10}}
+    heatmap["hovertemplate"] = f"%{{x}} labels: {meaning} %{{z:.0%}}<extra></extra>"
+    shapes = [upright(at, "dash") for at, _ in switches]
+    return figure([heatmap], "labels", "rank", shapes=shapes, yaxis_showgrid=False)
+
+
+def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
+    """Each step has labels and weights, and may have expert and restarted."""
+    steps = steps[-MAX_STEPS:]
+    labels, traces = np.array([step["labels"] for step in steps]), []
+    for name in dict.fromkeys(name for step in steps for name in step["weights"]):
+        colour = strategy_colour(name)
+        band = {
+            "x": labels,
+            "y": np.array([step["weights"].get(name, 0.0) for step in steps]),
+            "mode": "lines",
+        }
+        band |= {"stackgroup": "all", "line": {"width": 0, "shape": "hvh"}, "fillcolor": faded(colour, 0.8)}
+        traces.append(band | {"name": chart_text(name), "hovertemplate": "%{y:.0%}"})
+    if proposers := [step["expert"] for step in steps if "expert" in step]:
+        marker = {"color": [strategy_colour(name) for name in proposers], "symbol": "square", "size": 6}
+        squares = {"x": labels, "y": np.full(len(labels), 1.07), "mode": "markers", "marker": marker}
+        squares |= {"customdata": [chart_text(name) for name in proposers], "showlegend": False}
+        traces.append(squares | {"hovertemplate": "proposed by %{customdata}<extra></extra>"})
+    restarts = [upright(step["labels"] - 0.5) for step in steps if step.get("restarted")]
+    for restart in restarts:
+        restart["line"] |= {"color": "#222", "width": 1.5}
+    axis = {"tickformat": ".0%", "range": [0, 1.14 if proposers else 1], "tickvals": [0, 0.5, 1]}
+    legend = {"font": {"size": 11}, "itemwidth": 30}
+    return figure(traces, "labels", shapes=restarts, yaxis=axis, legend=legend, hovermode="x unified")
+
+
+def _thinned(count: int) -> np.ndarray:
+    return np.unique(np.linspace(0, count - 1, MAX_STEPS).round().astype(int))

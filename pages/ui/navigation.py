@@ -1,0 +1,52 @@
+"""The list of pages, and what happens around every one of them."""
+
+import logging
+from pathlib import Path
+
+import streamlit as st
+
+from alcore import InputError
+from pages.ui import warmup
+from pages.ui.text import plain
+
+HERE = Path(__file__).parent
+PAGES = {
+    "projects": ("Projects", ":material/folder_open:"),
+    "label": ("Label", ":material/label:"),
+    "progress": ("Progress", ":material/monitoring:"),
+    "review": ("Review", ":material/fact_check:"),
+    "export": ("Export", ":material/download:"),
+    "compare": ("Compare", ":material/compare_arrows:"),
+    "learn": ("Learn", ":material/school:"),
+    "train": ("Train", ":material/model_training:"),
+}
+
+
+def page(name: str) -> st.Page:
+    title, icon = PAGES[name]
+    return st.Page(HERE.parent / f"{name}.py", title=title, icon=icon, default=name == "projects")
+
+
+def route() -> None:
+    st.set_page_config("Active Labeller", str(HERE / "icon.svg"), layout="wide")
+    # The default page has no address of its own, so this one answers at /projects.
+    alias = st.Page(lambda: st.switch_page(page("projects")), url_path="projects", visibility="hidden")
+    current = st.navigation([*map(page, PAGES), alias], position="top")
+    st.session_state["routed"] = True
+    st.logo(str(HERE / "icon.svg"))
+    st.html(HERE / "style.css")
+    with warmup.around_page():
+        try:
+            current.run()
+        except InputError as error:
+            st.error(plain(error))
+        except Exception as error:
+            logging.getLogger("alcore").exception("A page failed")
+            st.error(plain(f"Something went wrong ({type(error).__name__}: {error}). Your saved labels are safe."))
+
+
+def ensure_routed() -> None:
+    """On a cold server, Streamlit runs a page in pages/ without app.py. Every page calls this first."""
+    if not st.session_state.get("routed"):
+        route()
+        st.stop()

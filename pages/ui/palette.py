@@ -1,0 +1,51 @@
+"""Colours that stay the same for a class or a strategy everywhere, and read on light and dark.
+
+They come from Okabe and Ito's and Paul Tol's colour-blind-safe sets. A name always stands beside its colour.
+"""
+
+import zlib
+
+CLASS_COLOURS = (
+    "#2f8fd0",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#7b6fd0",
+    "#999933",
+    "#56c4d4",
+    "#aa4499",
+)
+GREY = "#8b939c"
+STRATEGY_COLOURS = {
+    "uncertainty": "#2f8fd0",
+    "dqn": "#d55e00",
+    "deal": "#009e73",
+    "random": GREY,
+    "exploration": GREY,
+    "representative": "#cc79a7",
+    "density": "#e69f00",
+    "furthest-first": "#7b6fd0",
+    "dqn-paper": "#ee8866",
+    "deal-paper": "#44bb99",
+    "albl": "#aa4499",
+    "comb": "#999933",
+    "dual": "#56c4d4",
+    "quire": "#cc6677",
+    "lal-ind": "#a6761d",
+    "lal-iter": "#77aadd",
+    "you": "#aa4499",
+}
+
+
+def class_colour(label: int) -> str:
+    return GREY if label < 0 else CLASS_COLOURS[label % len(CLASS_COLOURS)]
+
+
+def strategy_colour(name: str) -> str:
+    return STRATEGY_COLOURS.get(name) or CLASS_COLOURS[3 + zlib.crc32(name.encode()) % 6]
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"

@@ -1,0 +1,78 @@
+"""A project's charts and headline figures, each with its line on how to read it."""
+
+import html
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from alcore.standing import Standing
+from pages.ui import figures
+from pages.ui.chart import chart, placeholder
+from pages.ui.palette import class_colour
+from pages.ui.text import counted, hint
+
+NO_MODEL = "Appears once you have labelled rows of two classes."
+
+
+def measured_on(now: Standing) -> str:
+    return "held-out row" if now.material.settings.answer_key else "check row"
+
+
+def why_no_accuracy(now: Standing) -> str:
+    if not now.material.settings.reserved:
+        return "This project has no check rows, so there is nothing honest to measure on."
+    if now.learner.view.model is None:
+        return NO_MODEL
+    return "Appears after your first check row: a random row that the model never learns from."
+
+
+def accuracy_line(now: Standing) -> None:
+    text = "<strong>–</strong> accuracy is not known yet"
+    if found := now.accuracy:
+        text = f"<strong>{found.value:.0%}</strong> right, likely {found.low:.0%} to {found.high:.0%}, "
+        text += f"on {counted(found.rows, measured_on(now))}"
+    if now.advice:
+        text += f" <em>{'target reached' if now.advice.state == 'reached' else now.advice.state}</em>"
+    st.html(f'<div class="al-figure" data-testid="accuracy">{text}</div>')
+
+
+def class_counts(now: Standing) -> None:
+    counts = now.ledger.counts
+    chips = "".join(
+        f'<span><i style="background:{class_colour(label)}"></i>{html.escape(name)} <b>{counts[label]:,}</b></span>'
+        for label, name in now.ledger.classes.items()
+    )
+    total = f"<span><b>{len(now.ledger.labels):,}</b> of {now.material.settings.rows:,} labelled</span>"
+    st.html(f'<div class="al-counts" data-testid="class-counts">{total}{chips}</div>')
+
+
+def three_charts(now: Standing, height: int) -> None:
+    def panel(title: str, help: str, figure: go.Figure | None, otherwise: str) -> None:
+        with st.container(gap=None):
+            hint(help, f"{title}.")
+            if figure is None:
+                placeholder(otherwise, height)
+            else:
+                chart(figure, title, height)
+
+    ledger, curve, heatmap, weights = now.ledger, None, None, None
+    if not now.curve.empty:
+        curve = figures.learning_curve({"uncertainty": now.curve}, ledger.choices["target"], now.switches)
+        curve.update_traces(name="accuracy").update_layout(margin_t=8)
+    if ledger.points and len(ledger.classes) > 1:
+        heatmap = figures.state_heatmap(now.steps, now.states, ledger.classes, now.switches)
+    if steps := now.expert_steps:
+        weights = figures.expert_weights(steps)
+    panel(
+        "Learning curve",
+        f"Accuracy on {measured_on(now)}s. {figures.CURVE_HELP}",
+        curve,
+        why_no_accuracy(now),
+    )
+    panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
+    panel(
+        "Expert weights",
+        figures.WEIGHTS_HELP,
+        weights,
+        "Appears when an ensemble, such as DEAL, chooses rows.",
+    )

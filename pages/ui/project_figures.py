@@ -1,0 +1,64 @@
+"""Figures that describe one project's model."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from pages.ui.figures import figure
+from pages.ui.palette import class_colour, faded, strategy_colour
+from pages.ui.text import chart_text
+
+BLUE = strategy_colour("uncertainty")
+
+
+def _named_axis(names: list[str]) -> dict:
+    """Numbered, so that names which look like numbers or shorten to the same text stay apart."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [chart_text(name, 24) for name in names]}
+    return ticks | {"automargin": True, "showgrid": False}
+
+
+def confusion(counts: pd.DataFrame) -> go.Figure:
+    cells = {"type": "heatmap", "z": counts.to_numpy(), "showscale": False, "xgap": 2, "ygap": 2}
+    cells |= {"colorscale": [[0, "#e9f1f7"], [1, "#0b66a8"]], "hovertemplate": "%{z} rows<extra></extra>"}
+    cells |= {"texttemplate": "%{z}"} if len(counts) <= 15 else {}
+    axis = _named_axis(list(counts.index))
+    return figure([cells], "the model says", "really", xaxis=axis, yaxis=axis | {"autorange": "reversed"})
+
+
+def influence(moves: pd.Series) -> go.Figure:
+    bars = {"type": "bar", "orientation": "h", "x": moves.to_numpy(), "marker": {"color": BLUE}}
+    bars["hovertemplate"] = "%{x:.1%}<extra></extra>"
+    axis = _named_axis(list(moves.index)) | {"autorange": "reversed"}
+    return figure([bars], "change in the probabilities", xaxis_tickformat=".0%", yaxis=axis)
+
+
+def table_map(points: pd.DataFrame, classes: Mapping[int, str], current: int | None) -> go.Figure:
+    def dots(rows: pd.DataFrame, name: str, marker: dict, legend: bool) -> dict:
+        trace = {
+            "x": rows["x"].to_numpy(),
+            "y": rows["y"].to_numpy(),
+            "customdata": rows.index.to_numpy() + 1,
+        }
+        trace |= {
+            "mode": "markers",
+            "marker": marker,
+            "name": name,
+            "legendgroup": name,
+            "showlegend": legend,
+        }
+        return trace | {"hovertemplate": "row %{customdata}"}
+
+    traces = []
+    for (labelled, label), rows in points.groupby(["labelled", "label"]):
+        colour = class_colour(label)
+        given = {"color": colour, "size": 10, "symbol": "diamond", "line": {"width": 1, "color": "#111"}}
+        marker = given if labelled else {"color": faded(colour, 0.45), "size": 5}
+        traces.append(
+            dots(rows, chart_text(classes.get(label, "no guess yet")), marker, labelled and len(classes) <= 9)
+        )
+    if current is not None:
+        star = {"symbol": "star", "size": 20, "color": "#fff", "line": {"width": 2, "color": "#111"}}
+        traces.append(dots(points.loc[[current]], "current row", star, True))
+    bare = {"showticklabels": False, "showgrid": False}
+    return figure(traces, "", xaxis=bare, yaxis=bare, showlegend=True, margin={"l": 4, "b": 4})

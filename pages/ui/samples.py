@@ -1,0 +1,24 @@
+"""The sample tables that ship with the app."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).resolve().parents[2] / "sample_data"
+
+
+class Sample(NamedTuple):
+    file: str
+    label: str
+    summary: str
+
+    @property
+    def path(self) -> Path:
+        return FOLDER / self.file
+
+
+SAMPLES = {
+    "SMS messages": Sample("sms_messages.csv", "kind", "Spam or not? Text that anyone can label."),
+    "Penguins": Sample("penguins.csv", "species", "Three species, from beaks, flippers and islands."),
+    "Breast cancer": Sample("breast_cancer.csv", "diagnosis", "Benign or malignant, from 30 measurements."),
+    "Two moons": Sample("moons.csv", "moon", "Generated points that no straight line separates."),
+}

@@ -1,0 +1,47 @@
+"""The target accuracy, and advice on whether to carry on."""
+
+import streamlit as st
+
+from alcore import Project
+from alcore.standing import Standing
+from pages.ui.panels import why_no_accuracy
+from pages.ui.text import counted, reported
+
+STATES = {
+    "reached": "**Reached.** The whole interval is above your target, so you can stop and export.",
+    "still improving": "**Still improving.** The model's predictions are changing as you label.",
+    "levelled off": "**Levelled off.** Recent labels have changed little. Try another model, or review doubtful labels.",
+}
+
+
+def stopping_advice(project: Project, now: Standing) -> None:
+    choices, settings = now.ledger.choices, now.material.settings
+    shown = None if choices["target"] is None else 100 * choices["target"]
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"), reported():
+        target = st.number_input("Target accuracy, %", 1.0, 99.9, shown, 1.0, "%g", placeholder="none", width=170)
+        st.markdown(_advice(now), width="stretch")
+        only = was_only = choices["check_every"] == 1
+        if settings.check_every:
+            help = "Label will ask nothing else. They narrow the interval, and do not change the model."
+            only = st.toggle("Ask only check rows", was_only, help=help)
+        if target != shown:
+            project.set_target(None if target is None else min(target / 100, 0.999))
+            st.rerun()
+        if only != was_only:
+            project.ask_only_checks(only)
+            st.rerun()
+
+
+def _advice(now: Standing) -> str:
+    if now.advice is None:
+        return why_no_accuracy(now)
+    state, needed = now.advice
+    if state == "reached":
+        return STATES[state]
+    if now.ledger.choices["target"] is None:
+        return f"{STATES[state]} Set a target to be told when you can stop."
+    if needed is None:
+        return f"{STATES[state]} The model is too near the target for the rows set aside to settle it."
+    if needed == 0:
+        return f"{STATES[state]} The model is clearly below the target."
+    return f"{STATES[state]} About {counted(needed, 'more check row')} would settle whether the target is met."

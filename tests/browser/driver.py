@@ -1,0 +1,93 @@
+"""Starts the app and a real Chromium. The browser tests, the latency benchmark and the screenshots share it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import Error, expect
+
+ROOT = Path(__file__).resolve().parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+CARD = '[data-testid="row-card"]'
+expect.set_options(timeout=60_000)
+
+
+class Server:
+    def __init__(self, home, command=("-m", "alcore", "--no-browser", "--port"), python=sys.executable, cwd=ROOT):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.home, self.url = Path(home), f"http://127.0.0.1:{self.port}"
+        self._command, self._cwd = [python, *command, str(self.port)], cwd
+
+    def start(self):
+        environment = os.environ | {"ALCORE_HOME": str(self.home)}
+        self.process = subprocess.Popen(self._command, cwd=self._cwd, env=environment, stdout=subprocess.DEVNULL)
+        for _ in range(3000):
+            try:
+                socket.create_connection(("127.0.0.1", self.port), 1).close()
+                return self
+            except OSError:
+                assert self.process.poll() is None, "The app stopped as it started."
+                time.sleep(0.02)
+        raise TimeoutError("The app did not start.")
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        except subprocess.TimeoutExpired:
+            self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+def launch(playwright):
+    """A Chromium on the PATH or in $CHROMIUM, else Playwright's own, which is downloaded if need be."""
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found or Path(playwright.chromium.executable_path).exists():
+        return playwright.chromium.launch(executable_path=found, args=QUIET)
+    if subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False).returncode:
+        raise Error("The browser tests need Chromium. Install it, or set CHROMIUM to its path.")
+    return playwright.chromium.launch(args=QUIET)
+
+
+def new_page(browser, **settings):
+    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | settings).new_page()
+    page.set_default_timeout(60_000)
+    return page
+
+
+def ready(page):
+    """Waits until the card takes keys, and returns its row."""
+    page.wait_for_selector('.al-card[data-ready="true"]')
+    row = page.locator(".al-card .card").get_attribute("data-row")
+    return None if row is None else int(row)
+
+
+def press(page, key):
+    """Returns the row that the key answered."""
+    row = ready(page)
+    page.keyboard.press(key)
+    ready(page)
+    return row
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def go(page, title):
+    page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
