@@ -82,6 +82,8 @@ class Store:
             self._check_identity(database)
             query = "SELECT id, time, kind, data, crc, snapshot FROM events WHERE id > ? ORDER BY id"
             rows = database.execute(query, (count,)).fetchall()
+        if not count and not rows:
+            raise damaged(self.path, "its events are missing")
         events = []
         for expected, (number, time, kind, data, crc, snapshot) in enumerate(rows, count + 1):
             if number != expected or not isinstance(snapshot, bytes) or _crc(kind, data, snapshot) != crc:

@@ -3,13 +3,17 @@
 import argparse
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
+from alcore import Project
+from alcore.data.table import Table
 from alcore.data.write import save
 from alcore.simulation.dataset import Dataset, load_folder
 from alcore.simulation.parallel import run_jobs
@@ -36,6 +40,27 @@ def held_out(data: Path) -> dict[str, Dataset]:
     corpus = datasets(data / "corpus")
     families = sorted({dataset.family for dataset in corpus.values()})[1::3]
     return {name: one for name, one in corpus.items() if one.family in families} | datasets(data / "deal_paper")
+
+
+def simulated_project(dataset: Dataset, seed: int, answers: int, flip: float = 0, **settings: Any) -> Iterator[Project]:
+    """A real project after each answer. Class names are ids, and a share `flip` of the answers is wrong."""
+    rng, count = np.random.default_rng(seed), len(dataset.classes)
+    table = Table(dataset.frame, [], dataset.name, b"", {}, [])
+    with TemporaryDirectory() as folder:
+        path, classes = Path(folder) / "project.alcore", list(map(str, range(count)))
+        project = Project.create(path, table, classes, seed=seed, columns=dataset.columns, **settings)
+        for _ in range(answers):
+            if (question := project.ask()) is None:
+                return
+            slip = rng.integers(1, count) if rng.random() < flip else 0
+            project.answer(question, str((dataset.labels[question.row] + slip) % count))
+            yield project
+
+
+def by_kind(sets: dict[str, Dataset]) -> dict[str, list[str]]:
+    """The sets' names, real and generated apart. Of the papers' sets, fourclass and waveform are generated."""
+    made = [name for name, one in sets.items() if one.generated or name in ("fourclass", "waveform")]
+    return {"real": [name for name in sets if name not in made], "generated": made}
 
 
 def resumable(work: Callable[..., Any], jobs: Sequence[tuple], options: argparse.Namespace) -> dict[tuple, Any]:

@@ -7,10 +7,10 @@ from pages.ui import panels, warmup
 from pages.ui.card import row_card
 from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
-from pages.ui.text import reported
+from pages.ui.text import hint, reported
 from pages.ui.toolbar import toolbar
 
-CHART_HEIGHT = 165
+CHART_HEIGHT = 170
 
 ensure_routed()
 name, project = current_project()
@@ -33,6 +33,7 @@ def charts() -> None:
     with reported(), st.container(gap="xxsmall"):
         now = standing(project)
         panels.accuracy_line(now)
+        hint(panels.model_in_use(now), "Model.")
         panels.three_charts(now, CHART_HEIGHT)
     warmup.freeze()
 

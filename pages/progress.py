@@ -12,7 +12,6 @@ from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
 from pages.ui.stopping import stopping_advice
 from pages.ui.text import heading, hint
-from pages.ui.toolbar import model_in_use
 
 ensure_routed()
 name, project = current_project()
@@ -71,7 +70,7 @@ if model.open:
                 460,
             )
         with left:
-            hint(model_in_use(now), "Model.")
+            hint(panels.model_in_use(now), "Model.")
             if now.learner.view.model is None:
                 placeholder(panels.NO_MODEL, 200)
             else:

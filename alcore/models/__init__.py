@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alcore.errors import choice
-from alcore.models.auto import auto
+from alcore.models.auto import blend
 from alcore.models.base import Trainer
 from alcore.models.linear import linear_svm, logistic
 from alcore.models.scikit import ScikitTrainer, rbf_svm
@@ -19,7 +19,7 @@ class ModelEntry(NamedTuple):
 
 
 MODELS = {
-    "auto": ModelEntry("Automatic", "Blends several models, trusting those that fit your labels best.", auto),
+    "auto": ModelEntry("Automatic", "Blends several models, trusting those that fit your labels best.", blend),
     "logistic": ModelEntry("Logistic regression", "Draws a straight boundary. Steady on few labels.", logistic),
     "linear-svm": ModelEntry("Linear SVM", "Draws a straight boundary with the widest gap.", linear_svm),
     "svm": ModelEntry("RBF SVM", "Draws a smooth, curved boundary.", rbf_svm),
@@ -37,4 +37,4 @@ def make_trainer(model: Any) -> Trainer:
 def compile_models() -> None:
     """The first fit on a machine compiles the solvers, which takes some seconds. This gets that over with."""
     features = np.eye(4, dtype=np.float32)
-    auto(features, np.arange(4) % 2, 2, 0)(features)
+    blend(features, np.arange(4) % 2, 2, 0)(features)

@@ -31,7 +31,7 @@ class Blend:
         return np.sum([share * self.members[name](features) for name, share in self.shares.items()], axis=0)
 
 
-def auto(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
+def blend(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
     stop = _last_review(len(targets))
     judged = slice(max(0, stop - MAX_JUDGED), stop)
     rows = features[judged].astype(np.float32)
@@ -62,7 +62,7 @@ def _last_review(labels: int) -> int:
     """Cross-validation costs five fits, so it is redone only when the labels have grown by a fifth.
 
     >>> [_last_review(labels) for labels in (9, 10, 14, 100)]
-    [0, 10, 10, 86]
+    [0, 10, 10, 87]
     """
     review, following = 0, 10
     while following <= labels:

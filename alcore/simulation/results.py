@@ -110,13 +110,12 @@ class Results:
         runs = [run for trial in self.trials for run in trial.values() if run.gains]
         if not runs:
             return pd.DataFrame()
-        stages = pd.concat([stage_winners(run) for run in runs])
+        stages = pd.concat([stage_winners(pd.DataFrame(run.gains)) for run in runs])
         return stages.groupby(level=0).mean()
 
 
-def stage_winners(run: Run) -> pd.DataFrame:
-    """A row for each stage, in which the experts with the highest mean gain share a total of 1."""
-    gains = pd.DataFrame(run.gains)
+def stage_winners(gains: pd.DataFrame) -> pd.DataFrame:
+    """From gains by step: a row for each stage, in which the experts with the highest mean gain share a total of 1."""
     means = gains.groupby(gains.index // STAGE * STAGE).mean()
     winners = means.ge(means.max(axis=1) - 1e-12, axis=0)
     return winners.div(winners.sum(axis=1), axis=0)

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.results import STAGE, Results
 from pages.ui import figures
-from pages.ui.palette import strategy_colour
+from pages.ui.palette import PALE, strategy_colour
 from pages.ui.text import chart_text
 
 METRIC_TITLES = {
@@ -108,7 +108,7 @@ def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
         "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
     }
     cells |= {
-        "colorscale": [[0, "#f4f4f0"], [1, strategy_colour(name)]],
+        "colorscale": [[0, PALE], [1, strategy_colour(name)]],
         "showscale": False,
         "ygap": 2,
         "zmin": 0,

@@ -8,24 +8,31 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from alcore.arrays import Floats
-from pages.ui.palette import GREY, class_colour, faded, strategy_colour
+from pages.ui.palette import GREY, PALE, class_colour, faded, strategy_colour
 from pages.ui.text import chart_text
 
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
 CURVE_HELP = "Higher is better. The band is the 95% interval."
 STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
-WEIGHTS_HELP = "A thicker band has more say. Squares show who proposed each row; dotted lines are restarts."
+WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."
 
 
 def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: Any) -> go.Figure:
     """Margins are fixed, so that stacked charts line up and Learn can lay its veil over them."""
-    axis = {"automargin": False, "zeroline": False, "gridcolor": faded(GREY, 0.2), "tickfont": {"size": 11}}
+    axis = {
+        "automargin": False,
+        "ticks": "",
+        "ticklabelstandoff": 3,
+        "zeroline": False,
+        "gridcolor": faded(GREY, 0.2),
+        "tickfont": {"size": 11},
+    }
     drawn = go.Figure(
         list(traces),
         {
             "template": "none",
-            "margin": {"l": 46, "r": 12, "t": 26, "b": 36},
+            "margin": {"l": 46, "r": 12, "t": 26, "b": 36, "pad": 0},
             "legend": {
                 "orientation": "h",
                 "x": 0,
@@ -99,36 +106,20 @@ def state_heatmap(
     x, places = np.array(latest)[_thinned(len(latest))].T
     if len(classes) == 2:
         (first, first_name), (second, second_name) = classes.items()
-        scale = [[0, class_colour(second)], [0.5, "#f4f4f0"], [1, class_colour(first)]]
-        low, ends, meaning = 0.0, [second_name, "unsure", first_name], "chance of the first class"
+        key = [(second_name, class_colour(second)), ("unsure", PALE), (first_name, class_colour(first))]
+        low, meaning = 0.0, "chance of the first class"
     else:
-        scale = [[0, "#f4f4f0"], [0.6, "#8f86d8"], [1, "#46379c"]]
-        low, ends, meaning = 1 / len(classes), ["unsure", "", "sure"], "confidence"
-    bar = {
-        "orientation": "h",
-        "thickness": 7,
-        "len": 0.6,
-        "y": 1,
-        "yanchor": "bottom",
-        "ypad": 1,
-        "outlinewidth": 0,
-    }
-    ticks = {
-        "tickvals": [low, (low + 1) / 2, 1],
-        "ticktext": [chart_text(end, 14) for end in ends],
-        "ticks": "",
-    }
-    heatmap = {
-        "type": "heatmap",
-        "x": x,
-        "y": np.arange(1, states.shape[1] + 1),
-        "z": states[places].T.round(3),
-    }
-    heatmap |= {"colorscale": scale, "zmin": low, "zmax": 1}
-    heatmap["colorbar"] = bar | ticks | {"ticklabelposition": "outside top", "tickfont": {"size": 10}}
+        key, low, meaning = [("unsure", PALE), ("sure", "#5a48c0")], 1 / len(classes), "confidence"
+    heatmap = {"type": "heatmap", "x": x, "y": np.arange(1, states.shape[1] + 1), "z": states[places].T.round(3)}
+    heatmap |= {"colorscale": [colour for _, colour in key], "zmin": low, "zmax": 1, "showscale": False}
     heatmap["hovertemplate"] = f"%{{x}} labels: {meaning} %{{z:.0%}}<extra></extra>"
-    shapes = [upright(at, "dash") for at, _ in switches]
-    return figure([heatmap], "labels", "rank", shapes=shapes, yaxis_showgrid=False)
+    swatches = [
+        {"x": [None], "y": [None], "mode": "markers", "name": chart_text(name, 16)}
+        | {"marker": {"color": colour, "symbol": "square", "size": 11, "line": {"color": GREY, "width": 0.5}}}
+        for name, colour in reversed(key)
+    ]
+    shapes, legend = [upright(at, "dash") for at, _ in switches], {"itemclick": False, "itemdoubleclick": False}
+    return figure([heatmap, *swatches], "labels", "rank", shapes=shapes, yaxis_showgrid=False, legend=legend)
 
 
 def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
@@ -153,8 +144,7 @@ def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
     for restart in restarts:
         restart["line"] |= {"color": "#222", "width": 1.5}
     axis = {"tickformat": ".0%", "range": [0, 1.14 if proposers else 1], "tickvals": [0, 0.5, 1]}
-    legend = {"font": {"size": 11}, "itemwidth": 30}
-    return figure(traces, "labels", shapes=restarts, yaxis=axis, legend=legend, hovermode="x unified")
+    return figure(traces, "labels", shapes=restarts, yaxis=axis, hovermode="x unified")
 
 
 def _thinned(count: int) -> np.ndarray:

@@ -23,14 +23,16 @@ PAGES = {
 
 
 def page(name: str) -> st.Page:
-    title, icon = PAGES[name]
-    return st.Page(HERE.parent / f"{name}.py", title=title, icon=icon, default=name == "projects")
+    (title, icon), first = PAGES[name], name == "projects"
+    return st.Page(
+        HERE.parent / f"{name}.py", title=title, icon=icon, url_path="start" if first else name, default=first
+    )
 
 
 def route() -> None:
     st.set_page_config("Active Labeller", str(HERE / "icon.svg"), layout="wide")
-    # The default page has no address of its own, so this one answers at /projects.
-    alias = st.Page(lambda: st.switch_page(page("projects")), url_path="projects", visibility="hidden")
+    # The default page is served at / alone, so a hidden one answers at /projects.
+    alias = st.Page(lambda: st.switch_page(page("projects")), title="Start", url_path="projects", visibility="hidden")
     current = st.navigation([*map(page, PAGES), alias], position="top")
     st.session_state["routed"] = True
     st.logo(str(HERE / "icon.svg"))

@@ -16,7 +16,7 @@ CLASS_COLOURS = (
     "#56c4d4",
     "#aa4499",
 )
-GREY = "#8b939c"
+GREY, PALE = "#8b939c", "#f1f1ec"
 STRATEGY_COLOURS = {
     "uncertainty": "#2f8fd0",
     "dqn": "#d55e00",

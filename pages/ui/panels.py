@@ -5,6 +5,8 @@ import html
 import plotly.graph_objects as go
 import streamlit as st
 
+from alcore.models import MODELS
+from alcore.models.auto import Blend
 from alcore.standing import Standing
 from pages.ui import figures
 from pages.ui.chart import chart, placeholder
@@ -34,6 +36,14 @@ def accuracy_line(now: Standing) -> None:
     if now.advice:
         text += f" <em>{'target reached' if now.advice.state == 'reached' else now.advice.state}</em>"
     st.html(f'<div class="al-figure" data-testid="accuracy">{text}</div>')
+
+
+def model_in_use(now: Standing) -> str:
+    model, name = now.learner.view.model, now.ledger.choices["model"]
+    if model and isinstance(model.probabilities, Blend):
+        shares = sorted(model.probabilities.shares.items(), key=lambda pair: -pair[1])
+        return "Now a blend of " + ", ".join(f"{member} {share:.0%}" for member, share in shares) + "."
+    return MODELS.get(name, MODELS["auto"]).summary
 
 
 def class_counts(now: Standing) -> None:

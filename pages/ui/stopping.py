@@ -10,7 +10,7 @@ from pages.ui.text import counted, reported
 STATES = {
     "reached": "**Reached.** The whole interval is above your target, so you can stop and export.",
     "still improving": "**Still improving.** The model's predictions are changing as you label.",
-    "levelled off": "**Levelled off.** Recent labels have changed little. Try another model, or review doubtful labels.",
+    "levelled off": "**Levelled off.** Recent labels changed little. Try another model, or review doubtful labels.",
 }
 
 

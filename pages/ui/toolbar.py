@@ -7,7 +7,6 @@ import streamlit as st
 from alcore import InputError, Project
 from alcore.asking import strategy_in_use
 from alcore.models import MODELS
-from alcore.models.auto import Blend
 from alcore.project import standing
 from alcore.standing import Standing
 from pages.ui import choices
@@ -34,14 +33,6 @@ def toolbar(name: str, project: Project) -> None:
             download_table(project, "Download CSV", name, "csv")
     if problem := st.session_state.pop("toolbar problem", None):
         st.error(plain(problem))
-
-
-def model_in_use(now: Standing) -> str:
-    model, name = now.learner.view.model, now.ledger.choices["model"]
-    if model and isinstance(model.probabilities, Blend):
-        shares = sorted(model.probabilities.shares.items(), key=lambda pair: -pair[1])
-        return "Automatic is now blending: " + ", ".join(f"{member} {share:.0%}" for member, share in shares) + "."
-    return MODELS.get(name, MODELS["auto"]).summary
 
 
 def _menu(title: str, names: list[str], current: str, describe: Callable, switch: Callable[[str], None]) -> None:

@@ -1,0 +1,193 @@
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+from driver import ROOT, Server, choose, go, press, ready
+from playwright.sync_api import expect
+
+from alcore import Project
+from alcore.project import standing
+from alcore.strategies.policy import shipped_policy
+from pages.ui.lessons import LESSONS
+
+
+def upload(page, name, content, place=0):
+    page.locator("input[type=file]").nth(place).set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path()
+
+
+def test_a_broken_file_is_explained_and_a_guess_can_be_overruled(server, page):
+    page.goto(f"{server.url}/projects")
+    upload(page, "broken.csv", b'a,b\n1,"open\n2,x\n')
+    expect(page.get_by_test_id("stAlert")).to_contain_text("quote")
+    choose(page, "Quotes", "are ordinary text")
+    expect(page.get_by_text("2 rows, 2 columns")).to_be_visible()
+    page.get_by_role("button", name="Start labelling").click()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Type the class names")
+
+
+def test_review_corrects_merges_and_undoes(served, page):
+    project, url = served()
+    page.goto(url.replace("label?", "review?"))
+    page.get_by_role("spinbutton", name="Row").fill("5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text(" · ".join(standing(project).material.frame.iloc[4]))).to_be_visible()
+    choose(page, "Label", "c0")
+    page.get_by_role("textbox", name="Note").fill("unsure")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Last saved: note on row 5")).to_be_visible()
+    page.get_by_role("textbox", name="Search").fill("unsure")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("1 row. Tick")).to_be_visible()
+    page.get_by_text("Rename or merge classes").click()
+    page.get_by_role("textbox", name="New name").fill("c1")
+    page.get_by_role("button", name="Rename or merge", exact=True).click()
+    expect(page.get_by_text("two classes merged")).to_be_visible()
+    assert project.labels == {4: "c1"}
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Last saved: note on row 5")).to_be_visible()
+    assert project.labels == {4: "c0"}
+
+
+def test_a_target_is_set_and_reached(served, page, penguin_table):
+    project, url = served(penguin_table, classes=[], answer_key="species")
+    for _ in range(20):
+        project.answer_from_key(project.ask())
+    page.goto(url.replace("label?", "progress?"))
+    page.get_by_role("spinbutton", name="Target accuracy").fill("80")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("target reached")
+    assert standing(project).ledger.choices["target"] == 0.8
+
+
+def test_a_project_file_travels_and_is_renamed_and_deleted(served, server, page):
+    project, url = served()
+    page.goto(url)
+    press(page, "1")
+    go(page, "Export")
+    assert pd.read_csv(downloaded(page, "Download history"))["kind"].tolist() == ["start", "answer"]
+    content = downloaded(page, "Download project file").read_bytes()
+    go(page, "Projects")
+    page.get_by_role("button", name="Penguins").wait_for()
+    upload(page, "moved.alcore", content)
+    assert ready(page) == project.ask().row
+    go(page, "Projects")
+    page.locator(".st-key-rename-moved button").click()
+    page.get_by_role("textbox", name="New name").fill("kept")
+    page.keyboard.press("Enter")
+    page.locator(".st-key-delete-kept button").click()
+    assert Project.open(server.home / "kept.alcore").labels == project.labels
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.get_by_role("heading", name="kept")).to_have_count(0)
+    assert not (server.home / "kept.alcore").exists()
+
+
+def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
+    page.goto(f"{server.url}/compare")
+    page.get_by_role("spinbutton", name="Trials").fill("900")
+    page.get_by_role("spinbutton", name="Labels a trial").fill("20")
+    page.get_by_role("button", name="Run the comparison").click()
+    expect(page.get_by_text("of 900 trials")).to_be_visible()
+    page.reload()
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("then cancelled")).to_be_visible()
+    for tab in ("State vectors", "Rows picked"):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tabpanel", name=tab).locator(".js-plotly-plot")).to_have_count(4)
+    page.get_by_role("tab", name="Download").click()
+    lines = pd.read_csv(downloaded(page, "Results as CSV"))
+    assert (set(lines["strategy"]), lines["queries"].max()) == ({"uncertainty", "dqn", "deal", "random"}, 20)
+    assert "Learning curves" in downloaded(page, "Report as HTML").read_text(encoding="utf-8")
+
+
+def test_learn_plays_in_the_browser_and_keeps_its_example_in_the_address(server, page):
+    page.goto(f"{server.url}/learn?data=checkerboard&strategies=deal&strategies=dqn&strategies=random&model=forest")
+    player = page.locator(".al-player")
+    expect(player.locator("figcaption b")).to_have_text(["DEAL ensemble", "Learned DQN", "Random"])
+    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("document.querySelector('.al-player').dataset.step > 1")
+    page.get_by_role("slider", name="Labels so far").fill("39")
+    page.get_by_role("button", name="One step on").click()
+    expect(player).to_contain_text("40 of 40 labels")
+    assert page.evaluate("document.documentElement.style.getPropertyValue('--al-step')") == "1"
+    assert "data=checkerboard" in page.url
+    for name, lesson in LESSONS.items():
+        page.get_by_text(lesson.title, exact=True).click()
+        expect(player.locator("canvas")).to_have_count(len(lesson.setup.strategies) + (name == "race"))
+        page.wait_for_url(f"**lesson={name}&*")
+        page.wait_for_selector('[data-test-script-state="notRunning"]')
+        expect(page.get_by_test_id("stAlert")).to_have_count(0)
+
+
+def test_beat_the_machine_by_mouse_and_keyboard(server, page):
+    page.goto(f"{server.url}/learn?lesson=race")
+    board = page.locator(".al-player canvas").first
+    board.click(position={"x": 60, "y": 60})
+    expect(page.locator(".racing output")).to_contain_text("1 of 40")
+    board.press("ArrowDown")
+    board.press("Enter")
+    expect(page.locator(".racing output")).to_contain_text("2 of 40")
+    page.get_by_role("button", name="Start again").click()
+    expect(page.locator(".racing output")).to_have_text("Click a point.")
+
+
+def test_learn_takes_two_columns_of_an_own_table(server, page, sample_data):
+    page.goto(f"{server.url}/learn?data=own")
+    upload(page, "penguins.csv", (sample_data / "penguins.csv").read_bytes())
+    expect(page.locator(".al-player canvas")).to_have_count(2)
+
+
+def test_training_survives_a_reload_and_can_be_cancelled(server, page):
+    page.goto(f"{server.url}/train")
+    page.get_by_role("button", name="Start training").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("of 250")).to_be_visible(timeout=120_000)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("nothing was saved")).to_be_visible()
+    assert not list(server.home.glob("My policy*"))
+
+
+def test_an_uploaded_policy_is_a_strategy_and_outlives_its_file(served, server, page, answer, clouds):
+    project, url = served()
+    answer(project, clouds(200)[1], 6)
+    page.goto(f"{server.url}/train")
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    upload(page, "junk.json", b"{}", 1)
+    expect(page.get_by_test_id("stAlert")).to_contain_text("not a policy")
+    upload(page, "shared.policy.json", shipped_policy("dqn-paper").to_json().encode(), 1)
+    assert downloaded(page, "Download").read_text() == shipped_policy("dqn-paper").to_json()
+    page.goto(url)
+    page.get_by_role("combobox", name="Strategy").fill("shared")
+    page.get_by_role("option", name="policy: shared").click()
+    expect(page.locator(".al-card")).to_contain_text("Q-value")
+    (server.home / "shared.policy.json").unlink()
+    page.reload()
+    press(page, "1")
+    assert "Q-value" in Project.open(project.path).ask().reason
+
+
+def test_the_wheel_runs_outside_the_checkout(page, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"alcore"}
+        wheel.extractall(tmp_path / "site")
+    with Server(tmp_path / "home", cwd=tmp_path / "site") as server:
+        page.goto(server.url)
+        page.get_by_role("button", name="Two moons").click()
+        ready(page)
+        choose(page, "Strategy", "Learned DQN")
+        page.wait_for_function("document.activeElement === document.body")
+        for key in "12":
+            press(page, key)
+        expect(page.locator(".al-card")).to_contain_text("Q-value")

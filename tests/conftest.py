@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+from alcore import Project, read_table
+from alcore.models import make_trainer
+from alcore.simulation.parallel import use_one_thread
+from alcore.view import Pool, View
+
+SAMPLE_DATA = Path(__file__).parent.parent / "sample_data"
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+use_one_thread()
+
+
+@pytest.fixture(autouse=True)
+def home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALCORE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def sample_data():
+    return SAMPLE_DATA
+
+
+@pytest.fixture(scope="session")
+def penguin_table():
+    return read_table(SAMPLE_DATA / "penguins.csv")
+
+
+@pytest.fixture(scope="session")
+def clouds():
+    """Makes a table of overlapping clouds, and its hidden class names."""
+
+    def make(rows=60, classes=2, seed=0):
+        rng, labels = np.random.default_rng(seed), np.arange(rows) % classes
+        points = rng.normal(size=(rows, 2)) + 2 * np.column_stack([np.cos(2.1 * labels), np.sin(2.1 * labels)])
+        return read_table(pd.DataFrame(points.round(3), columns=["x", "y"])), [f"c{label}" for label in labels]
+
+    return make
+
+
+@pytest.fixture
+def new_project(tmp_path):
+    def make(table, **settings):
+        return Project.create(tmp_path / f"{len(list(tmp_path.glob('*.alcore')))}.alcore", table, **settings)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def answer():
+    """Answers so many questions truthfully, and returns their rows."""
+
+    def run(project, truth, count):
+        rows = []
+        while len(rows) < count and (question := project.ask()):
+            project.answer(question, truth[question.row])
+            rows.append(question.row)
+        return rows
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def view_of():
+    """A view in which the first rows have the given labels. `predictor` replaces the model."""
+
+    def make(features, labels, predictor=None, seed=0):
+        features = np.array(features, dtype=np.float32).reshape(len(features), -1)
+        trainer = (lambda *_: predictor) if predictor else make_trainer("logistic")
+        pool, rows = Pool(features, seed, features[np.arange(30) % len(features)]), np.arange(len(labels))
+        return View(pool, trainer, np.arange(len(features)) >= len(labels), rows, np.array(labels), np.zeros(len(rows)))
+
+    return make

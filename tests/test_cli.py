@@ -1,0 +1,83 @@
+import json
+import shlex
+import shutil
+import socket
+
+import pandas as pd
+import pytest
+
+from alcore import Project, home, read_table
+from alcore.cli import main
+from alcore.simulation.comparison import Comparison
+from alcore.simulation.dataset import Dataset
+from alcore.simulation.results import Results
+from alcore.training.schedule import PRESETS, Schedule
+from pages.ui.comparison_job import command_for
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch, sample_data):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(sample_data / "penguins.csv", tmp_path)
+
+
+def run(command):
+    return main(shlex.split(command))
+
+
+def test_export_and_predict(penguin_table, capsys):
+    Project.create(home.path_of("birds"), read_table(penguin_table.frame.assign(note="=1")), label_column="species")
+    assert run("export birds out.csv") == 0
+    assert "344 cells that a spreadsheet would run" in capsys.readouterr().out
+    assert run("export home/birds.alcore plain.csv --verbatim") == 0
+    assert [pd.read_csv(name)["note"][0] for name in ("out.csv", "plain.csv")] == ["'=1", "=1"]
+    assert run("predict birds penguins.csv out.xlsx") == 0
+    out = read_table("out.xlsx").frame
+    assert (out["prediction"] == out["species"]).mean() > 0.98
+
+
+def test_the_pages_command_repeats_its_run(penguin_table):
+    options = {"deal": {"experts": ("dqn", "random"), "gamma": 0.3}, "uncertainty": {"measure": "entropy"}}
+    dataset = Dataset.from_table(penguin_table, "species")
+    comparison = Comparison(dataset, list(options), "forest", "macro-f1", 5, 2, 3, options=options, charts=True)
+    assert run(command_for(comparison).removeprefix("alcore") + " --jobs 1") == 0
+    pd.testing.assert_frame_equal(pd.read_csv("results.csv"), Results(list(comparison.run(1)), "macro-f1").lines())
+
+
+def test_the_dqn_protocol_stops_at_the_target():
+    assert (
+        run("compare penguins.csv --label species --strategies random --out o.csv --protocol dqn-paper --jobs 1") == 0
+    )
+    for _, trial in pd.read_csv("o.csv").query("queries > 0").groupby("trial"):
+        assert (trial["accuracy"] >= trial["target"]).tolist() == [False] * (len(trial) - 1) + [True]
+
+
+def test_a_trained_policy_can_be_compared(monkeypatch, tmp_path):
+    monkeypatch.setitem(PRESETS, "quick", Schedule(iterations=2, warm_episodes=3, validation_tasks=2, final_tasks=2))
+    assert run("train --data . --label species --preset quick --out mine.json --log log") == 0
+    assert [json.loads(line)["iteration"] for line in (tmp_path / "log").read_text().splitlines()] == [1, 2]
+    assert run("compare penguins.csv --label species --strategies mine.json --out o.csv --budget 3 --jobs 1") == 0
+    assert set(pd.read_csv("o.csv")["strategy"]) == {"mine.json"}
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("export nothing.alcore out.csv", "No such file"),
+        ("export penguins.csv out.csv", "not an Active Labeller project"),
+        ("compare penguins.csv --label species --strategies best --out o.csv", "no strategy called"),
+        ("compare penguins.csv --label species --strategies deal --set deal --out o.csv", "--set takes"),
+        ("compare penguins.csv --label species --strategies deal --out nowhere/o.csv", "cannot be written"),
+        ("train --data nowhere --out o.json", "no tables"),
+        ("nothing.csv", "no file"),
+    ],
+)
+def test_mistakes_exit_with_status_2(command, message, capsys):
+    assert run(command) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_busy_port_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert run(f"--no-browser --port {taken.getsockname()[1]}") == 2
+    assert "is in use" in capsys.readouterr().err

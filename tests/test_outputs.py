@@ -1,0 +1,90 @@
+import pandas as pd
+import pytest
+
+from alcore import InputError, read_table
+from alcore.outputs import history
+from alcore.project import standing
+from alcore.store import Store
+
+RESULTS = ["label", "label_source", "prediction", "confidence"]
+AWKWARD = ["00292", "1.10", "NA", "12345678901234567890", "=1+1", "-5", 'say "hi"\nthere', "", " é ", "@x"]
+
+
+@pytest.fixture
+def labelled(clouds, new_project, answer):
+    table, truth = clouds(40)
+    table = read_table(table.frame.assign(cell=AWKWARD * 4))
+    project = new_project(table, classes=["c0", "c1"])
+    answer(project, truth, 12)
+    project.skip(project.ask())
+    return table, truth, project
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])
+def test_an_export_is_the_table_and_resumes_with_the_labels_alone(ending, labelled, tmp_path, new_project):
+    table, _, project = labelled
+    project.export(tmp_path / f"out.{ending}")
+    out = read_table(tmp_path / f"out.{ending}")
+    assert list(out.frame) == [*table.frame, *RESULTS]
+    assert out.frame.iloc[:, :3].equals(table.frame)
+    assert out.frame["label"][out.frame["label"] != ""].to_dict() == project.labels
+    assert out.frame["label_source"].value_counts().to_dict() == {"model": 27, "person": 10, "check": 2, "skipped": 1}
+    assert out.frame["prediction"].isin(["c0", "c1"]).all()
+    assert out.frame["confidence"].astype(float).between(0.5, 1).all()
+
+    resumed = new_project(out)
+    assert resumed.labels == project.labels
+    assert set(standing(resumed).material.encoder.sources) == {"x", "y", "cell"}
+    assert resumed.accuracy().rows == 2
+    resumed.export(tmp_path / "again.csv")
+    assert list(read_table(tmp_path / "again.csv").frame) == list(out.frame)
+    with pytest.raises(InputError, match="written by the model"):
+        new_project(out, label_column="prediction")
+
+
+def test_the_users_own_label_column_is_kept_and_never_leaks(clouds, new_project, tmp_path):
+    table, truth = clouds(40)
+    frame = table.frame.assign(label=truth[:10] + [""] * 30)
+    project = new_project(read_table(frame), label_column="label")
+    project.set_label(0, "c1")
+    project.export(tmp_path / "out.csv")
+    out = read_table(tmp_path / "out.csv")
+    assert (out.frame["label"][0], out.frame["label_2"][0]) == ("c0", "c1")
+    resumed = new_project(out)
+    assert resumed.labels == project.labels
+    assert set(standing(resumed).material.encoder.sources) == {"x", "y"}
+
+
+def test_before_a_model_predictions_are_blank(clouds, new_project, tmp_path):
+    project = new_project(clouds()[0])
+    project.export(tmp_path / "out.csv")
+    assert (read_table(tmp_path / "out.csv").frame[RESULTS] == "").all(axis=None)
+    with pytest.raises(InputError, match="no model yet"):
+        project.predict(clouds()[0])
+    with pytest.raises(InputError, match="must end in"):
+        project.export(project.path)
+
+
+def test_predicting_another_file(labelled):
+    _, _, project = labelled
+    other = pd.DataFrame({"extra": ["a", "b"], "cell": ["new", ""], "y": ["0", "2"], "x": ["3", "-2"]})
+    assert project.predict(read_table(other))["prediction"].tolist() == ["c0", "c1"]
+    with pytest.raises(InputError, match='"x"'):
+        project.predict(read_table(other.drop(columns="x")))
+
+
+def test_history_keeps_what_was_undone(clouds, new_project):
+    project = new_project(clouds()[0])
+    question = project.ask()
+    project.answer(question, "oops")
+    project.undo()
+    project.switch(strategy="deal")
+    project.answer(project.ask(), "right")
+    lines = history(Store(project.path).events_after(0))[["kind", "row", "label", "strategy"]].to_numpy().tolist()
+    assert lines == [
+        ["start", "", "", "uncertainty"],
+        ["answer", str(question.row), "oops", "uncertainty"],
+        ["undo", "", "", "uncertainty"],
+        ["choose", "", "", "deal"],
+        ["answer", str(question.row), "right", "deal"],
+    ]

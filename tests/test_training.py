@@ -1,0 +1,142 @@
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from alcore import InputError, read_table
+from alcore.models import make_trainer
+from alcore.simulation.dataset import Dataset, load_folder
+from alcore.strategies.dqn import SHAPES, q_values
+from alcore.strategies.policy import Policy, shipped_policy
+from alcore.training import evolution, lal_table
+from alcore.training.episodes import draw_task, split_by_family
+from alcore.training.q_learning import Explorer, forward, new_network, play_episode, train, update
+from alcore.training.replay import Replay
+from alcore.training.schedule import Schedule
+
+LOGISTIC = make_trainer("logistic")
+GOOD = json.loads(shipped_policy("dqn-paper").to_json())
+
+
+@pytest.fixture(scope="module")
+def datasets(penguin_table):
+    return [Dataset.from_table(penguin_table, "species")]
+
+
+def test_numpy_and_torch_run_the_same_network():
+    rng = np.random.default_rng(0)
+    weights, state, actions = shipped_policy("dqn-paper").weights, rng.random(30), rng.random((7, 3))
+    network = {name: torch.tensor(value) for name, value in weights.items()}
+    theirs = forward(network, torch.tensor(state)[None], torch.tensor(actions)[None])[0]
+    assert q_values(weights, state, actions) == pytest.approx(theirs.numpy())
+
+
+def test_q_learning_counts_the_labels_left():
+    """A chain of two steps must be worth -2 and then -1."""
+    rng, replay = np.random.default_rng(0), Replay(2, 1, 1.0)
+    first, last, action = np.zeros(30), np.ones(30), np.zeros((1, 3))
+    replay.add(first, action[0], (last, action))
+    replay.add(last, action[0], None)
+    online = new_network(rng)
+    target = {name: tensor.detach().clone() for name, tensor in online.items()}
+    optimiser = torch.optim.Adam(online.values(), 0.02)
+    for _ in range(400):
+        update(online, target, optimiser, replay, Schedule(target_rate=0.1), rng)
+    weights = {name: tensor.detach().numpy() for name, tensor in online.items()}
+    assert [q_values(weights, state, action)[0] for state in (first, last)] == pytest.approx([-2, -1], abs=0.1)
+
+
+def test_replay_favours_large_errors():
+    replay = Replay(4, 1, 3.0)
+    for _ in range(2):
+        replay.add(np.zeros(30), np.zeros(3), None)
+    replay.reprioritise(np.array([0, 1]), np.array([1.0, -2.0]))
+    assert np.bincount(replay.sample(9000, np.random.default_rng(0))) / 9000 == pytest.approx([1 / 9, 8 / 9], abs=0.02)
+
+
+def test_an_episode_is_stored_as_a_chain(datasets):
+    rng, replay = np.random.default_rng(3), Replay(200, 100, 3.0)
+    explorer = Explorer(shipped_policy("dqn-paper").weights, 1.0, rng)
+    queries = play_episode(draw_task(datasets, LOGISTIC, rng), explorer, replay) - 1
+    assert replay.added == queries > 1
+    assert replay.continues[:queries].tolist() == [1] * (queries - 1) + [0]
+    assert np.array_equal(replay.next_states[: queries - 1], replay.states[1:queries])
+
+
+def test_training_repeats_from_its_seed(datasets):
+    schedule = Schedule(
+        iterations=3, episodes=2, updates=5, warm_episodes=5, warm_updates=5, validation_tasks=3, final_tasks=3
+    )
+    one, same, other = (train(datasets, datasets, LOGISTIC, schedule, seed) for seed in (0, 0, 1))
+    assert all(np.array_equal(one[name], same[name]) for name in SHAPES)
+    assert not np.array_equal(one["action"], other["action"])
+    assert one["value_bias"] < -1
+
+
+def test_evolution_moves_towards_lower_cost(datasets, monkeypatch):
+    def cost(task, strategy):
+        return -strategy.weights["advantage"][3, 0] if hasattr(strategy, "weights") else 0.0
+
+    monkeypatch.setattr(evolution, "cost", cost)
+    monkeypatch.setattr(evolution, "PAIRS", 30)
+    weights = evolution.train(datasets, datasets, 0, generations=8, validation_tasks=5)
+    assert weights["advantage"][1:].argmax() == 2 * weights["advantage"].shape[1]
+    assert Policy.from_json(Policy("dueling", weights, {}).to_json()).network == "dueling"
+
+
+def test_a_families_tables_stay_together(tmp_path, sample_data):
+    for name in "abcd":
+        (tmp_path / f"{name}.csv").write_bytes((sample_data / "moons.csv").read_bytes())
+    (tmp_path / "SOURCES.tsv").write_text("name\trows\tfamily\na\t1\tone\nb\t2\tone\nc\t3\ttwo\nd\t4\ttwo\n")
+    parts = split_by_family(load_folder(tmp_path, "moon"), 0)
+    assert sorted([dataset.name for dataset in part] for part in parts) == [["a", "b"], ["c", "d"]]
+
+
+@pytest.mark.filterwarnings("ignore:Using the fractional")
+def test_lal_tables_grow_one_label_at_a_time():
+    sizes = lal_table.lal_rows(iterative=True, tasks=3, seed=0)
+    first, second = next(sizes), next(sizes)
+    assert (first.shape, set(first[:, 7]), set(second[:, 7])) == ((30, 9), {2}, {3})
+    assert np.abs(first[:, 8]).max() > 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"[]",
+        b"[" * 100_000,
+        pickle.dumps(read_table),
+        json.dumps(GOOD | {"network": "other"}),
+        json.dumps(GOOD | {"weights": GOOD["weights"] | {"value": [1, 2]}}),
+        json.dumps(GOOD | {"weights": GOOD["weights"] | {"value_bias": float("nan")}}),
+        json.dumps(GOOD | {"version": 2}),
+    ],
+    ids=range(8),
+)
+def test_what_is_not_a_policy_is_refused(content):
+    with pytest.raises(InputError, match=r"not a policy|newer"):
+        Policy.from_json(content)
+
+
+@pytest.mark.parametrize("name", ["dqn", "dqn-paper"])
+def test_shipped_policies_say_how_to_remake_them(name):
+    made_by = shipped_policy(name).made_by
+    assert "--seed" in made_by["command"]
+    assert not set(made_by["trained_on"]) & set(made_by["validated_on"])
+
+
+def test_labelling_with_the_dqn_never_imports_torch(tmp_path, sample_data):
+    script = """
+import sys
+from alcore import Project, read_table
+project = Project.create(sys.argv[1], read_table(sys.argv[2]), answer_key="moon", strategy="dqn-paper")
+for _ in range(8):
+    project.answer_from_key(project.ask())
+assert "Q-value" in project.ask().reason and not {"torch", "streamlit", "plotly"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "p.alcore", sample_data / "moons.csv"], check=True)
