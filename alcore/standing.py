@@ -51,7 +51,7 @@ class Standing:
     def guesses(self) -> tuple[Ints, Floats] | None:
         """Every row's predicted class and its probability, once there is a model."""
         model = self.learner.view.model
-        return model and model.guess(self.material.pool.features)
+        return model.guess(self.material.pool.features) if model else None
 
     @cached_property
     def curve(self) -> pd.DataFrame:

@@ -37,7 +37,7 @@ PUBLISHED_III = {
 def deal_trial(data: Path, name: str, seed: int) -> dict[str, Any]:
     dataset = datasets(data / "deal_paper")[name]
     task = deal_paper_task(dataset, make_trainer("linear-svm"), seed, POOL)
-    methods = DEALS | {
+    methods: dict[str, tuple[str, dict]] = DEALS | {
         one: (one, {}) for one in (*PAPER_EXPERTS, *RIVALS) if one != "dual" or len(dataset.classes) == 2
     }
     found: dict[str, Any] = {}
@@ -90,13 +90,13 @@ def main() -> None:
     rows = []
     for group, members in groups.items():
         for deal in DEALS if members else ():
-            cells = []
+            totals = []
             for method in (*RIVALS, deal):
                 pairs = [(name, other) for name in members for other in (*RIVALS, deal) if other != method]
                 pairs = [(name, other) for name, other in pairs if {method, other} <= set(found[name, 0])]
                 stages = range(len(STAGES))
-                cells.append(tally(outcome(areas(n, method, at), areas(n, o, at)) for n, o in pairs for at in stages))
-            rows.append([f"{group} ({len(members)})", deal, *cells])
+                totals.append(tally(outcome(areas(n, method, at), areas(n, o, at)) for n, o in pairs for at in stages))
+            rows.append([f"{group} ({len(members)})", deal, *totals])
         rows.append([group, "*paper*", *PUBLISHED_III[group]])
     publish("deal-table-3", markdown(["sets", "DEAL is", "ALBL", "COMB", "DUAL", "DEAL"], rows))
 

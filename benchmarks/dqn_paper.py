@@ -17,7 +17,7 @@ from benchmarks.harness import arguments, datasets, markdown, publish, result_pa
 
 SETS = "adult australian breast_cancer diabetes flare_solar german heart mushrooms waveform wdbc".split()  # noqa: SIM905
 # Table 1. Its columns 5 and 6 are german and heart, though the text says the reverse.
-PUBLISHED = {
+PUBLISHED: dict[str, list] = {
     "random": [50.78, 25.31, 25.65, 30.33, 15.57, 44.83, 20.80, 42.81, 45.28, 19.36],
     "uncertainty": [41.83, 13.53, 27.07, 27.84, 15.50, 37.10, 15.60, 15.60, 23.83, 7.25],
     "quire": [58.33, 30.02, 33.33, 37.12, 9.02, 57.58, 20.30, 42.9, 36.49, 15.45],

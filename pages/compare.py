@@ -1,5 +1,7 @@
 """Which strategy suits this table? Every one gets the same splits and starting rows."""
 
+from typing import Any
+
 import streamlit as st
 
 from alcore.models import MODELS
@@ -22,7 +24,7 @@ left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
 
 with left, reported():
-    kept = {"persist_state": "session"}
+    kept: dict[str, Any] = {"persist_state": "session"}
     source = st.selectbox("Labelled table", [*SAMPLES, OWN_FILE], 2, key="compare table", **kept)
     dataset = uploaded_dataset("compare") if source == OWN_FILE else sample_dataset(source)
     usual = ["uncertainty", "dqn", "deal", "random"]

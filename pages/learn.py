@@ -22,7 +22,10 @@ if (example := make_task(setup)) is None:
 
 task, classes = example
 key = f"{lesson}-{player.fingerprint(task, setup.model)}"
-replays = {name: player.strategy_replay(task, setup.model, name) for name in setup.strategies}
+replays = {
+    name: player.strategy_replay(task, setup.model, name, LESSONS[lesson].options.get(name, {}))
+    for name in setup.strategies
+}
 if lesson == "race":
     replays = {player.YOU: replay_picks(task, player.picks(task, key)), **replays}
 

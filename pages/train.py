@@ -27,7 +27,7 @@ with left, reported():
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
         hint("", upload.name)
         if table := read_upload(upload, f"train {place}"):
-            tables.append((table, class_column(table, "train")))
+            tables.append((table, class_column(table, f"train {place}")))
     model = st.selectbox("Model that it practises with", list(MODELS), 1, choices.model_title)
     preset = st.radio("Schedule", list(PRESETS), format_func=PRESETS.__getitem__)
     if model not in ("logistic", "linear-svm"):

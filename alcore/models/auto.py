@@ -47,7 +47,7 @@ def blend(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
 
 def _members(features: Floats, targets: Ints, classes: int, seed: int, trees: int) -> dict[str, Predictor]:
     grown = forest(features, targets, classes, seed, trees)
-    members = {
+    members: dict[str, Predictor] = {
         "linear": logistic(features, targets, classes, seed),
         "trees": grown,
         "kernel": kernel_ridge(features, targets, classes, by_importance(grown.importances)),

@@ -81,7 +81,7 @@ class DuelingDqn(Strategy):
     def scores(self, view: View, memory: Memory) -> Floats:
         situation, features = describe(view)
         advantage = self.weights["advantage"] @ situation @ features
-        return advantage - advantage.max() - np.exp(min(self.weights["value"] @ situation, 10))
+        return advantage - advantage.max() - np.exp(min(float(self.weights["value"] @ situation), 10))
 
     def propose(self, view: View, memory: Memory) -> Proposal:
         values = self.scores(view, memory)

@@ -36,7 +36,7 @@ def rare_cluster(labels: Ints, noise: float, rng: np.random.Generator) -> Floats
     """Two overlapping clouds, and an island of the second class far behind the first."""
     island = (labels == 1) & (rng.random(len(labels)) < 0.2)
     # The first points are where every strategy starts, and the island should be left to discover.
-    island[: max(np.argmax(labels == 1), 1) + 1] = False
+    island[:2] = False
     clouds = np.column_stack([2.0 * labels - 1, np.zeros(len(labels))])
     clouds += rng.normal(0, 1, clouds.shape) * [0.3 + 0.8 * noise, 1]
     return np.where(island[:, None], rng.normal([-4.5, 0], 0.3, clouds.shape), clouds)

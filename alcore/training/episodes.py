@@ -39,7 +39,7 @@ def draw_task(
 ) -> Task:
     """A task by the DQN paper's protocol, from a random table."""
     while True:
-        dataset = datasets[rng.integers(len(datasets))]
+        dataset = datasets[int(rng.integers(len(datasets)))]
         rows = rng.permutation(len(dataset.labels))[: max(MAX_ROWS, 2 * pool_size)]
         labels = dataset.labels[rows]
         if labels.min() < labels.max():

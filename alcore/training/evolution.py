@@ -103,7 +103,7 @@ def _fit_value(advantage: Floats, datasets: Sequence[Dataset], rng: np.random.Ge
     """A Poisson regression of the labels still needed on the situation."""
     from sklearn.linear_model import PoissonRegressor
 
-    situations, remaining = [], []
+    situations, remaining = [], list[int]()
     for _ in range(episodes):
         task = mixed_task(datasets, rng)
         for learner in task.play(_policy(advantage)):

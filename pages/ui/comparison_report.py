@@ -100,7 +100,7 @@ DETAILS = {"Figures": tables, "State vectors": states, "Rows picked": picks, "Ex
 def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
     pairs = np.array([pair for run in results.runs(name) for pair in enumerate(run.chosen)]).reshape(-1, 2)
     span = [[0, pairs[:, 0].max(initial=0) + 1], [0, 1.000001]]
-    counts, stages, scores = np.histogram2d(*pairs.T, (PERIODS, BINS), span)
+    counts, stages, scores = np.histogram2d(pairs[:, 0], pairs[:, 1], (PERIODS, BINS), span)
     cells = {
         "type": "heatmap",
         "x": scores,

@@ -90,7 +90,7 @@ def learning_curve(
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
         label = {"text": "target", "textposition": "start", "yanchor": "bottom", "font": {"size": 11}}
         shapes.append(level | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}, "label": label})
-    layout = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
+    layout: dict[str, Any] = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
     return figure(bands + lines, "labels", shapes=shapes, **layout)
 
 

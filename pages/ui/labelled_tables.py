@@ -17,7 +17,7 @@ def sample_dataset(title: str) -> Dataset:
 def class_column(table: Table, key: str) -> str:
     names = list(table.frame.columns)
     likely = names.index("label") if "label" in names else len(names) - 1
-    return st.selectbox("Column with the true classes", names, likely, key=f"{key} {id(table)}")
+    return st.selectbox("Column with the true classes", names, likely, key=f"{key} {hash(tuple(names))}")
 
 
 def uploaded_dataset(key: str) -> Dataset | None:

@@ -1,6 +1,6 @@
 """The Learn page's controls. The address holds them, so that a class can open the same example."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import streamlit as st
 
@@ -31,7 +31,7 @@ def choose_lesson() -> str:
         strategies = [name for name in address.get_all("strategies") if name in choices.strategy_names()]
         st.session_state["learn lesson"] = lesson
         preset(LESSONS[lesson].setup.with_address(address.to_dict(), strategies))
-    return st.segmented_control(
+    st.segmented_control(
         "Lesson",
         list(LESSONS),
         required=True,
@@ -40,6 +40,7 @@ def choose_lesson() -> str:
         on_change=lambda: preset(LESSONS[st.session_state["learn lesson"]].setup),
         label_visibility="collapsed",
     )
+    return st.session_state["learn lesson"]
 
 
 def choose_setup(lesson: str) -> Setup:
@@ -56,7 +57,7 @@ def choose_setup(lesson: str) -> Setup:
     st.selectbox("Model", list(MODELS), format_func=choices.model_title, key="learn model")
     st.number_input("Random seed", 0, 9999, key="learn seed")
     values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
-    setup = Setup(**values | {"strategies": tuple(values["strategies"])})
+    setup = replace(Setup(**values), strategies=tuple(values["strategies"]))
     st.query_params.from_dict({"lesson": lesson, **setup.to_address()})
     return setup
 

@@ -35,7 +35,7 @@ def weights(task: Task, replays: Mapping[str, Replay]) -> None:
     for name, replay in replays.items():
         if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
             hint("A thicker band has more say.", f"Expert weights of {name}.")
-            follow(figures.expert_weights(steps), f"Expert weights of {name}", 150, task)
+            follow(figures.expert_weights(steps), f"Expert weights of {name}", 200, task)
 
 
 def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str]) -> None:

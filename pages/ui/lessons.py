@@ -42,6 +42,8 @@ class Lesson(NamedTuple):
     text: str
     task: str
     setup: Setup
+    # Options for its strategies, by name.
+    options: Mapping[str, Mapping[str, Any]] = {}
 
 
 LESSONS = {
@@ -78,7 +80,8 @@ LESSONS = {
         "Exploring helps at first and refining later, so the best expert changes. A bandit that never forgets "
         "stays loyal to the early winner. One that resets its weights now and then follows the change, and loses less.",
         "Below the animation, see how long each bandit takes to notice the swap.",
-        Setup("rare-cluster", 0.3, model="forest", strategies=("deal", "albl")),
+        Setup("rare-cluster", 0.3, model="forest", strategies=("furthest-first", "uncertainty", "deal")),
+        {"deal": {"experts": ["furthest-first", "uncertainty"], "restart": 10}},
     ),
     "honest": Lesson(
         "6 Honest accuracy",

@@ -32,7 +32,7 @@ def start(name: str, table: Table, **settings: Any) -> None:
 
 
 def setup_form(table: Table) -> None:
-    frame, key = table.frame, f"upload {id(table)}"
+    frame, key = table.frame, f"upload {table.name} {hash(tuple(table.frame))}"
     if st.session_state.get("upload guesses", (None,))[0] is not table:
         with st.spinner("Looking at the columns"):
             st.session_state["upload guesses"] = table, guess_columns(frame), find_results(frame)
@@ -67,7 +67,7 @@ def _class_fields(frame: pd.DataFrame, results: tuple[str, ...] | None, key: str
         "Class names, with commas between",
         placeholder="spam, not spam",
         help='Put quotes around a name that has a comma: "x, y". You can add more classes later.',
-        key=f"{key} classes",
+        key="upload classes",
     )
     names = [name for name in frame if name not in (results or ())[1:]]
     likely = results[0] if results else next((name for name in names if name.lower() in LABEL_NAMES), None)
@@ -117,7 +117,7 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
         disabled=["column", "note"],
         hide_index=True,
         height=min(250, 38 + 35 * len(rows)),
-        key=f"{key} kinds {hash(tuple(guesses))}",
+        key=f"{key} kinds {hash(tuple(guesses.items()))}",
     )
     return {
         name: replace(guesses[name], kind=kind, decimal="," if comma else ".", day_first=bool(day_first))

@@ -25,8 +25,9 @@ def fingerprint(task: Task, model: str) -> str:
     return f"{zlib.crc32(task.pool.features.tobytes() + task.truth.tobytes())}-{task.pool.seed}-{model}"
 
 
-def strategy_replay(task: Task, model: str, entry: str) -> Replay:
-    return _replay(task, fingerprint(task, model), json.dumps(choices.resolve(entry)))
+def strategy_replay(task: Task, model: str, entry: str, options: Mapping[str, Any]) -> Replay:
+    name, own = choices.resolve(entry)
+    return _replay(task, fingerprint(task, model), json.dumps([name, {**own, **options}]))
 
 
 @st.cache_resource(max_entries=40, show_spinner="Running the strategies")

@@ -20,13 +20,13 @@ def read_upload(file: UploadedFile | Path, key: str) -> Table | None:
     last = st.session_state.get(f"{key} read", {})
     sheets = last.get("sheets", []) if last.get("identity") == identity else []
     messages, overrides = st.container(gap="xxsmall"), st.container()
-    options = {name: st.session_state.get(f"{identity} {name}") for name in _FIELDS}
+    options = _arguments({name: st.session_state.get(f"{identity} {name}") for name in _FIELDS})
     if (last.get("identity"), last.get("options")) != (identity, options):
         st.session_state.pop(f"{key} read", None)
         last = {"identity": identity, "options": options, "sheets": sheets, "table": None}
         try:
             with messages, st.spinner("Reading the file"):
-                last["table"] = read_table(file, **_arguments(options))
+                last["table"] = read_table(file, **options)
             last["sheets"] = last["table"].sheets
         except InputError as error:
             last["error"] = str(error)
@@ -63,7 +63,7 @@ def _fields(identity: str, sheets: list[str]) -> None:
 
 
 def _arguments(options: dict[str, Any]) -> dict[str, Any]:
-    given = {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
     if "separator" in given:
         given["separator"] = SEPARATORS.get(given["separator"], given["separator"])
     if "quotes" in given:

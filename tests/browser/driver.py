@@ -25,7 +25,7 @@ class Server:
 
     def start(self):
         environment = os.environ | {"ALCORE_HOME": str(self.home)}
-        self.process = subprocess.Popen(self._command, cwd=self._cwd, env=environment)
+        self.process = subprocess.Popen(self._command, cwd=self._cwd, env=environment, stdout=subprocess.DEVNULL)
         for _ in range(3000):
             try:
                 socket.create_connection(("127.0.0.1", self.port), 1).close()

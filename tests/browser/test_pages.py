@@ -121,7 +121,7 @@ def test_learn_plays_in_the_browser_and_keeps_its_example_in_the_address(server,
     expect(player).to_contain_text("40 of 40 labels")
     assert page.evaluate("document.documentElement.style.getPropertyValue('--al-step')") == "1"
     assert "data=checkerboard" in page.url
-    for name, lesson in LESSONS.items():
+    for name, lesson in reversed(LESSONS.items()):
         page.get_by_text(lesson.title, exact=True).click()
         expect(player.locator("canvas")).to_have_count(len(lesson.setup.strategies) + (name == "race"))
         page.wait_for_url(f"**lesson={name}&*")
@@ -164,7 +164,7 @@ def test_an_uploaded_policy_is_a_strategy_and_outlives_its_file(served, server, 
     page.goto(f"{server.url}/train")
     expect(page.locator("input[type=file]")).to_have_count(2)
     upload(page, "junk.json", b"{}", 1)
-    expect(page.get_by_test_id("stAlert")).to_contain_text("not a policy")
+    expect(page.get_by_text("not a policy")).to_be_visible()
     upload(page, "shared.policy.json", shipped_policy("dqn-paper").to_json().encode(), 1)
     assert downloaded(page, "Download").read_text() == shipped_policy("dqn-paper").to_json()
     page.goto(url)

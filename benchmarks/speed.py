@@ -1,0 +1,105 @@
+"""A simulated query beside scikit-activeml and plain scikit-learn, in one run. Needs the bench extra."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from skactiveml.classifier import SklearnClassifier
+from skactiveml.pool import UncertaintySampling
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_classification
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.linear_model import LogisticRegression
+
+from alcore import read_table
+from alcore.arrays import k_means
+from alcore.models import make_trainer
+from alcore.simulation.comparison import Comparison
+from alcore.simulation.dataset import Dataset
+from alcore.simulation.parallel import use_one_thread
+from alcore.simulation.task import Task
+from alcore.strategies.registry import make_strategy
+from alcore.view import SHORTLIST, STATE_SIZE, Pool
+from benchmarks.harness import ROOT, markdown, publish
+
+QUERIES, REPEATS = 50, 7
+
+
+def ours(task: Task) -> None:
+    for _ in zip(range(QUERIES + 1), task.play(make_strategy("uncertainty")), strict=False):
+        pass
+
+
+def activeml(task: Task) -> None:
+    labels = np.full(len(task.truth), np.nan)
+    labels[task.start] = task.truth[task.start]
+    model = SklearnClassifier(LogisticRegression(solver="liblinear"), classes=[0, 1])
+    strategy = UncertaintySampling("margin_sampling", random_state=0)
+    for _ in range(QUERIES):
+        row = strategy.query(task.pool.features, labels, model)
+        labels[row] = task.truth[row]
+
+
+def plain(task: Task) -> None:
+    features, known = task.pool.features, list(task.start)
+    for _ in range(QUERIES):
+        model = LogisticRegression(solver="liblinear").fit(features[known], task.truth[known])
+        gaps = np.abs(model.predict_proba(features)[:, 0] - 0.5)
+        gaps[known] = np.inf
+        known.append(gaps.argmin())
+
+
+def side_by_side(*works: Callable[[], object]) -> list[float]:
+    """Median milliseconds. They take turns, so that a busy moment slows them all."""
+    times = np.zeros((REPEATS + 1, len(works)))
+    for repeat, place in np.ndindex(times.shape):
+        start = time.perf_counter()
+        works[place]()
+        times[repeat, place] = time.perf_counter() - start
+    return list(1000 * np.median(times[1:], axis=0))
+
+
+def main() -> None:
+    use_one_thread()
+    features, labels = make_classification(100_000, n_informative=8, random_state=0)
+    features = (features / features.std(axis=0)).astype(np.float32)
+    rows: list[list] = []
+    for size, shortlist in ((100, None), (1000, None), (100_000, None), (100_000, SHORTLIST)):
+        pool = Pool(features[:size], 0, features[:STATE_SIZE], shortlist)
+        task = Task(pool, labels[:size], features[:1], labels[:1], make_trainer("logistic"))
+        mine, *peers = (
+            total / QUERIES for total in side_by_side(*(partial(one, task) for one in (ours, activeml, plain)))
+        )
+        title = f"{size:,}" + (f", of which we score {SHORTLIST:,} (the default)" if shortlist else "")
+        rows.append([title, f"{mine:.2f}", *(f"{peer:.1f} (**{peer / mine:.0f}x**)" for peer in peers)])
+    text = markdown(["rows in the pool", "ours, ms a query", "scikit-activeml", "scikit-learn loop"], rows)
+
+    parts = {
+        "100 trees: fit 150 rows, predict 4,000": side_by_side(
+            lambda: make_trainer("forest")(features[:150], labels[:150], 2, 0)(features[:4000]),
+            lambda: ExtraTreesClassifier().fit(features[:150], labels[:150]).predict_proba(features[:4000]),
+        ),
+        "k-means: 5 centres, 300 rows": side_by_side(
+            lambda: k_means(features[:300], 5, np.random.default_rng(0)),
+            lambda: KMeans(5, init="random", n_init=1, max_iter=5).fit(features[:300]),
+        ),
+    }
+    rows = [[title, mine, f"{peer:.1f} (**{peer / mine:.0f}x**)"] for title, (mine, peer) in parts.items()]
+    text += "\n\n" + markdown(["our own code", "ms", "scikit-learn"], rows)
+
+    dataset = Dataset.from_table(read_table(ROOT / "sample_data" / "breast_cancer.csv"), "diagnosis")
+    comparison, rows = Comparison(dataset, ["uncertainty", "dqn", "deal", "random"], charts=True), []
+    for title, jobs in (
+        ("every core, workers not yet started", None),
+        ("every core, workers ready", None),
+        ("one core", 1),
+    ):
+        start = time.perf_counter()
+        ends = [time.perf_counter() - start for _ in comparison.run(jobs)]
+        rows.append([title, ends[0], ends[-1]])
+    publish("speed", text + "\n\n" + markdown(["the default comparison", "first curve, s", "20 trials, s"], rows))
+
+
+if __name__ == "__main__":
+    main()
