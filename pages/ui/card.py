@@ -3,6 +3,8 @@
 Each event names the version of the project that was painted, so a repeat or a late one changes nothing.
 """
 
+import threading
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -16,6 +18,7 @@ from pages.ui.component import mount
 from pages.ui.palette import class_colour
 
 MAX_PLAYED = 50
+LOOK_AHEAD_SECONDS = 0.12
 
 
 def row_card(project: Project) -> Standing:
@@ -52,8 +55,16 @@ def row_card(project: Project) -> Standing:
         on_idle_change=lambda: st.rerun("charts"),
     )
     if question and question_is_fresh:
-        look_ahead(project, question)
+        # Starting at once would take the processor from sending and painting this row.
+        timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, now.version, question))
+        timer.daemon = True
+        timer.start()
     return now
+
+
+def _look_ahead(project: Project, version: int, question: Question) -> None:
+    with suppress(InputError), unchanged_since(project, version):
+        look_ahead(project, question)
 
 
 def _apply(project: Project, event: dict[str, Any]) -> str:
