@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _app_parser() -> argparse.ArgumentParser:
     others = f"Other commands, each with its own --help: {', '.join(COMMANDS)}."
     parser = argparse.ArgumentParser("alcore", description="Open Active Labeller in the browser.", epilog=others)
-    parser.add_argument("file", nargs="?", type=Path, help="a table to start a project from")
+    parser.add_argument("file", nargs="?", type=Path, help="a table to start a project from, or a project file to open")
     parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")

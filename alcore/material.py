@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from alcore.arrays import Ints
+from alcore.arrays import Floats, Ints
 from alcore.data.columns import Column
 from alcore.data.features import Encoder
 from alcore.data.table import Progress
 from alcore.data.write import write_table
+from alcore.errors import InputError
 from alcore.store import Store
 from alcore.view import SHORTLIST, STATE_SIZE, Pool
 
@@ -49,11 +50,13 @@ class Material:
     # Where sentence embeddings are cached.
     cache: Path
     progress: Progress | None = None
+    saved: bool = False
+    lacks_embeddings: bool = False
 
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "Material":
         frame = pd.read_parquet(io.BytesIO(store.part("cells"))).astype("str")
-        return cls(frame, Settings.load(store), cache_beside(store.path), progress)
+        return cls(frame, Settings.load(store), cache_beside(store.path), progress, saved=True)
 
     def parts(self, source: bytes) -> dict[str, bytes]:
         """The cells are kept as they were read, so that a better reader can never shift a label's row."""
@@ -64,13 +67,28 @@ class Material:
     def reserved(self) -> Ints:
         return np.array(self.settings.reserved, dtype=np.int64)
 
-    @cached_property
+    @property
     def encoder(self) -> Encoder:
-        return Encoder(self.frame, self.settings.columns, embeddings=self.settings.embeddings, cache=self.cache)
+        return self._encoded[0]
+
+    @cached_property
+    def _encoded(self) -> tuple[Encoder, Floats]:
+        def encode(embeddings: str | None) -> tuple[Encoder, Floats]:
+            encoder = Encoder(self.frame, self.settings.columns, embeddings=embeddings, cache=self.cache)
+            return encoder, encoder.transform(self.frame, self.progress)
+
+        try:
+            return encode(self.settings.embeddings)
+        except InputError:
+            if not (self.settings.embeddings and self.saved):
+                raise
+            # A project that has moved to a machine without its embedding model must not lock its labels away.
+            self.lacks_embeddings = True
+            return encode(None)
 
     @cached_property
     def pool(self) -> Pool:
-        features = self.encoder.transform(self.frame, self.progress)
+        features = self._encoded[1]
         self.progress = None
         probes = self.reserved[-STATE_SIZE:]
         if len(probes) < STATE_SIZE:

@@ -63,7 +63,9 @@ def history(events: Sequence[Event]) -> pd.DataFrame:
     ledger, lines = Ledger(), []
     for number, event in enumerate(events, 1):
         data, names = event.data, ledger.names + event.data.get("new_classes", [])
-        details: dict[str, object] = {key: data[key] for key in ("name", "text", "why", "target", "check_every") if key in data}
+        details: dict[str, object] = {
+            key: data[key] for key in ("name", "text", "why", "target", "check_every") if key in data
+        }
         details |= {"into": names[data["into"]]} if "into" in data else {}
         details |= {"classes": names, "imported": len(data["rows"])} if event.kind == "start" else {}
         ledger = ledger.after([event])

@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
@@ -19,6 +18,7 @@ from alcore.errors import InputError, StaleError, number, whole_number
 from alcore.estimates import Accuracy
 from alcore.learner import Learner
 from alcore.ledger import Ledger
+from alcore.lookahead import Lookahead
 from alcore.material import Material, cache_beside
 from alcore.models import MODELS, make_trainer
 from alcore.snapshot import take_snapshot
@@ -30,7 +30,6 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 # The name saved for a scikit-learn classifier, which the file cannot hold.
 CUSTOM = "custom"
-_LOOKAHEAD = ThreadPoolExecutor(1, "alcore-lookahead")
 
 
 def _current(
@@ -58,7 +57,7 @@ class Project:
         self._ledger, self._events = Ledger(), 0
         self._known_learner: Learner | None = None
         self._standing: Standing | None = None
-        self._prepared: dict[tuple[Learner, int], Future[tuple[Learner, bytes]]] = {}
+        self._lookahead = Lookahead(material.reserved)
         self._take(store.events_after(0))
 
     @classmethod
@@ -259,23 +258,11 @@ class Project:
         data = data | {"row": question.row, "check": question.check, "source": source}
         if question.check:
             return self._save(Event("answer", data), learner)
-        prepared = self._prepared.pop((learner, data["label"]), None)
-        self._drop_prepared()
-        ready = prepared is not None and not prepared.cancel()
-        after, snapshot = prepared.result() if prepared and ready else self._outcome(learner, data["label"])
+        after, snapshot = self._lookahead.outcome(learner, data["label"])
         assert learner.proposal is not None
         why = {key: value for key, value in learner.proposal.why.items() if key not in ("advised", "arms")}
         data |= {"importance": float(after.view.importance[-1]), "memory": after.memory, "why": why}
         return self._save(Event("answer", data, snapshot), after)
-
-    def _outcome(self, learner: Learner, label: int) -> tuple[Learner, bytes]:
-        after = learner.answer(label)
-        _ = after.proposal
-        return after, take_snapshot(after.view, self._material.reserved)
-
-    def _drop_prepared(self) -> None:
-        while self._prepared:
-            self._prepared.popitem()[1].cancel()
 
     def _choose(self, key: str, value: Any) -> None:
         if value != self._ledger.choices[key]:
@@ -293,7 +280,7 @@ class Project:
     def _take(self, events: list[Event], learner: Learner | None = None) -> None:
         self._ledger, self._events = self._ledger.after(events), self._events + len(events)
         if learner is not self._known_learner:
-            self._drop_prepared()
+            self._lookahead.forget()
         self._known_learner = learner
 
 
@@ -316,12 +303,11 @@ def unchanged_since(project: Project, version: int | None = None) -> Iterator[No
 
 @_current
 def look_ahead(project: Project, question: Question) -> None:
-    """Works out what follows the likeliest answers while the person reads. It changes no outcome."""
-    learner, classes = project._learner, project._ledger.classes
-    likeliest = sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))
-    for label in [] if question.check else likeliest[:3]:
-        if (learner, label) not in project._prepared:
-            project._prepared[learner, label] = _LOOKAHEAD.submit(project._outcome, learner, label)
+    """Gets ready for the three likeliest answers."""
+    if not question.check:
+        classes = project._ledger.classes
+        likeliest = sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))
+        project._lookahead.start(project._learner, likeliest[:3])
 
 
 def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from alcore.simulation.trial import record
 from alcore.strategies.registry import PAPER_EXPERTS, make_strategy
 from benchmarks.harness import arguments, datasets, markdown, publish, resumable
 
-TRIALS, ORACLE_TRIALS = 30, 5
+TRIALS, ORACLE_TRIALS = 20, 5
 # Only letter has a bigger pool, and it is cut to this.
 POOL = 600
 STAGES = range(5, 55, 5)
@@ -58,7 +58,7 @@ def tally(outcomes: Iterable[str]) -> str:
 def main() -> None:
     options = arguments(__doc__)
     names = list(datasets(options.data / "deal_paper"))
-    trials = {name: range(TRIALS // 3 if name == "letter" else TRIALS) for name in names}
+    trials = {name: range(TRIALS // 4 if name == "letter" else TRIALS) for name in names}
     jobs = sorted(((name, seed) for name in names for seed in trials[name]), key=lambda job: job[1])
     found = resumable(deal_trial, jobs, options)
 

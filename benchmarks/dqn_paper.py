@@ -12,7 +12,7 @@ from alcore.simulation.protocols import dqn_paper_task
 from alcore.strategies.base import Strategy
 from alcore.strategies.policy import Policy
 from alcore.strategies.registry import make_strategy
-from alcore.training.schedule import Schedule
+from alcore.training.schedule import PRESETS
 from benchmarks.harness import arguments, datasets, markdown, publish, result_path, resumable
 
 SETS = "adult australian breast_cancer diabetes flare_solar german heart mushrooms waveform wdbc".split()  # noqa: SIM905
@@ -49,8 +49,8 @@ def policies(data: Path, scenario: str, name: str) -> str:
 
     sets = datasets(data / "dqn_paper")
     others = [sets[other] for other in SETS[1:] if other != name]
-    training = others if scenario == "leave-one-out" else [half(sets[name], 0)]
-    return Policy("paper", train(training, training, make_trainer("logistic"), Schedule(), 0), {}).to_json()
+    training, preset = (others, "full") if scenario == "leave-one-out" else ([half(sets[name], 0)], "quick")
+    return Policy("paper", train(training, training, make_trainer("logistic"), PRESETS[preset], 0), {}).to_json()
 
 
 def strategies(method: str, name: str) -> list[Strategy]:

@@ -260,3 +260,22 @@ def test_format_1_opens_whole(tmp_path):
     )
     assert now.expert_steps and len(now.curve) == len(now.states)
     project.answer(project.ask(), "Gentoo")
+
+
+def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
+    def missing(*arguments):
+        raise InputError("The model is not here.")
+
+    table = read_table(
+        pd.DataFrame({"text": ["win a big prize now", "see you at lunch today"] * 5, "y": ["a", "b"] + [""] * 8})
+    )
+    settings = {"label_column": "y", "columns": {"text": "text"}, "embeddings": "some model"}
+    monkeypatch.setattr(
+        "alcore.data.features.embed", lambda texts, *_: np.array([[len(text), 20.0] for text in texts], "f4")
+    )
+    project = new_project(table, **settings)
+    monkeypatch.setattr("alcore.data.features.embed", missing)
+    now = standing(Project.open(project.path))
+    assert (now.material.lacks_embeddings, now.guesses[0].tolist()) == (True, [0, 1] * 5)
+    with pytest.raises(InputError, match="not here"):
+        new_project(table, **settings)

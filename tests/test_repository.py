@@ -18,7 +18,7 @@ LAYERS = [
     "launcher training teaching",
     "project browse explain home",
     "outputs",
-    "simulation standing",
+    "simulation standing lookahead",
     "intake asking estimates snapshot",
     "material ledger",
     "learner store",

@@ -27,5 +27,14 @@ class Schedule:
 
 PRESETS = {
     "full": Schedule(),
-    "quick": Schedule(iterations=250, checkpoints=10, validation_tasks=100, finalists=3, final_tasks=200),
+    "quick": Schedule(
+        iterations=300,
+        episodes=5,
+        learning_rate=3e-3,
+        target_rate=0.02,
+        checkpoints=10,
+        validation_tasks=100,
+        finalists=3,
+        final_tasks=200,
+    ),
 }

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import threading
 import warnings
 from contextlib import closing
@@ -81,4 +82,5 @@ def command_for(comparison: Comparison) -> str:
     for name, chosen in options.items():
         for option, value in {} if "policy" in chosen else chosen.items():
             words += ["--set", f"{name}.{option}={','.join(value) if isinstance(value, tuple) else value}"]
-    return shlex.join([*words, "--out", "results.csv"])
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join([*words, "--out", "results.csv"])

@@ -19,4 +19,9 @@ def download_table(project: Project, title: str, name: str, format: Format, verb
         return outputs.table_bytes(outputs.labelled_table(now), format, verbatim, now.material.settings)
 
     file_name = f"{name} labelled.{format}"
-    st.download_button(title, content, file_name, TYPES[format], on_click="ignore", icon=":material/download:")
+    help = (
+        "A cell that a spreadsheet would run gets an apostrophe in front." if format == "csv" and not verbatim else None
+    )
+    st.download_button(
+        title, content, file_name, TYPES[format], help=help, on_click="ignore", icon=":material/download:"
+    )

@@ -31,6 +31,8 @@ def toolbar(name: str, project: Project) -> None:
             with st.popover("Options"):
                 _options(project, now, entry, options)
             download_table(project, "Download CSV", name, "csv")
+    if now.material.lacks_embeddings:
+        st.warning("This project's sentence-embedding model is not available here, so its text is read by TF-IDF.")
     if problem := st.session_state.pop("toolbar problem", None):
         st.error(plain(problem))
 

@@ -152,7 +152,7 @@ def test_training_survives_a_reload_and_can_be_cancelled(server, page):
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("of 250")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("of 300")).to_be_visible(timeout=120_000)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("nothing was saved")).to_be_visible()
     assert not list(server.home.glob("My policy*"))
