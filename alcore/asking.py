@@ -9,6 +9,7 @@ from alcore.learner import Learner
 from alcore.ledger import Ledger
 from alcore.material import Material
 from alcore.models.base import Trainer
+from alcore.strategies.opening import PATIENCE
 from alcore.strategies.registry import STRATEGIES, make_strategy
 from alcore.view import View
 
@@ -71,7 +72,8 @@ def _reason(learner: Learner, ledger: Ledger) -> str:
     if model is None:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
     if why.get("opening"):
-        return "Some of your classes have not turned up yet. Showing varied rows to find them."
+        left = PATIENCE * learner.expected_classes - len(learner.view.labelled)
+        return f"Some classes have not turned up yet. Showing varied rows to find them, for at most {left} more."
     if entry.stand_in and len(model.classes) > 2:
         return f"{entry.title} is for two classes and there are more, so {entry.stand_in} chose this row."
     if "q" in why:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Ints
+from alcore.asking import waiting_check_rows
 from alcore.data.columns import parse_dates, parse_numbers
 from alcore.data.table import free_name
 from alcore.outputs import results
@@ -49,6 +50,8 @@ def describe_rows(now: Standing, rows: Ints, doubts: bool = False) -> pd.DataFra
     """Row numbers count from 1, as on the card."""
     cells = now.material.frame.iloc[rows][list(now.material.settings.columns)]
     ours = results(now).iloc[rows]
+    # The guess for the next check row stays hidden here too.
+    ours.loc[ours.index.isin(waiting_check_rows(now.material, now.ledger)[:1]), ["prediction", "confidence"]] = ""
     if doubts:
         doubted = now.doubts.loc[rows]
         ours = ours[["label"]].assign(

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from alcore.data.classes import class_key, merge_spellings
-from alcore.data.columns import KINDS, Column, guess_columns
+from alcore.data.columns import KINDS, Column
+from alcore.data.leaks import guess_features, refuse_predictions
 from alcore.data.limits import MAX_CLASSES
 from alcore.data.results import find_results
 from alcore.data.table import Table
@@ -61,23 +62,21 @@ def plan(
     for name in (label_column, answer_key, *columns):
         if name is not None and name not in frame:
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
+    refuse_predictions(frame, label_column, answer_key)
     results = find_results(frame) or ()
-    if results and {label_column, answer_key} & set(results[1:]):
-        raise InputError(f"That column was written by the model, not by a person. Use {results[0]!r}.")
     hidden = {label_column, answer_key, *results}
+    resumed = bool(results) and label_column in (None, results[0])
+    cells = frame[label_column] if label_column else pd.Series(dtype="str")
     if results:
-        hidden |= _earlier_label_columns(frame, results)
-        label_column = label_column or results[0]
+        # An export's labels always carry over. Where another column was chosen, they fill its blanks.
+        cells = frame[results[0]] if resumed else cells.where(cells.str.strip() != "", frame[results[0]])
 
     names: dict[int, str] = {}
     _register(pd.Series([clean_name(name) for name in classes], dtype="str"), names, merge, "")
     key_labels = _register(frame[answer_key], names, merge, f" with {answer_key!r}") if answer_key else {}
-    given = pd.Series(dtype=int)
-    if label_column:
-        spellings = _register(frame[label_column], names, merge, f" with {label_column!r}")
-        given = frame[label_column].map(spellings).dropna().astype(int)
+    given = cells.map(_register(cells, names, merge, f" with {cells.name!r}")).dropna().astype(int)
     sources = pd.Series("imported", given.index)
-    if results and label_column == results[0]:
+    if results and resumed:
         sources = frame[results[1]][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
 
     free = np.ones(len(frame), dtype=bool) if answer_key is None else frame[answer_key].isin(key_labels).to_numpy()
@@ -89,8 +88,8 @@ def plan(
         file_name=table.name,
         read_options=table.options,
         rows=len(frame),
-        columns=_kinds(frame[[name for name in frame if name not in hidden]], columns),
-        results=list(results),
+        columns=_kinds(frame, hidden, columns),
+        results=list(results) if resumed else [],
         answer_key=answer_key,
         key_labels=key_labels,
         reserved=checked + fresh.tolist(),
@@ -121,22 +120,12 @@ def _register(cells: pd.Series, names: dict[int, str], merge: bool, where: str) 
     return labels
 
 
-def _earlier_label_columns(frame: pd.DataFrame, results: Sequence[str]) -> set[str]:
-    """An export still holds the column that its labels were imported or played from, which must not leak."""
-    label, source = frame[results[0]], frame[results[1]]
-    rows = source.isin(("imported", "answer key"))
-    if not rows.any():
-        return set()
-    sample = frame[rows].head(200)
-    wanted = label[sample.index].map(class_key)
-    return {name for name in frame if (sample[name].map(class_key) == wanted).all()}
-
-
-def _kinds(frame: pd.DataFrame, chosen: Mapping[str, str | Column]) -> dict[str, Column]:
-    if frame.columns.empty:
+def _kinds(frame: pd.DataFrame, hidden: set[str | None], chosen: Mapping[str, str | Column]) -> dict[str, Column]:
+    shown = [name for name in frame if name not in hidden]
+    if not shown:
         raise InputError("Besides its labels, the table has no column to show or to learn from.")
-    columns = {} if all(isinstance(chosen.get(name), Column) for name in frame) else guess_columns(frame)
-    for name in frame:
+    columns = {} if all(isinstance(chosen.get(name), Column) for name in shown) else guess_features(frame)
+    for name in shown:
         kind: Any = chosen.get(name)
         if isinstance(kind, Column):
             columns[name] = kind
@@ -144,7 +133,7 @@ def _kinds(frame: pd.DataFrame, chosen: Mapping[str, str | Column]) -> dict[str,
             if kind not in KINDS:
                 raise InputError(f"A column cannot be of kind {kind!r}. Choose one of: {', '.join(KINDS)}.")
             columns[name] = replace(columns[name], kind=kind, note="")
-    return columns
+    return {name: columns[name] for name in shown}
 
 
 def _spread(labels: pd.Series, rng: np.random.Generator) -> list[int]:

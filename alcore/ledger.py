@@ -94,12 +94,12 @@ class Ledger:
                 gone, heir = data["label"], data["into"]
                 self.heirs = {old: heir if new == gone else new for old, new in self.heirs.items()} | {gone: heir}
                 self.labels = {row: self.heir(label) for row, label in self.labels.items()}
-            case "note":
-                self.notes[data["row"]] = data["text"]
-            case "class":
+            case "class" | "note":
                 pass
             case _:
                 raise ValueError(f"unknown event {event.kind!r}")
+        if "text" in data:
+            self.notes[data["row"]] = data["text"]
         self.standing.append(event)
         if event.snapshot:
             self.points.append(Point(len(self.labels), event))

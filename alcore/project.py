@@ -158,12 +158,14 @@ class Project:
         return True
 
     @_current
-    def set_label(self, row: int, name: str | None) -> None:
-        """Labels or corrects any row. None takes its label away."""
+    def set_label(self, row: int, name: str | None, *, note: str | None = None) -> None:
+        """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
         row = whole_number("row", row, 0, self._material.settings.rows - 1)
         data = {"label": None} if name is None else self._class(name)
         if data["label"] != self._ledger.labels.get(row):
-            self._refit(Event("label", {"row": row, **data}))
+            self._refit(Event("label", {"row": row, **data} | ({} if note is None else {"text": str(note)})))
+        elif note is not None:
+            self.set_note(row, note)
 
     @_current
     def set_note(self, row: int, text: str) -> None:

@@ -109,6 +109,11 @@ class Standing:
         return pd.DataFrame(counts[np.ix_(labels, labels)], names, names)
 
     @property
+    def mistakes(self) -> pd.DataFrame:
+        pairs = pd.DataFrame(np.array(self.ledger.names)[np.array(self.graded).T], columns=["really", "the model says"])
+        return pairs[self.graded[0] != self.graded[1]].value_counts().rename("rows").reset_index()
+
+    @property
     def class_report(self) -> pd.DataFrame:
         counts = self.confusion
         right, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)

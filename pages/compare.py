@@ -44,10 +44,10 @@ with left, reported():
     trials = other.number_input("Trials", 2, 1000, 20, 5, key="compare trials", **kept)
     options = {name: choices.resolve(name)[1] for name in names}
     with st.expander("Options and seed"):
-        seed = st.number_input("Random seed", 0, 2**31, 0)
+        seed = st.number_input("Random seed", 0, 2**31, 0, key="compare seed", **kept)
         for name in filter(choices.has_options, names):
             hint("", choices.strategy_title(name))
-            options[name] = choices.option_fields(name, {}, f"compare {name}")
+            options[name] = choices.option_fields(name, {}, f"compare {name}", **kept)
     busy = job is not None and job.running
     if st.button("Run the comparison", type="primary", width="stretch", disabled=busy or not dataset) and dataset:
         comparison = Comparison(dataset, names, model, metric, budget, trials, seed, options=options, charts=True)

@@ -13,6 +13,8 @@ from pages.ui.session import current_project
 from pages.ui.stopping import stopping_advice
 from pages.ui.text import heading, hint
 
+MATRIX_CLASSES = 15
+
 ensure_routed()
 name, project = current_project()
 now = standing(project)
@@ -50,8 +52,12 @@ if classes.open:
                     st.warning(f"Some classes have fewer than {RARE} {rows}: too few to say how well they are found.")
                     hint(", ".join(rare), "Too rare:")
             with right:
-                hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
-                chart(project_figures.confusion(now.confusion), "Confusion matrix", 380)
+                if len(report) <= MATRIX_CLASSES:
+                    hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
+                    chart(project_figures.confusion(now.confusion), "Confusion matrix", 380)
+                else:
+                    hint("The cells of the confusion matrix that hold mistakes, commonest first.", "Confusions.")
+                    st.dataframe(now.mistakes, hide_index=True)
 
 if model.open:
     with model:

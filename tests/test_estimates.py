@@ -50,4 +50,5 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     report = now.class_report
     assert report["precision"][:3].tolist() == pytest.approx(precision_score(*now.graded, average=None))
     assert report["recall"][:3].tolist() == pytest.approx(recall_score(*now.graded, average=None))
+    assert now.mistakes["rows"].sum() == round(66 * (1 - now.accuracy.value)) > 0
     assert report["too_rare"].tolist() == [False, False, False, True]

@@ -89,6 +89,10 @@ def test_a_centred_reward_punishes_a_dull_row(view_of):
     assert learned == pytest.approx([3 * -0.1 / proposal.chance, 0], abs=1e-3)
 
 
+def test_an_unlikely_pull_moves_a_weight_only_so_far():
+    assert Exp4(0.1, rate=3, limit=2).learn(np.zeros(2), np.array([1, 0]), 0.02, 0.5, 9).tolist() == [2, 0]
+
+
 def test_one_step_of_albl_by_hand(view_of):
     floor, bonus = math.sqrt(math.log(2) / 200), math.sqrt(math.log(20) / 200) / 0.5
     proposal, learned = one_step(Albl(OPPOSED, half), view_of([0, 1, 2, 3], [0, 1]))

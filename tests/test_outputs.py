@@ -4,6 +4,7 @@ import pytest
 from alcore import InputError, read_table
 from alcore.outputs import history
 from alcore.project import standing
+from alcore.simulation.dataset import Dataset
 from alcore.store import Store
 
 RESULTS = ["label", "label_source", "prediction", "confidence"]
@@ -53,6 +54,37 @@ def test_the_users_own_label_column_is_kept_and_never_leaks(clouds, new_project,
     resumed = new_project(out)
     assert resumed.labels == project.labels
     assert set(standing(resumed).material.encoder.sources) == {"x", "y"}
+
+
+@pytest.mark.parametrize("role", ["answer_key", "label_column"])
+def test_the_column_behind_an_exports_labels_is_ignored(role, penguin_table, new_project, answer, tmp_path):
+    frame = penguin_table.frame.copy()
+    if role == "label_column":
+        frame.loc[8:, "species"] = ""
+    project = new_project(read_table(frame), **{role: "species"})
+    answer(project, penguin_table.frame["species"], 20)
+    project.rename_class("Adelie", "Adélie")
+    project.export(tmp_path / "out.csv")
+    out, measured = read_table(tmp_path / "out.csv"), set(frame) - {"species"}
+    assert set(standing(new_project(out)).material.encoder.sources) == measured
+    assert Dataset.from_table(out, "label").columns["species"].kind == "ignored"
+    assert "species" in standing(new_project(out, columns={"species": "category"})).material.encoder.sources
+    assert set(new_project(out, label_column="species").labels) >= set(project.labels)
+    with pytest.raises(InputError, match="written by the model"):
+        Dataset.from_table(out, "prediction")
+
+
+@pytest.mark.parametrize("dropped", ["confidence", "label_source"])
+def test_an_edited_export_still_keeps_predictions_out(dropped, labelled, new_project, tmp_path):
+    labelled[2].export(tmp_path / "out.csv")
+    edited = read_table(read_table(tmp_path / "out.csv").frame.drop(columns=dropped))
+    assert set(standing(new_project(edited, label_column="label")).material.encoder.sources) == {"x", "y", "cell"}
+
+
+def test_a_feature_that_matches_two_labels_by_chance_is_kept(new_project, tmp_path):
+    frame = pd.DataFrame({"smoker": ["yes", "no"] * 5, "old": ["yes", "no"] + [""] * 8})
+    new_project(read_table(frame), label_column="old").export(tmp_path / "out.csv")
+    assert set(standing(new_project(read_table(tmp_path / "out.csv"))).material.encoder.sources) == {"smoker"}
 
 
 def test_before_a_model_predictions_are_blank(clouds, new_project, tmp_path):

@@ -145,6 +145,11 @@ def test_class_spellings(new_project):
     assert new_project(table, label_column="y", merge_spellings=False).classes[:2] == ["Spam", "spam"]
 
 
+def test_labels_that_pandas_wrote_as_floats(new_project):
+    project = new_project(read_table(b"x,y\n5,1.0\n6,\n7,0.0\n"), classes=["0", "1"], label_column="y")
+    assert project.labels == {0: "1", 2: "0"}
+
+
 def test_merging_regrades_the_whole_curve_and_can_be_undone(penguin_table, new_project):
     project = new_project(penguin_table, answer_key="species")
     for _ in range(12):

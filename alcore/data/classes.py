@@ -1,5 +1,6 @@
 """Spellings that mean the same class."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 
@@ -8,7 +9,9 @@ import pandas as pd
 
 def class_key(name: str) -> str:
     """Equal for names that differ only in case, spaces or how their accents are stored."""
-    return " ".join(unicodedata.normalize("NFD", name).casefold().split())
+    key = " ".join(unicodedata.normalize("NFD", name).casefold().split())
+    # pandas writes 1 as 1.0 in a column that has blanks.
+    return re.sub(r"^(-?\d+)\.0$", r"\1", key)
 
 
 def merge_spellings(values: pd.Series) -> dict[str, str]:

@@ -28,7 +28,7 @@ def with_results(
 def find_results(frame: pd.DataFrame) -> tuple[str, str, str, str] | None:
     """The names of the label, source, prediction and confidence columns, if the table is an export."""
     labels, sources, predictions, confidences = (_family(frame, name) for name in _NAMES)
-    sources = [name for name in sources if frame[name].isin(_SOURCES).all()]
+    sources = [name for name in sources if frame[name].isin(_SOURCES).mean() >= 0.9]
     if not (labels and sources and predictions and confidences):
         return None
     names = list(frame.columns)

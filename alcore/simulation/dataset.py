@@ -9,8 +9,9 @@ import pandas as pd
 
 from alcore.arrays import Floats, Ints
 from alcore.data.classes import merge_spellings
-from alcore.data.columns import Column, guess_columns
+from alcore.data.columns import Column
 from alcore.data.features import Encoder
+from alcore.data.leaks import guess_features, refuse_predictions
 from alcore.data.limits import MAX_CLASSES
 from alcore.data.read import read_table
 from alcore.data.results import find_results
@@ -40,6 +41,7 @@ class Dataset:
         if label not in table.frame:
             names = ", ".join(table.frame.columns[:30])
             raise InputError(f"{table.name} has no column {label!r}. Its columns: {names}.")
+        refuse_predictions(table.frame, label)
         named = table.frame[label].map(merge_spellings(table.frame[label])).dropna()
         labels, classes = pd.factorize(named, sort=True)
         if not 2 <= len(classes) <= MAX_CLASSES or len(classes) > len(named) / 2 or len(named) < MIN_ROWS:
@@ -48,13 +50,13 @@ class Dataset:
                 f"A simulation needs 2 to {MAX_CLASSES} classes, in at least {MIN_ROWS} rows and two rows a class."
             )
         unseen = {label, *(find_results(table.frame) or ())}
-        frame = table.frame.loc[named.index, [name for name in table.frame if name not in unseen]]
-        frame = frame.reset_index(drop=True)
+        columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
+        frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
         name = table.name.split(".")[0]
         return cls(
             name,
             frame,
-            guess_columns(frame),
+            columns,
             labels.astype(np.int64),
             list(classes),
             name,

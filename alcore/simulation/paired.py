@@ -14,6 +14,9 @@ class Interval(NamedTuple):
     low: float
     high: float
 
+    def within(self, least: float, most: float) -> "Interval":
+        return Interval(self.value, max(self.low, least), min(self.high, most)) if np.isfinite(self.low) else self
+
     def text(self, style: str = ".1f", scale: float = 1) -> str:
         value, low, high = (format(scale * number, style) for number in self)
         return f"{value} ({low} to {high})" if np.isfinite(self.low) else value

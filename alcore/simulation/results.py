@@ -66,9 +66,9 @@ class Results:
             labels, areas = self.labels_to_target(name), self.areas(name)
             reached = sum(max(run.scores[1:], default=0) >= run.target for run in self.runs(name))
             rows[name] = {
-                "labels to target": mean_interval(labels).text(),
+                "labels to target": mean_interval(labels).within(1, self.scores[name].shape[1] - 1).text(),
                 "reached it": f"{reached} of {len(labels)}",
-                "area under the curve, %": mean_interval(areas).text(scale=100),
+                "area under the curve, %": mean_interval(areas).within(0, 1).text(scale=100),
             }
             if "random" in self.strategies and name != "random":
                 rows[name]["labels saved over random"] = mean_interval(self.labels_to_target("random") - labels).text()

@@ -55,6 +55,8 @@ class Exp4:
     over_experts: bool = False
     # How far a reward moves a weight. None ties it to gamma, as the paper does.
     rate: float | None = None
+    # The most that one pull may move a log weight, however unlikely that pull was.
+    limit: float = math.inf
 
     def trust(self, log_weights: Floats) -> Floats:
         floor = self.gamma / len(log_weights) if self.over_experts else 0.0
@@ -63,7 +65,7 @@ class Exp4:
     def learn(self, log_weights: Floats, advised: Floats, chance: float, reward: float, arms: int) -> Floats:
         """`advised` is the probability that each expert gave the pulled arm."""
         rate = self.rate or self.gamma / (len(log_weights) if self.over_experts else arms)
-        return log_weights + rate * advised * reward / chance
+        return log_weights + np.clip(rate * advised * reward / chance, -self.limit, self.limit)
 
     def restarts_after(self, pulls: int) -> bool:
         return self.restart is not None and pulls % self.restart == 0

@@ -10,7 +10,7 @@ from alcore.strategies.bandits import Exp4, theorem_gamma
 from alcore.strategies.ensemble import Ensemble
 
 # Chosen on the corpus. Surprise tells experts apart, so it pays to follow it faster and for longer.
-SURPRISE_TUNING: dict[str, Any] = {"restart": 50, "gamma": 0.1, "rate": 3.0, "centred": True}
+SURPRISE_TUNING: dict[str, Any] = {"restart": 50, "gamma": 0.1, "rate": 3.0, "limit": 2.0, "centred": True}
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Deal(Ensemble):
     # As printed, step 9 divides by the pool's size, and the weights barely move.
     as_printed: bool = False
     rate: float | None = None
+    limit: float = np.inf
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
         """Steps 2 and 3: exponential ranking, then the Gibbs measure."""
@@ -31,4 +32,4 @@ class Deal(Ensemble):
     def bandit(self, experts: int, arms: int) -> Exp4:
         """Steps 4 to 10."""
         gamma = self.gamma or theorem_gamma(min(experts, arms), experts, self.restart)
-        return Exp4(gamma, self.restart, not self.as_printed, self.rate)
+        return Exp4(gamma, self.restart, not self.as_printed, self.rate, self.limit)

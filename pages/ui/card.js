@@ -156,7 +156,7 @@ class Card {
       if (this.root.contains(target)) target.blur()
       return
     }
-    if (event.key === "Enter" && target === this.find(".search") && target.value.trim()) {
+    if (event.key === "Enter" && target === this.find(".search") && (target.value.trim() || this.data.classes.some(one => one.share))) {
       const shown = [...this.root.querySelectorAll(".classes button:not([hidden]) .name")].map(one => one.textContent)
       const name = shown.find(one => one.toLowerCase() === target.value.trim().toLowerCase()) ?? shown[0]
       if (name !== undefined) this.answer(name)

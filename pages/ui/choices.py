@@ -56,7 +56,7 @@ def has_options(name: str) -> bool:
     return name in STRATEGIES and bool({"measure", "experts"} & set(STRATEGIES[name].options))
 
 
-def option_fields(name: str, chosen: dict[str, Any], key: str) -> dict[str, Any]:
+def option_fields(name: str, chosen: dict[str, Any], key: str, **widget: Any) -> dict[str, Any]:
     """Fields for a strategy's options. Returns those that differ from its defaults."""
     defaults = STRATEGIES[name].options
     values = defaults | chosen
@@ -64,11 +64,11 @@ def option_fields(name: str, chosen: dict[str, Any], key: str) -> dict[str, Any]
         measures = list(UNCERTAINTY_MEASURES)
         help = "They differ only with three classes or more."
         values["measure"] = st.selectbox(
-            "Measure", measures, measures.index(values["measure"]), key=f"{key} m", help=help
+            "Measure", measures, measures.index(values["measure"]), key=f"{key} m", help=help, **widget
         )
     if "experts" in values:
         experts = [one for one, entry in STRATEGIES.items() if entry.is_expert]
-        values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts"))
+        values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts", **widget))
     if "reward" in values:
         rewards = list(dict.fromkeys([*REWARD_TITLES, values["reward"]]))
         values["reward"] = st.selectbox(
@@ -77,9 +77,12 @@ def option_fields(name: str, chosen: dict[str, Any], key: str) -> dict[str, Any]
             rewards.index(values["reward"]),
             lambda reward: REWARD_TITLES.get(reward, reward),
             key=f"{key} reward",
+            **widget,
         )
     for option, (title, low, high) in NUMBERS.items():
         if option in values:
             value = None if values[option] is None else min(max(type(low)(values[option]), low), high)
-            values[option] = st.number_input(title, low, high, value, key=f"{key} {option}", placeholder="automatic")
+            values[option] = st.number_input(
+                title, low, high, value, key=f"{key} {option}", placeholder="automatic", **widget
+            )
     return {option: value for option, value in values.items() if value != defaults[option]}

@@ -55,7 +55,7 @@ def finished(job: ComparisonJob) -> None:
                 "text/html",
                 on_click="ignore",
             )
-        hint("This command repeats the run, in the folder that holds the table and any policy files.")
+        hint("This repeats the run, beside the table and any policy files. It guesses how to read the table.")
         st.code(job.command, None, wrap_lines=True)
 
 

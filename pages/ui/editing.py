@@ -36,8 +36,7 @@ def row_editor(project: Project, now: Standing) -> None:
                 removed = st.form_submit_button("Remove the label", disabled=label is None)
         if saved or removed:
             with reported():
-                project.set_label(row, None if removed else new_label)
-                project.set_note(row, new_note)
+                project.set_label(row, None if removed else new_label, note=new_note)
                 st.rerun()
 
 

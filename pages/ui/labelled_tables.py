@@ -7,6 +7,7 @@ from alcore.data.table import Table
 from alcore.simulation.dataset import Dataset
 from pages.ui.reading import read_upload
 from pages.ui.samples import SAMPLES
+from pages.ui.text import hint
 
 
 @st.cache_resource(show_spinner=False)
@@ -22,10 +23,14 @@ def class_column(table: Table, key: str) -> str:
 
 def uploaded_dataset(key: str) -> Dataset | None:
     upload = st.file_uploader("A table with a column of true classes", key=f"{key} file")
-    table = read_upload(upload, key) if upload else None
-    if table is None:
+    known = st.session_state.get(f"{key} dataset")
+    # The uploader forgets its file on a page switch.
+    if known and not upload:
+        hint(f"Using {known[0].name}, with its classes in {known[1]}.")
+        return known[2]
+    if not upload or (table := read_upload(upload, key)) is None:
         return None
-    label, known = class_column(table, key), st.session_state.get(f"{key} dataset")
+    label = class_column(table, key)
     if known is None or known[0] is not table or known[1] != label:
         known = st.session_state[f"{key} dataset"] = table, label, Dataset.from_table(table, label)
     return known[2]

@@ -37,6 +37,7 @@ def choose_lesson() -> str:
         required=True,
         format_func=lambda name: LESSONS[name].title,
         key="learn lesson",
+        persist_state="session",
         on_change=lambda: preset(LESSONS[st.session_state["learn lesson"]].setup),
         label_visibility="collapsed",
     )
@@ -50,12 +51,15 @@ def choose_setup(lesson: str) -> Setup:
         format_func=choices.strategy_title,
         max_selections=3,
         key="learn strategies",
+        persist_state="session",
     )
-    st.selectbox("Points", list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, key="learn data")
-    st.slider("Noise", 0.0, 1.0, step=0.05, key="learn noise")
-    st.slider("Share of the second class", 0.05, 0.5, step=0.05, key="learn share")
-    st.selectbox("Model", list(MODELS), format_func=choices.model_title, key="learn model")
-    st.number_input("Random seed", 0, 9999, key="learn seed")
+    st.selectbox(
+        "Points", list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, key="learn data", persist_state="session"
+    )
+    st.slider("Noise", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
+    st.slider("Share of the second class", 0.05, 0.5, step=0.05, key="learn share", persist_state="session")
+    st.selectbox("Model", list(MODELS), format_func=choices.model_title, key="learn model", persist_state="session")
+    st.number_input("Random seed", 0, 9999, key="learn seed", persist_state="session")
     values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
     setup = replace(Setup(**values), strategies=tuple(values["strategies"]))
     st.query_params.from_dict({"lesson": lesson, **setup.to_address()})
@@ -67,7 +71,7 @@ def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
     trainer = make_trainer(setup.model)
     if setup.data != OWN_TABLE:
         return toy_task(setup.data, setup.noise, setup.share, trainer, setup.seed), ["blue", "orange"]
-    with st.expander("Your table", expanded=True):
+    with st.expander("Your table", expanded="learn dataset" not in st.session_state):
         if (dataset := uploaded_dataset("learn")) is None:
             return None
         numbers = [name for name, column in dataset.columns.items() if column.kind == "number"]

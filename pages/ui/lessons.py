@@ -51,7 +51,7 @@ LESSONS = {
         "1 Why choose?",
         "Each label costs someone time. Random spends many on points that the model already gets right. "
         "Uncertainty asks where the model is least sure, along its boundary, so its accuracy climbs sooner.",
-        "Press Play, then find how many labels each needs to pass 95%.",
+        "Press Play, then find how many labels each needs to pass 90%.",
         Setup(),
     ),
     "blind-spot": Lesson(

@@ -10,7 +10,8 @@ import streamlit as st
 from alcore import InputError, Project, home
 from alcore.data import embeddings
 from alcore.data.classes import merge_spellings
-from alcore.data.columns import KINDS, Column, guess_columns
+from alcore.data.columns import KINDS, Column
+from alcore.data.leaks import guess_features
 from alcore.data.limits import MAX_CLASSES
 from alcore.data.results import find_results
 from alcore.data.table import Table
@@ -35,7 +36,7 @@ def setup_form(table: Table) -> None:
     frame, key = table.frame, f"upload {table.name} {hash(tuple(table.frame))}"
     if st.session_state.get("upload guesses", (None,))[0] is not table:
         with st.spinner("Looking at the columns"):
-            st.session_state["upload guesses"] = table, guess_columns(frame), find_results(frame)
+            st.session_state["upload guesses"] = table, guess_features(frame), find_results(frame)
     _, guesses, results = st.session_state["upload guesses"]
     left, right = st.columns([2, 3], gap="large")
     with left:
@@ -84,13 +85,13 @@ def _class_fields(frame: pd.DataFrame, results: tuple[str, ...] | None, key: str
     answer_key = other.selectbox(
         "Answer key",
         names,
-        None,
+        names.index(likely) if likely and not partly else None,
         placeholder="No such column",
         help="A column with every row's true class, for teaching or testing. It is hidden from you and the model.",
         key=f"{key} key",
     )
     if results:
-        hint("This is an earlier export. Its labels carry over, and its predictions are set aside.")
+        hint("An earlier export: its labels carry over. Its predictions, skips and notes do not.")
     classes = [name.strip() for name in next(csv.reader([typed], skipinitialspace=True), []) if name.strip()]
     found = [frame[name] for name in (label_column, answer_key) if name]
     cells = pd.concat([pd.Series(classes, dtype="str"), *found])

@@ -21,7 +21,7 @@ def _named_axis(names: list[str]) -> dict:
 def confusion(counts: pd.DataFrame) -> go.Figure:
     cells = {"type": "heatmap", "z": counts.to_numpy(), "showscale": False, "xgap": 2, "ygap": 2}
     cells |= {"colorscale": [[0, "#e9f1f7"], [1, "#0b66a8"]], "hovertemplate": "%{z} rows<extra></extra>"}
-    cells |= {"texttemplate": "%{z}"} if len(counts) <= 15 else {}
+    cells |= {"texttemplate": "%{z}"}
     axis = _named_axis(list(counts.index))
     return figure([cells], "the model says", "really", xaxis=axis, yaxis=axis | {"autorange": "reversed"})
 

@@ -16,13 +16,16 @@ STATES = {
 
 def stopping_advice(project: Project, now: Standing) -> None:
     choices, settings = now.ledger.choices, now.material.settings
-    shown = None if choices["target"] is None else 100 * choices["target"]
+    shown = None if choices["target"] is None else round(100 * choices["target"], 6)
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"), reported():
-        target = st.number_input("Target accuracy, %", 1.0, 99.9, shown, 1.0, "%g", placeholder="none", width=170)
+        # Only a field that starts out empty can be emptied again.
+        key = f"target {project.path} {now.version}"
+        st.session_state.setdefault(key, shown)
+        target = st.number_input("Target accuracy, %", 1.0, 99.9, None, 1.0, "%g", key, placeholder="none", width=170)
         st.markdown(_advice(now), width="stretch")
         only = was_only = choices["check_every"] == 1
         if settings.check_every:
-            help = "Label will ask nothing else. They narrow the interval, and do not change the model."
+            help = "Label asks nothing else until they run out. They narrow the interval, and do not change the model."
             only = st.toggle("Ask only check rows", was_only, help=help)
         if target != shown:
             project.set_target(None if target is None else min(target / 100, 0.999))

@@ -43,7 +43,7 @@ def test_review_corrects_merges_and_undoes(served, page):
     choose(page, "Label", "c0")
     page.get_by_role("textbox", name="Note").fill("unsure")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("Last saved: note on row 5")).to_be_visible()
+    expect(page.get_by_text("Last saved: row 5 as c0")).to_be_visible()
     page.get_by_role("textbox", name="Search").fill("unsure")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 row. Tick")).to_be_visible()
@@ -53,7 +53,7 @@ def test_review_corrects_merges_and_undoes(served, page):
     expect(page.get_by_text("two classes merged")).to_be_visible()
     assert project.labels == {4: "c1"}
     page.get_by_role("button", name="Undo").click()
-    expect(page.get_by_text("Last saved: note on row 5")).to_be_visible()
+    expect(page.get_by_text("Last saved: row 5 as c0")).to_be_visible()
     assert project.labels == {4: "c0"}
 
 
@@ -66,6 +66,9 @@ def test_a_target_is_set_and_reached(served, page, penguin_table):
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("accuracy")).to_contain_text("target reached")
     assert standing(project).ledger.choices["target"] == 0.8
+    page.get_by_role("spinbutton", name="Target accuracy").fill("")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Set a target")).to_be_visible()
 
 
 def test_a_project_file_travels_and_is_renamed_and_deleted(served, server, page):
@@ -120,7 +123,11 @@ def test_learn_plays_in_the_browser_and_keeps_its_example_in_the_address(server,
     page.get_by_role("button", name="One step on").click()
     expect(player).to_contain_text("40 of 40 labels")
     assert page.evaluate("document.documentElement.style.getPropertyValue('--al-step')") == "1"
-    assert "data=checkerboard" in page.url
+    go(page, "Projects")
+    page.get_by_text("Or try a sample").wait_for()
+    go(page, "Learn")
+    expect(player.locator("canvas")).to_have_count(3)
+    page.wait_for_url("**data=checkerboard*")
     for name, lesson in reversed(LESSONS.items()):
         page.get_by_text(lesson.title, exact=True).click()
         expect(player.locator("canvas")).to_have_count(len(lesson.setup.strategies) + (name == "race"))
