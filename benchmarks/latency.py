@@ -19,18 +19,26 @@ from alcore.arrays import Ints
 from benchmarks.harness import markdown, publish
 from tests.browser.driver import CARD, Server, choose, launch, new_page, press, ready
 
-KEYS, WARM_KEYS = 30, 12
+KEYS, WARM_KEYS = 20, 12
 STRATEGIES = {"uncertainty": "Uncertainty", "dqn": "Learned DQN", "deal": "DEAL ensemble"}
-# Times each key until the frame after the row has changed.
+# Times each key until the end of the frame that paints the next row.
 STOPWATCH = f"""() => {{
   window.times = []
   const row = () => document.querySelector('{CARD}')?.dataset.row
+  const onFrame = window.requestAnimationFrame
+  let inFrame = false
+  window.requestAnimationFrame = work => onFrame(time => {{
+    inFrame = true
+    setTimeout(() => (inFrame = false))
+    work(time)
+  }})
   window.addEventListener("keydown", event => {{
     const before = row()
     const watch = new MutationObserver(() => {{
       if (row() === undefined || row() === before) return
       watch.disconnect()
-      requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - event.timeStamp)))
+      const stop = () => setTimeout(() => times.push(performance.now() - event.timeStamp))
+      inFrame ? stop() : onFrame(stop)
     }})
     watch.observe(document.body, {{subtree: true, childList: true, attributeFilter: ["data-row"]}})
   }}, true)
@@ -126,14 +134,15 @@ def answer(project: Project, truth: Ints) -> None:
 
 def long_project(browser: Browser, folder: Path, times: dict, facts: dict[str, str]) -> None:
     truth, memory = write_table(folder / "long.csv", 100_000), []
-    project = Project.create(folder / "long.alcore", read_table(folder / "long.csv"), classes=["a", "b"])
+    project = Project.create(folder / "long.alcore", read_table(folder / "long.csv"), ["a", "b"], model="logistic")
+    # Logistic regression fills the first part of the log sooner.
     for count in range(1, 2001):
         answer(project, truth)
-        if count in (100, 1100):
+        if count in (1000, 2000):
             memory.append(psutil.Process().memory_info().rss / 2**20)
-            project.switch(model="auto" if count == 100 else "logistic")  # Logistic only fills the log sooner.
-    project.switch(model="auto")
-    facts["memory gained over 1,000 labels"] = f"{memory[1] - memory[0]:+.0f} MB"
+        if count == 950:
+            project.switch(model="auto")
+    facts["memory gained from label 1,000 to label 2,000"] = f"{memory[1] - memory[0]:+.0f} MB"
     start, script = time.perf_counter(), "import alcore, sys; alcore.Project.open(sys.argv[1]).ask()"
     subprocess.run([sys.executable, "-c", script, project.path], check=True)
     facts["2,000 labels on 100,000 rows: reopening in a new process"] = f"{time.perf_counter() - start:.1f} s"

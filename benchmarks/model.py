@@ -13,7 +13,9 @@ from alcore.strategies.registry import make_strategy
 from alcore.view import no_rows
 from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
 
-TRIALS, ANSWERS = 8, 150
+ANSWERS = 150
+# A small table has few test rows, so it gets more trials.
+TRIALS, SMALL_TRIALS, SMALL_ROWS = 8, 24, 800
 OPENING_TRIALS, OPENING_LIMIT = 30, 100
 
 
@@ -37,7 +39,8 @@ def opening_trials(data: Path, name: str) -> list[list[int]]:
     for seed in range(OPENING_TRIALS):
         task = deal_paper_task(held_out(data)[name], make_trainer("logistic"), seed, 2000)
         classes = len(task.start)
-        clicks = [min(OPENING_LIMIT, int(task.start.max()) + 1)]
+        firsts = np.unique(np.random.default_rng(seed).permutation(task.truth), return_index=True)[1]
+        clicks = [min(OPENING_LIMIT, int(firsts.max()) + 1)]
         for expected in (2, classes):
             learner = Learner(task.view(no_rows()), make_strategy("uncertainty"), {}, expected)
             while len(set(learner.view.labels)) < classes and learner.view.step < OPENING_LIMIT and learner.proposal:
@@ -49,20 +52,22 @@ def opening_trials(data: Path, name: str) -> list[list[int]]:
 
 def change(ratios: list[float]) -> str:
     """The geometric mean of ratios, as a change in percent."""
-    return Interval(*np.expm1(mean_interval(np.log(ratios)))).text("+.0f", 100)
+    found = mean_interval(np.log(ratios))
+    return Interval(*np.expm1(found)).text("+.0f", 100) if len(ratios) > 1 else f"{100 * np.expm1(found.value):+.0f}"
 
 
 def main() -> None:
     options = arguments(__doc__)
     sets = held_out(options.data)
-    jobs = [(name, model, seed) for name in sets for model in ("logistic", "auto") for seed in range(TRIALS)]
+    seeds = {name: range(SMALL_TRIALS if len(one.labels) < SMALL_ROWS else TRIALS) for name, one in sets.items()}
+    jobs = [(name, model, seed) for name in sets for model in ("logistic", "auto") for seed in seeds[name]]
     found = resumable(model_trial, jobs, options)
     rows = []
     for kind, names in by_kind(sets).items():
         ratios, gains = [], []
         for name in names:
             wrong, accuracy = (
-                np.array([[found[name, model, seed][key] for seed in range(TRIALS)] for model in ("logistic", "auto")])
+                np.array([[found[name, model, seed][key] for seed in seeds[name]] for model in ("logistic", "auto")])
                 for key in ("wrong", "accuracy")
             )
             ratios.append((wrong[1].mean() + 1) / (wrong[0].mean() + 1))

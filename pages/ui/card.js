@@ -34,12 +34,13 @@ class Card {
     this.root.innerHTML = TEMPLATE
     this.find = selector => this.root.querySelector(selector)
     this.toPlay = 0
+    this.paintedAt = Infinity
     this.lastSent = -Infinity
     this.onKey = event => this.key(event)
     document.addEventListener("keydown", this.onKey)
     this.onClick(this.find(".skip"), () => this.send({ kind: "skip" }))
     this.onClick(this.find(".undo"), () => this.send({ kind: "undo" }))
-    this.onClick(this.find(".play button"), () => this.togglePlay())
+    this.find(".play button").onclick = event => event.detail > 1 || this.togglePlay()
     this.find(".add").onclick = () => this.showForm(this.find("form").hidden)
     this.find(".help").onclick = () => this.toggleHelp()
     this.find(".play input").oninput = () => this.drawPlay()
@@ -51,12 +52,23 @@ class Card {
     }
   }
 
-  // The second click of a double click would land on the next row.
-  onClick(button, act) {
-    button.onclick = event => event.detail > 1 || act()
+  // Input that waited in a busy browser's queue was aimed at an earlier row.
+  sawRow(event) {
+    return event.timeStamp >= this.paintedAt
   }
 
+  // The second click of a double click would land on the next row.
+  onClick(button, act) {
+    button.onclick = event => event.detail > 1 || !this.sawRow(event) || act()
+  }
+
+  // Everything changes at the start of one frame, so a row takes keys from the moment that it is painted.
   update(component) {
+    cancelAnimationFrame(this.frame)
+    this.frame = requestAnimationFrame(() => this.show(component))
+  }
+
+  show(component) {
     const before = this.data
     const data = (this.data = component.data)
     this.component = component
@@ -73,20 +85,14 @@ class Card {
     if (before?.version !== data.version) this.draw()
     this.find(".status").textContent = this.pending ? "Saving…" : data.last && `Saved: ${data.last}`
     this.drawPlay()
-    // The timer runs after the frame is painted, and only then may a key answer this row.
-    requestAnimationFrame(() =>
-      setTimeout(() => {
-        this.painted = data.version
-        this.root.dataset.ready = String(!this.pending && this.data.version === data.version)
-        this.playOn()
-      }),
-    )
+    this.root.dataset.ready = !this.pending
+    this.playOn()
   }
 
   draw() {
     const { row, cells, classes, check, reason, last, skipped } = this.data
     const card = this.find(".card"), done = row === null
-    this.root.dataset.ready = "false"
+    this.paintedAt = performance.now()
     if (done) delete card.dataset.row
     else card.dataset.row = row
     card.dataset.testid = done ? "all-done" : "row-card"
@@ -148,7 +154,7 @@ class Card {
   key(event) {
     const target = event.composedPath()[0]
     if (event.repeat && event.key === "Enter" && this.root.contains(target)) event.preventDefault()
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return
+    if (!this.sawRow(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return
     if (event.key === "Escape") {
       this.toPlay = 0
       this.drawPlay()
@@ -182,7 +188,7 @@ class Card {
 
   send(event) {
     const { version, row, number } = this.data
-    if (this.pending || this.painted !== version || (this.toPlay && event.kind !== "key")) return false
+    if (this.pending || (this.toPlay && event.kind !== "key")) return false
     clearTimeout(this.idleTimer)
     this.pause = performance.now() - this.lastSent < QUICK_PACE_MS ? LONG_PAUSE_MS : SHORT_PAUSE_MS
     this.lastSent = performance.now()
@@ -242,6 +248,7 @@ class Card {
 
   close() {
     document.removeEventListener("keydown", this.onKey)
+    cancelAnimationFrame(this.frame)
     clearTimeout(this.resendTimer)
     clearTimeout(this.idleTimer)
     this.toPlay = 0

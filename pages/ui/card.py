@@ -26,21 +26,19 @@ def row_card(project: Project) -> Standing:
     key = f"card-{project.path.name}".replace("__", "_-")
     receipt = st.session_state.get(f"{key} receipt", {})
     event = st.session_state.get(key, {}).get("outbox")
-    if event and event["id"] != receipt.get("id"):
+    if is_new := event and event["id"] != receipt.get("id"):
         receipt = st.session_state[f"{key} receipt"] = {"id": event["id"], "error": _apply(project, event)}
+    shown = st.session_state.get("card shown", {}).get(key)
     try:
         with unchanged_since(project):
             now, question = standing(project), project.ask()
-        st.session_state[f"{key} shown"] = now, question
-    except InputError as error:
-        if f"{key} shown" not in st.session_state:
+    except InputError:
+        if shown is None:
             raise
-        # The file is out of reach. The same row stays, and says so.
-        now, question = st.session_state[f"{key} shown"]
-        receipt = receipt | {"error": receipt.get("error") or str(error)}
-        question_is_fresh = False
-    else:
-        question_is_fresh = True
+        now, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
+    st.session_state["card shown"] = {key: (now, question)}
+    if shown and shown[0].ledger.choices != now.ledger.choices and is_new:
+        st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
 
     def redraw_if_playing() -> None:
         if st.session_state[key]["outbox"]["kind"] == "key":
@@ -54,7 +52,7 @@ def row_card(project: Project) -> Standing:
         on_outbox_change=redraw_if_playing,
         on_idle_change=lambda: st.rerun("charts"),
     )
-    if question and question_is_fresh:
+    if question:
         # Starting at once would take the processor from sending and painting this row.
         timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, now.version, question))
         timer.daemon = True

@@ -21,7 +21,7 @@ def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
     """A chart that the animation unveils step by step."""
     steps = min(STEPS, len(task.truth) - len(task.start))
     with st.container(key=f"follow-{name.encode().hex()}"):
-        chart(figure.update_xaxes(range=[-0.5, steps + 0.5]), name, height)
+        chart(figure.update_xaxes(range=[-0.5, steps + 0.5], dtick=10), name, height)
 
 
 def curves(task: Task, replays: Mapping[str, Replay]) -> None:

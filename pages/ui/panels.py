@@ -42,7 +42,7 @@ def model_in_use(now: Standing) -> str:
     model, name = now.learner.view.model, now.ledger.choices["model"]
     if model and isinstance(model.probabilities, Blend):
         shares = sorted(model.probabilities.shares.items(), key=lambda pair: -pair[1])
-        return "Now a blend of " + ", ".join(f"{member} {share:.0%}" for member, share in shares) + "."
+        return "Now using " + ", ".join(f"{member} {share:.0%}" for member, share in shares) + "."
     return MODELS.get(name, MODELS["auto"]).summary
 
 

@@ -85,7 +85,12 @@ def test_careless_input_never_labels_an_unseen_row(served, page):
 def test_skip_undo_and_the_last_row(served, page, clouds):
     project, url = served(clouds(3)[0])
     page.goto(url)
-    first = press(page, "s")
+    first = ready(page)
+    choose(page, "Strategy", "Random")
+    expect(page.locator(CARD)).to_contain_text("a change of settings")
+    press(page, "u")
+    expect(page.get_by_role("combobox", name="Strategy")).to_have_value("Uncertainty")
+    press(page, "s")
     press(page, "u")
     assert ready(page) == first
     for key in "12s":
