@@ -50,7 +50,8 @@ def policies(data: Path, scenario: str, name: str) -> str:
     sets = datasets(data / "dqn_paper")
     others = [sets[other] for other in SETS[1:] if other != name]
     training, preset = (others, "full") if scenario == "leave-one-out" else ([half(sets[name], 0)], "quick")
-    return Policy("paper", train(training, training, make_trainer("logistic"), PRESETS[preset], 0), {}).to_json()
+    schedule = replace(PRESETS[preset], regroup=False)
+    return Policy("paper", train(training, training, make_trainer("logistic"), schedule, 0), {}).to_json()
 
 
 def strategies(method: str, name: str) -> list[Strategy]:

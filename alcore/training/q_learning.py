@@ -38,10 +38,12 @@ def train(
     # These arrays share the tensors' memory, so episodes always follow the newest weights.
     weights = {name: tensor.detach().numpy() for name, tensor in online.items()}
 
+    def draw(datasets: Sequence[Dataset]) -> Task:
+        return draw_task(datasets, trainer, rng, schedule.pool_size, schedule.regroup)
+
     def play(count: int, exploration: float) -> float:
         explorer = Explorer(weights, exploration, rng)
-        tasks = (draw_task(training, trainer, rng, schedule.pool_size) for _ in range(count))
-        return float(np.mean([play_episode(task, explorer, replay) for task in tasks]))
+        return float(np.mean([play_episode(draw(training), explorer, replay) for _ in range(count)]))
 
     def learn(count: int) -> float:
         return float(np.mean([update(online, target, optimiser, replay, schedule, rng) for _ in range(count)]))
@@ -55,7 +57,7 @@ def train(
     optimiser = torch.optim.Adam(online.values(), schedule.learning_rate, fused=True)
     learn(schedule.warm_updates)
 
-    tasks = [draw_task(validation, trainer, rng, schedule.pool_size) for _ in range(schedule.validation_tasks)]
+    tasks = [draw(validation) for _ in range(schedule.validation_tasks)]
     baselines = {"random": validate(Greedy(random), tasks), "uncertainty": validate(Greedy(margin), tasks)}
     checkpoints = []
     # The weights jitter from update to update, so a checkpoint is their running average.
@@ -73,7 +75,7 @@ def train(
         report(progress)
 
     finalists = [saved for _, saved in sorted(checkpoints, key=lambda pair: pair[0])[: schedule.finalists]]
-    tasks = [draw_task(validation, trainer, rng, schedule.pool_size) for _ in range(schedule.final_tasks)]
+    tasks = [draw(validation) for _ in range(schedule.final_tasks)]
     return min(finalists, key=lambda saved: validate(saved, tasks)).weights
 
 

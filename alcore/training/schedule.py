@@ -18,6 +18,8 @@ class Schedule:
     replay_size: int = 10_000
     priority_exponent: float = 3.0
     pool_size: int = 100
+    # Draw the two sides afresh for each task, since a user's classes come in any order. The paper does not.
+    regroup: bool = True
     # Scores swing between checkpoints. The best few are compared again on more tasks.
     checkpoints: int = 20
     validation_tasks: int = 200
