@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.datasets import make_classification
 
 from alcore.models import make_trainer
+from alcore.models.kernel import MAX_ANCHORS
 from alcore.simulation.paired import mean_interval
 from alcore.simulation.protocols import deal_paper_task
 from alcore.simulation.task import Task
@@ -23,14 +24,14 @@ CASES = {
     ("shortlist", "deal", "logistic"): 6,
     ("shortlist", "uncertainty", "auto"): 6,
     ("float32", "uncertainty", "logistic"): 20,
-    ("reviews", "uncertainty", "auto"): 10,
+    ("reviews", "uncertainty", "auto"): 30,
     ("anchors", "uncertainty", "auto"): 10,
 }
 TITLES = {
     "shortlist": f"scoring {SHORTLIST:,} of 40,000 candidates (generated)",
     "float32": "features in float32",
     "reviews": "blend weights redone only as the labels grow by a fifth",
-    "anchors": "300 kernel anchors, from 1,000 labels on",
+    "anchors": f"{MAX_ANCHORS} kernel anchors, from 1,000 labels on",
 }
 REAL = ("magic", "segment")
 

@@ -9,7 +9,7 @@ from alcore.models.base import Predictor
 
 RIDGE = 0.03
 # Beyond this many labels, a spread of them anchors the kernel, so that a refit stays quick.
-MAX_ANCHORS = 300
+MAX_ANCHORS = 500
 SHRINKAGE = 0.1
 
 Stretch = Callable[[Floats], Floats]
