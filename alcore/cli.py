@@ -14,6 +14,7 @@ from alcore.errors import InputError
 from alcore.launcher import launch
 
 COMMANDS = ("export", "predict", "compare", "train")
+READ_WORDS, READ_VALUES = ("encoding", "separator", "sheet"), ("header", "first_row", "footer", "quotes", "verbatim")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -81,6 +82,9 @@ def _command_parser() -> argparse.ArgumentParser:
         help="for example deal.restart=20",
     )
     compare.set_defaults(run=_compare)
+    for command in (predict, compare):
+        hint = "overrules a guess about the file, for example header=3"
+        command.add_argument("--read", action="append", default=[], metavar="OPTION=VALUE", help=hint)
 
     train = commands.add_parser("train", description="Train a query policy on a folder of labelled tables.")
     train.add_argument("--data", required=True, type=Path, metavar="DIR")
@@ -109,10 +113,19 @@ def _open(project: str) -> "alcore.Project":
     return alcore.Project.open(home.path_of(project) if named else project)
 
 
-def _read(file: Path) -> Any:
-    table = alcore.read_table(file)
+def _read(given: argparse.Namespace) -> Any:
+    overrides: dict[str, Any] = {}
+    for setting in given.read:
+        option, equals, text = setting.partition("=")
+        if not equals or option not in READ_WORDS + READ_VALUES:
+            options = ", ".join(READ_WORDS + READ_VALUES)
+            raise InputError(f"--read takes OPTION=VALUE, not {setting!r}. The options: {options}.")
+        overrides[option] = text if option in READ_WORDS else _value(text)
+        if option in ("quotes", "verbatim") and not isinstance(overrides[option], bool):
+            raise InputError(f"--read {option} is true or false, not {text!r}.")
+    table = alcore.read_table(given.file, **overrides)
     for note in table.notes:
-        print(f"{file.name}: {note}", file=sys.stderr)
+        print(f"{given.file.name}: {note}", file=sys.stderr)
     return table
 
 
@@ -129,7 +142,7 @@ def _predict(given: argparse.Namespace) -> None:
     from alcore.project import standing
 
     now = standing(_open(given.project))
-    _write(predicted_table(now, _read(given.file).frame), given, now.material.settings)
+    _write(predicted_table(now, _read(given).frame), given, now.material.settings)
 
 
 def _write(table: Any, given: argparse.Namespace, settings: Any) -> None:
@@ -158,7 +171,7 @@ def _compare(given: argparse.Namespace) -> None:
         if not (name and option and value):
             raise InputError(f"--set takes STRATEGY.OPTION=VALUE, such as deal.restart=20, not {setting!r}.")
         options.setdefault(name, {})[option] = _value(value)
-    dataset = Dataset.from_table(_read(given.file), given.label)
+    dataset = Dataset.from_table(_read(given), given.label)
     comparison = Comparison(
         dataset,
         names,

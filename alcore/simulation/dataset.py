@@ -1,8 +1,9 @@
 """A table whose classes are all known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,8 +33,9 @@ class Dataset:
     # Tables of one family are too alike to be split between training and validation.
     family: str = ""
     generated: bool = False
-    # The file and the column that it came from.
+    # The file and the column that it came from, and the reader's guesses that the user overruled.
     origin: tuple[str, str] = ("", "")
+    overrides: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_table(cls, table: Table, label: str) -> "Dataset":
@@ -53,15 +55,7 @@ class Dataset:
         columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
         frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
         name = table.name.split(".")[0]
-        return cls(
-            name,
-            frame,
-            columns,
-            labels.astype(np.int64),
-            list(classes),
-            name,
-            origin=(table.name, label),
-        )
+        return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=(table.name, label))
 
     def encode(self, fit_on: Ints | slice, rows: Ints | slice) -> Floats:
         return Encoder(self.frame.iloc[fit_on], self.columns).transform(self.frame.iloc[rows])

@@ -1,5 +1,6 @@
 """A comparison that runs beside the app. It belongs to the server, so it outlives a page switch or a reload."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -82,5 +83,7 @@ def command_for(comparison: Comparison) -> str:
     for name, chosen in options.items():
         for option, value in {} if "policy" in chosen else chosen.items():
             words += ["--set", f"{name}.{option}={','.join(value) if isinstance(value, tuple) else value}"]
+    for option, value in comparison.dataset.overrides.items():
+        words += ["--read", f"{option}={value if isinstance(value, str) else json.dumps(value)}"]
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join([*words, "--out", "results.csv"])

@@ -55,7 +55,7 @@ def finished(job: ComparisonJob) -> None:
                 "text/html",
                 on_click="ignore",
             )
-        hint("This repeats the run, beside the table and any policy files. It guesses how to read the table.")
+        hint("This repeats the run, beside the table and any policy files.")
         st.code(job.command, None, wrap_lines=True)
 
 

@@ -1,11 +1,13 @@
 """Asks for a table whose classes are all known."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from alcore import read_table
 from alcore.data.table import Table
 from alcore.simulation.dataset import Dataset
-from pages.ui.reading import read_upload
+from pages.ui.reading import overrides_of, read_upload
 from pages.ui.samples import SAMPLES
 from pages.ui.text import hint
 
@@ -32,5 +34,6 @@ def uploaded_dataset(key: str) -> Dataset | None:
         return None
     label = class_column(table, key)
     if known is None or known[0] is not table or known[1] != label:
-        known = st.session_state[f"{key} dataset"] = table, label, Dataset.from_table(table, label)
+        dataset = replace(Dataset.from_table(table, label), overrides=overrides_of(key))
+        known = st.session_state[f"{key} dataset"] = table, label, dataset
     return known[2]

@@ -41,6 +41,11 @@ def read_upload(file: UploadedFile | Path, key: str) -> Table | None:
     return last["table"]
 
 
+def overrides_of(key: str) -> dict[str, Any]:
+    """The arguments that the last `read_upload` with this key gave to the reader."""
+    return st.session_state[f"{key} read"]["options"]
+
+
 _FIELDS = ("sheet", "separator", "encoding", "header", "first_row", "footer", "quotes", "verbatim")
 
 

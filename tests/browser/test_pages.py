@@ -1,3 +1,5 @@
+import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -7,6 +9,7 @@ from driver import ROOT, Server, choose, go, press, ready
 from playwright.sync_api import expect
 
 from alcore import Project
+from alcore.cli import main
 from alcore.project import standing
 from alcore.strategies.policy import shipped_policy
 from pages.ui.lessons import LESSONS
@@ -110,6 +113,22 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     lines = pd.read_csv(downloaded(page, "Results as CSV"))
     assert (set(lines["strategy"]), lines["queries"].max()) == ({"uncertainty", "dqn", "deal", "random"}, 20)
     assert "Learning curves" in downloaded(page, "Report as HTML").read_text(encoding="utf-8")
+
+
+def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, page, sample_data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page.goto(f"{server.url}/compare")
+    choose(page, "Labelled table", "A file of mine")
+    page.locator("input[type=file]").set_input_files(shutil.copy(sample_data / "moons.csv", tmp_path))
+    page.get_by_text("Read the file differently").click()
+    for name, value in (("Footer rows to leave out", "200"), ("Labels a trial", "5"), ("Trials", "2")):
+        page.get_by_role("spinbutton", name=name).fill(value)
+    page.get_by_role("button", name="Run the comparison").click()
+    page.get_by_role("tab", name="Download").click()
+    shown = pd.read_csv(downloaded(page, "Results as CSV"))
+    words = shlex.split(page.locator("code", has_text="--read footer=200").inner_text())
+    assert main([*words[1:], "--jobs", "1"]) == 0
+    pd.testing.assert_frame_equal(pd.read_csv("results.csv"), shown)
 
 
 def test_learn_plays_in_the_browser_and_keeps_its_example_in_the_address(server, page):
