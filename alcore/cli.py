@@ -186,7 +186,7 @@ def _compare(given: argparse.Namespace) -> None:
     trials = tqdm(comparison.run(given.jobs, given.scheduler), total=given.trials, unit="trial", disable=None)
     results = Results(list(trials), given.metric)
     save(results.lines().to_csv(index=False).encode(), given.out)
-    print(results.summary().to_string(), results.verdict(), sep="\n\n")
+    print(comparison.describe(results), results.summary().to_string(), results.verdict(), sep="\n\n")
 
 
 def _policy(path: str) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from alcore.data.classes import class_key, merge_spellings
+from alcore.data.classes import class_key, merge_spellings, natural_order
 from alcore.data.columns import KINDS, Column
 from alcore.data.leaks import guess_features, refuse_predictions
 from alcore.data.limits import MAX_CLASSES
@@ -65,16 +65,16 @@ def plan(
     refuse_predictions(frame, label_column, answer_key)
     results = find_results(frame) or ()
     hidden = {label_column, answer_key, *results}
-    resumed = bool(results) and label_column in (None, results[0])
+    resumed = len(results) > 0 and label_column in (None, *results[:1])
     cells = frame[label_column] if label_column else pd.Series(dtype="str")
     if results:
         # An export's labels always carry over. Where another column was chosen, they fill its blanks.
         cells = frame[results[0]] if resumed else cells.where(cells.str.strip() != "", frame[results[0]])
 
     names: dict[int, str] = {}
-    _register(pd.Series([clean_name(name) for name in classes], dtype="str"), names, merge, "")
-    key_labels = _register(frame[answer_key], names, merge, f" with {answer_key!r}") if answer_key else {}
-    given = cells.map(_register(cells, names, merge, f" with {cells.name!r}")).dropna().astype(int)
+    _register(pd.Series([clean_name(name) for name in classes], dtype="str"), names, merge, None)
+    key_labels = _register(frame[answer_key], names, merge, answer_key) if answer_key else {}
+    given = cells.map(_register(cells, names, merge, str(cells.name))).dropna().astype(int)
     sources = pd.Series("imported", given.index)
     if results and resumed:
         sources = frame[results[1]][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
@@ -102,15 +102,19 @@ def plan(
     return settings, start | {"sources": sources.tolist(), "checked": checked, "taught": taught}
 
 
-def _register(cells: pd.Series, names: dict[int, str], merge: bool, where: str) -> dict[str, int]:
-    """Adds the cells' classes to `names`, and gives each spelling's class id."""
+def _register(cells: pd.Series, names: dict[int, str], merge: bool, column: str | None) -> dict[str, int]:
+    """Adds the cells' classes to `names`, and gives each spelling's class id.
+
+    A column's classes are sorted, so that their keys do not depend on which rows happen to be labelled.
+    """
+    where = f" with {column!r}" if column else ""
     if (distinct := cells.nunique()) > 20 * MAX_CLASSES:
         check_class_count(distinct, where)
     spellings = merge_spellings(cells)
     check_class_count(len(set(spellings.values())), where)
     labels = {}
-    for spelling, usual in spellings.items():
-        name = usual if merge else spelling.strip()
+    for spelling in sorted(spellings, key=natural_order) if column else spellings:
+        name = spellings[spelling] if merge else spelling.strip()
         label = find_class(name, names)
         if label is None or (not merge and names[label] != name):
             label = len(names)

@@ -69,11 +69,11 @@ def history(events: Sequence[Event]) -> pd.DataFrame:
         details |= {"into": names[data["into"]]} if "into" in data else {}
         details |= {"classes": names, "imported": len(data["rows"])} if event.kind == "start" else {}
         ledger = ledger.after([event])
-        line = {"event": number, "time": event.time, "kind": event.kind, "row": data.get("row", "")}
-        line |= {
-            "label": "" if data.get("label") is None else names[data["label"]],
-            "source": data.get("source", ""),
-        }
+        # Rows are counted from 1, as on screen.
+        line = {"event": number, "time": event.time, "kind": event.kind}
+        line["row"] = data["row"] + 1 if "row" in data else ""
+        line["label"] = "" if data.get("label") is None else names[data["label"]]
+        line["source"] = data.get("source", "person" if event.kind == "label" else "")
         line |= {key: ledger.choices[key] for key in ("strategy", "model")}
         lines.append(line | {"details": json.dumps(details, ensure_ascii=False) if details else ""})
     return pd.DataFrame(lines).astype("str")

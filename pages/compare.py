@@ -16,45 +16,45 @@ from pages.ui.samples import SAMPLES
 from pages.ui.text import heading, hint, reported
 
 OWN_FILE = "A file of mine"
+USUAL = ["uncertainty", "dqn", "deal", "random"]
 
 ensure_routed()
 wake_workers()
 heading("Compare", "Which strategy suits this table? The table's own labels answer for you.")
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
+# After a reload, the form starts from the run that is on show.
+last = job.comparison if job else Comparison(sample_dataset("Breast cancer"), USUAL, budget=100)
+last_source = next((title for title in SAMPLES if SAMPLES[title].path.name == last.dataset.origin[0]), OWN_FILE)
 
 with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
-    source = st.selectbox("Labelled table", [*SAMPLES, OWN_FILE], 2, key="compare table", **kept)
-    dataset = uploaded_dataset("compare") if source == OWN_FILE else sample_dataset(source)
-    usual = ["uncertainty", "dqn", "deal", "random"]
-    names = st.multiselect(
-        "Strategies",
-        choices.strategy_names(),
-        usual,
-        choices.strategy_title,
-        "compare strategies",
-        wrap=True,
-        **kept,
-    )
+    sources, entries = [*SAMPLES, OWN_FILE], choices.strategy_names()
+    source = st.selectbox("Labelled table", sources, sources.index(last_source), key="compare table", **kept)
+    earlier = last.dataset if last_source == OWN_FILE else None
+    dataset = uploaded_dataset("compare", earlier) if source == OWN_FILE else sample_dataset(source)
+    chosen = [name for name in last.strategies if name in entries]
+    names = st.multiselect("Strategies", entries, chosen, choices.strategy_title, "compare names", wrap=True, **kept)
     one, other = st.columns(2)
-    model = one.selectbox("Model", list(MODELS), 1, choices.model_title, "compare model", **kept)
-    metric = other.selectbox("Metric", list(METRIC_TITLES), 0, METRIC_TITLES.__getitem__, "compare metric", **kept)
-    budget = one.number_input("Labels a trial", 1, 2000, 100, 10, key="compare budget", **kept)
-    trials = other.number_input("Trials", 2, 1000, 20, 5, key="compare trials", **kept)
+    models, metrics = list(MODELS), list(METRIC_TITLES)
+    model = one.selectbox("Model", models, models.index(last.model), choices.model_title, "compare model", **kept)
+    metric = other.selectbox("Metric", metrics, metrics.index(last.metric), METRIC_TITLES.__getitem__, "metric", **kept)
+    budget = one.number_input("Labels a trial", 1, 2000, last.budget, 10, key="compare budget", **kept)
+    trials = other.number_input("Trials", 2, 1000, last.trials, 5, key="compare trials", **kept)
     options = {name: choices.resolve(name)[1] for name in names}
+    button = st.container()
     with st.expander("Options and seed"):
-        seed = st.number_input("Random seed", 0, 2**31, 0, key="compare seed", **kept)
+        seed = st.number_input("Random seed", 0, 2**31, last.seed, key="compare seed", **kept)
         for name in filter(choices.has_options, names):
             hint("", choices.strategy_title(name))
-            options[name] = choices.option_fields(name, {}, f"compare {name}", **kept)
+            options[name] = choices.option_fields(name, dict(last.options.get(name, {})), f"compare {name}", **kept)
     busy = job is not None and job.running
-    if st.button("Run the comparison", type="primary", width="stretch", disabled=busy or not dataset) and dataset:
+    if button.button("Run the comparison", type="primary", width="stretch", disabled=busy or not dataset) and dataset:
         comparison = Comparison(dataset, names, model, metric, budget, trials, seed, options=options, charts=True)
         jobs()["latest"] = ComparisonJob(comparison)
         st.rerun()
 
-with right:
+with right, st.container(key="findings"):
     if job is None:
         placeholder("Run a comparison to see each strategy's learning curve, and a verdict in plain words.", 420)
     elif job.running:

@@ -30,15 +30,24 @@ if lesson == "race":
     replays = {player.YOU: replay_picks(task, player.picks(task, key)), **replays}
 
 left, right = st.columns([7, 3], gap="medium")
+# A lesson's own charts take the side, where a projector shows them whole.
+own_charts = lesson in ("q-values", "restarts")
 with left, st.container(gap="xxsmall"):
     player.player(task, replays, key)
+    if own_charts:
+        one, other = st.columns(2, gap="xxsmall")
+        with one, st.container(gap=None):
+            lesson_charts.curves(task, replays, 165)
+        with other, st.container(gap=None):
+            lesson_charts.weights(task, replays, 165)
+    lesson_charts.heatmaps(task, replays, classes)
+with right, st.container(gap="xxsmall"):
     if lesson == "q-values":
         lesson_charts.q_surfaces(task)
     elif lesson == "restarts":
         lesson_charts.bandits(setup.seed)
-    lesson_charts.heatmaps(task, replays, classes)
-with right, st.container(gap="xxsmall"):
-    lesson_charts.curves(task, replays)
-    lesson_charts.weights(task, replays)
+    else:
+        lesson_charts.curves(task, replays, 240)
+        lesson_charts.weights(task, replays, 200)
     if lesson == "honest":
         lesson_charts.picked_accuracy(task, replays)

@@ -44,6 +44,16 @@ def test_the_pages_command_repeats_its_run(penguin_table):
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), Results(list(comparison.run(1)), "macro-f1").lines())
 
 
+def test_compare_says_what_it_left_out_and_where_it_stopped(penguin_table, capsys):
+    frame = penguin_table.frame.copy()
+    frame.loc[frame.index % 10 > 0, "species"] = ""
+    frame.to_csv("few.csv", index=False)
+    assert run("compare few.csv --label species --strategies random --budget 100 --trials 2 --jobs 1 --out o.csv") == 0
+    said, queries = capsys.readouterr().out, pd.read_csv("o.csv")["queries"].max()
+    assert "35 rows in 3 classes, leaving out 309 with no class" in said
+    assert f"up to {queries} labels, all that the pool holds" in said
+
+
 def test_the_dqn_protocol_stops_at_the_target():
     assert (
         run("compare penguins.csv --label species --strategies random --out o.csv --protocol dqn-paper --jobs 1") == 0

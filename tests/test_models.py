@@ -13,7 +13,7 @@ from sklearn.svm import SVC, LinearSVC
 from alcore import Project
 from alcore.models import MODELS, make_trainer
 from alcore.models.auto import blend
-from alcore.models.kernel import RIDGE, kernel_ridge
+from alcore.models.kernel import MAX_ANCHORS, RIDGE, kernel_ridge
 from alcore.models.linear import solve
 from alcore.models.trees import forest
 from alcore.simulation.metrics import METRICS
@@ -65,13 +65,13 @@ def test_every_model_learns_and_repeats_itself(name):
     assert (first.argmax(axis=1) == labels[40:]).mean() > 0.9
 
 
-@pytest.mark.parametrize("rows", [120, 500])
+@pytest.mark.parametrize("rows", [120, MAX_ANCHORS + 100])
 def test_auto_drops_the_line_where_no_line_fits(rows):
-    features, labels = make_circles(800, noise=0.08, factor=0.5, random_state=0)
+    features, labels = make_circles(rows + 300, noise=0.08, factor=0.5, random_state=0)
     features = scale(features).astype(np.float32)
     fitted = blend(features[:rows], labels[:rows], 2, 0)
     assert fitted.shares.get("linear", 0) < 0.05
-    assert (fitted(features[500:]).argmax(axis=1) == labels[500:]).mean() > 0.95
+    assert (fitted(features[rows:]).argmax(axis=1) == labels[rows:]).mean() > 0.95
 
 
 def test_auto_drops_the_trees_on_a_slanted_line():

@@ -56,6 +56,25 @@ def test_the_users_own_label_column_is_kept_and_never_leaks(clouds, new_project,
     assert set(standing(resumed).material.encoder.sources) == {"x", "y"}
 
 
+@pytest.mark.parametrize("names", [("spam", "not spam"), ("yes", "no")])
+@pytest.mark.parametrize(("mistakes", "played"), [(3, 20), (1, 0)])
+def test_an_exports_answer_key_is_ignored_despite_mistakes(names, mistakes, played, new_project, tmp_path):
+    truth = [names[row % 2] for row in range(80)]
+    frame = pd.DataFrame({"x": [row % 7 for row in range(80)], "smoker": ["yes"] * 40 + ["no"] * 40, "key": truth})
+    project = new_project(read_table(frame), answer_key="key")
+    for count in range(6):
+        question = project.ask()
+        project.answer(question, names[(question.row + (count < mistakes)) % 2])
+    for _ in range(played):
+        project.answer_from_key(project.ask())
+    project.export(tmp_path / "out.csv")
+    resumed = new_project(read_table(tmp_path / "out.csv"))
+    # Six answers of yes or no cannot tell a key from any other such column.
+    kept = {"x", "smoker"} | ({"key"} if "yes" in names and not played else set())
+    assert set(standing(resumed).material.encoder.sources) == kept
+    assert resumed.classes == sorted(names)
+
+
 @pytest.mark.parametrize("role", ["answer_key", "label_column"])
 def test_the_column_behind_an_exports_labels_is_ignored(role, penguin_table, new_project, answer, tmp_path):
     frame = penguin_table.frame.copy()
@@ -115,8 +134,8 @@ def test_history_keeps_what_was_undone(clouds, new_project):
     lines = history(Store(project.path).events_after(0))[["kind", "row", "label", "strategy"]].to_numpy().tolist()
     assert lines == [
         ["start", "", "", "uncertainty"],
-        ["answer", str(question.row), "oops", "uncertainty"],
+        ["answer", str(question.row + 1), "oops", "uncertainty"],
         ["undo", "", "", "uncertainty"],
         ["choose", "", "", "deal"],
-        ["answer", str(question.row), "right", "deal"],
+        ["answer", str(question.row + 1), "right", "deal"],
     ]

@@ -121,7 +121,7 @@ def test_without_check_rows_there_is_no_accuracy(clouds, new_project, answer):
 def test_labels_never_become_features(role, penguin_table, new_project):
     project = new_project(penguin_table, **{role: "species"}, columns={"species": "category"})
     assert "species" not in standing(project).material.encoder.sources
-    assert project.classes == ["Adelie", "Gentoo", "Chinstrap"]
+    assert project.classes == ["Adelie", "Chinstrap", "Gentoo"]
 
 
 def test_the_answer_key_plays_and_grades_on_held_out_rows(penguin_table, new_project):
@@ -140,9 +140,14 @@ def test_class_spellings(new_project):
     )
     project = new_project(table, label_column="y")
     project.answer(project.ask(), " SPAM")
-    assert project.classes == ["Spam", "NA", "0", ">50K", "a#b", "x, y"]
+    assert project.classes == ["0", ">50K", "a#b", "NA", "Spam", "x, y"]
     assert project.labels[1] == project.labels[8] == "Spam"
-    assert new_project(table, label_column="y", merge_spellings=False).classes[:2] == ["Spam", "spam"]
+    assert new_project(table, label_column="y", merge_spellings=False).classes[4:6] == ["Spam", "spam"]
+
+
+def test_typed_classes_get_the_first_keys_and_a_columns_follow_in_order(new_project):
+    table = read_table(b"x,stars\n1,10\n2,2\n3,\n4,1\n5,none\n")
+    assert new_project(table, classes=["none", "?"], label_column="stars").classes == ["none", "?", "1", "2", "10"]
 
 
 def test_labels_that_pandas_wrote_as_floats(new_project):

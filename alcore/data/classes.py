@@ -14,6 +14,16 @@ def class_key(name: str) -> str:
     return re.sub(r"^(-?\d+)\.0$", r"\1", key)
 
 
+def natural_order(name: str) -> list[str | tuple[int, str]]:
+    """A key for sorting, so that the classes 1 to 5 get the keys 1 to 5.
+
+    >>> sorted(["b", "10", "A", "9"], key=natural_order)
+    ['9', '10', 'A', 'b']
+    """
+    parts = re.split(r"(\d+)", class_key(name))
+    return [(len(part), part) if place % 2 else part for place, part in enumerate(parts)]
+
+
 def merge_spellings(values: pd.Series) -> dict[str, str]:
     """Each non-blank spelling, in order of first appearance, to the commonest of its group.
 

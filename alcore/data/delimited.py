@@ -59,7 +59,7 @@ def read_delimited(
         notes.append(f"{str(error).partition('.')[0]}, so all quotes were read as ordinary characters.")
     records.exported = exported
     if len(spanning := records.lines[:-1][np.diff(records.lines) > 1]):
-        notes.append(f"Quoted cells run over several lines from line {listed(spanning)}.")
+        notes.append(f"Quoted cells run over several lines from line {listed(spanning, 5)}.")
     if not verbatim:
         _unguard(records, notes)
     return records, {"separator": separator, "quotes": quotes, "verbatim": verbatim}

@@ -23,7 +23,7 @@ def lay_out(
     exported = records.exported and all(name.strip() for name in records.row(0))
     rows = np.flatnonzero((records.reach > 0) | exported)
     if len(blank := np.delete(lines, rows)):
-        notes.append(f"Blank {unit}s were left out: {listed(blank)}.")
+        notes.append(f"Blank {unit}s were left out, at {unit} {listed(blank)}.")
     if header == "auto":
         start, named = (0, True) if exported else guess_start(records, rows)
         header = int(lines[rows[start]]) if named else None
@@ -73,7 +73,7 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
     if width < len(names):
         notes.append(f"Empty, unnamed columns after column {width} were left out.")
     if len(short := lines[records.widths[body] < width]):
-        notes.append(f"Blanks were added to {unit}s that have too few cells: {listed(short)}.")
+        notes.append(f"Blanks were added to {unit}s that have too few cells, at {unit} {listed(short)}.")
     return frame_of([records.column(body, index) for index in range(width)], names[:width], notes)
 
 

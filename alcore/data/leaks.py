@@ -13,6 +13,8 @@ _RESULT_NAME = re.compile(r"(label_source|prediction|confidence)(_\d+)?")
 _WRITTEN = Column("ignored", note="It looks like the output of an earlier model.")
 _COPY = Column("ignored", note="It repeats the labels, so the model would only copy it.")
 _ENOUGH_ROWS, _SAMPLE_ROWS = 10, 300
+# Class names that an ordinary column may hold by chance.
+_COMMON_NAME = re.compile(r"[-+]?[\d.,]+|.|yes|no|true|false|low|medium|high|other|none|unknown")
 
 
 def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
@@ -24,7 +26,7 @@ def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
     if results := find_results(frame):
         labelled = frame[results[0]] != ""
         known, rest = frame[labelled].head(_SAMPLE_ROWS), frame[~labelled].head(10 * _SAMPLE_ROWS)
-        played = (known[results[1]] == "answer key").any()
+        played = known[results[1]] == "answer key"
         for name in set(frame) - set(results):
             # A column of earlier labels is blank wherever there is no label.
             only_labels = not rest.empty and (rest[name] == "").all()
@@ -39,12 +41,22 @@ def refuse_predictions(frame: pd.DataFrame, *chosen: str | None) -> None:
         raise InputError(f"That column was written by the model, not by a person. Use {results[0]!r}.")
 
 
-def _repeats(cells: pd.Series, labels: pd.Series, only_labels: bool, played: bool) -> bool:
-    """Allows for a few corrected labels, and for classes that have been renamed or merged."""
-    cells, labels = cells[cells != ""].map(class_key), labels[cells != ""].map(class_key)
-    if cells.empty:
+def _repeats(cells: pd.Series, labels: pd.Series, only_labels: bool, played: pd.Series) -> bool:
+    """Allows for a person's mistakes and corrections, and for classes that have been renamed or merged."""
+    filled = cells != ""
+    if not filled.any():
         return False
-    consistent = pd.DataFrame({"cell": cells, "label": labels}).value_counts().groupby("cell").max().sum() / len(cells)
+    cells, labels, played = cells[filled].map(class_key), labels[filled].map(class_key), played[filled]
     if only_labels:
-        return bool(consistent >= 0.7)
-    return bool(consistent >= 0.9 and (cells == labels).mean() >= 0.3 and (played or len(cells) >= _ENOUGH_ROWS))
+        return _consistency(cells, labels) >= 0.7
+    same = cells == labels
+    if same.mean() >= 0.5 and not all(map(_COMMON_NAME.fullmatch, labels[same])):
+        return True
+    trusted = played if played.sum() >= _ENOUGH_ROWS else slice(None)
+    enough = played.any() or len(cells) >= _ENOUGH_ROWS
+    return bool(enough and same.mean() >= 0.3 and _consistency(cells[trusted], labels[trusted]) >= 0.9)
+
+
+def _consistency(cells: pd.Series, labels: pd.Series) -> float:
+    """The share of rows whose label is the commonest for their cell."""
+    return pd.DataFrame({"cell": cells, "label": labels}).value_counts().groupby("cell").max().sum() / len(cells)

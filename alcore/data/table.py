@@ -59,6 +59,6 @@ def free_name(name: str, taken: Container[str]) -> str:
     return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)
 
 
-def listed(items: Sequence[object] | np.ndarray) -> str:
+def listed(items: Sequence[object] | np.ndarray, most: int = 20) -> str:
     """For a note: the first few, and how many more there are."""
-    return ", ".join(map(str, items[:20])) + (f" and {len(items) - 20:,} more" if len(items) > 20 else "")
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -102,7 +102,7 @@ def read_json_lines(text: io.TextIOWrapper, notes: list[str]) -> pd.DataFrame:
         check_shape(count := count + len(batch), len(names))
         tables.append(pa.Table.from_pylist(batch, pa.schema((name, pa.large_string()) for name in names)))
     if blank:
-        notes.append(f"Blank lines were left out: {listed(blank)}.")
+        notes.append(f"Blank lines were left out, at line {listed(blank)}.")
     return frame_of(pa.concat_tables(tables, promote_options="default").columns, list(names), notes)
 
 

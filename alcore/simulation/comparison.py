@@ -85,6 +85,13 @@ class Comparison:
             for name, player in self._players.items()
         }
 
+    def describe(self, results: Results) -> str:
+        """What was really run: a small pool or a cancelled run gives less than was asked for."""
+        trials = f"{len(results.trials)} of {self.trials} trials"
+        short = self.budget and results.queries < self.budget and self.protocol != "dqn-paper"
+        labels = f"{results.queries} labels" + (", all that the pool holds" if short else "")
+        return f"{self.dataset.describe()} {trials} with the {self.model} model, up to {labels}."
+
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> Generator[dict[str, Run]]:
         if jobs not in (None, -1):
             whole_number("jobs", jobs, 1, 1024)

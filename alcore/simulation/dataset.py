@@ -36,6 +36,8 @@ class Dataset:
     # The file and the column that it came from, and the reader's guesses that the user overruled.
     origin: tuple[str, str] = ("", "")
     overrides: dict[str, Any] = field(default_factory=dict)
+    # How many rows were left out for having no class.
+    blanks: int = 0
 
     @classmethod
     def from_table(cls, table: Table, label: str) -> "Dataset":
@@ -55,7 +57,12 @@ class Dataset:
         columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
         frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
         name = table.name.split(".")[0]
-        return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=(table.name, label))
+        origin, blanks = (table.name, label), len(table.frame) - len(frame)
+        return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=origin, blanks=blanks)
+
+    def describe(self) -> str:
+        left_out = f", leaving out {self.blanks:,} with no class" if self.blanks else ""
+        return f"{self.name}: {len(self.labels):,} rows in {len(self.classes)} classes{left_out}."
 
     def encode(self, fit_on: Ints | slice, rows: Ints | slice) -> Floats:
         return Encoder(self.frame.iloc[fit_on], self.columns).transform(self.frame.iloc[rows])

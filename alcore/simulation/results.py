@@ -26,6 +26,11 @@ class Results:
     def target(self) -> float:
         return float(np.mean([run.target for run in self.runs(self.strategies[0])]))
 
+    @property
+    def queries(self) -> int:
+        """In the longest run."""
+        return max(len(run.scores) for trial in self.trials for run in trial.values()) - 1
+
     def runs(self, name: str) -> list[Run]:
         return [trial[name] for trial in self.trials]
 
@@ -42,7 +47,7 @@ class Results:
     @cached_property
     def scores(self) -> dict[str, Floats]:
         """Shape (trials, steps). A run that stopped early keeps its last score."""
-        steps = max(len(run.scores) for trial in self.trials for run in trial.values())
+        steps = self.queries + 1
         return {
             name: np.array([np.pad(run.scores, (0, steps - len(run.scores)), "edge") for run in self.runs(name)])
             for name in self.strategies
@@ -65,8 +70,9 @@ class Results:
         for name in self.strategies:
             labels, areas = self.labels_to_target(name), self.areas(name)
             reached = sum(max(run.scores[1:], default=0) >= run.target for run in self.runs(name))
+            needed = mean_interval(labels).within(1, self.queries).text()
             rows[name] = {
-                "labels to target": mean_interval(labels).within(1, self.scores[name].shape[1] - 1).text(),
+                "labels to target": needed if reached else f"more than {self.queries}",
                 "reached it": f"{reached} of {len(labels)}",
                 "area under the curve, %": mean_interval(areas).within(0, 1).text(scale=100),
             }

@@ -8,6 +8,7 @@ from alcore import home
 from alcore.models import MODELS
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
 from alcore.strategies.registry import STRATEGIES
+from pages.ui.text import hint
 
 # A trained policy's entry in a list of strategies. No strategy's name has a colon.
 OWN = "policy: "
@@ -69,6 +70,8 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, **widget: Any) ->
     if "experts" in values:
         experts = [one for one, entry in STRATEGIES.items() if entry.is_expert]
         values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts", **widget))
+        if "representative" in values["experts"]:
+            hint("With more than two classes, furthest-first takes the place of representative.")
     if "reward" in values:
         rewards = list(dict.fromkeys([*REWARD_TITLES, values["reward"]]))
         values["reward"] = st.selectbox(
@@ -83,6 +86,6 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, **widget: Any) ->
         if option in values:
             value = None if values[option] is None else min(max(type(low)(values[option]), low), high)
             values[option] = st.number_input(
-                title, low, high, value, key=f"{key} {option}", placeholder="automatic", **widget
+                title, low, high, value, format="%g", key=f"{key} {option}", placeholder="automatic", **widget
             )
     return {option: value for option, value in values.items() if value != defaults[option]}

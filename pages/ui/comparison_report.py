@@ -29,10 +29,6 @@ class Section(NamedTuple):
     parts: dict[str, go.Figure | pd.DataFrame]
 
 
-def describe(comparison: Comparison, results: Results) -> str:
-    return f"{comparison.dataset.name}, {comparison.model} model, {len(results.trials)} of {comparison.trials} trials"
-
-
 def curves(comparison: Comparison, results: Results) -> Section:
     figure = figures.learning_curve({name: results.curve(name) for name in results.strategies}, results.target)
     help = (
@@ -141,9 +137,9 @@ def html_report(comparison: Comparison, results: Results, command: str) -> str:
         "section{display:grid;grid-template-columns:1fr 1fr;gap:1rem}section>div{min-width:0}.wide{grid-column:1/-1}"
         "td,th{padding:.2rem .8rem;text-align:left}pre{white-space:pre-wrap;background:#f0f2f4;padding:1rem}"
     )
-    title = html.escape(describe(comparison, results))
+    title = html.escape(f"Strategies compared on {comparison.dataset.name}")
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
-        f"<h1>{title}</h1><p><b>{html.escape(results.verdict())}</b></p>{''.join(body)}"
-        f"<h2>To repeat it</h2><pre>{html.escape(command)}</pre></html>"
+        f"<h1>{title}</h1><p><b>{html.escape(results.verdict())}</b> {html.escape(comparison.describe(results))}</p>"
+        f"{''.join(body)}<h2>To repeat it</h2><pre>{html.escape(command)}</pre></html>"
     )

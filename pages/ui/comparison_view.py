@@ -32,7 +32,7 @@ def finished(job: ComparisonJob) -> None:
     if results is None:
         placeholder("It stopped before the first trial ended.", 380)
         return
-    heading(results.verdict(), report.describe(comparison, results) + ", then cancelled" * job.cancelled, "h3")
+    heading(results.verdict(), comparison.describe(results) + " It was then cancelled." * job.cancelled, "h3")
     _show(report.curves(comparison, results), 340)
     *tabs, downloads = st.tabs([*report.DETAILS, "Download"], on_change="rerun")
     for tab, build in zip(tabs, report.DETAILS.values(), strict=True):

@@ -22,14 +22,10 @@ def row_editor(project: Project, now: Standing) -> None:
         names = list(ledger.classes.values())
         label, note = ledger.classes.get(ledger.labels.get(row, -1)), ledger.notes.get(row, "")
         with st.form("row", border=False):
-            new_label = st.selectbox(
-                "Label",
-                names,
-                None if label is None else names.index(label),
-                placeholder="Choose a class, or type a new one",
-                accept_new_options=True,
-                key=f"label {row} {label}",
-            )
+            one, other = st.columns(2)
+            place = None if label is None else names.index(label)
+            chosen = one.selectbox("Label", names, place, placeholder="Choose", key=f"label {row} {label}")
+            new_label = other.text_input("Or a new class", key=f"new class {row} {label}").strip() or chosen
             new_note = st.text_input("Note", note, key=f"note {row} {note}")
             with st.container(horizontal=True):
                 saved = st.form_submit_button("Save", type="primary")

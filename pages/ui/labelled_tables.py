@@ -23,12 +23,12 @@ def class_column(table: Table, key: str) -> str:
     return st.selectbox("Column with the true classes", names, likely, key=f"{key} {hash(tuple(names))}")
 
 
-def uploaded_dataset(key: str) -> Dataset | None:
+def uploaded_dataset(key: str, earlier: Dataset | None = None) -> Dataset | None:
     upload = st.file_uploader("A table with a column of true classes", key=f"{key} file")
-    known = st.session_state.get(f"{key} dataset")
+    known = st.session_state.get(f"{key} dataset", earlier and (None, None, earlier))
     # The uploader forgets its file on a page switch.
     if known and not upload:
-        hint(f"Using {known[0].name}, with its classes in {known[1]}.")
+        hint("Using {}, with its classes in {}.".format(*known[2].origin))
         return known[2]
     if not upload or (table := read_upload(upload, key)) is None:
         return None
@@ -36,4 +36,5 @@ def uploaded_dataset(key: str) -> Dataset | None:
     if known is None or known[0] is not table or known[1] != label:
         dataset = replace(Dataset.from_table(table, label), overrides=overrides_of(key))
         known = st.session_state[f"{key} dataset"] = table, label, dataset
+    hint(known[2].describe())
     return known[2]

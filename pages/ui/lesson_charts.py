@@ -24,18 +24,18 @@ def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
         chart(figure.update_xaxes(range=[-0.5, steps + 0.5], dtick=10), name, height)
 
 
-def curves(task: Task, replays: Mapping[str, Replay]) -> None:
+def curves(task: Task, replays: Mapping[str, Replay], height: int) -> None:
     hint("Accuracy on test points that nobody labels.", "Learning curves.")
     scores = {name: pd.Series(replay.run.scores, name="value") for name, replay in replays.items()}
     tables = {name: values.rename_axis("labels").reset_index() for name, values in scores.items()}
-    follow(figures.learning_curve(tables), "Learning curves", 240, task)
+    follow(figures.learning_curve(tables), "Learning curves", height, task)
 
 
-def weights(task: Task, replays: Mapping[str, Replay]) -> None:
+def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
     for name, replay in replays.items():
         if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
             hint("A thicker band has more say.", f"Expert weights of {name}.")
-            follow(figures.expert_weights(steps), f"Expert weights of {name}", 200, task)
+            follow(figures.expert_weights(steps), f"Expert weights of {name}", height, task)
 
 
 def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str]) -> None:
@@ -62,7 +62,7 @@ def picked_accuracy(task: Task, replays: Mapping[str, Replay]) -> None:
 
 
 def q_surfaces(task: Task) -> None:
-    for column, title, step in zip(st.columns(2), ("Early", "Late"), (q_surface.EARLY, q_surface.LATE), strict=True):
+    for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
         surface = q_surface.q_surface(task, step)
         contour = {"type": "contour", "x": surface.scores, "y": surface.distances, "z": surface.values}
         contour |= {
@@ -70,13 +70,9 @@ def q_surfaces(task: Task) -> None:
             "colorbar": {"title": "Q", "thickness": 10},
             "line": {"width": 0},
         }
-        with column:
-            hint(
-                f"The Q-value after {step} labels. The network asks for the point in the brightest spot.",
-                f"{title}.",
-            )
-            drawn = figures.figure([contour], "the model's score (50% is unsure)", "distance to the labelled points")
-            chart(drawn.update_xaxes(tickformat=".0%"), f"Q-values, {title}", 280)
+        hint(f"Q after {step} labels. It asks where it is brightest.", f"{title}.")
+        drawn = figures.figure([contour], "the model's score (50% is unsure)", "distance to the labelled points")
+        chart(drawn.update_xaxes(tickformat=".0%").update_layout(margin_t=4), f"Q-values, {title}", 245)
 
 
 def bandits(seed: int) -> None:
@@ -98,11 +94,10 @@ def bandits(seed: int) -> None:
             lambda game: game.regret,
         ),
     }
-    for column, (title, (help, values)) in zip(st.columns(2), charts.items(), strict=True):
+    for title, (help, values) in charts.items():
         lines = [
             {"y": values(game), "name": name, "mode": "lines", "line": {"color": colour, "width": 2.5}}
             for (name, game), colour in zip(games.items(), colours, strict=True)
         ]
-        with column:
-            hint(help, f"{title}.")
-            chart(figures.figure(lines, "pulls", shapes=swap), title, 260)
+        hint(help, f"{title}.")
+        chart(figures.figure(lines, "pulls", shapes=swap), title, 225)

@@ -72,14 +72,14 @@ LESSONS = {
         "4 Inside the DQN",
         "The network practised on other tables, losing a point for each label. Its Q-value rates each candidate. "
         "Nobody told it to, but it learned to like points that the model is unsure of, and far from those labelled.",
-        "Below the animation, find the best-rated spot early and late.",
+        "In the two maps, find the best-rated spot early and late.",
         Setup("blobs", model="logistic", strategies=("dqn-paper", "uncertainty")),
     ),
     "restarts": Lesson(
         "5 Why DEAL restarts",
         "Exploring helps at first and refining later, so the best expert changes. A bandit that never forgets "
         "stays loyal to the early winner. One that resets its weights now and then follows the change, and loses less.",
-        "Below the animation, see how long each bandit takes to notice the swap.",
+        "In the bandits' two charts, see how long each takes to notice the swap.",
         Setup("rare-cluster", 0.3, model="forest", strategies=("furthest-first", "uncertainty", "deal")),
         {"deal": {"experts": ["furthest-first", "uncertainty"], "restart": 10}},
     ),

@@ -9,7 +9,7 @@ import streamlit as st
 
 from alcore import InputError, Project, home
 from alcore.data import embeddings
-from alcore.data.classes import merge_spellings
+from alcore.data.classes import class_key, merge_spellings, natural_order
 from alcore.data.columns import KINDS, Column
 from alcore.data.leaks import guess_features
 from alcore.data.limits import MAX_CLASSES
@@ -98,7 +98,9 @@ def _class_fields(frame: pd.DataFrame, results: tuple[str, ...] | None, key: str
     merge = True
     if found and cells.nunique() <= 5 * MAX_CLASSES:
         spellings = merge_spellings(cells)
-        hint(", ".join(list(dict.fromkeys(spellings.values()))[:30]), "Classes:")
+        ordered = [*classes, *sorted(spellings.values(), key=natural_order)]
+        shown = list({class_key(name): f"“{spellings[name]}”" for name in ordered}.values())
+        hint(f"{', '.join(shown[:30])}. Names that you type get the first keys.", "Classes:")
         if odd := [f"“{cell}” as “{usual}”" for cell, usual in spellings.items() if cell.strip() != usual]:
             merge = st.checkbox("Treat names that differ only in case or spaces as one class", True)
             hint(", ".join(odd[:10]) + ".")

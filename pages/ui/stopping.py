@@ -44,7 +44,7 @@ def _advice(now: Standing) -> str:
     if now.ledger.choices["target"] is None:
         return f"{STATES[state]} Set a target to be told when you can stop."
     if needed is None:
-        return f"{STATES[state]} The model is too near the target for the rows set aside to settle it."
+        return f"{STATES[state]} Too few check rows are left to tell whether the target is met."
     if needed == 0:
         return f"{STATES[state]} The model is clearly below the target."
     return f"{STATES[state]} About {counted(needed, 'more check row')} would settle whether the target is met."

@@ -104,6 +104,7 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     expect(page.get_by_text("of 900 trials")).to_be_visible()
     page.reload()
     expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("900")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("then cancelled")).to_be_visible()
     for tab in ("State vectors", "Rows picked"):

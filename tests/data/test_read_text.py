@@ -115,7 +115,7 @@ def test_notes_name_every_line_left_out() -> None:
         "commas",
         "names are in line 2",
         "from line 3",
-        "left out: 5.",
+        "left out, at line 5.",
         "Line 7 looks like",
     ]:
         assert any(part in note for note in notes), part
