@@ -31,10 +31,12 @@ if lesson == "race":
 
 left, right = st.columns([7, 3], gap="medium")
 # A lesson's own charts take the side, where a projector shows them whole.
-own_charts = lesson in ("q-values", "restarts")
 with left, st.container(gap="xxsmall"):
     player.player(task, replays, key)
-    if own_charts:
+    if lesson == "q-values":
+        lesson_charts.curves(task, replays, 165)
+        lesson_charts.weights(task, replays, 165)
+    elif lesson == "restarts":
         one, other = st.columns(2, gap="xxsmall")
         with one, st.container(gap=None):
             lesson_charts.curves(task, replays, 165)

@@ -1,5 +1,7 @@
 """Search the rows, correct or add labels and notes, and rename or merge classes."""
 
+from typing import Any
+
 import streamlit as st
 
 from alcore import browse
@@ -43,7 +45,10 @@ with left:
             st.session_state["review row"] = int(rows[ticked[0]]) + 1
 
     shown = browse.describe_rows(now, rows, doubts=show == browse.DOUBTFUL)
-    table.dataframe(shown, height=450, hide_index=True, key=key, on_select=pick, selection_mode="single-row")
+    # Widths are set at first sight, when there may be no label yet to size them by.
+    widths = {name: st.column_config.Column(width=100) for name in ("label", "prediction")}
+    selection: dict[str, Any] = {"on_select": pick, "selection_mode": "single-row"}
+    table.dataframe(shown, height=450, hide_index=True, column_config=widths, key=key, **selection)
 
 with right:
     row_editor(project, now)
