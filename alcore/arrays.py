@@ -15,10 +15,6 @@ def softmax(scores: Floats) -> Floats:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def sigmoid(scores: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * scores)
-
-
 def entropy(shares: Floats) -> Floats:
     return -(shares * np.log(np.maximum(shares, 1e-30))).sum(axis=-1)
 

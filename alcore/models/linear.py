@@ -7,8 +7,9 @@ labels alone and a reopened project asks the same rows.
 
 import numpy as np
 from numba import njit
+from scipy.special import expit
 
-from alcore.arrays import Floats, Ints, sigmoid, softmax
+from alcore.arrays import Floats, Ints, softmax
 from alcore.models.base import Predictor
 
 HISTORY = 8
@@ -31,7 +32,7 @@ def to_probabilities(scores: Floats) -> Floats:
     if scores.shape[1] > 1:
         return softmax(scores)
     both = np.empty((len(scores), 2), dtype=scores.dtype)
-    both[:, 1] = sigmoid(scores[:, 0])
+    both[:, 1] = expit(scores[:, 0])
     both[:, 0] = 1 - both[:, 1]
     return both
 

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from alcore.arrays import Floats, sigmoid
+from alcore.arrays import Floats
 from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
 from alcore.view import STATE_SIZE, View
 
@@ -40,8 +41,8 @@ def observe(view: View, column: int = 0) -> tuple[Floats, Floats]:
 
 def q_values(weights: Weights, state: Floats, actions: Floats) -> Floats:
     """Minus the number of labels still needed, if each action is taken."""
-    summary = sigmoid(state @ weights["state"] + weights["state_bias"])
-    joint = sigmoid(actions @ weights["action"] + (summary @ weights["summary"] + weights["joint_bias"]))
+    summary = expit(state @ weights["state"] + weights["state_bias"])
+    joint = expit(actions @ weights["action"] + (summary @ weights["summary"] + weights["joint_bias"]))
     return joint @ weights["value"] + weights["value_bias"]
 
 

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
-from alcore.arrays import Floats, sigmoid
+from alcore.arrays import Floats
 from alcore.models import make_trainer
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
@@ -91,7 +92,7 @@ def cost(task: Task, strategy: Strategy) -> float:
         if task.ends_episode(learner.view, score):
             break
         best = max(best, score) if learner.view.step else 0.0
-        labels += 2 * float(sigmoid(np.array((task.target - best) / 0.005))) - 1
+        labels += 2 * float(expit((task.target - best) / 0.005)) - 1
     return labels
 
 
