@@ -35,13 +35,9 @@ CUSTOM = "custom"
 def _current(
     method: Callable[Concatenate["Project", Arguments], Result],
 ) -> Callable[Concatenate["Project", Arguments], Result]:
-    """One thread at a time, and only after reading what other processes have saved."""
-
     @wraps(method)
     def wrapper(self: "Project", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with self._lock:
-            if events := self._store.events_after(self._events):
-                self._take(events)
+        with self._held():
             return method(self, *args, **kwargs)
 
     return wrapper
@@ -53,7 +49,7 @@ class Project:
     def __init__(self, store: Store, material: Material, estimator: Any) -> None:
         self.path = store.path
         self._store, self._material, self._estimator = store, material, estimator
-        self._lock = threading.RLock()
+        self._lock, self._holds = threading.RLock(), 0
         self._ledger, self._events = Ledger(), 0
         self._known_learner: Learner | None = None
         self._standing: Standing | None = None
@@ -229,6 +225,18 @@ class Project:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
         return outputs.predicted_table(standing(self), table.frame)
 
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        """One thread at a time, and only after reading what other processes have saved."""
+        with self._lock:
+            if not self._holds and (events := self._store.events_after(self._events)):
+                self._take(events)
+            self._holds += 1
+            try:
+                yield
+            finally:
+                self._holds -= 1
+
     @property
     def _learner(self) -> Learner:
         if self._known_learner is None:
@@ -297,8 +305,8 @@ def standing(project: Project) -> Standing:
 @contextmanager
 def unchanged_since(project: Project, version: int | None = None) -> Iterator[None]:
     """Keeps other threads out. With a version, refuses a change that was decided on an outdated screen."""
-    with project._lock:
-        if version is not None and standing(project).version != version:
+    with project._held():
+        if version is not None and project._events != version:
             raise StaleError("This was not saved: the project has been changed in another tab or program.")
         yield
 

@@ -1,6 +1,8 @@
 // The row card. Users' text only ever goes in through textContent.
 const KEYED_CLASSES = 9
 const RESEND_MS = 2000
+// A quicker save needs no notice, and painting one would slow it.
+const SAVING_NOTICE_MS = 150
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
 const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800
 
@@ -74,6 +76,7 @@ class Card {
     this.component = component
     if (this.pending && data.receipt.id === this.pending.id) {
       clearTimeout(this.resendTimer)
+      clearTimeout(this.noticeTimer)
       this.pending = null
       this.say(data.receipt.error)
       if (data.receipt.error) this.toPlay = 0
@@ -92,6 +95,8 @@ class Card {
   draw() {
     const { row, cells, classes, check, reason, last, skipped } = this.data
     const card = this.find(".card"), done = row === null
+    // Before any change, or each would lay the page out again.
+    this.find("dl").scrollTop = this.find(".classes").scrollTop = 0
     this.paintedAt = performance.now()
     if (done) delete card.dataset.row
     else card.dataset.row = row
@@ -101,8 +106,7 @@ class Card {
     const farewell = `Download your table from Export.${skipped ? " Skipped rows can be labelled in Review." : ""}`
     this.find(".reason").textContent = done ? farewell : reason
     this.find("dl").classList.toggle("many", cells.length > 12)
-    this.find("dl").replaceChildren(...cells.map(cell => this.cell(...cell)))
-    this.find("dl").scrollTop = 0
+    this.drawCells(cells)
     this.find(".search").hidden = done || classes.length <= KEYED_CLASSES
     this.find(".skip").disabled = done
     this.find(".undo").disabled = !last
@@ -110,11 +114,17 @@ class Card {
     if (!done && !classes.length) this.showForm(true)
   }
 
-  cell(name, text, kind) {
-    const blank = !text.trim()
-    const pair = element("div", kind === "text" || text.length > 40 ? "long" : "")
-    pair.append(element("dt", "", name), element("dd", blank ? "blank" : "", blank ? "blank" : text))
-    return pair
+  // Every row has the same columns, so only the values are written again.
+  drawCells(cells) {
+    const list = this.find("dl")
+    if (list.children.length !== cells.length) list.innerHTML = "<div><dt></dt><dd></dd></div>".repeat(cells.length)
+    cells.forEach(([name, text, kind], place) => {
+      const pair = list.children[place], [term, value] = pair.children, blank = !text.trim()
+      pair.classList.toggle("long", kind === "text" || text.length > 40)
+      value.classList.toggle("blank", blank)
+      if (term.textContent !== name) term.textContent = name
+      value.textContent = blank ? "blank" : text
+    })
   }
 
   drawClasses(classes) {
@@ -134,7 +144,6 @@ class Card {
         return button
       }),
     )
-    list.scrollTop = 0
     list.children[focused]?.focus()
     this.filter()
   }
@@ -194,7 +203,7 @@ class Card {
     this.lastSent = performance.now()
     this.pending = { ...event, version, row, number, id: `${Date.now()}-${Math.random()}` }
     this.root.dataset.ready = "false"
-    this.find(".status").textContent = "Saving…"
+    this.noticeTimer = setTimeout(() => (this.find(".status").textContent = "Saving…"), SAVING_NOTICE_MS)
     this.deliver(0)
     return true
   }

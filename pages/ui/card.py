@@ -95,7 +95,7 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
 def _describe(now: Standing, question: Question | None) -> dict[str, Any]:
     settings, ledger = now.material.settings, now.ledger
     shares = question.probabilities if question else {}
-    row = now.material.frame.iloc[question.row] if question else {}
+    row = now.material.row(question.row) if question else {}
     return {
         "version": now.version,
         "row": question.row if question else None,
