@@ -1,6 +1,7 @@
 """A comparison that runs beside the app. It belongs to the server, so it outlives a page switch or a reload."""
 
 import json
+import logging
 import os
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ import warnings
 from contextlib import closing
 
 import streamlit as st
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from alcore.simulation.comparison import Comparison, warm_up
 from alcore.simulation.parallel import run_jobs
@@ -19,6 +21,10 @@ from alcore.simulation.trial import Run
 WORKERS = max(2, os.cpu_count() or 2)
 # Runs share one pool of processes, which a cancelled run shuts down.
 _one_at_a_time = threading.Lock()
+# Stopping the app during a run would print a traceback for the trials that were still to start.
+logging.getLogger("concurrent.futures").addFilter(
+    lambda record: not (record.exc_info and record.exc_info[0] is ShutdownExecutorError)
+)
 
 
 class ComparisonJob:
