@@ -1,9 +1,11 @@
 """The `alcore` command. Each subcommand imports what it needs, so that the others start quickly."""
 
 import argparse
+import io
 import json
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,9 @@ READ_WORDS, READ_VALUES = ("encoding", "separator", "sheet"), ("header", "first_
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A console may lack the letters of a file's name.
     parser = _command_parser() if arguments and arguments[0] in COMMANDS else _app_parser()
     given = parser.parse_args(arguments)
     if getattr(given, "home", None):
@@ -26,7 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if hasattr(given, "out"):
             _check_writable(given.out)
-        given.run(given)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+            given.run(given)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
@@ -130,26 +137,25 @@ def _read(given: argparse.Namespace) -> Any:
 
 
 def _export(given: argparse.Namespace) -> None:
-    from alcore.outputs import labelled_table
+    from alcore.outputs import labelled_table, numeric_columns
     from alcore.project import standing
 
     now = standing(_open(given.project))
-    _write(labelled_table(now), given, now.material.settings)
+    _write(labelled_table(now), given, numeric_columns(now.material.settings))
 
 
 def _predict(given: argparse.Namespace) -> None:
-    from alcore.outputs import predicted_table
-    from alcore.project import standing
+    from alcore.outputs import predicted_numeric_columns
 
-    now = standing(_open(given.project))
-    _write(predicted_table(now, _read(given).frame), given, now.material.settings)
+    project, table = _open(given.project), _read(given)
+    _write(project.predict(table), given, predicted_numeric_columns(table))
 
 
-def _write(table: Any, given: argparse.Namespace, settings: Any) -> None:
+def _write(table: Any, given: argparse.Namespace, numeric: list[str]) -> None:
     from alcore.data.write import guarded_cells
     from alcore.outputs import save_table
 
-    save_table(table, given.out, given.verbatim, settings)
+    save_table(table, given.out, given.verbatim, numeric)
     print(f"Wrote {len(table):,} rows to {given.out}.")
     if given.out.suffix.lower() == ".csv" and not given.verbatim and (guarded := guarded_cells(table)):
         print(f"{guarded:,} cells that a spreadsheet would run got an apostrophe in front. --verbatim leaves it out.")

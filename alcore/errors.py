@@ -15,6 +15,14 @@ class StaleError(InputError):
     """The project has moved on since this was asked, so nothing was changed."""
 
 
+class DamagedError(InputError):
+    """A project's file does not hold what was saved in it."""
+
+
+class ReplacedError(InputError):
+    """Another project has taken the place of an open one's file."""
+
+
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")

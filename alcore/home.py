@@ -1,9 +1,9 @@
 """The folder that holds a user's projects and trained policies."""
 
+import hashlib
 import json
 import os
 import re
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
+from alcore.drafts import draft_of, sweep, write_durably
 from alcore.errors import InputError
 from alcore.ledger import Ledger
 from alcore.store import Store, check_free, making_sense
@@ -54,6 +55,7 @@ def free_name(wish: str, suffix: str = PROJECT) -> str:
 def names(suffix: str = PROJECT) -> list[str]:
     """Most recently changed first."""
     with _reported():
+        sweep(folder(), home=True)
         paths = sorted(folder().glob(f"*{suffix}"), key=lambda path: -path.lstat().st_mtime)
     found = (path.name.removesuffix(suffix) for path in paths)
     return [name for name in found if name and name == tidy(name)]
@@ -97,17 +99,29 @@ def delete(name: str, suffix: str = PROJECT) -> None:
 @contextmanager
 def adopting(content: bytes, name: str, suffix: str = PROJECT) -> Iterator[Path]:
     """Yields a draft of an uploaded file, which takes the name only if the caller's checks raise nothing."""
-    path, draft = path_of(name, suffix), folder() / f".{uuid.uuid4().hex}" / (name + suffix)
-    check_free(path)
+    check_free(path := path_of(name, suffix))
     with _reported():
-        draft.parent.mkdir(parents=True)
-        try:
-            draft.write_bytes(content)
+        folder().mkdir(parents=True, exist_ok=True)
+        with draft_of(path) as draft:
+            write_durably(content, draft)
             yield draft
+            check_free(path)
             draft.rename(path)
-        finally:
-            draft.unlink(missing_ok=True)
-            draft.parent.rmdir()
+
+
+def is_approved(model: str) -> bool:
+    """Whether the user has agreed, in this home folder, to load this embedding model."""
+    return _approval(model).exists()
+
+
+def approve(model: str) -> None:
+    with _reported():
+        _approval(model).parent.mkdir(parents=True, exist_ok=True)
+        _approval(model).write_text(model, encoding="utf-8", errors="replace")
+
+
+def _approval(model: str) -> Path:
+    return folder() / ".approved-models" / hashlib.sha256(model.encode(errors="replace")).hexdigest()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Turns a table and the user's choices into a new project's settings and first event."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from alcore.data.classes import class_key, merge_spellings, natural_order
+from alcore.data.classes import class_key, label_cells, merge_spellings, natural_order, placeholders
 from alcore.data.columns import KINDS, Column
 from alcore.data.leaks import guess_features, refuse_predictions
 from alcore.data.limits import MAX_CLASSES
-from alcore.data.results import find_results
+from alcore.data.results import find_remains, find_results
 from alcore.data.table import Table
 from alcore.errors import InputError, whole_number
 from alcore.material import Settings
@@ -53,34 +54,55 @@ def plan(
     check_every: int,
     embeddings: str | None,
     seed: int,
+    unlabelled: Sequence[str] | None,
 ) -> tuple[Settings, dict[str, Any]]:
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
     if whole_number("check_every", check_every, 0, 1000) == 1:
         raise InputError("With check_every=1 no label would teach the model. Use 0 for none, or 2 and up.")
     if isinstance(classes, str):
         raise InputError('Give the classes as a list, such as ["yes", "no"].')
+    if isinstance(unlabelled, str):
+        raise InputError('Give what means "no label" as a list, such as ["NA"].')
     for name in (label_column, answer_key, *columns):
         if name is not None and name not in frame:
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
     refuse_predictions(frame, label_column, answer_key)
-    results = find_results(frame) or ()
-    hidden = {label_column, answer_key, *results}
-    resumed = len(results) > 0 and label_column in (None, *results[:1])
-    cells = frame[label_column] if label_column else pd.Series(dtype="str")
-    if results:
+    results, typed = find_results(frame), [clean_name(name) for name in classes]
+    ours = exported_labels(frame)
+    resumed = results is not None and label_column in (None, ours)
+    if label_column is None and (results or ours not in (answer_key, *columns)):
+        label_column = ours
+    hidden = {label_column, answer_key, *(results or ())}
+
+    def labels_in(column: str) -> pd.Series:
+        """Every label in an export's own column was given as a class."""
+        cells = frame[column] if results and column == ours else label_cells(frame[column], unlabelled or ())
+        if unlabelled is None and column != ours and (doubtful := list(placeholders(cells, typed))):
+            message = f'In {column!r}, {doubtful[0]!r} is taken as a class. If it means "no label", pass '
+            warnings.warn(f"{message}unlabelled={doubtful!r}; if not, unlabelled=[].", stacklevel=4)
+        return cells
+
+    cells = labels_in(label_column) if label_column else pd.Series(dtype="str")
+    if results and ours and not resumed:
         # An export's labels always carry over. Where another column was chosen, they fill its blanks.
-        cells = frame[results[0]] if resumed else cells.where(cells.str.strip() != "", frame[results[0]])
+        cells = cells.where(cells.str.strip() != "", frame[ours])
 
     names: dict[int, str] = {}
-    _register(pd.Series([clean_name(name) for name in classes], dtype="str"), names, merge, None)
-    key_labels = _register(frame[answer_key], names, merge, answer_key) if answer_key else {}
+    _register(pd.Series(typed, dtype="str"), names, merge, None)
+    key_labels = {}
+    if answer_key:
+        key = labels_in(answer_key)
+        ids, meant = _register(key, names, merge, answer_key), key.groupby(frame[answer_key], sort=False).first()
+        key_labels = {spelling: ids[name] for spelling, name in meant.items() if name in ids}
     given = cells.map(_register(cells, names, merge, str(cells.name))).dropna().astype(int)
-    sources = pd.Series("imported", given.index)
+    sources, skipped = pd.Series("imported", given.index), []
+    if results:
+        skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
     if results and resumed:
-        sources = frame[results[1]][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
+        sources = frame[results.source][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
 
     free = np.ones(len(frame), dtype=bool) if answer_key is None else frame[answer_key].isin(key_labels).to_numpy()
-    candidates = np.setdiff1d(np.flatnonzero(free), given.index, assume_unique=True)
+    candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
     every = HELD_OUT if answer_key else check_every
     fresh = rng.permutation(candidates)[: min(len(candidates) // every, MAX_RESERVED) if every else 0]
     checked = given.index[sources == "check"].tolist()
@@ -89,7 +111,7 @@ def plan(
         read_options=table.options,
         rows=len(frame),
         columns=_kinds(frame, hidden, columns),
-        results=list(results) if resumed else [],
+        results=results.names if results and resumed else [],
         answer_key=answer_key,
         key_labels=key_labels,
         reserved=checked + fresh.tolist(),
@@ -99,7 +121,24 @@ def plan(
     )
     start = {"new_classes": list(names.values()), "rows": given.index.tolist(), "labels": given.tolist()}
     taught = _spread(given.drop(checked), rng)
-    return settings, start | {"sources": sources.tolist(), "checked": checked, "taught": taught}
+    return settings, start | {"sources": sources.tolist(), "checked": checked, "taught": taught, "skipped": skipped}
+
+
+def exported_labels(frame: pd.DataFrame) -> str | None:
+    """If the table is an export, the column that holds its labels."""
+    if results := find_results(frame):
+        return results.label
+    remains = find_remains(frame)
+    return remains[0] if remains and (frame[remains[0]] == "").any() else None
+
+
+def class_names(typed: Sequence[str], columns: Sequence[pd.Series], merge: bool) -> list[str]:
+    """The classes that a new project would have, in the order of their keys."""
+    names: dict[int, str] = {}
+    _register(pd.Series(typed, dtype="str"), names, merge, None)
+    for cells in columns:
+        _register(cells, names, merge, str(cells.name))
+    return list(names.values())
 
 
 def _register(cells: pd.Series, names: dict[int, str], merge: bool, column: str | None) -> dict[str, int]:

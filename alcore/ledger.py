@@ -78,6 +78,7 @@ class Ledger:
                 self.labels = dict(zip(data["rows"], data["labels"], strict=True))
                 self.sources = dict(zip(data["rows"], data["sources"], strict=True))
                 self.taught, self.checked = dict.fromkeys(data["taught"], 0.0), set(data["checked"])
+                self.skipped = set(data.get("skipped", ()))
             case "answer" | "skip":
                 self._resolve(data)
             case "label":

@@ -2,6 +2,7 @@
 
 import io
 import json
+import warnings
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -78,12 +79,13 @@ class Material:
             return encoder, encoder.transform(self.frame, self.progress)
 
         try:
-            return encode(self.settings.embeddings)
-        except InputError:
+            return encode(None if self.lacks_embeddings else self.settings.embeddings)
+        except InputError as error:
             if not (self.settings.embeddings and self.saved):
                 raise
             # A project that has moved to a machine without its embedding model must not lock its labels away.
             self.lacks_embeddings = True
+            warnings.warn(f"The text is read by TF-IDF instead, so predictions will differ. {error}", stacklevel=1)
             return encode(None)
 
     @cached_property
@@ -94,6 +96,12 @@ class Material:
         if len(probes) < STATE_SIZE:
             probes = np.resize(np.random.default_rng(self.settings.seed).permutation(len(features)), STATE_SIZE)
         return Pool(features, self.settings.seed, features[probes], SHORTLIST)
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds in memory."""
+        features = self._encoded[1].nbytes if "_encoded" in vars(self) else 0
+        return int(self.frame.memory_usage().sum()) + features
 
     def row(self, row: int) -> dict[str, str]:
         return {name: cells[row] for name, cells in self._arrays.items()}

@@ -2,8 +2,9 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import wraps
@@ -50,11 +51,13 @@ class Project:
         self.path = store.path
         self._store, self._material, self._estimator = store, material, estimator
         self._lock, self._holds = threading.RLock(), 0
-        self._ledger, self._events = Ledger(), 0
+        self._ledger = Ledger()
+        # The history that was open when a copy without all of it took the file's place.
+        self._displaced: list[Event] = []
         self._known_learner: Learner | None = None
         self._standing: Standing | None = None
         self._lookahead = Lookahead(material.reserved)
-        self._take(store.events_after(0))
+        self._catch_up()
 
     @classmethod
     def create(
@@ -73,6 +76,7 @@ class Project:
         columns: Mapping[str, str | Column] | None = None,
         merge_spellings: bool = True,
         embeddings: str | None = None,
+        unlabelled: Sequence[str] | None = None,
         progress: Progress | None = None,
     ) -> "Project":
         path = Path(path)
@@ -91,6 +95,7 @@ class Project:
             check_every,
             embeddings,
             seed,
+            unlabelled,
         )
         material = Material(table.frame, settings, cache_beside(path), progress)
         event = Event("start", start | {"choices": choices | {"check_every": settings.check_every, "target": None}})
@@ -104,7 +109,6 @@ class Project:
     def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         store = Store(Path(path))
-        store.verify()
         with making_sense(store.path):
             return cls(store, Material.load(store, progress), model)
 
@@ -219,23 +223,37 @@ class Project:
 
     def export(self, path: str | os.PathLike[str], *, verbatim: bool = False) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
-        outputs.save_table(outputs.labelled_table(standing(self)), Path(path), verbatim, self._material.settings)
+        numeric = outputs.numeric_columns(self._material.settings)
+        outputs.save_table(outputs.labelled_table(standing(self)), Path(path), verbatim, numeric)
 
     def predict(self, table: Table) -> Any:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
-        return outputs.predicted_table(standing(self), table.frame)
+        if not isinstance(table, Table):
+            raise InputError("The table must come from read_table, which also takes a DataFrame.")
+        predicted, matched = outputs.predicted_table(standing(self), table)
+        for warning in matched.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return predicted
 
     @contextmanager
     def _held(self) -> Iterator[None]:
         """One thread at a time, and only after reading what other processes have saved."""
         with self._lock:
-            if not self._holds and (events := self._store.events_after(self._events)):
-                self._take(events)
+            if not self._holds:
+                self._catch_up()
             self._holds += 1
             try:
                 yield
             finally:
                 self._holds -= 1
+
+    def _catch_up(self) -> None:
+        """The file is the truth, even if it is now a copy with another history."""
+        known = self._store.events
+        if (kept := self._store.refresh()) < len(known):
+            self._displaced, self._ledger, kept = known, Ledger(), 0
+        if events := self._store.events[kept:]:
+            self._take(events)
 
     @property
     def _learner(self) -> Learner:
@@ -284,11 +302,11 @@ class Project:
 
     def _save(self, event: Event, learner: Learner | None) -> None:
         """Disk first: if that fails, nothing has changed in memory either."""
-        self._store.append(event, self._events)
+        self._store.append(event)
         self._take([event], learner)
 
     def _take(self, events: list[Event], learner: Learner | None = None) -> None:
-        self._ledger, self._events = self._ledger.after(events), self._events + len(events)
+        self._ledger = self._ledger.after(events)
         if learner is not self._known_learner:
             self._lookahead.forget()
         self._known_learner = learner
@@ -297,16 +315,17 @@ class Project:
 @_current
 def standing(project: Project) -> Standing:
     """This moment, which later changes leave alone."""
-    if project._standing is None or project._standing.version != project._events:
-        project._standing = Standing(project._material, project._ledger.copy(), project._learner, project._events)
+    version = project._store.version
+    if project._standing is None or project._standing.version != version:
+        project._standing = Standing(project._material, project._ledger.copy(), project._learner, version)
     return project._standing
 
 
 @contextmanager
-def unchanged_since(project: Project, version: int | None = None) -> Iterator[None]:
+def unchanged_since(project: Project, version: str | None = None) -> Iterator[None]:
     """Keeps other threads out. With a version, refuses a change that was decided on an outdated screen."""
     with project._held():
-        if version is not None and project._events != version:
+        if version is not None and project._store.version != version:
             raise StaleError("This was not saved: the project has been changed in another tab or program.")
         yield
 
@@ -318,6 +337,27 @@ def look_ahead(project: Project, question: Question) -> None:
         classes = project._ledger.classes
         likeliest = sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))
         project._lookahead.start(project._learner, likeliest[:3])
+
+
+def material_of(project: Project) -> Material:
+    """Without making the features, as `standing` would."""
+    return project._material
+
+
+def displaced(project: Project) -> bool:
+    """Whether changes that were made here went out of the file when another copy took its place."""
+    return bool(project._displaced)
+
+
+def rescue(project: Project, path: Path | None) -> None:
+    """Saves the history that is only in memory as a project of its own or, with no path, lets it go."""
+    with project._lock:
+        if path is not None:
+            source = b""
+            with suppress(InputError):
+                source = project._store.part("source")
+            Store.create(path, project._material.parts(source), project._displaced or project._store.events)
+        project._displaced = []
 
 
 def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any) -> dict[str, Any]:

@@ -21,8 +21,8 @@ class Standing:
     material: Material
     ledger: Ledger
     learner: Learner
-    # How many events the file holds. It grows with every change, an undo too.
-    version: int
+    # Names the whole history, so it is new after every change, an undo too.
+    version: str
 
     @cached_property
     def truth(self) -> Ints:

@@ -30,6 +30,11 @@ def sample_data():
 
 
 @pytest.fixture(scope="session")
+def faults():
+    return Path(__file__).parent / "fixtures" / "faults"
+
+
+@pytest.fixture(scope="session")
 def penguin_table():
     return read_table(SAMPLE_DATA / "penguins.csv")
 

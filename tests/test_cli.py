@@ -1,8 +1,12 @@
 import json
+import os
 import shlex
 import shutil
 import socket
+import subprocess
+import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -94,3 +98,13 @@ def test_a_busy_port_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert run(f"--no-browser --port {taken.getsockname()[1]}") == 2
     assert "is in use" in capsys.readouterr().err
+
+
+def test_a_console_without_the_letters_and_a_missing_model_are_both_survived(new_project, tmp_path, monkeypatch):
+    table = read_table(b"text,y\n" + b"win a big prize now,a\nsee you at lunch today,b\n" * 3)
+    monkeypatch.setattr("alcore.data.features.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4"))
+    project = new_project(table, label_column="y", columns={"text": "text"}, embeddings=str(tmp_path))
+    command = [sys.executable, "-m", "alcore", "export", project.path, tmp_path / "Łódź.csv"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, b"Wrote 6 rows" in done.stdout) == (0, True)
+    assert done.stderr.startswith(b"The text is read by TF-IDF instead")

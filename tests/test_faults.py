@@ -1,3 +1,5 @@
+import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -7,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from alcore import InputError, Project, home
+from alcore.project import displaced, rescue, standing
 from alcore.store import Store
 
 LABELLER = """
@@ -130,6 +133,77 @@ def test_a_file_replaced_under_an_open_project_gets_no_labels(project, clouds):
     with pytest.raises(InputError, match="replaced"):
         project.answer(question, "c0")
     assert other.labels == {}
+
+
+@pytest.mark.parametrize("swap", [os.replace, shutil.copyfile], ids=["renamed over", "written in place"])
+@pytest.mark.parametrize(("here", "elsewhere"), [(3, 0), (3, 3), (3, 9)])
+def test_a_copy_with_another_history_is_followed_and_ours_can_be_rescued(
+    swap, here, elsewhere, project, answer, tmp_path
+):
+    copy = Project.open(shutil.copy(project.path, tmp_path / "copy.alcore"))
+    for one, count, name in ((project, here, "ours"), (copy, elsewhere, "theirs")):
+        answer(one, [name] * 300, count)
+        if count:
+            one.set_note(0, "the same last event")
+    ours, theirs, seen = project.labels, copy.labels, standing(project).version
+    swap(copy.path, project.path)
+    assert (project.labels, displaced(project)) == (theirs, True)
+    assert standing(project).version != seen
+    (row,) = answer(project, ["c0"] * 300, 1)
+    assert Project.open(project.path).labels == project.labels == theirs | {row: "c0"}
+    rescue(project, tmp_path / "rescued.alcore")
+    assert (Project.open(tmp_path / "rescued.alcore").labels, displaced(project)) == (ours, False)
+
+
+def test_a_swap_between_reading_and_saving_splices_nothing(project, answer, tmp_path):
+    copy = Project.open(shutil.copy(project.path, tmp_path / "copy.alcore"))
+    answer(project, ["ours"] * 300, 1), answer(copy, ["theirs"] * 300, 1)
+    store = Store(project.path)
+    store.refresh()
+    shutil.copyfile(copy.path, project.path)
+    with pytest.raises(InputError, match="not saved"):
+        store.append(store.events[-1])
+    assert Project.open(project.path).labels == copy.labels
+
+
+def test_a_file_cut_while_open_takes_no_answer_and_can_be_rescued(project, tmp_path):
+    labels, question = project.labels, project.ask()
+    os.truncate(project.path, project.path.stat().st_size * 99 // 100)
+    before = project.path.read_bytes()
+    with pytest.raises(InputError, match="damaged"):
+        project.answer(question, "c0")
+    assert project.path.read_bytes() == before
+    rescue(project, tmp_path / "rescued.alcore")
+    assert Project.open(tmp_path / "rescued.alcore").labels == labels
+
+
+def test_opening_a_project_leaves_this_processes_locks_alone(project):
+    write = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    with closing(sqlite3.connect(project.path, isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        Project.open(project.path)
+        other = subprocess.run([sys.executable, "-c", write, project.path], capture_output=True, text=True)
+    assert "database is locked" in other.stderr
+
+
+def test_answers_are_flushed_as_far_as_the_system_allows(project):
+    with Store(project.path)._connect() as database:
+        assert [database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("fullfsync", "synchronous")] == [1, 3]
+
+
+def test_abandoned_drafts_are_swept_and_nothing_else(project, home_folder):
+    old, young, foreign = f".alcore-draft-{'a' * 32}", f".alcore-draft-{'b' * 32}", f".{'c' * 32}.tmp"
+    for folder in (home_folder, project.path.parent):
+        for name in (old, young):
+            (folder / name).mkdir(parents=True)
+            (folder / name / "half.alcore").touch()
+        (folder / foreign).touch()
+        for name in (old, foreign):
+            os.utime(folder / name, (0, 0))
+    home.names()
+    project.export(project.path.parent / "out.csv")
+    assert {path.name for path in home_folder.glob(".*")} == {young}
+    assert {path.name for path in project.path.parent.glob(".*")} == {young, foreign}
 
 
 @pytest.mark.parametrize("name", ["../up", "/root", "a/b", "a\\b", "..", "", " a", "C:x", "nul", "a\0", "é" * 200])

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from alcore import InputError, Project, browse, explain, read_table, register_strategy
+from alcore.data.classes import split_names
 from alcore.project import look_ahead, standing
 from alcore.strategies.registry import STRATEGIES
 
@@ -138,16 +139,42 @@ def test_class_spellings(new_project):
     table = read_table(
         pd.DataFrame({"x": range(9), "y": ["Spam", "spam ", "Spam", "NA", "0", ">50K", "a#b", "x, y", ""]})
     )
-    project = new_project(table, label_column="y")
+    project = new_project(table, label_column="y", unlabelled=[])
     project.answer(project.ask(), " SPAM")
     assert project.classes == ["0", ">50K", "a#b", "NA", "Spam", "x, y"]
     assert project.labels[1] == project.labels[8] == "Spam"
-    assert new_project(table, label_column="y", merge_spellings=False).classes[4:6] == ["Spam", "spam"]
+    assert new_project(table, label_column="y", merge_spellings=False, unlabelled=[]).classes[4:6] == ["Spam", "spam"]
 
 
 def test_typed_classes_get_the_first_keys_and_a_columns_follow_in_order(new_project):
     table = read_table(b"x,stars\n1,10\n2,2\n3,\n4,1\n5,none\n")
     assert new_project(table, classes=["none", "?"], label_column="stars").classes == ["none", "?", "1", "2", "10"]
+
+
+@pytest.mark.parametrize("role", ["label_column", "answer_key"])
+def test_na_is_unlabelled_only_if_the_user_says_so(role, faults, new_project):
+    table = read_table(faults / "unlabelled_as_na.csv")
+    with pytest.warns(UserWarning, match=r"unlabelled=\['NA'\]"):
+        assert "NA" in new_project(table, **{role: "label"}).classes
+    project = new_project(table, **{role: "label"}, unlabelled=["na"])
+    assert project.classes == ["billing", "shipping", "technical"]
+    known = table.frame["label"][table.frame["label"] != "NA"].to_dict()
+    if role == "label_column":
+        assert project.labels == known
+    else:
+        assert set(standing(project).material.settings.reserved) < set(known)
+
+
+@pytest.mark.parametrize("typed", ["好评，差评", "好评、差评", " 好评 ；差评；", "“好评”, 差评", "好评\t差评"])
+def test_typed_names_are_parted_as_people_part_them(typed):
+    assert split_names(typed) == ["好评", "差评"]
+
+
+def test_labels_as_lists(faults, new_project):
+    project = new_project(read_table(faults / "labels_as_lists.jsonl"), label_column="label")
+    assert (project.classes, len(project.labels), project.labels[0]) == (["complaint", "praise"], 8, "praise")
+    ranges = read_table(pd.DataFrame({"x": range(3), "y": ["[0, 5]", "[5, 9]", "[spam]"]}))
+    assert new_project(ranges, label_column="y").classes == ["[0, 5]", "[5, 9]", "[spam]"]
 
 
 def test_labels_that_pandas_wrote_as_floats(new_project):
@@ -285,7 +312,8 @@ def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
     )
     project = new_project(table, **settings)
     monkeypatch.setattr("alcore.data.features.embed", missing)
-    now = standing(Project.open(project.path))
+    with pytest.warns(UserWarning, match="TF-IDF instead"):
+        now = standing(Project.open(project.path))
     assert (now.material.lacks_embeddings, now.guesses[0].tolist()) == (True, [0, 1] * 5)
     with pytest.raises(InputError, match="not here"):
         new_project(table, **settings)

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "__main__",
     "cli",
-    "launcher training teaching",
+    "launcher training teaching origin",
     "project browse explain home",
     "outputs",
     "simulation standing lookahead",
@@ -25,7 +25,7 @@ LAYERS = [
     "strategies",
     "view",
     "models data",
-    "arrays errors",
+    "arrays errors drafts",
 ]
 DEPTH = {part: depth for depth, line in enumerate(LAYERS) for part in line.split()}
 ONLY_IN = {"streamlit": {"launcher"}, "torch": {"training"}, "plotly": set(), "pages": set(), "pickle": set()}

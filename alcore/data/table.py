@@ -1,5 +1,6 @@
 """A table of cell text, with an account of how it was read."""
 
+import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
@@ -23,6 +24,16 @@ class Table:
     source: bytes = field(repr=False)
     options: dict[str, Any]
     sheets: list[str]  # empty unless the file is a workbook
+
+    @property
+    def stem(self) -> str:
+        """The name without the endings that say its format: `sales.2024.csv.gz` gives `sales.2024`."""
+        return re.sub(r"(?i)(?<=.)(\.[a-z][a-z0-9]{1,6})?(\.gz|\.zip)?$", "", self.name, count=1)
+
+    @property
+    def typed(self) -> bool:
+        """Whether its numbers were stored as numbers, and so have a point whatever the user's language."""
+        return "separator" not in self.options
 
 
 def cells_of(series: pd.Series) -> pa.Array:

@@ -2,10 +2,7 @@
 
 import codecs
 import io
-import os
-import uuid
 from collections.abc import Collection
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -19,6 +16,7 @@ from alcore.data.guard import at_risk, guard
 from alcore.data.table import cells_of
 from alcore.data.typed import text_of
 from alcore.data.workbook import EXPORT_PROPERTY
+from alcore.drafts import draft_of, write_durably
 from alcore.errors import InputError
 
 Format = Literal["csv", "xlsx", "parquet"]
@@ -120,17 +118,11 @@ def _is_exact_number(text: str) -> bool:
 def save(data: bytes, path: str | Path) -> None:
     """Write a file whole or not at all, so that a failure leaves the old one as it was."""
     path = Path(path)
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with draft_of(path) as draft:
+            write_durably(data, draft)
+            draft.replace(path)
     except OSError as error:
         raise InputError(
             f"{path} could not be written: {error.strerror}. Close it if it is open, or choose another place."
         ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Floats, Ints
-from alcore.data.classes import merge_spellings
+from alcore.data.classes import label_cells, merge_spellings
 from alcore.data.columns import Column
 from alcore.data.features import Encoder
 from alcore.data.leaks import guess_features, refuse_predictions
@@ -46,7 +46,8 @@ class Dataset:
             names = ", ".join(table.frame.columns[:30])
             raise InputError(f"{table.name} has no column {label!r}. Its columns: {names}.")
         refuse_predictions(table.frame, label)
-        named = table.frame[label].map(merge_spellings(table.frame[label])).dropna()
+        cells = label_cells(table.frame[label])
+        named = cells.map(merge_spellings(cells)).dropna()
         labels, classes = pd.factorize(named, sort=True)
         if not 2 <= len(classes) <= MAX_CLASSES or len(classes) > len(named) / 2 or len(named) < MIN_ROWS:
             raise InputError(
@@ -56,7 +57,7 @@ class Dataset:
         unseen = {label, *(find_results(table.frame) or ())}
         columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
         frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
-        name = table.name.split(".")[0]
+        name = table.stem
         origin, blanks = (table.name, label), len(table.frame) - len(frame)
         return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=origin, blanks=blanks)
 

@@ -1,0 +1,44 @@
+"""A file is written as a draft and then takes its name, so that it appears whole or not at all."""
+
+import os
+import re
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_DRAFT = re.compile(r"\.alcore-draft-[0-9a-f]{32}")
+# In the home folder, which is ours alone, drafts of earlier releases are known by these names.
+_DRAFT_AT_HOME = re.compile(r"\.(alcore-draft-)?[0-9a-f]{32}(\.tmp(-journal)?)?")
+# A younger draft may belong to a program that is still at work.
+ABANDONED_SECONDS = 3600
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A place beside `path`, with the same name. Whatever the caller has not moved away is removed."""
+    sweep(path.parent)
+    folder = path.parent / f".alcore-draft-{uuid.uuid4().hex}"
+    folder.mkdir()
+    try:
+        yield folder / path.name
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def write_durably(content: bytes, path: Path) -> None:
+    with path.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def sweep(folder: Path, home: bool = False) -> None:
+    """Removes the drafts that killed programs left behind."""
+    for path in folder.glob(".*"):
+        with suppress(OSError):
+            ours = (_DRAFT_AT_HOME if home else _DRAFT).fullmatch(path.name)
+            if ours and time.time() - path.lstat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
