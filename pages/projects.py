@@ -10,7 +10,7 @@ from alcore import home
 from alcore.launcher import FILE_VARIABLE
 from pages.ui import session
 from pages.ui.navigation import ensure_routed
-from pages.ui.project_list import project_list
+from pages.ui.project_list import project_list, too_big_advice
 from pages.ui.samples import SAMPLES
 from pages.ui.text import heading, hint, reported
 
@@ -19,15 +19,21 @@ heading("Active Labeller", "Label a hundred rows. A model labels the rest, and t
 upload = st.file_uploader(
     "Drop a table here: CSV, TSV, Excel, Parquet or JSON Lines, or a project file. It stays on this computer."
 )
+# The browser itself refuses a file that is too big, so a style shows this beside its error.
+with st.container(key="too-big"):
+    hint(too_big_advice())
 file = upload or (Path(os.environ[FILE_VARIABLE]) if FILE_VARIABLE in os.environ else None)
 
 # The form's modules are imported only when needed, which keeps the first page quick.
 if upload and upload.name.endswith(home.PROJECT):
-    with reported():
-        name = home.free_name(upload.name.removesuffix(home.PROJECT))
-        with home.adopting(upload.getvalue(), name) as draft:
+    content = upload.getvalue()
+
+    def adopt(name: str) -> None:
+        with home.adopting(content, name) as draft:
             alcore.Project.open(draft)
-        session.go_to("label", name)
+
+    with reported():
+        session.start_once(upload.file_id, upload.name.removesuffix(home.PROJECT), adopt)
 elif file:
     from pages.ui.new_project import setup_form
     from pages.ui.reading import read_upload
@@ -47,9 +53,5 @@ if not upload:
         from pages.ui.new_project import start
 
         with reported():
-            start(
-                home.free_name(clicked),
-                alcore.read_table(SAMPLES[clicked].path),
-                answer_key=SAMPLES[clicked].label,
-            )
+            start(clicked, alcore.read_table(SAMPLES[clicked].path), answer_key=SAMPLES[clicked].label)
     project_list()

@@ -7,6 +7,7 @@ from alcore.data.write import write_table
 from pages.ui import comparison_report as report
 from pages.ui.chart import chart, placeholder
 from pages.ui.comparison_job import ComparisonJob
+from pages.ui.downloads import download
 from pages.ui.text import heading, hint, plain
 
 
@@ -41,20 +42,8 @@ def finished(job: ComparisonJob) -> None:
                 _show(build(comparison, results), 230)
     with downloads:
         with st.container(horizontal=True):
-            st.download_button(
-                "Results as CSV",
-                lambda: write_table(results.lines().astype("str"), "csv"),
-                "results.csv",
-                "text/csv",
-                on_click="ignore",
-            )
-            st.download_button(
-                "Report as HTML",
-                lambda: report.html_report(comparison, results, job.command),
-                "report.html",
-                "text/html",
-                on_click="ignore",
-            )
+            download("Results as CSV", lambda: write_table(results.lines().astype("str"), "csv"), "results.csv")
+            download("Report as HTML", lambda: report.html_report(comparison, results, job.command), "report.html")
         hint("This repeats the run, beside the table and any policy files.")
         st.code(job.command, None, wrap_lines=True)
 

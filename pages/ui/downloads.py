@@ -1,27 +1,68 @@
-"""Download buttons. Each file is made when it is clicked, so it holds every label given by then."""
+"""Download buttons. Each file is made when it is clicked, so it holds every label given by then.
 
+The page makes it, not Streamlit's deferred download, which gives up after three minutes and hides why one failed.
+"""
+
+import uuid
+from collections.abc import Callable
+
+import pandas as pd
 import streamlit as st
 
-from alcore import Project, outputs
-from alcore.data.write import Format
+from alcore import InputError, Project, outputs
+from alcore.data.write import Format, check_fits_sheet, guarded_cells
 from alcore.project import standing
+from pages.ui.text import counted, hint, plain
 
-TYPES = {
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "parquet": "application/vnd.apache.parquet",
-}
+FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
+# Clicks the hidden button that holds the finished file, once it has been drawn.
+_HAND_OVER = """<script>
+(function look(tries) {
+  const button = document.querySelector(".st-key-%s button:enabled")
+  if (button) button.click()
+  else if (tries) setTimeout(look, 30, tries - 1)
+})(1000)
+</script>"""
+
+
+@st.fragment
+def download(title: str, make: Callable[[], bytes | str], file_name: str, help: str | None = None) -> None:
+    if not st.button(title, help=help, icon=":material/download:", key=f"{title} {file_name}"):
+        return
+    try:
+        with st.spinner("Making the file", show_time=True):
+            content = make()
+    except (InputError, MemoryError) as error:
+        st.error(plain(f"The file was not made. {str(error) or 'Memory ran out: close other programs.'}"))
+        return
+    key = f"al-ready-{uuid.uuid4().hex}"
+    with st.container(key=key):
+        st.download_button("Save", content, file_name, on_click="ignore", key=f"{key}-button")
+        st.html(_HAND_OVER % key, unsafe_allow_javascript=True)
 
 
 def download_table(project: Project, title: str, name: str, format: Format, verbatim: bool = False) -> None:
     def content() -> bytes:
         now = standing(project)
-        return outputs.table_bytes(outputs.labelled_table(now), format, verbatim, now.material.settings)
+        numeric = outputs.numeric_columns(now.material.settings)
+        return outputs.table_bytes(outputs.labelled_table(now), format, verbatim, numeric)
 
-    file_name = f"{name} labelled.{format}"
-    help = (
-        "A cell that a spreadsheet would run gets an apostrophe in front." if format == "csv" and not verbatim else None
-    )
-    st.download_button(
-        title, content, file_name, TYPES[format], help=help, on_click="ignore", icon=":material/download:"
-    )
+    guarded = format == "csv" and not verbatim
+    help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None
+    download(title, content, f"{name} labelled.{format}", help)
+
+
+def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, bool], None]) -> None:
+    """Calls `button(title, format, verbatim)` for each format that can hold the table, and says what each changes."""
+    buttons, verbatim = st.container(horizontal=True), False
+    if guarded := guarded_cells(table):
+        hint(f"A spreadsheet would run {counted(guarded, 'cell')} as a formula, so the CSV adds an apostrophe.")
+        verbatim = st.checkbox("Write the CSV verbatim, without those apostrophes", key=f"{key} verbatim")
+    for title, format in FORMATS.items():
+        try:
+            if format == "xlsx":
+                check_fits_sheet(table)
+            with buttons:
+                button(title, format, verbatim)
+        except InputError as error:
+            hint(str(error))

@@ -1,6 +1,7 @@
 """A project's charts and headline figures, each with its line on how to read it."""
 
 import html
+from collections.abc import Mapping
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -47,13 +48,18 @@ def model_in_use(now: Standing) -> str:
 
 
 def class_counts(now: Standing) -> None:
-    counts = now.ledger.counts
+    classes, counts = now.ledger.classes, now.ledger.counts
+    total = f"<b>{len(now.ledger.labels):,}</b> of {now.material.settings.rows:,} labelled"
+    count_chips(total, classes, {name: counts[label] for label, name in classes.items()}, "class-counts")
+
+
+def count_chips(total: str, classes: Mapping[int, str], counts: Mapping[str, int], name: str) -> None:
+    """`total` is HTML."""
     chips = "".join(
-        f'<span><i style="background:{class_colour(label)}"></i>{html.escape(name)} <b>{counts[label]:,}</b></span>'
-        for label, name in now.ledger.classes.items()
+        f'<span><i style="background:{class_colour(label)}"></i>{html.escape(one)} <b>{counts.get(one, 0):,}</b></span>'
+        for label, one in classes.items()
     )
-    total = f"<span><b>{len(now.ledger.labels):,}</b> of {now.material.settings.rows:,} labelled</span>"
-    st.html(f'<div class="al-counts" data-testid="class-counts">{total}{chips}</div>')
+    st.html(f'<div class="al-counts" data-testid="{name}"><span>{total}</span>{chips}</div>')
 
 
 def three_charts(now: Standing, height: int) -> None:

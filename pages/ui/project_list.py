@@ -3,7 +3,7 @@
 import streamlit as st
 
 from alcore import InputError, home
-from pages.ui import session
+from pages.ui import open_projects, session
 from pages.ui.text import counted, heading, hint, reported
 
 
@@ -21,6 +21,14 @@ def project_list() -> None:
                 _rename(name)
             if st.button("Delete", key=f"delete {name}"):
                 _delete(name)
+
+
+def too_big_advice() -> str:
+    return (
+        f"A project file of over {st.get_option('server.maxUploadSize')} MB cannot be dropped on the Projects page. "
+        f"Copy it into the folder of projects, which here is {home.folder()}, or open it with the command "
+        "“alcore FILE”. A table of that size has to be split."
+    )
 
 
 def _describe(name: str) -> bool:
@@ -46,6 +54,8 @@ def _rename(name: str) -> None:
         if st.form_submit_button("Rename", type="primary"):
             with reported():
                 home.rename(name, new_name)
+                for changed in (name, new_name):
+                    open_projects.forget(home.path_of(changed))
                 if st.session_state.get("project") == name:
                     st.session_state["project"] = new_name
                 st.rerun()
@@ -60,6 +70,7 @@ def _delete(name: str) -> None:
             st.rerun()
         if st.button("Delete for good", type="primary"):
             home.delete(name)
+            open_projects.forget(home.path_of(name))
             if st.session_state.get("project") == name:
                 del st.session_state["project"]
             st.rerun()

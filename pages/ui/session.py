@@ -1,57 +1,125 @@
 """Which project is open. The address holds its name, so that a reload or a second tab finds it again."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 import alcore
 from alcore import home
-from alcore.store import Store
+from alcore.errors import DamagedError, ReplacedError
+from pages.ui import open_projects
 from pages.ui.navigation import page
+from pages.ui.text import heading, hint, plain
 
 if TYPE_CHECKING:
     from alcore.data.table import Progress
 
-# Tabs share an open project. Only a few stay open, since each holds its table in memory.
-KEPT = 2
-_open: OrderedDict[tuple[Path, bytes], "alcore.Project"] = OrderedDict()
-_lock = threading.Lock()
-
 
 def current_project() -> tuple[str, "alcore.Project"]:
     """Stops the page, with a way on, if there is none."""
+    from alcore.project import displaced, material_of
+
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
         st.info("That project is not here. It may have been renamed or deleted." if name else "No project is open yet.")
         st.page_link(page("projects"), label="Choose or start a project")
         st.stop()
     st.query_params["project"] = st.session_state["project"] = name
-    return name, load(name)
+    st.session_state.pop("started", None)
+    project = st.session_state["open project"] = _load(name)
+    if displaced(project):
+        st.warning(
+            "This project's file was replaced by another copy of it, perhaps by a sync service. You now see that "
+            "copy, which lacks some changes that were made here."
+        )
+        _offer_rescue(project, name, "Let them go")
+    if material_of(project).lacks_embeddings:
+        st.warning(
+            "This project's sentence-embedding model is not in use here. Its text is read by counting words "
+            "(TF-IDF) instead, so the predictions will differ."
+        )
+    return name, project
 
 
-def load(name: str) -> "alcore.Project":
+def _load(name: str) -> "alcore.Project":
+    from alcore.project import material_of, unchanged_since
+
     path = home.path_of(name)
-    project = _open.get((path, Store(path).identity))
-    if project is None:
-        with progress_bar("Opening the project") as progress:
-            project = alcore.Project.open(path, progress=progress)
-            project.ask()
-    keep(project)
+    with open_projects.one_tab_at_a_time(path):
+        project = open_projects.find(path)
+        try:
+            if project is not None:
+                with unchanged_since(project):
+                    pass
+        except ReplacedError:
+            project = None
+        except DamagedError as error:
+            assert project is not None
+            st.error(plain(f"{error} The app still holds the table and every label that was saved."))
+            _offer_rescue(project, name)
+            st.stop()
+        if project is None:
+            with st.spinner("Opening the project"):
+                project = alcore.Project.open(path)
+            material = material_of(project)
+            if (model := material.settings.embeddings) and not home.is_approved(model):
+                material.lacks_embeddings = not _agrees_to(model, name)
+            with progress_bar("Opening the project") as material.progress:
+                project.ask()
+        open_projects.keep(project)
     return project
 
 
-def keep(project: "alcore.Project") -> None:
-    key = (project.path, Store(project.path).identity)
-    with _lock:
-        _open[key] = project
-        _open.move_to_end(key)
-        while len(_open) > KEPT:
-            _open.popitem(last=False)
+def _agrees_to(model: str, name: str) -> bool:
+    """Stops the page until the user has answered."""
+    with (question := st.empty()).container():
+        heading(name, tag="h2")
+        st.write("This project reads its text with a sentence-embedding model:")
+        st.code(model, None, wrap_lines=True)
+        hint(
+            "It will be loaded from the folder of that name or, if there is none, downloaded from Hugging Face. "
+            "None of your data is sent. Agree only if you trust whoever gave you the project."
+        )
+        with st.container(horizontal=True):
+            agreed, declined = st.button("Use this model", type="primary"), st.button("Open without it")
+    if not (agreed or declined):
+        st.stop()
+    question.empty()
+    if agreed:
+        home.approve(model)
+    return agreed
+
+
+def _offer_rescue(project: "alcore.Project", name: str, decline: str = "") -> None:
+    from alcore.project import rescue
+
+    with st.container(horizontal=True):
+        if st.button("Save my version as a new project", type="primary"):
+            start_once(f"{name} rescued", f"{name} rescued", lambda free: rescue(project, home.path_of(free)))
+        if decline and st.button(decline):
+            rescue(project, None)
+            st.rerun()
+
+
+def start_once(click: str, wish: str, make: Callable[[str], object], exact: bool = False) -> None:
+    """Has `make` save a project under a free name, or just this one if `exact`, and goes to it.
+
+    The second click of a double click reruns the page, and then goes to the same project.
+    """
+    started = st.session_state.setdefault("started", {})
+    with open_projects.one_tab_at_a_time(home.folder()):
+        name = started.get(click)
+        if name is None or not home.path_of(name).exists():
+            name = wish if exact else home.free_name(wish)
+            if not home.path_of(name).exists():
+                started[click] = name
+                open_projects.forget(home.path_of(name))
+            make(name)
+    for key in [key for key in st.session_state if str(key).startswith("upload")]:
+        del st.session_state[key]
+    go_to("label", name)
 
 
 def go_to(page_name: str, project_name: str) -> None:
@@ -61,12 +129,13 @@ def go_to(page_name: str, project_name: str) -> None:
 
 @contextmanager
 def progress_bar(doing: str) -> Iterator["Progress"]:
-    bar = st.progress(0.0, doing)
+    bar = st.empty()
 
     def progress(share: float, step: str) -> None:
         bar.progress(min(share, 1.0), step)
 
     try:
+        progress(0.0, doing)
         yield progress
     finally:
         bar.empty()

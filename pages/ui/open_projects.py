@@ -1,0 +1,48 @@
+"""The projects that the server holds in memory. Tabs share them."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+if TYPE_CHECKING:
+    from alcore import Project
+
+# A project stays open while a tab shows it. The latest of the others stay too, as far as they fit in this.
+SPARE_BYTES = 1_500_000_000
+_open: WeakValueDictionary[Path, "Project"] = WeakValueDictionary()
+_recent: dict[Path, "Project"] = {}
+_locks: defaultdict[Path, threading.RLock] = defaultdict(threading.RLock)
+_lock = threading.Lock()
+
+
+@contextmanager
+def one_tab_at_a_time(path: Path) -> Iterator[None]:
+    """So that a project is made or opened once, however many tabs ask for it."""
+    with _lock:
+        lock = _locks[path]
+    with lock:
+        yield
+
+
+def find(path: Path) -> "Project | None":
+    return _open.get(path)
+
+
+def keep(project: "Project") -> None:
+    from alcore.project import material_of
+
+    with _lock:
+        _recent.pop(project.path, None)
+        _open[project.path] = _recent[project.path] = project
+        while len(_recent) > 1 and sum(material_of(one).size for one in _recent.values()) > SPARE_BYTES:
+            del _recent[next(iter(_recent))]
+
+
+def forget(path: Path) -> None:
+    with _lock:
+        _open.pop(path, None)
+        _recent.pop(path, None)
