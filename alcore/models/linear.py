@@ -6,11 +6,11 @@ labels alone and a reopened project asks the same rows.
 """
 
 import numpy as np
-from numba import njit
 from scipy.special import expit
 
 from alcore.arrays import Floats, Ints, softmax
 from alcore.models.base import Predictor
+from alcore.models.compiled import compiled
 
 HISTORY = 8
 MAX_STEPS = 200
@@ -43,7 +43,7 @@ def linear_predictor(weights: Floats) -> Predictor:
     return lambda features: to_probabilities(features @ slopes + intercepts)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _loss(flat: Floats, rows: Floats, targets: Ints, c: float, hinge: bool) -> tuple[float, Floats]:
     """The penalised loss and its gradient."""
     scores = rows @ flat.reshape(-1, rows.shape[1]).T
@@ -80,7 +80,7 @@ def _loss(flat: Floats, rows: Floats, targets: Ints, c: float, hinge: bool) -> t
     return loss + _dot(flat, flat) / (2 * c), gradient
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def solve(features: Floats, targets: Ints, classes: int, c: float, hinge: bool) -> Floats:
     """Minimise c * loss + |weights|^2 / 2 (Nocedal and Wright, Algorithms 7.4 and 7.5)."""
     count, width = features.shape
@@ -127,7 +127,7 @@ def solve(features: Floats, targets: Ints, classes: int, c: float, hinge: bool) 
 
 
 # Plain loops compile faster than array expressions, and beat a BLAS call at these sizes.
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _dot(left: Floats, right: Floats) -> float:
     total = 0.0
     for i in range(len(left)):
@@ -135,7 +135,7 @@ def _dot(left: Floats, right: Floats) -> float:
     return total
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _add(target: Floats, times: float, other: Floats) -> None:
     for i in range(len(target)):
         target[i] += times * other[i]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from alcore.arrays import Floats, Ints
+from alcore.models.compiled import compiled
 
 BLOCK = 128
 
@@ -43,7 +43,7 @@ def grow(features: Floats, targets: Ints, classes: int, seed: int, bags: Ints, c
     return Forest(*parts, classes)  # type: ignore[call-arg]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _grow(
     columns: Floats, targets: Ints, classes: int, bags: Ints, tries: int, cuts: int, seed: int
 ) -> tuple[Ints, Floats, Ints, Ints, Ints, Floats]:
@@ -81,7 +81,7 @@ def _grow(
     return column, threshold, left, vote, depths, importances
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _best_split(
     columns: Floats, targets: Ints, rows: Ints, order: Ints, counts: Ints, tries: int, cuts: int
 ) -> tuple[int, float, float]:
@@ -125,7 +125,7 @@ def _best_split(
     return best, best_cut, best_gain
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _descend(rows: Floats, column: Ints, threshold: Floats, left: Ints, vote: Ints) -> Ints:
     """A block of rows steps down together, which leaves the processor no branches to mispredict."""
     votes = np.zeros((len(column), len(rows)), np.int16)
@@ -151,7 +151,7 @@ def _descend(rows: Floats, column: Ints, threshold: Floats, left: Ints, vote: In
     return votes
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _shares(votes: Ints, classes: int) -> Floats:
     shares = np.zeros((votes.shape[1], classes))
     for tree in range(len(votes)):
