@@ -17,6 +17,7 @@ from alcore.errors import InputError
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 128
+_SEAL = hashlib.sha256().digest_size
 
 
 def available() -> bool:
@@ -30,15 +31,23 @@ def embed(texts: list[str], model: str, cache: Path | None, progress: Progress |
         return _compute(texts, model, progress)
     key = json.dumps([model, _version(Path(model)), texts])
     path = cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npy"
-    with suppress(OSError, ValueError, EOFError):  # absent or damaged
-        return np.load(path, allow_pickle=False)
+    with suppress(OSError):
+        saved = path.read_bytes()
+        if saved[-_SEAL:] == _seal(path, saved[:-_SEAL]):
+            return np.load(io.BytesIO(saved), allow_pickle=False)
     vectors = _compute(texts, model, progress)
     buffer = io.BytesIO()
     np.save(buffer, vectors)
+    buffer.write(_seal(path, buffer.getvalue()))
     with suppress(OSError, InputError):  # a full disk costs only time
         cache.mkdir(parents=True, exist_ok=True)
         save(buffer.getvalue(), path)
     return vectors
+
+
+def _seal(path: Path, content: bytes) -> bytes:
+    """Ends each cached file, so that one that is damaged, or holds other texts' vectors, is computed again."""
+    return hashlib.sha256(path.name.encode() + content).digest()
 
 
 def _version(folder: Path) -> float:

@@ -116,6 +116,11 @@ def test_embeddings_are_computed_once(monkeypatch: pytest.MonkeyPatch, tmp_path:
     next((tmp_path / "cache").iterdir()).write_bytes(b"damaged")
     check()
     assert len(seen) == 8
+    [file] = (tmp_path / "cache").iterdir()
+    file.write_bytes(file.read_bytes().replace(np.float32(3).tobytes(), np.float32(-3).tobytes(), 1))
+    check()
+    check()
+    assert len(seen) == 12
     with pytest.raises(InputError, match='"absent" could not be loaded'):
         Encoder(MESSAGES, TEXT, embeddings="absent")
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
