@@ -5,6 +5,7 @@ import streamlit as st
 from alcore import InputError, home
 from alcore.models import MODELS
 from alcore.simulation.dataset import Dataset
+from alcore.training.needs import NO_TORCH, has_torch
 from pages.ui import choices, training_view
 from pages.ui.chart import placeholder
 from pages.ui.labelled_tables import class_column, sample_dataset
@@ -18,6 +19,10 @@ PRESETS = {"quick": "Quick: about a minute", "full": "The paper's schedule: abou
 
 ensure_routed()
 heading("Train", "A network practises on labelled tables, and learns which rows are worth asking about.")
+if not has_torch():
+    st.warning(NO_TORCH)
+    training_view.saved_policies()
+    st.stop()
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
 

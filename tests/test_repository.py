@@ -51,7 +51,7 @@ def test_imports_point_one_way():
 
 def test_requirements_and_the_package_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert project["dependencies"] == (ROOT / "requirements.txt").read_text().split()
+    assert project["dependencies"] == (ROOT / "requirements.txt").read_text().splitlines()
 
 
 def test_the_app_stays_on_this_machine():

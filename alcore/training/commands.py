@@ -8,13 +8,14 @@ from typing import Any
 from tqdm import tqdm
 
 from alcore.data.write import save
-from alcore.errors import choice, whole_number
+from alcore.errors import InputError, choice, whole_number
 from alcore.models import make_trainer
 from alcore.simulation.dataset import load_folder
 from alcore.simulation.parallel import give_way, use_one_thread
 from alcore.strategies.policy import Policy
 from alcore.training import evolution
 from alcore.training.episodes import split_by_family
+from alcore.training.needs import NO_TORCH, has_torch
 from alcore.training.schedule import PRESETS
 
 
@@ -22,6 +23,8 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
     """`log` receives one line of JSON for each iteration, which the Train page follows."""
     trainer, schedule = make_trainer(model), choice("preset", preset, {**PRESETS, "dueling": None})
     whole_number("seed", seed, 0, 2**32 - 1)
+    if schedule is not None and not has_torch():
+        raise InputError(NO_TORCH)
     use_one_thread()
     if log:
         give_way()
