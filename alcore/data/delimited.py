@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from alcore.data import guard
 from alcore.data.decoding import open_text
-from alcore.data.records import ROWS, Records, collect
+from alcore.data.records import ROWS, Batch, Records, collect
 from alcore.data.separators import SEPARATORS, guess_separator, split
 from alcore.data.table import listed
 from alcore.errors import InputError
@@ -76,9 +76,7 @@ def _all_quoted(head: str) -> bool:
     return finished and len({len(row) for row in split(rows, ",")}) == 1
 
 
-def _batches(
-    text: io.TextIOWrapper, separator: str, quotes: bool, skip_line: bool
-) -> Iterator[tuple[pa.ListArray, Sequence[int]]]:
+def _batches(text: io.TextIOWrapper, separator: str, quotes: bool, skip_line: bool) -> Iterator[Batch]:
     done = 0
     if skip_line:
         text.readline()
@@ -88,14 +86,20 @@ def _batches(
         lines = io.StringIO(block + rest, newline="").readlines()
         if len(rest) == _MAX_LINE:
             raise InputError(f"Line {done + len(lines)} is over {_MAX_LINE:,} characters long. Shorten it.")
+        # A spreadsheet may pad every row with thousands of separators, which are counted and not split.
+        pad = separator if separator in (",", ";", "\t", "|") and separator * 16 in block else ""
         if separator.strip(" ") == separator != "" and not (quotes and ('"' in block or '"' in rest)):
             # Without quotes a line is a row, and Arrow splits it several times faster than csv.
-            rows = pc.split_pattern(pc.utf8_rtrim(pa.array(lines), "\r\n"), separator)
-            yield rows, range(done + 1, done + len(lines) + 1)
+            whole = pc.utf8_rtrim(pa.array(lines), "\r\n")
+            kept = pc.ascii_rtrim(whole, pad) if pad else whole
+            lost = np.asarray(pc.subtract(pc.binary_length(whole), pc.binary_length(kept)))
+            yield pc.split_pattern(kept, separator), range(done + 1, done + len(lines) + 1), lost
             done += len(lines)
             continue
-        reader = split(chain(lines, text), separator, quotes, strict=True)
-        cells, starts = [], []
+        tail: list[str] = []
+        source = chain(lines, text)
+        reader = split(_trimmed(source, pad, tail) if pad else source, separator, quotes, strict=True)
+        cells, starts, trimmed = [], [], []
         while reader.line_num < len(lines):
             starts.append(done + reader.line_num + 1)
             try:
@@ -105,8 +109,19 @@ def _batches(
                     f"A quote in the row at line {starts[-1]} is not closed at the end of its cell. "
                     'Close it, double any quote inside the cell (""), or turn quotes off.'
                 ) from error
-        yield pa.array(cells, ROWS), starts
+            if pad:
+                trimmed.append(tail.pop().count(pad))
+        yield pa.array(cells, ROWS), starts, np.array(trimmed) if pad else 0
         done += reader.line_num
+
+
+def _trimmed(lines: Iterable[str], separator: str, tail: list[str]) -> Iterator[str]:
+    """Moves each line's last separators to `tail`. Unless a row ends there and takes them, they are put back."""
+    for line in lines:
+        kept = line.rstrip(separator + "\r\n")
+        inside_quotes = tail.pop() if tail else ""
+        tail.append(line[len(kept) :])
+        yield inside_quotes + kept
 
 
 def _unguard(records: Records, notes: list[str]) -> None:

@@ -54,26 +54,31 @@ class Encoder:
         _require(frame, list(used))
         if not len(frame):
             raise InputError("The table has no rows to learn from.")
-        sample = sample_of(frame[list(used)], _FIT_ROWS)
+        rows = sample_of(pd.DataFrame(index=range(len(frame))), _FIT_ROWS).index
+
+        def sample(name: str) -> pd.Series:
+            """One column at a time, because a copy of a wide table may not fit in memory."""
+            return frame[name] if len(rows) == len(frame) else frame[name].take(rows)
+
         parts: dict[str, _Part] = {}
         wanted = {}
         for name, column in used.items():
             if column.kind == "category":
-                wanted[name] = min(sample[name].nunique(), _CATEGORY_WIDTH)
+                wanted[name] = min(sample(name).nunique(), _CATEGORY_WIDTH)
             elif column.kind == "text":
                 wanted[name] = _EMBEDDING_WIDTH if embeddings else _TEXT_WIDTH
             else:
-                parts[name] = (_Number if column.kind == "number" else _Date)(sample[name], column)
+                parts[name] = (_Number if column.kind == "number" else _Date)(sample(name), column)
         room = min(_MATRIX_CELLS // len(frame), _MAX_WIDTH) - sum(part.width for part in parts.values())
         # Modest columns go first, so that what they leave is shared among the rest.
         for done, name in enumerate(sorted(wanted, key=wanted.__getitem__)):
             share = min(wanted[name], room // (len(wanted) - done))
             if used[name].kind == "category":
-                parts[name] = _Category(sample[name], max(share, 2))
+                parts[name] = _Category(sample(name), max(share, 2))
             elif embeddings:
-                parts[name] = _Embedded(sample[name], max(share, 16), embeddings, cache)
+                parts[name] = _Embedded(sample(name), max(share, 16), embeddings, cache)
             else:
-                parts[name] = _Text(sample[name], max(share, 16))
+                parts[name] = _Text(sample(name), max(share, 16))
             room -= parts[name].width
         self._parts = {name: parts[name] for name in used}
         # With nothing to learn from there is one nameless feature, always zero.
@@ -82,7 +87,13 @@ class Encoder:
     def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> np.ndarray:
         """A finite, C-contiguous float32 matrix, with one column for each of `sources`."""
         _require(frame, list(self._parts))
-        matrix = np.zeros((len(frame), len(self.sources)), np.float32)
+        try:
+            matrix = np.zeros((len(frame), len(self.sources)), np.float32)
+        except MemoryError as error:
+            raise InputError(
+                f"There is not enough memory for {len(self.sources):,} features of {len(frame):,} rows. "
+                "Close other programs, ignore some columns, or split the table."
+            ) from error
         done = size = 0
 
         def report(share: float, doing: str) -> None:

@@ -74,7 +74,7 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
         notes.append(f"Empty, unnamed columns after column {width} were left out.")
     if len(short := lines[records.widths[body] < width]):
         notes.append(f"Blanks were added to {unit}s that have too few cells, at {unit} {listed(short)}.")
-    return frame_of([records.column(body, index) for index in range(width)], names[:width], notes)
+    return frame_of(list(records.columns(body, width)), names[:width], notes)
 
 
 def _note_doubtful_rows(records: Records, body: np.ndarray, notes: list[str]) -> None:

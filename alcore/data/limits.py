@@ -3,6 +3,7 @@
 from alcore.errors import InputError
 
 MAX_ROWS = 2_000_000
+MAX_LINES = 10 * MAX_ROWS  # blank ones too
 MAX_COLUMNS = 2_500
 MAX_CLASSES = 200
 MAX_BYTES = 500 * 2**20  # unpacked
@@ -14,6 +15,11 @@ def check_bytes(size: int) -> None:
         raise InputError(
             f"Unpacked, the file is larger than the limit of {MAX_BYTES // 2**20} MB. Split it, or remove columns."
         )
+
+
+def check_lines(count: int) -> None:
+    if count > MAX_LINES:
+        raise InputError(f"With its blank ones, the file has more than the limit of {MAX_LINES:,} lines. Remove them.")
 
 
 def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:

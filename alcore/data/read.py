@@ -11,8 +11,9 @@ from alcore.data.decoding import gunzip, open_text, resolve_encoding
 from alcore.data.delimited import read_delimited
 from alcore.data.layout import Auto, lay_out
 from alcore.data.limits import MAX_BYTES, check_bytes
+from alcore.data.parquet import read_parquet
 from alcore.data.table import Table
-from alcore.data.typed import read_dataframe, read_json_lines, read_parquet
+from alcore.data.typed import read_dataframe, read_json_lines
 from alcore.data.workbook import read_workbook
 from alcore.data.write import write_table
 from alcore.errors import InputError
@@ -74,6 +75,10 @@ def read_table(
                 options |= dialect | layout
     except UnicodeError as error:
         raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
+    except MemoryError as error:
+        raise InputError(
+            "There is not enough memory to read this table. Close other programs, split it, or remove columns."
+        ) from error
     return Table(_filled(frame), notes, name or found_name, original, options, sheets)
 
 

@@ -1,23 +1,23 @@
-"""Parquet, JSON Lines and DataFrames, whose values have types, become cell text."""
+"""JSON Lines, DataFrames and other values that have types become cell text."""
 
 import datetime
 import io
 import json
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from alcore.data.limits import check_bytes, check_shape
+from alcore.data.limits import check_lines, check_shape
 from alcore.data.table import frame_of, listed
 from alcore.errors import InputError
 
-_BATCH = 10_000
+_BATCH_CHARACTERS = 2**21
+_MAX_LINE = 50_000_000
 
 
 def text_of(value: object) -> str:
@@ -34,22 +34,25 @@ def text_of(value: object) -> str:
         return value.decode(errors="backslashreplace")
     if pd.isna(value) is True:
         return ""
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         return str(value).lower()
     if isinstance(value, float):
         return str(value).removesuffix(".0")
+    if isinstance(value, np.floating):
+        return text_of(float(str(value)))  # without the digits that widening a float32 would add
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else str(value)
 
 
-def _texts(values: pa.Array) -> pa.Array:
+def texts_of(values: pa.Array) -> pa.Array:
     """As `text_of`, and much faster for the usual types."""
     if pa.types.is_dictionary(values.type):
-        texts = _texts(values.dictionary)
-        # One long value can be repeated a million times in a tiny file.
-        check_bytes(pc.sum(pc.binary_length(texts).take(values.indices)).as_py() or 0)
-        return texts.take(values.indices)
+        return texts_of(values.dictionary).take(values.indices)
+    if pa.types.is_float16(values.type):
+        return pa.array(map(text_of, values.to_numpy(zero_copy_only=False)), pa.large_string())
     if pa.types.is_floating(values.type):
-        return pc.if_else(pc.is_nan(values), "", values.cast(pa.large_string()))
+        return _float_texts(values)
     if pa.types.is_timestamp(values.type) and not values.type.tz:
         return pc.replace_substring_regex(values.cast(pa.large_string()), r"( 00:00:00)?(\.0+)?$", "")
     if pa.types.is_integer(values.type) or values.type in (pa.string(), pa.large_string(), pa.bool_()):
@@ -57,47 +60,44 @@ def _texts(values: pa.Array) -> pa.Array:
     return pa.array(map(text_of, values.to_pylist()), pa.large_string())
 
 
+def _float_texts(values: pa.Array) -> pa.Array:
+    """Arrow writes an exponent from 11 digits on, which garbles ids. Python does from 17, where digits are lost."""
+    texts = pc.if_else(pc.is_nan(values), "", values.cast(pa.large_string()))
+    long = pc.greater_equal(pc.abs(values), 1e10).fill_null(False)
+    if not long.true_count:
+        return texts
+    spelt = [str(float(text)).removesuffix(".0") for text in texts.filter(long).to_pylist()]
+    return pc.replace_with_mask(texts, long, pa.array(spelt, texts.type))
+
+
 def read_dataframe(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     check_shape(*frame.shape)
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
         notes.append("The named index was kept as data.")
-    columns = []
-    for _, series in frame.items():
-        typed = series.dtype.kind in "biufM" or isinstance(series.dtype, pd.StringDtype)
-        values = pa.array(series) if typed else pa.array(map(text_of, series), pa.large_string())
-        columns.append(_texts(values))
+    elif frame.index.dtype.kind not in "iu":
+        notes.append("The index has no name, and was left out. Name it to keep it.")
+    columns = [_series_texts(series) for _, series in frame.items()]
     return frame_of(columns, [text_of(name) for name in frame.columns], notes)
 
 
-def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
-    try:
-        about = pq.read_metadata(pa.BufferReader(data))
-        check_shape(about.num_rows, about.num_columns)
-        groups = map(about.row_group, range(about.num_row_groups))
-        chunks = [group.column(index) for group in groups for index in range(about.num_columns)]
-        check_bytes(sum(max(chunk.total_uncompressed_size, 2 * chunk.num_values) for chunk in chunks))
-        coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
-        file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=list(coded))
-        names = file.schema_arrow.names
-        columns: list[list[pa.Array]] = [[] for _ in names]
-        size = 0
-        for batch in file.iter_batches(_BATCH):
-            for parts, values in zip(columns, batch.columns, strict=True):
-                values.validate(full=True)  # Arrow does not check that text is UTF-8 as it reads
-                parts.append(_texts(values))
-                check_bytes(size := size + (pc.sum(pc.binary_length(parts[-1])).as_py() or 0))
-    except (pa.ArrowException, OSError, OverflowError, KeyError) as error:
-        raise InputError(f"The Parquet file is damaged or cut short. Save it again. ({error})") from error
-    return frame_of([pa.chunked_array(parts, pa.large_string()) for parts in columns], names, notes)
+def _series_texts(series: pd.Series) -> pa.Array:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        codes = series.cat.codes.to_numpy()
+        return _series_texts(series.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
+    if isinstance(series.dtype, pd.SparseDtype):
+        return _series_texts(series.sparse.to_dense())
+    if series.dtype.kind in "biufM" or isinstance(series.dtype, pd.StringDtype):
+        values = pa.array(series)
+        return texts_of(values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values)
+    return pa.array(map(text_of, series), pa.large_string())
 
 
 def read_json_lines(text: io.TextIOWrapper, notes: list[str]) -> pd.DataFrame:
     blank: list[int] = []
-    rows = _objects(text, blank)
     names: dict[str, None] = {}
     tables, count = [], 0
-    while batch := list(islice(rows, _BATCH)):
+    for batch in _batches(text, blank):
         names |= dict.fromkeys(name for row in batch for name in row)
         check_shape(count := count + len(batch), len(names))
         tables.append(pa.Table.from_pylist(batch, pa.schema((name, pa.large_string()) for name in names)))
@@ -112,13 +112,25 @@ def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _objects(lines: Iterable[str], blank: list[int]) -> Iterator[dict[str, str]]:
+def _batches(text: io.TextIOWrapper, blank: list[int]) -> Iterator[list[dict[str, str]]]:
     # Numbers stay as written, so that 1.10 and long ids survive.
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unrepeated)
-    for number, line in enumerate(lines, 1):
+    batch: list[dict[str, str]] = []
+    size = 0
+    for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE + 1), ""), 1):
+        if len(line) > _MAX_LINE:
+            raise InputError(
+                f"Line {number} is over the limit of {_MAX_LINE:,} characters. "
+                "Write each row on a line of its own, or shorten it."
+            )
         if not line.strip():
+            check_lines(number)
             blank.append(number)
             continue
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+        size += len(line)
         try:
             row = decoder.decode(line)
             if not isinstance(row, dict) or not row:
@@ -131,4 +143,5 @@ def _objects(lines: Iterable[str], blank: list[int]) -> Iterator[dict[str, str]]
                 f"Line {number} is not a JSON object ({getattr(error, 'msg', error)}). "
                 'Write each row on a line of its own, like {"text": "hello"}.'
             ) from error
-        yield {name: text_of(value) for name, value in row.items()}
+        batch.append({name: text_of(value) for name, value in row.items()})
+    yield batch

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from alcore.data.decoding import NOT_A_TABLE
 from alcore.data.limits import MAX_BYTES, check_bytes, check_shape
-from alcore.data.records import ROWS, Records, collect
+from alcore.data.records import ROWS, Batch, Records, collect
 from alcore.data.typed import text_of
 from alcore.errors import InputError
 
@@ -30,7 +30,7 @@ def read_workbook(data: bytes, sheet: str | None, notes: list[str]) -> tuple[Rec
                 raise InputError(f"{NOT_A_TABLE} If it is a zip archive, unpack it first.")
             check_bytes(sum(member.file_size for member in archive.infolist()))
             return _read(data, archive, sheet, notes)
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # zip, zlib and XML each have their own, and a Rust panic is no Exception
         raise InputError("The workbook is damaged or cut short. Open it and save it again.") from error
@@ -109,8 +109,8 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _batches(sheet: Any) -> Iterator[tuple[pa.ListArray, Sequence[int]]]:
+def _batches(sheet: Any) -> Iterator[Batch]:
     rows, done = sheet.iter_rows(), 0
     while batch := [list(map(text_of, row)) for row in islice(rows, _BATCH)]:
-        yield pa.array(batch, ROWS), range(done + 1, done + len(batch) + 1)
+        yield pa.array(batch, ROWS), range(done + 1, done + len(batch) + 1), 0
         done += len(batch)
