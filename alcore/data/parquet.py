@@ -1,6 +1,7 @@
 """A Parquet file becomes cell text. A tiny one can unpack to any size, so it is measured first."""
 
 from contextlib import suppress
+from itertools import chain
 
 import pandas as pd
 import pyarrow as pa
@@ -24,7 +25,8 @@ def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
         file, step = _open(data)
         columns: list[list[pa.Array]] = [[] for _ in file.schema_arrow.names]
         size = rows = 0
-        for batch in file.iter_batches(step):
+        # Arrow fails on a batch of lists that spans two row groups, each with its own dictionary.
+        for batch in chain.from_iterable(file.iter_batches(step, [group]) for group in range(file.num_row_groups)):
             rows += len(batch)
             for parts, values in zip(columns, batch.columns, strict=True):
                 values.validate(full=True)  # Arrow does not check that text is UTF-8 as it reads

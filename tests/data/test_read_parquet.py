@@ -84,6 +84,13 @@ def test_text_in_every_encoding(encoding):
     assert read_table(file.getvalue()).frame.to_dict("list") == expected
 
 
+@pytest.mark.parametrize("options", [{"row_group_size": 700}, {"dictionary_pagesize_limit": 500}])
+def test_lists_of_words_across_row_groups_and_dictionaries(options):
+    words, file = [f"tag {number}" for number in range(3000)], io.BytesIO()
+    pq.write_table(pa.table({"tags": [[word, "x"] for word in words]}), file, **options)
+    assert read_table(file.getvalue()).frame["tags"].tolist() == [f'["{word}", "x"]' for word in words]
+
+
 DAMAGE = """
 import io, random, sys
 import pandas as pd, pytest
