@@ -1,12 +1,19 @@
 """The Review page's forms. Each change is one event, so each can be undone."""
 
+import uuid
+from typing import Any
+
 import streamlit as st
 
-from alcore import Project
-from alcore.project import unchanged_since
+from alcore import InputError, Project
+from alcore.intake import find_class
+from alcore.ledger import Ledger
+from alcore.project import standing, unchanged_since
 from alcore.standing import Standing
+from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.card import last_change
-from pages.ui.text import heading, hint, reported
+from pages.ui.component import mount
+from pages.ui.text import heading, hint
 
 PREVIEW_CHARACTERS = 240
 
@@ -19,42 +26,83 @@ def row_editor(project: Project, now: Standing) -> None:
         row = st.number_input("Row", 1, settings.rows, key="review row") - 1
         cells = " · ".join(now.material.frame.iloc[row][list(settings.columns)])
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
-        names = list(ledger.classes.values())
-        label, note = ledger.classes.get(ledger.labels.get(row, -1)), ledger.notes.get(row, "")
-        with st.form("row", border=False):
-            one, other = st.columns(2)
-            place = None if label is None else names.index(label)
-            chosen = one.selectbox("Label", names, place, placeholder="Choose", key=f"label {row} {label}")
-            new_label = other.text_input("Or a new class", key=f"new class {row} {label}").strip() or chosen
-            new_note = st.text_input("Note", note, key=f"note {row} {note}")
-            with st.container(horizontal=True):
-                saved = st.form_submit_button("Save", type="primary")
-                removed = st.form_submit_button("Remove the label", disabled=label is None)
-        if saved or removed:
-            with reported():
-                project.set_label(row, None if removed else new_label, note=new_note)
-                st.rerun()
+        _row_form(project, row, ledger)
+
+
+def _row_form(project: Project, row: int, ledger: Ledger) -> None:
+    names = list(ledger.classes.values())
+    label, note = ledger.classes.get(ledger.labels.get(row, -1)), ledger.notes.get(row, "")
+    keys = (f"label {row} {label}", f"new class {row} {label}", f"note {row} {note}")
+
+    def save(remove: bool) -> None:
+        """Only what was changed here is saved, so that another tab's work on the rest stays."""
+        chosen, typed, new_note = (st.session_state[key] for key in keys)
+        with noting_problem("row"), unchanged_since(project):
+            name = None if remove else _meant(project, label, chosen, typed.strip()) or project.labels.get(row)
+            project.set_label(row, name, note=None if new_note == note else new_note)
+            st.session_state[keys[1]] = ""
+
+    with st.form("row", border=False):
+        one, other = st.columns(2)
+        one.selectbox("Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0])
+        other.text_input("Or a new class", key=keys[1])
+        st.text_input("Note", note, key=keys[2])
+        with st.container(horizontal=True):
+            st.form_submit_button("Save", type="primary", on_click=save, args=(False,))
+            st.form_submit_button("Remove the label", disabled=label is None, on_click=save, args=(True,))
+    show_problem("row")
+
+
+def _meant(project: Project, label: str | None, chosen: str | None, typed: str) -> str | None:
+    """The class that the menu or the box asks for, or None if both are as they were."""
+    if chosen is None or chosen == label:
+        return typed or None
+    if typed and find_class(typed, {0: chosen}) is None:
+        raise InputError(
+            f"This was not saved: the menu says “{chosen}”, but “Or a new class” says “{typed}”. "
+            "Empty the box, or put the menu back."
+        )
+    if chosen not in project.classes:
+        raise InputError(f"This was not saved: “{chosen}” has been renamed or merged in another tab or program.")
+    return chosen
 
 
 def class_editor(project: Project, now: Standing) -> None:
+    def rename() -> None:
+        with noting_problem("classes"):
+            project.rename_class(st.session_state["class to change"], st.session_state["new name"])
+
     classes = now.ledger.classes
     with st.expander("Rename or merge classes"), st.form("classes", clear_on_submit=True, border=False):
-        name = st.selectbox("Class to change", list(classes.values()))
-        new_name = st.text_input("New name", help="Give it another class's name to merge the two.")
-        if st.form_submit_button("Rename or merge", disabled=not classes):
-            with reported():
-                project.rename_class(name, new_name)
-                st.rerun()
+        st.selectbox("Class to change", list(classes.values()), key="class to change")
+        st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
+        st.form_submit_button("Rename or merge", disabled=not classes, on_click=rename)
+        show_problem("classes")
 
 
 def undo_button(project: Project, now: Standing) -> None:
-    change, seen = last_change(now), st.session_state.get("review version", now.version)
-    st.session_state["review version"] = now.version
+    # One dictionary for all runs, so that a quick second click builds on the first before the page is redrawn.
+    seen: dict[str, Any] = st.session_state.setdefault("review seen", {"turn": uuid.uuid4().hex, "done": {}})
+    seen["version"], change = now.version, last_change(now)
+
+    def undo() -> None:
+        clicks = st.session_state["undo"]["clicks"]
+        with noting_problem("undo"), unchanged_since(project):
+            if clicks["turn"] != seen["turn"]:
+                return
+            done, seen["done"][clicks["id"]] = seen["done"].get(clicks["id"], 0), clicks["count"]
+            if standing(project).version != seen["version"]:
+                seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
+                raise InputError(
+                    "Nothing was undone: the project has been changed in another tab or program. "
+                    "Check what was saved last, then press Undo again."
+                )
+            for _ in range(clicks["count"] - done):
+                project.undo()
+            seen["version"] = standing(project).version
+
     with st.container(horizontal=True, vertical_alignment="center"):
-        # The key changes with the project, so the second click of a double click finds no button.
-        clicked = st.button("Undo", icon=":material/undo:", disabled=not change, key=f"undo {now.version}")
+        data = {"turn": seen["turn"], "disabled": not change}
+        mount("undo", key="undo", data=data, width="content", on_clicks_change=undo)
         hint(f"Last saved: {change}" if change else "Nothing to undo.")
-    if clicked:
-        with reported(), unchanged_since(project, seen):
-            project.undo()
-            st.rerun()
+    show_problem("undo")

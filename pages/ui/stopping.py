@@ -4,8 +4,9 @@ import streamlit as st
 
 from alcore import Project
 from alcore.standing import Standing
+from pages.ui.callbacks import bound, show_problem
 from pages.ui.panels import why_no_accuracy
-from pages.ui.text import counted, reported
+from pages.ui.text import counted
 
 STATES = {
     "reached": "**Reached.** The whole interval is above your target, so you can stop and export.",
@@ -17,22 +18,20 @@ STATES = {
 def stopping_advice(project: Project, now: Standing) -> None:
     choices, settings = now.ledger.choices, now.material.settings
     shown = None if choices["target"] is None else round(100 * choices["target"], 6)
-    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"), reported():
+
+    def set_target(percent: float | None) -> None:
+        project.set_target(None if percent is None else min(percent / 100, 0.999))
+
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
         # Only a field that starts out empty can be emptied again.
-        key = f"target {project.path} {now.version}"
-        st.session_state.setdefault(key, shown)
-        target = st.number_input("Target accuracy, %", 1.0, 99.9, None, 1.0, "%g", key, placeholder="none", width=170)
+        field = bound("stopping", f"target {project.path}", shown, set_target)
+        st.number_input("Target accuracy, %", 1.0, 99.9, None, 1.0, "%g", placeholder="none", width=170, **field)
         st.markdown(_advice(now), width="stretch")
-        only = was_only = choices["check_every"] == 1
         if settings.check_every:
             help = "Label asks nothing else until they run out. They narrow the interval, and do not change the model."
-            only = st.toggle("Ask only check rows", was_only, help=help)
-        if target != shown:
-            project.set_target(None if target is None else min(target / 100, 0.999))
-            st.rerun()
-        if only != was_only:
-            project.ask_only_checks(only)
-            st.rerun()
+            field = bound("stopping", f"checks {project.path}", choices["check_every"] == 1, project.ask_only_checks)
+            st.toggle("Ask only check rows", help=help, **field)
+    show_problem("stopping")
 
 
 def _advice(now: Standing) -> str:
