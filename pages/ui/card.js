@@ -1,8 +1,9 @@
-// The row card. Users' text only ever goes in through textContent.
-const KEYED_CLASSES = 9
-const RESEND_MS = 2000
+// The row card, which follows outbox.js, classes.js and menus.js. Users' text only ever goes in through textContent.
+// A row with more characters than this is set in smaller type.
+const SHORT_ROW = 280
 // A quicker save needs no notice, and painting one would slow it.
 const SAVING_NOTICE_MS = 150
+const SWITCH_MS = 1000
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
 const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800
 
@@ -13,7 +14,7 @@ const TEMPLATE = `
   <p class="reason"></p>
 </div>
 <p class="problem" role="alert" hidden></p>
-<input class="search" type="search" placeholder="Search the classes ( / ), then Enter" aria-label="Search the classes">
+<input class="search" type="search" aria-label="Search the classes">
 <div class="classes"></div>
 <div class="tools">
   <button class="skip">Skip <kbd>S</kbd></button>
@@ -23,30 +24,33 @@ const TEMPLATE = `
   <span class="play"><button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows"></span>
 </div>
 <form hidden><input placeholder="Name of the new class" aria-label="Name of the new class"><button>Add</button></form>
-<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> answer, <kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
+<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> answer as the buttons show, <kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
   class, <kbd>/</kbd> searches a long list of classes, and <kbd>Esc</kbd> leaves a field or stops the answer key.</p>`
 
-function element(tag, className, text) {
-  return Object.assign(document.createElement(tag), { className, textContent: text ?? "" })
-}
-
 class Card {
-  constructor(parent) {
+  constructor(parent, name) {
     this.root = parent.appendChild(element("div", "al-card"))
     this.root.innerHTML = TEMPLATE
     this.find = selector => this.root.querySelector(selector)
-    this.toPlay = 0
+    this.toPlay = this.toUndo = 0
+    this.outbox = new Outbox(name, event => this.sayLate(event))
+    this.classes = new ClassList(this.find(".classes"), this.find(".search"), (button, name) =>
+      this.onClick(button, () => this.answer(name)),
+    )
+    // A new strategy may bring another row, so the keys wait for it.
+    this.stopWatching = watchMenus(() => this.setSwitching(true))
     this.paintedAt = Infinity
     this.lastSent = -Infinity
     this.onKey = event => this.key(event)
     document.addEventListener("keydown", this.onKey)
     this.onClick(this.find(".skip"), () => this.send({ kind: "skip" }))
-    this.onClick(this.find(".undo"), () => this.send({ kind: "undo" }))
+    this.find(".undo").onclick = () => this.undo()
     this.find(".play button").onclick = event => event.detail > 1 || this.togglePlay()
     this.find(".add").onclick = () => this.showForm(this.find("form").hidden)
     this.find(".help").onclick = () => this.toggleHelp()
     this.find(".play input").oninput = () => this.drawPlay()
-    this.find(".search").oninput = () => this.filter()
+    // A clicked button must not keep the focus, or Enter and Space would press it on the next row.
+    this.root.onclick = event => event.detail && event.target.closest("button")?.blur()
     this.find("form").onsubmit = event => {
       event.preventDefault()
       const name = this.find("form input").value.trim()
@@ -74,22 +78,28 @@ class Card {
     const before = this.data
     const data = (this.data = component.data)
     this.component = component
-    if (this.pending && data.receipt.id === this.pending.id) {
-      clearTimeout(this.resendTimer)
+    const sent = this.outbox.event, receipt = this.outbox.update(component)
+    if (receipt) {
       clearTimeout(this.noticeTimer)
-      this.pending = null
-      this.say(data.receipt.error)
-      if (data.receipt.error) this.toPlay = 0
+      this.say(receipt.error && `${sent.title}. ${receipt.error}`)
+      if (receipt.error) this.toPlay = this.toUndo = 0
       if (!this.toPlay) this.idleTimer = setTimeout(() => component.setTriggerValue("idle", Date.now()), this.pause)
     }
-    if (before && before.choices !== data.choices && !this.root.contains(document.activeElement)) {
-      document.activeElement.blur() // Hands the keys back from the menu that was just used.
-    }
-    if (before?.version !== data.version) this.draw()
-    this.find(".status").textContent = this.pending ? "Saving…" : data.last && `Saved: ${data.last}`
+    if (before?.version !== data.version || before.row !== data.row) this.draw()
+    this.find(".status").textContent = this.outbox.event ? "Saving…" : data.last && `Saved: ${data.last}`
     this.drawPlay()
-    this.root.dataset.ready = !this.pending
+    this.setSwitching(false)
+    this.undoOn()
     this.playOn()
+  }
+
+  setSwitching(switching) {
+    this.switching = switching
+    clearTimeout(this.switchTimer)
+    // If the app turns out to have nothing to do, no new data will come to free the keys.
+    const running = () => connected() && document.querySelector("[data-test-script-state=running]") !== null
+    if (switching) this.switchTimer = setTimeout(() => this.setSwitching(running()), SWITCH_MS)
+    this.root.dataset.ready = !switching && !this.outbox.event
   }
 
   draw() {
@@ -105,12 +115,10 @@ class Card {
     this.find(".title").textContent = done ? "No rows are left" : `Row ${(row + 1).toLocaleString("en")}`
     const farewell = `Download your table from Export.${skipped ? " Skipped rows can be labelled in Review." : ""}`
     this.find(".reason").textContent = done ? farewell : reason
-    this.find("dl").classList.toggle("many", cells.length > 12)
     this.drawCells(cells)
-    this.find(".search").hidden = done || classes.length <= KEYED_CLASSES
     this.find(".skip").disabled = done
     this.find(".undo").disabled = !last
-    this.drawClasses(done ? [] : classes)
+    this.classes.draw(done ? [] : classes)
     if (!done && !classes.length) this.showForm(true)
   }
 
@@ -118,73 +126,57 @@ class Card {
   drawCells(cells) {
     const list = this.find("dl")
     if (list.children.length !== cells.length) list.innerHTML = "<div><dt></dt><dd></dd></div>".repeat(cells.length)
+    list.classList.toggle("many", cells.length > 12)
+    list.classList.toggle("wordy", cells.reduce((sum, [, text]) => sum + text.length, 0) > SHORT_ROW)
     cells.forEach(([name, text, kind], place) => {
       const pair = list.children[place], [term, value] = pair.children, blank = !text.trim()
       pair.classList.toggle("long", kind === "text" || text.length > 40)
+      pair.classList.toggle("ignored", kind === "ignored")
       value.classList.toggle("blank", blank)
       if (term.textContent !== name) term.textContent = name
       value.textContent = blank ? "blank" : text
     })
   }
 
-  drawClasses(classes) {
-    const list = this.find(".classes")
-    const focused = [...list.children].indexOf(document.activeElement)
-    const entries = classes.map((entry, place) => ({ ...entry, place }))
-    list.classList.toggle("many", classes.length > KEYED_CLASSES)
-    if (classes.length > KEYED_CLASSES) entries.sort((a, b) => (b.share ?? 0) - (a.share ?? 0))
-    list.replaceChildren(
-      ...entries.map(({ name, colour, share, place }) => {
-        const button = element("button", "")
-        button.style.cssText = `--colour: ${colour}; --share: ${100 * (share ?? 0)}%`
-        if (place < KEYED_CLASSES) button.append(element("kbd", "", place + 1))
-        button.append(element("span", "name", name))
-        if (share !== null) button.append(element("small", "", `${Math.round(100 * share)}%`))
-        this.onClick(button, () => this.answer(name))
-        return button
-      }),
-    )
-    list.children[focused]?.focus()
-    this.filter()
-  }
-
-  filter() {
-    const words = this.find(".search").value.toLowerCase().split(/\s+/)
-    for (const button of this.find(".classes").children) {
-      const name = button.querySelector(".name").textContent.toLowerCase()
-      button.hidden = !words.every(word => name.includes(word))
-    }
-  }
-
   answer(name) {
-    if (this.data.row !== null && this.send({ kind: "answer", name })) this.find(".search").value = ""
+    if (this.data.row !== null) this.send({ kind: "answer", name })
+  }
+
+  // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
+  undo() {
+    if (this.toPlay || this.outbox.late) return
+    this.toUndo += 1
+    this.undoOn()
+  }
+
+  undoOn() {
+    if (!this.toUndo || this.outbox.event) return
+    if (!this.data.last) this.toUndo = 0
+    else if (this.send({ kind: "undo", depth: this.data.depth })) this.toUndo -= 1
   }
 
   key(event) {
     const target = event.composedPath()[0]
     if (event.repeat && event.key === "Enter" && this.root.contains(target)) event.preventDefault()
-    if (!this.sawRow(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return
+    if (target === this.classes.search && !event.isComposing && this.classes.move(event.key)) return event.preventDefault()
+    if (!this.data || event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return
     if (event.key === "Escape") {
       this.toPlay = 0
       this.drawPlay()
       this.showForm(false)
-      if (this.root.contains(target)) target.blur()
+      this.classes.endSearch()
+      if (target.closest?.(".al-card, .st-key-toolbar [aria-expanded=false]")) target.blur()
       return
     }
-    if (event.key === "Enter" && target === this.find(".search") && (target.value.trim() || this.data.classes.some(one => one.share))) {
-      const shown = [...this.root.querySelectorAll(".classes button:not([hidden]) .name")].map(one => one.textContent)
-      const name = shown.find(one => one.toLowerCase() === target.value.trim().toLowerCase()) ?? shown[0]
-      if (name !== undefined) this.answer(name)
-      return
-    }
+    const answer = entry => entry && this.sawRow(event) && this.answer(entry.name)
+    if (event.key === "Enter" && target === this.classes.search) return answer(this.classes.marked)
     const typing = target.isContentEditable || target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])")
     if (typing || document.querySelector("[role=dialog], [role=listbox], [data-testid=stPopoverBody]")) return
-    const chosen = /^[1-9]$/.test(event.key) && this.data.classes[event.key - 1]
-    const act = chosen
-      ? () => this.answer(chosen.name)
+    const act = /^[1-9]$/.test(event.key)
+      ? () => answer(this.classes.shown[event.key - 1])
       : {
-          s: () => this.find(".skip").click(),
-          u: () => this.find(".undo").click(),
+          s: () => this.sawRow(event) && this.find(".skip").click(),
+          u: () => this.undo(),
           a: () => this.showForm(true),
           "/": () => this.find(".search").focus(),
           "?": () => this.toggleHelp(),
@@ -197,21 +189,32 @@ class Card {
 
   send(event) {
     const { version, row, number } = this.data
-    if (this.pending || (this.toPlay && event.kind !== "key")) return false
+    if (this.outbox.event || this.switching || (this.toPlay && event.kind !== "key")) return false
     clearTimeout(this.idleTimer)
     this.pause = performance.now() - this.lastSent < QUICK_PACE_MS ? LONG_PAUSE_MS : SHORT_PAUSE_MS
     this.lastSent = performance.now()
-    this.pending = { ...event, version, row, number, id: `${Date.now()}-${Math.random()}` }
     this.root.dataset.ready = "false"
     this.noticeTimer = setTimeout(() => (this.find(".status").textContent = "Saving…"), SAVING_NOTICE_MS)
-    this.deliver(0)
+    this.outbox.put({ ...event, version, row, number, title: this.titleOf(event) })
+    this.classes.endSearch()
     return true
   }
 
-  deliver(attempt) {
-    if (attempt > 1) this.say("This is not saved yet: the app is not answering. It will be sent again until it does.")
-    this.component.setStateValue("outbox", { ...this.pending, attempt })
-    this.resendTimer = setTimeout(() => this.deliver(attempt + 1), RESEND_MS)
+  // After a restart or a reload, a message may be about a row that is no longer on screen.
+  titleOf({ kind, name }) {
+    const row = this.find(".title").textContent
+    return {
+      answer: `${row} as “${name}”`,
+      skip: `${row} skipped`,
+      undo: "Undo",
+      class: `The new class “${name}”`,
+      key: "Labelling from the answer key",
+    }[kind]
+  }
+
+  sayLate({ title }) {
+    this.toUndo = 0
+    this.say(`${title} is not saved yet: the app is not answering. It will be sent again until it does. Until then, no other key counts.`)
   }
 
   togglePlay() {
@@ -258,7 +261,9 @@ class Card {
   close() {
     document.removeEventListener("keydown", this.onKey)
     cancelAnimationFrame(this.frame)
-    clearTimeout(this.resendTimer)
+    this.outbox.close()
+    clearTimeout(this.switchTimer)
+    this.stopWatching()
     clearTimeout(this.idleTimer)
     this.toPlay = 0
     this.root.remove()
@@ -269,7 +274,7 @@ const cards = new WeakMap()
 
 export default function (component) {
   const parent = component.parentElement
-  if (!cards.has(parent)) cards.set(parent, new Card(parent))
+  if (!cards.has(parent)) cards.set(parent, new Card(parent, component.data.name))
   cards.get(parent).update(component)
   return () => {
     cards.get(parent)?.close()

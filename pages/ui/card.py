@@ -4,6 +4,7 @@ Each event names the version of the project that was painted, so a repeat or a l
 """
 
 import threading
+import uuid
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,8 @@ import streamlit as st
 from alcore import InputError, Project
 from alcore.asking import Question
 from alcore.errors import StaleError
+from alcore.intake import find_class
+from alcore.ledger import Ledger
 from alcore.project import look_ahead, standing, unchanged_since
 from alcore.standing import Standing
 from pages.ui.component import mount
@@ -19,6 +22,8 @@ from pages.ui.palette import class_colour
 
 MAX_PLAYED = 50
 LOOK_AHEAD_SECONDS = 0.12
+# The card puts text first and ignored columns last. The rest lie between, in the file's order.
+PLACES = {"text": -1, "ignored": 1}
 
 
 def row_card(project: Project) -> Standing:
@@ -26,7 +31,9 @@ def row_card(project: Project) -> Standing:
     key = f"card-{project.path.name}".replace("__", "_-")
     receipt = st.session_state.get(f"{key} receipt", {})
     event = st.session_state.get(key, {}).get("outbox")
-    if is_new := event and event["id"] != receipt.get("id"):
+    # The browser hands a restarted server its last event too, though that may have been settled long ago.
+    session = st.session_state.setdefault("card session", uuid.uuid4().hex)
+    if is_new := event and event["session"] == session and event["id"] != receipt.get("id"):
         receipt = st.session_state[f"{key} receipt"] = {"id": event["id"], "error": _apply(project, event)}
     shown = st.session_state.get("card shown", {}).get(key)
     try:
@@ -44,9 +51,10 @@ def row_card(project: Project) -> Standing:
         if st.session_state[key]["outbox"]["kind"] == "key":
             st.rerun(["card", "charts"])
 
-    data = _describe(now, question) | {"receipt": receipt}
+    data = _describe(now, question) | {"name": key, "session": session, "receipt": receipt}
     mount(
         "card",
+        *("outbox", "classes", "menus"),
         key=key,
         data=data,
         on_outbox_change=redraw_if_playing,
@@ -60,7 +68,7 @@ def row_card(project: Project) -> Standing:
     return now
 
 
-def _look_ahead(project: Project, version: int, question: Question) -> None:
+def _look_ahead(project: Project, version: Any, question: Question) -> None:
     with suppress(InputError), unchanged_since(project, version):
         look_ahead(project, question)
 
@@ -84,25 +92,39 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
                         if asked := project.ask():
                             project.answer_from_key(asked)
     except StaleError as error:
-        # The server may have stopped between saving this answer and saying so.
-        saved = event["kind"] == "answer" and project.labels.get(event["row"]) == event["name"]
-        return "" if saved else str(error)
+        return "" if _is_done(standing(project).ledger, event) else str(error)
     except InputError as error:
         return str(error) if "not saved" in str(error) else f"This was not saved. {error}"
     return ""
+
+
+def _is_done(ledger: Ledger, event: dict[str, Any]) -> bool:
+    """The server may have stopped between saving this event and saying so."""
+    row = event["row"]
+    match event["kind"]:
+        case "answer":
+            return row in ledger.labels and ledger.names[ledger.labels[row]] == event["name"]
+        case "skip":
+            return row in ledger.skipped
+        case "undo":
+            return len(ledger.standing) < event["depth"]
+        case "class":
+            return find_class(event["name"], ledger.classes) is not None
+    return ledger.sources.get(row) == "answer key" or row in ledger.skipped
 
 
 def _describe(now: Standing, question: Question | None) -> dict[str, Any]:
     settings, ledger = now.material.settings, now.ledger
     shares = question.probabilities if question else {}
     row = now.material.row(question.row) if question else {}
+    columns = sorted(settings.columns.items(), key=lambda pair: PLACES.get(pair[1].kind, 0))
     return {
         "version": now.version,
         "row": question.row if question else None,
         "number": ledger.resolved,
         "check": bool(question and question.check),
         "reason": question.reason if question else "",
-        "cells": [[name, row[name], column.kind] for name, column in settings.columns.items()] if question else [],
+        "cells": [[name, row[name], column.kind] for name, column in columns] if question else [],
         "classes": [
             {"name": name, "colour": class_colour(label), "share": shares.get(name)}
             for label, name in ledger.classes.items()
@@ -110,7 +132,7 @@ def _describe(now: Standing, question: Question | None) -> dict[str, Any]:
         "last": last_change(now),
         "skipped": len(ledger.skipped),
         "hasKey": settings.answer_key is not None,
-        "choices": f"{ledger.choices['strategy']} {ledger.choices['model']}",
+        "depth": len(ledger.standing),
     }
 
 

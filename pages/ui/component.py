@@ -8,12 +8,17 @@ import streamlit as st
 from streamlit import runtime
 
 
-def mount(name: str, **arguments: Any) -> Any:
-    return _registered(name, runtime.get_instance() if runtime.exists() else None)(**arguments)
+def mount(name: str, *parts: str, **arguments: Any) -> Any:
+    """`parts` name other scripts, which are put in front of its own."""
+    return _registered(name, parts, runtime.get_instance() if runtime.exists() else None)(**arguments)
 
 
 @cache
-def _registered(name: str, server: object) -> Any:
+def _registered(name: str, parts: tuple[str, ...], server: object) -> Any:
     """Once for each server, which keeps the registry."""
-    script, style = (Path(__file__).with_name(name + end).read_text(encoding="utf-8") for end in (".js", ".css"))
-    return st.components.v2.component(name, js=script, css=style, isolate_styles=False)
+    script = "\n".join(_read(f"{part}.js") for part in (*parts, name))
+    return st.components.v2.component(name, js=script, css=_read(f"{name}.css"), isolate_styles=False)
+
+
+def _read(file_name: str) -> str:
+    return Path(__file__).with_name(file_name).read_text(encoding="utf-8")

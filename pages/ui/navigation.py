@@ -7,6 +7,7 @@ import streamlit as st
 
 from alcore import InputError
 from pages.ui import warmup
+from pages.ui.component import mount
 from pages.ui.text import plain
 
 HERE = Path(__file__).parent
@@ -37,6 +38,7 @@ def route() -> None:
     st.session_state["routed"] = True
     st.logo(str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
+    mount("connection", key="connection", on_back_change=lambda: None)
     with warmup.around_page():
         try:
             current.run()

@@ -15,13 +15,16 @@ _frozen_modules = 0
 
 @contextmanager
 def around_page() -> Iterator[None]:
-    with _importing:
-        pass
+    """The first page keeps the others waiting, as when several tabs find a restarted app, until `_warm` lets go."""
+    _importing.acquire()
+    first = not _started.is_set()
+    _started.set()
+    if not first:
+        _importing.release()
     try:
         yield
     finally:
-        if not _started.is_set():
-            _started.set()
+        if first:
             threading.Thread(target=_warm, daemon=True).start()
         freeze()
 
@@ -36,8 +39,10 @@ def freeze() -> None:
 
 
 def _warm() -> None:
-    with _importing:
+    try:
         import_module("alcore.project")
         import_module("alcore.simulation.parallel").use_one_thread()
+    finally:
+        _importing.release()
     import_module("alcore.models").compile_models()
     freeze()

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -35,8 +36,8 @@ class Server:
                 time.sleep(0.02)
         raise TimeoutError("The app did not start.")
 
-    def stop(self):
-        self.process.terminate()
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
         try:
             self.process.wait(15)
         except subprocess.TimeoutExpired:

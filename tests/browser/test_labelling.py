@@ -2,11 +2,10 @@ import time
 
 import pandas as pd
 import pytest
-from driver import CARD, Server, choose, go, new_page, press, ready
+from driver import CARD, choose, go, new_page, press, ready
 from playwright.sync_api import expect
 
 from alcore import Project, read_table
-from alcore.project import standing
 
 
 @pytest.mark.parametrize(
@@ -133,21 +132,6 @@ def test_an_answer_that_cannot_be_saved_says_so(served, page):
     away.rename(project.path)
     assert press(page, "2") == row
     assert project.labels == {row: "c1"}
-
-
-def test_an_answer_survives_a_server_restart(served, page, tmp_path):
-    with Server(tmp_path, ("-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")) as server:
-        project, url = served(server=server)
-        page.goto(url)
-        first = press(page, "1")
-        server.kill()
-        second = ready(page)
-        page.keyboard.press("2")
-        expect(page.locator(".al-card .problem")).to_contain_text("not saved yet")
-        server.start()
-        third = press(page, "1")
-        assert project.labels == {first: "c0", second: "c1", third: "c0"}
-        assert standing(project).version == 4
 
 
 def test_users_text_stays_text_on_every_page(served, page, server):

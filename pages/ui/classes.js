@@ -1,0 +1,84 @@
+// The card's class buttons and their search box. Keys 1 to 9 follow the list as it stands on screen.
+const KEYED_CLASSES = 9
+// With more classes or longer names than this, the buttons are smaller, to leave the room to the row.
+const ROOMY_CLASSES = 4, SHORT_NAME = 22
+
+function element(tag, className, text) {
+  return Object.assign(document.createElement(tag), { className, textContent: text ?? "" })
+}
+
+class ClassList {
+  // `bind(button, name)` makes a button answer.
+  constructor(list, search, bind) {
+    Object.assign(this, { list, search, bind, entries: [], shown: [] })
+    search.oninput = () => this.filter()
+  }
+
+  draw(classes) {
+    const { list } = this, many = classes.length > KEYED_CLASSES
+    // Where the order changes from row to row, a kept focus would rest on some other class.
+    const focused = many ? -1 : [...list.children].indexOf(document.activeElement)
+    const longest = Math.max(0, ...classes.map(({ name }) => name.length))
+    this.search.hidden = !many
+    this.search.placeholder = `Search the ${classes.length} classes ( / ), choose with the arrows, then Enter`
+    list.classList.toggle("many", many)
+    list.style.setProperty("--letters", longest)
+    list.classList.toggle("compact", classes.length > ROOMY_CLASSES || (longest > SHORT_NAME && classes.length > 2))
+    const ordered = many ? classes.toSorted((a, b) => (b.share ?? 0) - (a.share ?? 0)) : classes
+    this.entries = ordered.map(({ name, colour, share }) => {
+      const button = element("button", "")
+      button.style.cssText = `--colour: ${colour}; --share: ${100 * (share ?? 0)}%`
+      const title = element("span", "name")
+      // So that snake_case breaks between its words.
+      title.append(...name.split(/(?<=_)/).flatMap(word => [element("wbr", ""), word]).slice(1))
+      button.append(element("kbd", ""), title)
+      if (share !== null) button.append(element("small", "", `${Math.round(100 * share)}%`))
+      this.bind(button, name)
+      return { name, share, button }
+    })
+    list.replaceChildren(...this.entries.map(entry => entry.button))
+    list.children[focused]?.focus()
+    this.filter()
+  }
+
+  filter() {
+    const { list } = this, query = this.search.value.trim().toLowerCase(), words = query.split(/\s+/)
+    // The list keeps its height while it is searched, or the box would move as one types.
+    list.style.height = query ? list.style.height || `${list.offsetHeight}px` : ""
+    list.classList.toggle("searched", query !== "")
+    this.shown = this.entries.filter(({ name, button }) => {
+      button.hidden = !words.every(word => name.toLowerCase().includes(word))
+      return !button.hidden
+    })
+    this.shown.forEach(({ button }, place) => (button.firstChild.textContent = place < KEYED_CLASSES ? place + 1 : ""))
+    list.classList.toggle("empty", query !== "" && !this.shown.length)
+    const exact = this.shown.find(({ name }) => name.toLowerCase() === query)
+    // With no search and no guess, the first class is no better than any other.
+    this.mark(exact ?? (query || this.shown[0]?.share ? this.shown[0] : undefined))
+    if (query) this.marked?.button.scrollIntoView({ block: "nearest" })
+  }
+
+  // The entry that Enter in the search box takes.
+  mark(entry) {
+    this.marked?.button.classList.remove("marked")
+    this.marked = entry
+    entry?.button.classList.add("marked")
+  }
+
+  // Whether the key moved the mark. Left and right are the caret's while there is text.
+  move(key) {
+    const columns = getComputedStyle(this.list).gridTemplateColumns.split(" ").length
+    const step = { ArrowDown: columns, ArrowUp: -columns, ...(!this.search.value && { ArrowRight: 1, ArrowLeft: -1 }) }[key]
+    if (!step) return false
+    this.mark(this.shown[this.marked ? this.shown.indexOf(this.marked) + step : 0] ?? this.marked)
+    this.marked?.button.scrollIntoView({ block: "nearest" })
+    return true
+  }
+
+  endSearch() {
+    this.search.blur()
+    if (!this.search.value) return
+    this.search.value = ""
+    this.filter()
+  }
+}
