@@ -68,7 +68,7 @@ def row_card(project: Project) -> Standing:
     return now
 
 
-def _look_ahead(project: Project, version: Any, question: Question) -> None:
+def _look_ahead(project: Project, version: str, question: Question) -> None:
     with suppress(InputError), unchanged_since(project, version):
         look_ahead(project, question)
 

@@ -1,12 +1,12 @@
 // Says when the app has stopped, and runs the page again once it is back: a new server knows none of its buttons.
-const OWN_RERUN_MS = 400
-const NOTICE = "Active Labeller is not running. Start it again and leave this tab open: it will carry on."
+const WAIT_MS = 400
+const BACK = "Active Labeller is running again. Loading the page…"
+const STOPPED = "Active Labeller is not running. Start it again and leave this tab open: it will carry on."
 
 function watch(component) {
   const app = document.querySelector("[data-test-connection-state]")
   const notice = Object.assign(document.createElement("p"), { className: "al-offline", role: "status", hidden: true })
   component.parentElement.append(notice)
-  notice.textContent = NOTICE
   // Streamlit's own dialog would cover the card, take its keys and name the wrong command.
   const dialogs = new MutationObserver(() => {
     for (const dialog of document.querySelectorAll("[role=dialog]")) {
@@ -14,14 +14,20 @@ function watch(component) {
     }
   })
   let timer
+  const running = () => app.dataset.testScriptState === "running"
+  const hideOnceLoaded = () => (timer = setTimeout(() => (running() ? hideOnceLoaded() : (notice.hidden = true)), WAIT_MS))
   const connection = new MutationObserver(() => {
+    const back = app.dataset.testConnectionState === "CONNECTED"
     clearTimeout(timer)
-    notice.hidden = app.dataset.testConnectionState === "CONNECTED"
-    if (!notice.hidden) return dialogs.observe(document.body, { childList: true, subtree: true })
+    Object.assign(notice, { hidden: false, textContent: back ? BACK : STOPPED })
+    notice.classList.toggle("back", back)
+    if (!back) return dialogs.observe(document.body, { childList: true, subtree: true })
     dialogs.disconnect()
-    // Streamlit starts a run itself only if one was cut short.
-    const rerun = () => app.dataset.testScriptState === "running" || component.setTriggerValue("back", Date.now())
-    timer = setTimeout(rerun, OWN_RERUN_MS)
+    timer = setTimeout(() => {
+      // Streamlit starts a run itself in some cases, and two at once would be slower.
+      if (!running()) component.setTriggerValue("back", Date.now())
+      hideOnceLoaded()
+    }, WAIT_MS)
   })
   connection.observe(app, { attributeFilter: ["data-test-connection-state"] })
   return () => {

@@ -32,7 +32,8 @@ def toolbar(name: str, project: Project) -> None:
             # A new key closes it after Apply, so that the keys work again.
             with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
                 _options(project, now, entry, options)
-            download_table(project, "Download CSV", name, "csv")
+            with st.container(width="content"):
+                download_table(project, "Download CSV", name, "csv")
     if now.material.lacks_embeddings:
         st.warning("This project's sentence-embedding model is not available here, so its text is read by TF-IDF.")
     show_problem("toolbar")

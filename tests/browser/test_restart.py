@@ -55,7 +55,7 @@ def test_open_tabs_carry_on_after_ctrl_c(served, page, browser, tmp_path):
         assert (project.labels, kinds(project)) == ({row: "c1"}, ["answer"])
         assert download(page, "Download CSV")["label"][row] == "c1"
         assert download(idle, "Download history")["kind"].tolist() == ["start"]
-        expect(idle.get_by_text("Active Labeller is not running")).to_be_hidden()
+        expect(idle.locator(".al-offline")).to_be_hidden()
         assert other.labels == {}
 
 
