@@ -7,9 +7,11 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import Error, expect
+from playwright.sync_api import Browser, Error, Page, Playwright, expect
 
 ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -18,13 +20,19 @@ expect.set_options(timeout=60_000)
 
 
 class Server:
-    def __init__(self, home, command=("-m", "alcore", "--no-browser", "--port"), python=sys.executable, cwd=ROOT):
+    def __init__(
+        self,
+        home: Path | str,
+        command: Sequence[str] = ("-m", "alcore", "--no-browser", "--port"),
+        python: str = sys.executable,
+        cwd: Path = ROOT,
+    ) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.home, self.url = Path(home), f"http://127.0.0.1:{self.port}"
         self._command, self._cwd = [python, *command, str(self.port)], cwd
 
-    def start(self):
+    def start(self) -> "Server":
         environment = os.environ | {"ALCORE_HOME": str(self.home)}
         self.process = subprocess.Popen(self._command, cwd=self._cwd, env=environment, stdout=subprocess.DEVNULL)
         for _ in range(3000):
@@ -36,24 +44,24 @@ class Server:
                 time.sleep(0.02)
         raise TimeoutError("The app did not start.")
 
-    def stop(self, how=signal.SIGTERM):
+    def stop(self, how: int = signal.SIGTERM) -> None:
         self.process.send_signal(how)
         try:
             self.process.wait(15)
         except subprocess.TimeoutExpired:
             self.kill()
 
-    def kill(self):
+    def kill(self) -> None:
         self.process.kill()
         self.process.wait()
 
     __enter__ = start
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: object) -> None:
         self.stop()
 
 
-def launch(playwright):
+def launch(playwright: Playwright) -> Browser:
     """A Chromium on the PATH or in $CHROMIUM, else Playwright's own, which is downloaded if need be."""
     names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
     found = next(filter(None, map(shutil.which, names)), None)
@@ -64,20 +72,21 @@ def launch(playwright):
     return playwright.chromium.launch(args=QUIET)
 
 
-def new_page(browser, **settings):
-    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | settings).new_page()
+def new_page(browser: Browser, **settings: Any) -> Page:
+    settings.setdefault("viewport", {"width": 1366, "height": 768})
+    page = browser.new_context(**settings).new_page()
     page.set_default_timeout(60_000)
     return page
 
 
-def ready(page):
-    """Waits until the card takes keys, and returns its row."""
+def ready(page: Page) -> Any:
+    """Waits until the card takes keys, and returns its row, or None if no row is left."""
     page.wait_for_selector('.al-card[data-ready="true"]')
     row = page.locator(".al-card .card").get_attribute("data-row")
     return None if row is None else int(row)
 
 
-def press(page, key):
+def press(page: Page, key: str) -> Any:
     """Returns the row that the key answered."""
     row = ready(page)
     page.keyboard.press(key)
@@ -85,10 +94,10 @@ def press(page, key):
     return row
 
 
-def choose(page, label, option):
+def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
 
 
-def go(page, title):
+def go(page: Page, title: str) -> None:
     page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
