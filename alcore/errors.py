@@ -1,6 +1,7 @@
 """The errors that a user can put right, and the checks that raise them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import TypeVar
 
@@ -21,6 +22,16 @@ class DamagedError(InputError):
 
 class ReplacedError(InputError):
     """Another project has taken the place of an open one's file."""
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise InputError(
+            "There is not enough memory for this table. Close other programs, split it, or remove columns."
+        ) from error
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

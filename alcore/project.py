@@ -15,7 +15,7 @@ from alcore import intake, outputs
 from alcore.asking import Question, next_question, restore_learner, strategy_in_use
 from alcore.data.columns import Column
 from alcore.data.table import Progress, Table
-from alcore.errors import InputError, StaleError, number, whole_number
+from alcore.errors import InputError, StaleError, number, whole_number, within_memory
 from alcore.estimates import Accuracy
 from alcore.learner import Learner
 from alcore.ledger import Ledger
@@ -60,6 +60,7 @@ class Project:
         self._catch_up()
 
     @classmethod
+    @within_memory()
     def create(
         cls,
         path: str | os.PathLike[str],
@@ -106,6 +107,7 @@ class Project:
         return project
 
     @classmethod
+    @within_memory()
     def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         store = Store(Path(path))

@@ -71,7 +71,11 @@ class Store:
                 with _connection(draft, "mode=rwc") as database:
                     database.executescript(f"BEGIN; {SCHEMA}")
                     for name, content in {"identity": uuid.uuid4().bytes, **parts}.items():
-                        database.execute("INSERT INTO parts VALUES (?, ?, ?)", (name, zlib.crc32(content), content))
+                        # Bound as a value, a big part would be copied twice.
+                        values = (name, zlib.crc32(content), len(content))
+                        row = database.execute("INSERT INTO parts VALUES (?, ?, zeroblob(?))", values).lastrowid
+                        with database.blobopen("parts", "content", row or 0) as blob:
+                            blob.write(content)
                     for number, event in enumerate(events, 1):
                         _insert(database, number, event)
                     database.execute("COMMIT")

@@ -16,11 +16,12 @@ from alcore.data.table import Table
 from alcore.data.typed import read_dataframe, read_json_lines
 from alcore.data.workbook import read_workbook
 from alcore.data.write import write_table
-from alcore.errors import InputError
+from alcore.errors import InputError, within_memory
 
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 
 
+@within_memory()
 def read_table(
     source: str | os.PathLike[str] | bytes | BinaryIO | pd.DataFrame,
     *,
@@ -75,10 +76,6 @@ def read_table(
                 options |= dialect | layout
     except UnicodeError as error:
         raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
-    except MemoryError as error:
-        raise InputError(
-            "There is not enough memory to read this table. Close other programs, split it, or remove columns."
-        ) from error
     return Table(_filled(frame), notes, name or found_name, original, options, sheets)
 
 

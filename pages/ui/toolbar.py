@@ -34,8 +34,6 @@ def toolbar(name: str, project: Project) -> None:
                 _options(project, now, entry, options)
             with st.container(width="content"):
                 download_table(project, "Download CSV", name, "csv")
-    if now.material.lacks_embeddings:
-        st.warning("This project's sentence-embedding model is not available here, so its text is read by TF-IDF.")
     show_problem("toolbar")
 
 

@@ -142,7 +142,7 @@ def test_running_out_of_memory_is_explained(monkeypatch):
     monkeypatch.setattr(pq.ParquetFile, "iter_batches", exhausted)
     monkeypatch.setattr(read, "lay_out", exhausted)
     for source in (data, b"a\n1\n"):
-        with pytest.raises(InputError, match="not enough memory to read"):
+        with pytest.raises(InputError, match="not enough memory for this table"):
             read_table(source)
     monkeypatch.setattr(np, "zeros", exhausted)
     with pytest.raises(InputError, match="not enough memory for 1 features of 2 rows"):
