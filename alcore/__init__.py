@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from alcore.errors import InputError
 
 if TYPE_CHECKING:
-    from alcore.data.read import read_table
-    from alcore.project import Project
+    from alcore.io.read import read_table
+    from alcore.project.project import Project
     from alcore.simulation.comparison import compare
     from alcore.strategies.registry import register_strategy
 
@@ -15,9 +15,9 @@ __all__ = ["InputError", "Project", "compare", "read_table", "register_strategy"
 
 # Imported on first use, so that the app's first page and `alcore --help` do not wait for them.
 _HOMES = {
-    "Project": "alcore.project",
+    "Project": "alcore.project.project",
     "compare": "alcore.simulation.comparison",
-    "read_table": "alcore.data.read",
+    "read_table": "alcore.io.read",
     "register_strategy": "alcore.strategies.registry",
 }
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import alcore
-from alcore import home
 from alcore.errors import InputError
 from alcore.launcher import launch
+from alcore.project import home
 
 COMMANDS = ("export", "predict", "compare", "train")
 READ_WORDS, READ_VALUES = ("encoding", "separator", "sheet"), ("header", "first_row", "footer", "quotes", "verbatim")
@@ -137,23 +137,23 @@ def _read(given: argparse.Namespace) -> Any:
 
 
 def _export(given: argparse.Namespace) -> None:
-    from alcore.outputs import labelled_table, numeric_columns
-    from alcore.project import standing
+    from alcore.project.export import labelled_table, numeric_columns
+    from alcore.project.project import standing
 
     now = standing(_open(given.project))
     _write(labelled_table(now), given, numeric_columns(now.material.settings))
 
 
 def _predict(given: argparse.Namespace) -> None:
-    from alcore.outputs import predicted_numeric_columns
+    from alcore.project.export import predicted_numeric_columns
 
     project, table = _open(given.project), _read(given)
     _write(project.predict(table), given, predicted_numeric_columns(table))
 
 
 def _write(table: Any, given: argparse.Namespace, numeric: list[str]) -> None:
-    from alcore.data.write import guarded_cells
-    from alcore.outputs import save_table
+    from alcore.io.write import guarded_cells
+    from alcore.project.export import save_table
 
     save_table(table, given.out, given.verbatim, numeric)
     print(f"Wrote {len(table):,} rows to {given.out}.")
@@ -164,7 +164,7 @@ def _write(table: Any, given: argparse.Namespace, numeric: list[str]) -> None:
 def _compare(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from alcore.data.write import save
+    from alcore.io.write import save
     from alcore.simulation.comparison import Comparison
     from alcore.simulation.dataset import Dataset
     from alcore.simulation.results import Results

@@ -8,8 +8,8 @@ import webbrowser
 from pathlib import Path
 from urllib.parse import quote
 
-from alcore import home
 from alcore.errors import InputError, whole_number
+from alcore.project import home
 
 HOST, FIRST_PORT = "127.0.0.1", 8501
 # Tells the Projects page which file the command was given.

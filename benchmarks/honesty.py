@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from alcore import Project
-from alcore.project import standing
+from alcore.project.project import standing
+from alcore.project.report import Standing
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.paired import mean_interval
-from alcore.standing import Standing
 from alcore.strategies.registry import STRATEGIES
 from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from alcore.learner import Learner
 from alcore.models import make_trainer
-from alcore.project import standing
+from alcore.project.project import standing
 from alcore.simulation.paired import Interval, mean_interval
 from alcore.simulation.protocols import deal_paper_task
 from alcore.strategies.registry import make_strategy

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from alcore import read_table
-from alcore.data.embeddings import DEFAULT_MODEL
-from alcore.data.features import Encoder
+from alcore.features.embeddings import DEFAULT_MODEL
+from alcore.features.encoder import Encoder
 from alcore.models import make_trainer
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.paired import mean_interval

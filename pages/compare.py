@@ -6,10 +6,11 @@ import streamlit as st
 
 from alcore.models import MODELS
 from alcore.simulation.comparison import Comparison
-from pages.ui import choices, comparison_view
+from pages.ui import choices
 from pages.ui.chart import placeholder
-from pages.ui.comparison_job import ComparisonJob, jobs, wake_workers
-from pages.ui.comparison_report import METRIC_TITLES
+from pages.ui.compare import view
+from pages.ui.compare.job import ComparisonJob, jobs, wake_workers
+from pages.ui.compare.report import METRIC_TITLES
 from pages.ui.labelled_tables import sample_dataset, uploaded_dataset
 from pages.ui.navigation import ensure_routed
 from pages.ui.samples import SAMPLES
@@ -58,6 +59,6 @@ with right, st.container(key="findings"):
     if job is None:
         placeholder("Run a comparison to see each strategy's learning curve, and a verdict in plain words.", 420)
     elif job.running:
-        comparison_view.running(job)
+        view.running(job)
     else:
-        comparison_view.finished(job)
+        view.finished(job)

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from alcore import outputs
-from alcore.data.write import write_table
-from alcore.project import standing
-from alcore.store import Store
+from alcore.io.write import write_table
+from alcore.project import export
+from alcore.project.project import standing
+from alcore.project.store import Store
 from pages.ui import panels
-from pages.ui.applying import PREVIEW_ROWS, apply_model
 from pages.ui.downloads import download, download_table, every_format
+from pages.ui.export.applying import PREVIEW_ROWS, apply_model
 from pages.ui.navigation import ensure_routed
-from pages.ui.project_list import too_big_advice
+from pages.ui.projects.project_list import too_big_advice
 from pages.ui.session import current_project
 from pages.ui.text import heading, hint, plain, reported
 
@@ -21,7 +21,7 @@ heading("Export", name)
 panels.accuracy_line(now)
 panels.class_counts(now)
 with st.spinner("Predicting every row"):
-    table = outputs.labelled_table(now)
+    table = export.labelled_table(now)
 label, source, prediction, confidence = table.columns[-4:]
 hint(
     f"Every row, with your cells unchanged and four new columns: {label} (your answer, or blank), {source}, "
@@ -46,7 +46,7 @@ with right:
     heading("Keep a record", tag="h3")
     download(
         "Download history",
-        lambda: write_table(outputs.history(Store(project.path).events_after(0)), "csv"),
+        lambda: write_table(export.history(Store(project.path).events_after(0)), "csv"),
         f"{name} history.csv",
     )
     hint("Every answer, skip, correction and undo, with its time and the strategy that chose the row.")

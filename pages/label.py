@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from alcore.project import standing
+from alcore.project.project import standing
 from pages.ui import panels, warmup
-from pages.ui.card import row_card
+from pages.ui.labelling.card import row_card
+from pages.ui.labelling.toolbar import toolbar
 from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
 from pages.ui.text import hint, reported
-from pages.ui.toolbar import toolbar
 
 CHART_HEIGHT = 170
 

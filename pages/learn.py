@@ -3,9 +3,9 @@
 import streamlit as st
 
 from alcore.teaching.replay import replay_picks
-from pages.ui import lesson_charts, player
-from pages.ui.learn_setup import choose_lesson, choose_setup, make_task
-from pages.ui.lessons import LESSONS
+from pages.ui.learn import charts, player
+from pages.ui.learn.lessons import LESSONS
+from pages.ui.learn.setup import choose_lesson, choose_setup, make_task
 from pages.ui.navigation import ensure_routed
 
 ensure_routed()
@@ -34,22 +34,22 @@ left, right = st.columns([7, 3], gap="medium")
 with left, st.container(gap="xxsmall"):
     player.player(task, replays, key)
     if lesson == "q-values":
-        lesson_charts.curves(task, replays, 165)
-        lesson_charts.weights(task, replays, 165)
+        charts.curves(task, replays, 165)
+        charts.weights(task, replays, 165)
     elif lesson == "restarts":
         one, other = st.columns(2, gap="xxsmall")
         with one, st.container(gap=None):
-            lesson_charts.curves(task, replays, 165)
+            charts.curves(task, replays, 165)
         with other, st.container(gap=None):
-            lesson_charts.weights(task, replays, 165)
-    lesson_charts.heatmaps(task, replays, classes)
+            charts.weights(task, replays, 165)
+    charts.heatmaps(task, replays, classes)
 with right, st.container(gap="xxsmall"):
     if lesson == "q-values":
-        lesson_charts.q_surfaces(task)
+        charts.q_surfaces(task)
     elif lesson == "restarts":
-        lesson_charts.bandits(setup.seed)
+        charts.bandits(setup.seed)
     else:
-        lesson_charts.curves(task, replays, 240)
-        lesson_charts.weights(task, replays, 200)
+        charts.curves(task, replays, 240)
+        charts.weights(task, replays, 200)
     if lesson == "honest":
-        lesson_charts.picked_accuracy(task, replays)
+        charts.picked_accuracy(task, replays)

@@ -3,14 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from alcore import explain
-from alcore.estimates import RARE
-from alcore.project import standing
-from pages.ui import panels, project_figures
+from alcore.goals.estimates import RARE
+from alcore.project import explain
+from alcore.project.project import standing
+from pages.ui import panels
 from pages.ui.chart import chart, placeholder
 from pages.ui.navigation import ensure_routed
+from pages.ui.progress import figures
+from pages.ui.progress.stopping import stopping_advice
 from pages.ui.session import current_project
-from pages.ui.stopping import stopping_advice
 from pages.ui.text import heading, hint
 
 MATRIX_CLASSES = 15
@@ -54,7 +55,7 @@ if classes.open:
             with right:
                 if len(report) <= MATRIX_CLASSES:
                     hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
-                    chart(project_figures.confusion(now.confusion), "Confusion matrix", 380)
+                    chart(figures.confusion(now.confusion), "Confusion matrix", 380)
                 else:
                     hint("The cells of the confusion matrix that hold mistakes, commonest first.", "Confusions.")
                     st.dataframe(now.mistakes, hide_index=True)
@@ -71,7 +72,7 @@ if model.open:
                 "Map.",
             )
             chart(
-                project_figures.table_map(explain.table_map(now, current), now.ledger.classes, current),
+                figures.table_map(explain.table_map(now, current), now.ledger.classes, current),
                 "Map",
                 460,
             )
@@ -83,6 +84,6 @@ if model.open:
                 with st.spinner("Shuffling each column"):
                     moves = explain.column_influence(now).head(12)
                 hint("How much the predictions change when a column is shuffled.", "Columns.")
-                chart(project_figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
+                chart(figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
                 for class_name, words in explain.telling_words(now).items():
                     hint(", ".join(words), f"Words for {class_name}:")

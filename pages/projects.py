@@ -6,11 +6,11 @@ from pathlib import Path
 import streamlit as st
 
 import alcore
-from alcore import home
 from alcore.launcher import FILE_VARIABLE
+from alcore.project import home
 from pages.ui import session
 from pages.ui.navigation import ensure_routed
-from pages.ui.project_list import project_list, too_big_advice
+from pages.ui.projects.project_list import project_list, too_big_advice
 from pages.ui.samples import SAMPLES
 from pages.ui.text import heading, hint, reported
 
@@ -35,7 +35,7 @@ if upload and upload.name.endswith(home.PROJECT):
     with reported():
         session.start_once(upload.file_id, upload.name.removesuffix(home.PROJECT), adopt)
 elif file:
-    from pages.ui.new_project import setup_form
+    from pages.ui.projects.new_project import setup_form
     from pages.ui.reading import read_upload
 
     if table := read_upload(file, "upload"):
@@ -50,7 +50,7 @@ if not upload:
             clicked = title if st.button(title, width="stretch") else clicked
             hint(sample.summary)
     if clicked:
-        from pages.ui.new_project import start
+        from pages.ui.projects.new_project import start
 
         with reported():
             start(clicked, alcore.read_table(SAMPLES[clicked].path), answer_key=SAMPLES[clicked].label)

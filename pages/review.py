@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from alcore import browse
-from alcore.project import standing
+from alcore.project import browse
+from alcore.project.project import standing
 from pages.ui import panels
-from pages.ui.editing import class_editor, row_editor, undo_button
 from pages.ui.navigation import ensure_routed
+from pages.ui.review.editing import class_editor, row_editor, undo_button
 from pages.ui.session import current_project
 from pages.ui.text import counted, heading, hint
 

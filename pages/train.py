@@ -2,18 +2,20 @@
 
 import streamlit as st
 
-from alcore import InputError, home
+from alcore import InputError
 from alcore.models import MODELS
+from alcore.project import home
 from alcore.simulation.dataset import Dataset
 from alcore.training.needs import NO_TORCH, has_torch
-from pages.ui import choices, training_view
+from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.labelled_tables import class_column, sample_dataset
 from pages.ui.navigation import ensure_routed
 from pages.ui.reading import read_upload
 from pages.ui.samples import SAMPLES
 from pages.ui.text import heading, hint, reported
-from pages.ui.training_job import TrainingJob, jobs
+from pages.ui.train import view
+from pages.ui.train.job import TrainingJob, jobs
 
 PRESETS = {"quick": "Quick: about a minute", "full": "The paper's schedule: about five minutes"}
 
@@ -21,7 +23,7 @@ ensure_routed()
 heading("Train", "A network practises on labelled tables, and learns which rows are worth asking about.")
 if not has_torch():
     st.warning(NO_TORCH)
-    training_view.saved_policies()
+    view.saved_policies()
     st.stop()
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
@@ -53,7 +55,7 @@ with right:
             260,
         )
     elif job.running:
-        training_view.running(job)
+        view.running(job)
     else:
-        training_view.finished(job)
-    training_view.saved_policies()
+        view.finished(job)
+    view.saved_policies()

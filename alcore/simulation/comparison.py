@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from alcore.data.table import Table
 from alcore.errors import InputError, choice, whole_number
+from alcore.io.table import Table
 from alcore.models import compile_models, make_trainer
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.metrics import METRICS

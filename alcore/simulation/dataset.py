@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Floats, Ints
-from alcore.data.classes import label_cells, merge_spellings
-from alcore.data.columns import Column
-from alcore.data.features import Encoder
-from alcore.data.leaks import guess_features, refuse_predictions
-from alcore.data.limits import MAX_CLASSES
-from alcore.data.read import read_table
-from alcore.data.results import find_results
-from alcore.data.table import Table
 from alcore.errors import InputError
+from alcore.features.classes import label_cells, merge_spellings
+from alcore.features.columns import Column
+from alcore.features.encoder import Encoder
+from alcore.features.leaks import guess_features, refuse_predictions
+from alcore.features.results import find_results
+from alcore.io.limits import MAX_CLASSES
+from alcore.io.read import read_table
+from alcore.io.table import Table
 
 MIN_ROWS = 10
 SOURCES = "SOURCES.tsv"

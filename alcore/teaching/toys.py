@@ -3,8 +3,8 @@
 import numpy as np
 
 from alcore.arrays import Floats, Ints
-from alcore.data.columns import parse_numbers
 from alcore.errors import InputError, choice
+from alcore.features.columns import parse_numbers
 from alcore.models.base import Trainer
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from alcore import home
 from alcore.models import MODELS
+from alcore.project import home
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
 from alcore.strategies.registry import STRATEGIES
 from pages.ui.text import hint

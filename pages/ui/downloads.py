@@ -9,9 +9,10 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from alcore import InputError, Project, outputs
-from alcore.data.write import Format, check_fits_sheet, guarded_cells
-from alcore.project import standing
+from alcore import InputError, Project
+from alcore.io.write import Format, check_fits_sheet, guarded_cells
+from alcore.project import export
+from alcore.project.project import standing
 from pages.ui.text import counted, hint, plain
 
 FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -44,8 +45,8 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
 def download_table(project: Project, title: str, name: str, format: Format, verbatim: bool = False) -> None:
     def content() -> bytes:
         now = standing(project)
-        numeric = outputs.numeric_columns(now.material.settings)
-        return outputs.table_bytes(outputs.labelled_table(now), format, verbatim, numeric)
+        numeric = export.numeric_columns(now.material.settings)
+        return export.table_bytes(export.labelled_table(now), format, verbatim, numeric)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None

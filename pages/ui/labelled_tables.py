@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from alcore import read_table
-from alcore.data.table import Table
+from alcore.io.table import Table
 from alcore.simulation.dataset import Dataset
 from pages.ui.reading import overrides_of, read_upload
 from pages.ui.samples import SAMPLES

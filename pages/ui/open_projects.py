@@ -33,7 +33,7 @@ def find(path: Path) -> "Project | None":
 
 
 def keep(project: "Project") -> None:
-    from alcore.project import material_of
+    from alcore.project.project import material_of
 
     with _lock:
         _recent.pop(project.path, None)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from alcore.models import MODELS
 from alcore.models.auto import Blend
-from alcore.standing import Standing
+from alcore.project.report import Standing
 from pages.ui import figures
 from pages.ui.chart import chart, placeholder
 from pages.ui.palette import class_colour

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from alcore import InputError, read_table
-from alcore.data.table import Table
+from alcore.io.table import Table
 from pages.ui.text import hint, plain
 
 SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " ", "None: one column": ""}

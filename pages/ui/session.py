@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 import alcore
-from alcore import home
 from alcore.errors import DamagedError, ReplacedError
+from alcore.project import home
 from pages.ui import open_projects
 from pages.ui.navigation import page
 from pages.ui.text import heading, hint, plain
 
 if TYPE_CHECKING:
-    from alcore.data.table import Progress
+    from alcore.io.table import Progress
 
 
 def current_project() -> tuple[str, "alcore.Project"]:
     """Stops the page, with a way on, if there is none."""
-    from alcore.project import displaced, material_of
+    from alcore.project.project import displaced, material_of
 
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
@@ -44,7 +44,7 @@ def current_project() -> tuple[str, "alcore.Project"]:
 
 
 def _load(name: str) -> "alcore.Project":
-    from alcore.project import material_of, unchanged_since
+    from alcore.project.project import material_of, unchanged_since
 
     path = home.path_of(name)
     with open_projects.one_tab_at_a_time(path):
@@ -93,7 +93,7 @@ def _agrees_to(model: str, name: str) -> bool:
 
 
 def _offer_rescue(project: "alcore.Project", name: str, decline: str = "") -> None:
-    from alcore.project import rescue
+    from alcore.project.project import rescue
 
     with st.container(horizontal=True):
         if st.button("Save my version as a new project", type="primary"):

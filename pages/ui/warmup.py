@@ -40,7 +40,7 @@ def freeze() -> None:
 
 def _warm() -> None:
     try:
-        import_module("alcore.project")
+        import_module("alcore.project.project")
         import_module("alcore.simulation.parallel").use_one_thread()
     finally:
         _importing.release()

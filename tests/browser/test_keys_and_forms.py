@@ -6,7 +6,7 @@ from driver import CARD, choose, go, press, ready
 from playwright.sync_api import expect
 
 from alcore import read_table
-from alcore.project import standing
+from alcore.project.project import standing
 
 NAMES = ".al-card .classes button:visible .name"
 

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from alcore import Project
 from alcore.cli import main
-from alcore.project import standing
+from alcore.project.project import standing
 from alcore.strategies.policy import shipped_policy
-from pages.ui.lessons import LESSONS
+from pages.ui.learn.lessons import LESSONS
 
 
 def upload(page, name, content, place=0):

@@ -7,7 +7,7 @@ from driver import Server, go, new_page, press, ready
 from playwright.sync_api import Error, expect
 
 from alcore import read_table
-from alcore.store import Store
+from alcore.project.store import Store
 
 PROBLEM = ".al-card .problem"
 

@@ -1,1 +1,0 @@
-"""Files become tables of cell text; tables become feature matrices and exports."""

@@ -1,0 +1,1 @@
+"""A table of cell text becomes a matrix: column kinds, encoders and embeddings."""

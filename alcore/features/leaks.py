@@ -1,0 +1,88 @@
+"""Keeps an earlier export's predictions, and the column that its labels came from, out of the features."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+
+from alcore.errors import InputError
+from alcore.features.classes import class_key, label_cells, placeholders
+from alcore.features.columns import Column, guess_columns
+from alcore.features.results import Results, find_remains, find_results
+
+_WRITTEN = Column("ignored", note="It looks like the output of an earlier model.")
+_COPY = Column("ignored", note="It repeats the labels, so the model would only copy it.")
+LOOKALIKE = "It often matches the labels. If it holds the true classes, choose it as the answer key, or ignore it."
+_ENOUGH_ROWS, _SAMPLE_ROWS = 10, 300
+# With check rows on, so many answers always include one.
+_ANSWERS_TO_A_CHECK = 5
+# Class names that an ordinary column may hold by chance.
+_COMMON_NAME = re.compile(r"[-+]?[\d.,]+|.|yes|no|true|false|low|medium|high|other|none|unknown")
+
+
+def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
+    """`guess_columns`, with whatever would give the answers away ignored. The user can overrule it."""
+    columns, results = guess_columns(frame), find_results(frame)
+    if results is None:
+        remains = find_remains(frame)
+        return columns | dict.fromkeys(remains[1] if remains else (), _WRITTEN)
+    columns |= dict.fromkeys(results.names[results.label is not None :], _WRITTEN)
+    if results.label is not None:
+        labelled = frame[results.label] != ""
+        known, rest = frame[labelled].head(_SAMPLE_ROWS), frame[~labelled].head(10 * _SAMPLE_ROWS)
+        # A project with an answer key asks no check rows.
+        sources = frame[results.source]
+        maybe_keyed = not (sources == "check").any() and (sources == "person").sum() >= _ANSWERS_TO_A_CHECK
+        for name in set(frame) - set(results.names):
+            if _gave_labels(name, known, rest, results, maybe_keyed):
+                columns[name] = _COPY
+            elif _matches(known[name], known[results.label]) >= 0.5:
+                columns[name] = replace(columns[name], note=LOOKALIKE)
+    return columns
+
+
+def refuse_predictions(frame: pd.DataFrame, *chosen: str | None) -> None:
+    results = find_results(frame)
+    if results and set(chosen) & set(results[1:]) - {None}:
+        instead = f" Use {results.label!r}." if results.label else ""
+        raise InputError(f"That column was written by the model, not by a person.{instead}")
+
+
+def _gave_labels(name: str, known: pd.DataFrame, rest: pd.DataFrame, results: Results, maybe_keyed: bool) -> bool:
+    """Whether this column was the earlier labels or the answer key. Matching the labels does not make it so:
+    that is what a good feature does. Allows for corrections, and for classes that were renamed or merged.
+    """
+    cells, labels, sources = label_cells(known[name]), known[results.label], known[results.source]
+    imported, played = sources == "imported", sources == "answer key"
+    others = label_cells(rest[name])
+    # A column of earlier labels says nothing wherever there is no label.
+    silent = others.isin(["", *placeholders(others)]).all()
+    if imported.any() and silent and (cells[imported] != "").any():
+        given = imported & (cells != "")
+        exact = _consistency(cells[given], labels[given]) >= 0.99
+        if exact and (len(rest) or _matches(cells[given], labels[given], common=True) >= 0.5):
+            return True
+    if len(rest) and (others == "").all() and (cells != "").any():
+        return _consistency(cells[cells != ""], labels[cells != ""]) >= 0.7
+    if played.any():
+        enough = played.sum() >= _ENOUGH_ROWS
+        return _consistency(cells[played], labels[played]) == 1 and _matches(cells, labels, enough) >= 0.3
+    if not maybe_keyed or (match := _matches(cells, labels, len(cells) >= _ENOUGH_ROWS)) < 0.3:
+        return False
+    # A model that saw the column would have followed it at least as closely as the person did.
+    unseen = results.prediction and len(rest) and _matches(others, rest[results.prediction], True) < match - 0.15
+    return _consistency(cells, labels) == 1 or bool(unseen and match >= 0.5)
+
+
+def _matches(cells: pd.Series, labels: pd.Series, common: bool = False) -> float:
+    """The share of filled cells that equal their label. A match on the likes of yes and no counts only if `common`."""
+    filled = cells != ""
+    cells, labels = cells[filled].map(class_key), labels[filled].map(class_key)
+    same = cells == labels
+    return float(same.mean()) if same.any() and (common or not all(map(_COMMON_NAME.fullmatch, labels[same]))) else 0.0
+
+
+def _consistency(cells: pd.Series, labels: pd.Series) -> float:
+    """The share of rows whose label is the commonest for their cell."""
+    pairs = pd.DataFrame({"cell": cells.map(class_key), "label": labels})
+    return pairs.value_counts().groupby("cell").max().sum() / len(cells)

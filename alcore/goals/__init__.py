@@ -1,0 +1,1 @@
+"""What the person is after, one file each."""

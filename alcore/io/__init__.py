@@ -1,0 +1,1 @@
+"""A file becomes a table of cell text, and a table a file."""

@@ -1,0 +1,90 @@
+"""Which row a project asks about next: a check row, or the learner's proposal."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from alcore.learner import Learner
+from alcore.models.base import Trainer
+from alcore.project.data import Material
+from alcore.project.state import Ledger
+from alcore.strategies.opening import PATIENCE
+from alcore.strategies.registry import STRATEGIES, make_strategy
+from alcore.view import View
+
+FALLBACK_STRATEGY = "uncertainty"
+
+
+@dataclass(frozen=True)
+class Question:
+    row: int
+    # How many questions were resolved before it. With the row, this tells whether it still stands.
+    number: int
+    # A check row measures the model, and so comes without the model's guess.
+    check: bool = False
+    reason: str = field(default="", compare=False)
+    probabilities: dict[str, float] = field(default_factory=dict, compare=False)
+
+
+def strategy_in_use(ledger: Ledger) -> tuple[str, dict[str, Any]]:
+    """A strategy that was registered by another program is not here, and must not lock the labels away."""
+    name, options = ledger.choices["strategy"], ledger.choices["options"]
+    known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
+    return (name, options) if known else (FALLBACK_STRATEGY, {})
+
+
+def restore_learner(material: Material, ledger: Ledger, trainer: Trainer) -> Learner:
+    """The learner that an unbroken run would have by now."""
+    still_open = np.ones(len(material.frame), dtype=bool)
+    still_open[[*material.settings.reserved, *ledger.labels, *ledger.skipped]] = False
+    rows = np.array(list(ledger.taught), dtype=np.int64)
+    labels = np.array([ledger.labels[row] for row in ledger.taught], dtype=np.int64)
+    importance = np.array(list(ledger.taught.values()), dtype=float)
+    view = View(material.pool, trainer, still_open, rows, labels, importance, ledger.step)
+    # Only the classes named at the start count, so that adding one never swaps the row on screen.
+    expected = len(ledger.standing[0].data["new_classes"])
+    return Learner(view, make_strategy(*strategy_in_use(ledger)), ledger.memory, expected)
+
+
+def waiting_check_rows(material: Material, ledger: Ledger) -> list[int]:
+    return [row for row in material.settings.reserved if row not in ledger.labels and row not in ledger.skipped]
+
+
+def next_question(material: Material, ledger: Ledger, learner: Learner) -> Question | None:
+    every = ledger.choices["check_every"]
+    due = every and (ledger.answers + 1) % every == 0
+    if (due or learner.proposal is None) and (waiting := waiting_check_rows(material, ledger)):
+        reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
+        return Question(waiting[0], ledger.resolved, True, reason)
+    if learner.proposal is None:
+        return None
+    row, model, probabilities = learner.proposal.row, learner.view.model, {}
+    if model is not None:
+        shares = model.probabilities(learner.view.pool.features[[row]])[0]
+        probabilities = {ledger.names[label]: float(p) for label, p in zip(model.classes, shares, strict=True)}
+    return Question(row, ledger.resolved, False, _reason(learner, ledger), probabilities)
+
+
+def _reason(learner: Learner, ledger: Ledger) -> str:
+    assert learner.proposal is not None
+    why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(ledger)[0]]
+    if model is None:
+        return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
+    if why.get("opening"):
+        left = PATIENCE * learner.expected_classes - len(learner.view.labelled)
+        return f"Some classes have not turned up yet. Showing varied rows to find them, for at most {left} more."
+    if entry.stand_in and len(model.classes) > 2:
+        return f"{entry.title} is for two classes and there are more, so {entry.stand_in} chose this row."
+    if "q" in why:
+        reason = f"The network rates this row best: Q-value {why['q']:.1f}. Nearer 0 means fewer labels to go."
+        if "against_rest" in why:
+            reason += (
+                f" It knows two classes only, so this turn is “{ledger.names[why['against_rest']]}” against the rest."
+            )
+        return reason
+    if why.get("expert") == "exploration":
+        return "Drawn at random, on no expert's advice, to explore."
+    if "expert" in why:
+        return f"Proposed by the {why['expert']} expert, which holds {why['weights'][why['expert']]:.0%} of the weight."
+    return entry.summary

@@ -1,0 +1,114 @@
+"""The tables that leave a project: its labelled rows, predictions for another file, and its history."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alcore.arrays import Floats, Ints
+from alcore.errors import InputError
+from alcore.features.columns import guess_columns
+from alcore.features.matching import Matched, match_table
+from alcore.features.results import find_results, with_results
+from alcore.io.table import Table
+from alcore.io.write import Format, save, write_table
+from alcore.project.data import Settings
+from alcore.project.report import Standing
+from alcore.project.store import Event
+
+FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
+
+
+def results(now: Standing) -> pd.DataFrame:
+    """label, source, prediction and confidence for every row, as text."""
+    ledger, table = now.ledger, _guesses(now.ledger.names, len(now.material.frame), now.guesses)
+    table.loc[list(ledger.skipped), "source"] = "skipped"
+    table.loc[list(ledger.labels), "label"] = [ledger.names[label] for label in ledger.labels.values()]
+    table.loc[list(ledger.sources), "source"] = list(ledger.sources.values())
+    return table
+
+
+def labelled_table(now: Standing) -> pd.DataFrame:
+    return _joined(now.material.frame.drop(columns=now.material.settings.results), results(now))
+
+
+def predicted_table(now: Standing, table: Table) -> tuple[pd.DataFrame, Matched]:
+    """The table with the model's predictions, and an account of how its columns were used."""
+    if now.learner.view.model is None:
+        raise InputError("There is no model yet. Label rows of at least two classes first.")
+    frame, material = table.frame, now.material
+    matched = match_table(table, material.frame, material.settings.columns)
+    features = material.encoder.transform(matched.frame)
+    guesses = _guesses(now.ledger.names, len(frame), now.learner.view.model.guess(features))
+    if (earlier := find_results(frame)) and earlier.label:
+        # The file is an export: its labels stay, and its predictions are replaced.
+        given = frame[earlier.label] != ""
+        guesses["label"], guesses["source"] = frame[earlier.label], frame[earlier.source].where(given, "model")
+    return _joined(frame.drop(columns=earlier.names if earlier else []), guesses), matched
+
+
+def numeric_columns(settings: Settings) -> list[str]:
+    """Cells go into a workbook as numbers only if they came from one."""
+    typed = "sheet" in settings.read_options
+    return [name for name, column in settings.columns.items() if typed and column.kind == "number"]
+
+
+def predicted_numeric_columns(table: Table) -> list[str]:
+    guesses = guess_columns(table.frame) if table.sheets else {}
+    return [name for name, column in guesses.items() if column.kind == "number"]
+
+
+def table_bytes(table: pd.DataFrame, format: Format, verbatim: bool, numeric: Sequence[str]) -> bytes:
+    """The last column, our confidence, is always numeric."""
+    return write_table(table, format, verbatim=verbatim, numeric=[*numeric, table.columns[-1]])
+
+
+def save_table(table: pd.DataFrame, path: Path, verbatim: bool, numeric: Sequence[str]) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"The name {path.name!r} must end in one of: {', '.join(FORMATS)}.")
+    save(table_bytes(table, FORMATS[path.suffix.lower()], verbatim, numeric), path)
+
+
+def history(events: Sequence[Event]) -> pd.DataFrame:
+    """Every event, undone ones too, with the strategy and model in use and the class's name at the time."""
+    # The class names and the choices after each event that stands, so that an undo needs no replay.
+    past: list[tuple[list[str], dict[str, Any]]] = [([], {})]
+    lines = []
+    for number, event in enumerate(events, 1):
+        data, (names, choices) = event.data, past[-1]
+        names = names + data["new_classes"] if "new_classes" in data else names
+        details: dict[str, object] = {
+            key: data[key] for key in ("name", "text", "why", "target", "check_every") if key in data
+        }
+        details |= {"into": names[data["into"]]} if "into" in data else {}
+        details |= {"classes": names, "imported": len(data["rows"])} if event.kind == "start" else {}
+        if event.kind == "undo":
+            past.pop()
+        elif event.kind == "rename":
+            past.append(([*names[: data["label"]], data["name"], *names[data["label"] + 1 :]], choices))
+        else:
+            past.append((names, choices | data if event.kind == "choose" else data.get("choices", choices)))
+        # Rows are counted from 1, as on screen.
+        line = {"event": number, "time": event.time, "kind": event.kind}
+        line["row"] = data["row"] + 1 if "row" in data else ""
+        line["label"] = "" if data.get("label") is None else names[data["label"]]
+        line["source"] = data.get("source", "person" if event.kind == "label" else "")
+        line |= {key: past[-1][1][key] for key in ("strategy", "model")}
+        lines.append(line | {"details": json.dumps(details, ensure_ascii=False) if details else ""})
+    return pd.DataFrame(lines).astype("str")
+
+
+def _guesses(names: list[str], rows: int, guesses: tuple[Ints, Floats] | None) -> pd.DataFrame:
+    table = pd.DataFrame("", range(rows), ["label", "source", "prediction", "confidence"], dtype="str")
+    if guesses is not None:
+        thousandths = pd.array([f"{count / 1000:g}" for count in range(1001)], "str")
+        table["source"], table["prediction"] = "model", pd.array(names, "str").take(guesses[0])
+        table["confidence"] = thousandths.take(np.round(1000 * guesses[1]).astype(int))
+    return table
+
+
+def _joined(frame: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    return with_results(frame, added["label"], added["source"], added["prediction"], added["confidence"])

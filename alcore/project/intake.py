@@ -1,0 +1,186 @@
+"""Turns a table and the user's choices into a new project's settings and first event."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alcore.errors import InputError, whole_number
+from alcore.features.classes import class_key, label_cells, merge_spellings, natural_order, placeholders
+from alcore.features.columns import KINDS, Column
+from alcore.features.leaks import guess_features, refuse_predictions
+from alcore.features.results import find_remains, find_results
+from alcore.io.limits import MAX_CLASSES
+from alcore.io.table import Table
+from alcore.project.data import Settings
+
+MAX_RESERVED = 1000
+# With an answer key, one row in this many is held out for the curve.
+HELD_OUT = 4
+# The model learns from a sample of this many imported labels, so that a refit stays quick.
+MAX_IMPORTED = 5000
+LABELLED_SOURCES = ("person", "check", "imported", "answer key")
+
+
+def clean_name(name: Any) -> str:
+    name = "" if name is None else str(name).strip()
+    if not name:
+        raise InputError("A class needs a name. To leave a row unlabelled, skip it.")
+    return name
+
+
+def find_class(name: str, classes: Mapping[int, str]) -> int | None:
+    """The class with exactly this name, else one that differs only in case or spaces."""
+    exact = (label for label, known in classes.items() if known == name)
+    alike = (label for label, known in classes.items() if class_key(known) == class_key(name))
+    return next(exact, next(alike, None))
+
+
+def check_class_count(count: int, where: str = "") -> None:
+    if count > MAX_CLASSES:
+        raise InputError(f"That makes {count:,} classes{where}, and the limit is {MAX_CLASSES}.")
+
+
+def plan(
+    table: Table,
+    classes: Sequence[str],
+    label_column: str | None,
+    answer_key: str | None,
+    columns: Mapping[str, str | Column],
+    merge: bool,
+    check_every: int,
+    embeddings: str | None,
+    seed: int,
+    unlabelled: Sequence[str] | None,
+) -> tuple[Settings, dict[str, Any]]:
+    frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
+    if whole_number("check_every", check_every, 0, 1000) == 1:
+        raise InputError("With check_every=1 no label would teach the model. Use 0 for none, or 2 and up.")
+    if isinstance(classes, str):
+        raise InputError('Give the classes as a list, such as ["yes", "no"].')
+    if isinstance(unlabelled, str):
+        raise InputError('Give what means "no label" as a list, such as ["NA"].')
+    for name in (label_column, answer_key, *columns):
+        if name is not None and name not in frame:
+            raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
+    refuse_predictions(frame, label_column, answer_key)
+    results, typed = find_results(frame), [clean_name(name) for name in classes]
+    ours = exported_labels(frame)
+    resumed = results is not None and label_column in (None, ours)
+    if label_column is None and (results or ours not in (answer_key, *columns)):
+        label_column = ours
+    hidden = {label_column, answer_key, *(results or ())}
+
+    def labels_in(column: str) -> pd.Series:
+        """Every label in an export's own column was given as a class."""
+        cells = frame[column] if results and column == ours else label_cells(frame[column], unlabelled or ())
+        if unlabelled is None and column != ours and (doubtful := list(placeholders(cells, typed))):
+            message = f'In {column!r}, {doubtful[0]!r} is taken as a class. If it means "no label", pass '
+            warnings.warn(f"{message}unlabelled={doubtful!r}; if not, unlabelled=[].", stacklevel=4)
+        return cells
+
+    cells = labels_in(label_column) if label_column else pd.Series(dtype="str")
+    if results and ours and not resumed:
+        # An export's labels always carry over. Where another column was chosen, they fill its blanks.
+        cells = cells.where(cells.str.strip() != "", frame[ours])
+
+    names: dict[int, str] = {}
+    _register(pd.Series(typed, dtype="str"), names, merge, None)
+    key_labels = {}
+    if answer_key:
+        key = labels_in(answer_key)
+        ids, meant = _register(key, names, merge, answer_key), key.groupby(frame[answer_key], sort=False).first()
+        key_labels = {spelling: ids[name] for spelling, name in meant.items() if name in ids}
+    given = cells.map(_register(cells, names, merge, str(cells.name))).dropna().astype(int)
+    sources, skipped = pd.Series("imported", given.index), []
+    if results:
+        skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
+    if results and resumed:
+        sources = frame[results.source][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
+
+    free = np.ones(len(frame), dtype=bool) if answer_key is None else frame[answer_key].isin(key_labels).to_numpy()
+    candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
+    every = HELD_OUT if answer_key else check_every
+    fresh = rng.permutation(candidates)[: min(len(candidates) // every, MAX_RESERVED) if every else 0]
+    checked = given.index[sources == "check"].tolist()
+    settings = Settings(
+        file_name=table.name,
+        read_options=table.options,
+        rows=len(frame),
+        columns=_kinds(frame, hidden, columns),
+        results=results.names if results and resumed else [],
+        answer_key=answer_key,
+        key_labels=key_labels,
+        reserved=checked + fresh.tolist(),
+        check_every=0 if answer_key else int(check_every),
+        embeddings=embeddings,
+        seed=int(seed),
+    )
+    start = {"new_classes": list(names.values()), "rows": given.index.tolist(), "labels": given.tolist()}
+    taught = _spread(given.drop(checked), rng)
+    return settings, start | {"sources": sources.tolist(), "checked": checked, "taught": taught, "skipped": skipped}
+
+
+def exported_labels(frame: pd.DataFrame) -> str | None:
+    """If the table is an export, the column that holds its labels."""
+    if results := find_results(frame):
+        return results.label
+    remains = find_remains(frame)
+    return remains[0] if remains and (frame[remains[0]] == "").any() else None
+
+
+def class_names(typed: Sequence[str], columns: Sequence[pd.Series], merge: bool) -> list[str]:
+    """The classes that a new project would have, in the order of their keys."""
+    names: dict[int, str] = {}
+    _register(pd.Series(typed, dtype="str"), names, merge, None)
+    for cells in columns:
+        _register(cells, names, merge, str(cells.name))
+    return list(names.values())
+
+
+def _register(cells: pd.Series, names: dict[int, str], merge: bool, column: str | None) -> dict[str, int]:
+    """Adds the cells' classes to `names`, and gives each spelling's class id.
+
+    A column's classes are sorted, so that their keys do not depend on which rows happen to be labelled.
+    """
+    where = f" with {column!r}" if column else ""
+    if (distinct := cells.nunique()) > 20 * MAX_CLASSES:
+        check_class_count(distinct, where)
+    spellings = merge_spellings(cells)
+    check_class_count(len(set(spellings.values())), where)
+    labels = {}
+    for spelling in sorted(spellings, key=natural_order) if column else spellings:
+        name = spellings[spelling] if merge else spelling.strip()
+        label = find_class(name, names)
+        if label is None or (not merge and names[label] != name):
+            label = len(names)
+            names[label] = name
+        labels[spelling] = label
+    check_class_count(len(names), where)
+    return labels
+
+
+def _kinds(frame: pd.DataFrame, hidden: set[str | None], chosen: Mapping[str, str | Column]) -> dict[str, Column]:
+    shown = [name for name in frame if name not in hidden]
+    if not shown:
+        raise InputError("Besides its labels, the table has no column to show or to learn from.")
+    columns = {} if all(isinstance(chosen.get(name), Column) for name in shown) else guess_features(frame)
+    for name in shown:
+        kind: Any = chosen.get(name)
+        if isinstance(kind, Column):
+            columns[name] = kind
+        elif kind is not None:
+            if kind not in KINDS:
+                raise InputError(f"A column cannot be of kind {kind!r}. Choose one of: {', '.join(KINDS)}.")
+            columns[name] = replace(columns[name], kind=kind, note="")
+    return {name: columns[name] for name in shown}
+
+
+def _spread(labels: pd.Series, rng: np.random.Generator) -> list[int]:
+    """The rows in a random order, cut to the limit, but with some of every class."""
+    shuffled = labels.iloc[rng.permutation(len(labels))]
+    keep = (np.arange(len(shuffled)) < MAX_IMPORTED) | (shuffled.groupby(shuffled).cumcount() < 5)
+    return shuffled.index[keep].tolist()

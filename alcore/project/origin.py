@@ -1,0 +1,41 @@
+"""Finds the project that an export came from, which knows what the export cannot hold."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pandas as pd
+
+from alcore.errors import InputError
+from alcore.features.columns import Column
+from alcore.features.results import Results
+from alcore.project import home
+from alcore.project.data import Material, Settings
+from alcore.project.state import Ledger
+from alcore.project.store import Store, making_sense
+
+COMPARED_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str
+    classes: list[str]
+    # How each of the user's columns was used. Those that were hidden from the model are ignored.
+    columns: dict[str, Column]
+
+
+def find_origin(frame: pd.DataFrame, results: Results) -> Origin | None:
+    """The latest project in the home folder with these cells, and a class for each of these labels."""
+    theirs = frame.drop(columns=results.names)
+    labels = set(frame[results.label].unique()) - {""} if results.label else set()
+    for name in home.names():
+        with suppress(InputError), making_sense(path := home.path_of(name)):
+            settings = Settings.load(store := Store(path))
+            if settings.rows != len(frame) or not set(settings.columns) <= set(theirs):
+                continue
+            classes = list(Ledger().after(store.events_after(0)).classes.values())
+            cells = Material.load(store, None).frame.drop(columns=settings.results)
+            if labels <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs.head(COMPARED_ROWS)):
+                hidden = Column("ignored", note="It held the earlier project's labels or answer key.")
+                return Origin(name, classes, dict.fromkeys(cells, hidden) | settings.columns)
+    return None

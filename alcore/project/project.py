@@ -1,0 +1,369 @@
+"""A learner whose every event is on disk."""
+
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from alcore.errors import InputError, StaleError, number, whole_number, within_memory
+from alcore.features.columns import Column
+from alcore.goals.estimates import Accuracy
+from alcore.io.table import Progress, Table
+from alcore.learner import Learner
+from alcore.models import MODELS, make_trainer
+from alcore.project import export, intake
+from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
+from alcore.project.data import Material, cache_beside
+from alcore.project.lookahead import Lookahead
+from alcore.project.report import Standing
+from alcore.project.snapshot import take_snapshot
+from alcore.project.state import Ledger
+from alcore.project.store import Event, Store, check_free, making_sense
+from alcore.strategies.registry import make_strategy
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+# The name saved for a scikit-learn classifier, which the file cannot hold.
+CUSTOM = "custom"
+
+
+def _current(
+    method: Callable[Concatenate["Project", Arguments], Result],
+) -> Callable[Concatenate["Project", Arguments], Result]:
+    @wraps(method)
+    def wrapper(self: "Project", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with self._held():
+            return method(self, *args, **kwargs)
+
+    return wrapper
+
+
+class Project:
+    """Make one with `create` or `open`. Every change is on disk when its method returns, and can be undone."""
+
+    def __init__(self, store: Store, material: Material, estimator: Any) -> None:
+        self.path = store.path
+        self._store, self._material, self._estimator = store, material, estimator
+        self._lock, self._holds = threading.RLock(), 0
+        self._ledger = Ledger()
+        # The history that was open when a copy without all of it took the file's place.
+        self._displaced: list[Event] = []
+        self._known_learner: Learner | None = None
+        self._standing: Standing | None = None
+        self._lookahead = Lookahead(material.reserved)
+        self._catch_up()
+
+    @classmethod
+    @within_memory()
+    def create(
+        cls,
+        path: str | os.PathLike[str],
+        table: Table,
+        classes: Sequence[str] | None = None,
+        label_column: str | None = None,
+        strategy: str = "uncertainty",
+        model: Any = "auto",
+        check_every: int = 5,
+        seed: int = 0,
+        *,
+        answer_key: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        columns: Mapping[str, str | Column] | None = None,
+        merge_spellings: bool = True,
+        embeddings: str | None = None,
+        unlabelled: Sequence[str] | None = None,
+        progress: Progress | None = None,
+    ) -> "Project":
+        path = Path(path)
+        check_free(path)
+        if not isinstance(table, Table):
+            raise InputError("The table must come from read_table, which also takes a DataFrame.")
+        choices = _checked_choices(strategy, options, model)
+        classes = [] if classes is None else classes
+        settings, start = intake.plan(
+            table,
+            classes,
+            label_column,
+            answer_key,
+            columns or {},
+            merge_spellings,
+            check_every,
+            embeddings,
+            seed,
+            unlabelled,
+        )
+        material = Material(table.frame, settings, cache_beside(path), progress)
+        event = Event("start", start | {"choices": choices | {"check_every": settings.check_every, "target": None}})
+        learner = restore_learner(material, Ledger().after([event]), make_trainer(model))
+        event = replace(event, snapshot=take_snapshot(learner.view, material.reserved))
+        project = cls(Store.create(path, material.parts(table.source), [event]), material, model)
+        project._known_learner = learner
+        return project
+
+    @classmethod
+    @within_memory()
+    def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
+        """`model` is needed only to carry on with a scikit-learn classifier of your own."""
+        store = Store(Path(path))
+        with making_sense(store.path):
+            return cls(store, Material.load(store, progress), model)
+
+    @property
+    @_current
+    def labels(self) -> dict[int, str]:
+        return {row: self._ledger.names[label] for row, label in self._ledger.labels.items()}
+
+    @property
+    @_current
+    def classes(self) -> list[str]:
+        return list(self._ledger.classes.values())
+
+    @_current
+    def ask(self) -> Question | None:
+        """The same question stands until it is answered or skipped. None when no row is left."""
+        return next_question(self._material, self._ledger, self._learner)
+
+    @_current
+    def answer(self, question: Question, name: str) -> None:
+        """A new name adds a class."""
+        self._answer(self._confirm(question), self._class(name), "person")
+
+    @_current
+    def answer_from_key(self, question: Question) -> None:
+        """The answer key answers. Where it is blank, the row is skipped."""
+        if self._material.settings.answer_key is None:
+            raise InputError("This project has no answer key.")
+        question = self._confirm(question)
+        if (label := self._material.key_label(question.row)) is None:
+            self.skip(question)
+        else:
+            self._answer(question, {"label": self._ledger.heir(label)}, "answer key")
+
+    @_current
+    def skip(self, question: Question) -> None:
+        question = self._confirm(question)
+        learner = self._learner if question.check else self._learner.skip(question.row)
+        self._save(Event("skip", {"row": question.row, "check": question.check}), learner)
+
+    @_current
+    def undo(self) -> bool:
+        """Takes back the last change. False if there was none."""
+        if len(self._ledger.standing) < 2:
+            return False
+        self._save(Event("undo", {}), None)
+        return True
+
+    @_current
+    def set_label(self, row: int, name: str | None, *, note: str | None = None) -> None:
+        """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
+        row = whole_number("row", row, 0, self._material.settings.rows - 1)
+        data = {"label": None} if name is None else self._class(name)
+        if data["label"] != self._ledger.labels.get(row):
+            self._refit(Event("label", {"row": row, **data} | ({} if note is None else {"text": str(note)})))
+        elif note is not None:
+            self.set_note(row, note)
+
+    @_current
+    def set_note(self, row: int, text: str) -> None:
+        row = whole_number("row", row, 0, self._material.settings.rows - 1)
+        if text != self._ledger.notes.get(row, ""):
+            self._save(Event("note", {"row": row, "text": str(text)}), self._known_learner)
+
+    @_current
+    def add_class(self, name: str) -> None:
+        if "new_classes" in (data := self._class(name)):
+            self._save(Event("class", data), self._known_learner)
+
+    @_current
+    def rename_class(self, name: str, new_name: str) -> None:
+        """If another class already has the new name, the two are merged."""
+        classes, new_name = self._ledger.classes, intake.clean_name(new_name)
+        if (label := intake.find_class(name, classes)) is None:
+            raise InputError(f"There is no class called {name!r}.")
+        heir = intake.find_class(new_name, {other: classes[other] for other in classes if other != label})
+        if heir is not None:
+            self._refit(Event("merge", {"label": label, "into": heir}))
+        elif new_name != classes[label]:
+            self._save(Event("rename", {"label": label, "name": new_name}), self._known_learner)
+
+    @_current
+    def switch(
+        self, *, strategy: str | None = None, model: Any = None, options: Mapping[str, Any] | None = None
+    ) -> None:
+        """Changes the strategy, its options or the model. The labels stay."""
+        old = self._ledger.choices
+        name, kept = strategy_in_use(self._ledger)
+        options = kept if options is None and strategy in (None, name) else options
+        new = _checked_choices(strategy or name, options, "auto" if model is None else model)
+        if model is None:
+            new["model"] = old["model"]
+        changes = {key: value for key, value in new.items() if value != old[key]}
+        if model is not None and not isinstance(model, str):
+            self._estimator, changes["model"] = model, CUSTOM
+        if changes:
+            self._refit(Event("choose", changes))
+
+    @_current
+    def set_target(self, accuracy: float | None) -> None:
+        """The accuracy that would be good enough, from 0 to 1."""
+        self._choose("target", None if accuracy is None else number("The target", accuracy, 0.01, 0.999))
+
+    @_current
+    def ask_only_checks(self, only: bool) -> None:
+        """Check rows narrow the interval without changing the model."""
+        self._choose("check_every", 1 if only else self._material.settings.check_every)
+
+    def accuracy(self) -> Accuracy | None:
+        """Measured on check rows, or on rows held out of the answer key. None while unknown."""
+        return standing(self).accuracy
+
+    def export(self, path: str | os.PathLike[str], *, verbatim: bool = False) -> None:
+        """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
+        numeric = export.numeric_columns(self._material.settings)
+        export.save_table(export.labelled_table(standing(self)), Path(path), verbatim, numeric)
+
+    def predict(self, table: Table) -> Any:
+        """Another table with the same columns, as a DataFrame with this model's predictions added."""
+        if not isinstance(table, Table):
+            raise InputError("The table must come from read_table, which also takes a DataFrame.")
+        predicted, matched = export.predicted_table(standing(self), table)
+        for warning in matched.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return predicted
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        """One thread at a time, and only after reading what other processes have saved."""
+        with self._lock:
+            if not self._holds:
+                self._catch_up()
+            self._holds += 1
+            try:
+                yield
+            finally:
+                self._holds -= 1
+
+    def _catch_up(self) -> None:
+        """The file is the truth, even if it is now a copy with another history."""
+        known = self._store.events
+        if (kept := self._store.refresh()) < len(known):
+            self._displaced, self._ledger, kept = known, Ledger(), 0
+        if events := self._store.events[kept:]:
+            self._take(events)
+
+    @property
+    def _learner(self) -> Learner:
+        if self._known_learner is None:
+            self._known_learner = self._restore(self._ledger)
+        return self._known_learner
+
+    def _restore(self, ledger: Ledger) -> Learner:
+        name = ledger.choices["model"]
+        custom = "auto" if self._estimator is None else self._estimator
+        return restore_learner(self._material, ledger, make_trainer(name if name in MODELS else custom))
+
+    def _confirm(self, question: Question) -> Question:
+        asked = next_question(self._material, self._ledger, self._learner)
+        if asked is None or question is None or (question.row, question.number) != (asked.row, asked.number):
+            raise StaleError("This was not saved: that question has been resolved or replaced. Ask again.")
+        return asked
+
+    def _class(self, name: str) -> dict[str, Any]:
+        """The part of an event that names a class, adding it if it is new."""
+        name, classes = intake.clean_name(name), self._ledger.classes
+        if (label := intake.find_class(name, classes)) is not None:
+            return {"label": label}
+        intake.check_class_count(len(classes) + 1)
+        return {"label": len(self._ledger.names), "new_classes": [name]}
+
+    def _answer(self, question: Question, data: dict[str, Any], source: str) -> None:
+        learner = self._learner
+        source = "check" if question.check and source == "person" else source
+        data = data | {"row": question.row, "check": question.check, "source": source}
+        if question.check:
+            return self._save(Event("answer", data), learner)
+        after, snapshot = self._lookahead.outcome(learner, data["label"])
+        assert learner.proposal is not None
+        why = {key: value for key, value in learner.proposal.why.items() if key not in ("advised", "arms")}
+        data |= {"importance": float(after.view.importance[-1]), "memory": after.memory, "why": why}
+        return self._save(Event("answer", data, snapshot), after)
+
+    def _choose(self, key: str, value: Any) -> None:
+        if value != self._ledger.choices[key]:
+            self._save(Event("choose", {key: value}), self._known_learner)
+
+    def _refit(self, event: Event) -> None:
+        learner = self._restore(self._ledger.copy().after([event]))
+        self._save(replace(event, snapshot=take_snapshot(learner.view, self._material.reserved)), learner)
+
+    def _save(self, event: Event, learner: Learner | None) -> None:
+        """Disk first: if that fails, nothing has changed in memory either."""
+        self._store.append(event)
+        self._take([event], learner)
+
+    def _take(self, events: list[Event], learner: Learner | None = None) -> None:
+        self._ledger = self._ledger.after(events)
+        if learner is not self._known_learner:
+            self._lookahead.forget()
+        self._known_learner = learner
+
+
+@_current
+def standing(project: Project) -> Standing:
+    """This moment, which later changes leave alone."""
+    version = project._store.version
+    if project._standing is None or project._standing.version != version:
+        project._standing = Standing(project._material, project._ledger.copy(), project._learner, version)
+    return project._standing
+
+
+@contextmanager
+def unchanged_since(project: Project, version: str | None = None) -> Iterator[None]:
+    """Keeps other threads out. With a version, refuses a change that was decided on an outdated screen."""
+    with project._held():
+        if version is not None and project._store.version != version:
+            raise StaleError("This was not saved: the project has been changed in another tab or program.")
+        yield
+
+
+@_current
+def look_ahead(project: Project, question: Question) -> None:
+    """Gets ready for the three likeliest answers."""
+    if not question.check:
+        classes = project._ledger.classes
+        likeliest = sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))
+        project._lookahead.start(project._learner, likeliest[:3])
+
+
+def material_of(project: Project) -> Material:
+    """Without making the features, as `standing` would."""
+    return project._material
+
+
+def displaced(project: Project) -> bool:
+    """Whether changes that were made here went out of the file when another copy took its place."""
+    return bool(project._displaced)
+
+
+def rescue(project: Project, path: Path | None) -> None:
+    """Saves the history that is only in memory as a project of its own or, with no path, lets it go."""
+    with project._lock:
+        if path is not None:
+            source = b""
+            with suppress(InputError):
+                source = project._store.part("source")
+            Store.create(path, project._material.parts(source), project._displaced or project._store.events)
+        project._displaced = []
+
+
+def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any) -> dict[str, Any]:
+    options = deepcopy(dict(options or {}))
+    make_strategy(strategy, options)
+    make_trainer(model)
+    return {"strategy": strategy, "options": options, "model": model if isinstance(model, str) else CUSTOM}

@@ -1,0 +1,135 @@
+"""What a project's events add up to: its labels, classes, choices and the history behind its charts."""
+
+from collections import Counter
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+from alcore.project.store import Event
+
+
+@dataclass(frozen=True)
+class Point:
+    """A moment at which the model changed."""
+
+    labels: int
+    event: Event
+
+
+@dataclass
+class Ledger:
+    # A class's id is its place here. Ids only grow: a merged class keeps its place and points to its heir.
+    names: list[str] = field(default_factory=list)
+    heirs: dict[int, int] = field(default_factory=dict)
+    labels: dict[int, int] = field(default_factory=dict)
+    sources: dict[int, str] = field(default_factory=dict)
+    # The rows that the model learns from, in order, each with its importance weight.
+    taught: dict[int, float] = field(default_factory=dict)
+    # The rows that were labelled as check rows.
+    checked: set[int] = field(default_factory=set)
+    skipped: set[int] = field(default_factory=set)
+    notes: dict[int, str] = field(default_factory=dict)
+    # strategy, options, model, check_every and target.
+    choices: dict[str, Any] = field(default_factory=dict)
+    memory: dict[str, Any] = field(default_factory=dict)
+    # Questions answered, questions answered or skipped, and those of them that the learner had asked.
+    answers: int = 0
+    resolved: int = 0
+    step: int = 0
+    points: list[Point] = field(default_factory=list)
+    # The events that have not been undone. The first, which starts the project, cannot be.
+    standing: list[Event] = field(default_factory=list)
+
+    def after(self, events: Iterable[Event]) -> "Ledger":
+        """This ledger brought up to date, or, if anything was undone, a new one."""
+        standing, undone = list(self.standing), False
+        for event in events:
+            if event.kind == "undo":
+                standing.pop()
+                undone = True
+            else:
+                standing.append(event)
+        ledger = Ledger() if undone else self
+        for event in standing[len(ledger.standing) :]:
+            ledger._apply(event)
+        return ledger
+
+    def copy(self) -> "Ledger":
+        return Ledger(**{name: copy(value) for name, value in vars(self).items()})
+
+    @property
+    def classes(self) -> dict[int, str]:
+        return {label: name for label, name in enumerate(self.names) if label not in self.heirs}
+
+    @property
+    def counts(self) -> Counter[int]:
+        return Counter(self.labels.values())
+
+    def heir(self, label: int) -> int:
+        return self.heirs.get(label, label)
+
+    def _apply(self, event: Event) -> None:
+        data = event.data
+        self.names += data.get("new_classes", [])
+        match event.kind:
+            case "start":
+                self.choices = dict(data["choices"])
+                self.labels = dict(zip(data["rows"], data["labels"], strict=True))
+                self.sources = dict(zip(data["rows"], data["sources"], strict=True))
+                self.taught, self.checked = dict.fromkeys(data["taught"], 0.0), set(data["checked"])
+                self.skipped = set(data.get("skipped", ()))
+            case "answer" | "skip":
+                self._resolve(data)
+            case "label":
+                self._set(data["row"], data["label"])
+            case "choose":
+                if any(
+                    data.get(key, old) != old for key, old in self.choices.items() if key in ("strategy", "options")
+                ):
+                    self.memory = {}
+                self.choices = self.choices | data
+            case "rename":
+                self.names[data["label"]] = data["name"]
+            case "merge":
+                gone, heir = data["label"], data["into"]
+                self.heirs = {old: heir if new == gone else new for old, new in self.heirs.items()} | {gone: heir}
+                self.labels = {row: self.heir(label) for row, label in self.labels.items()}
+            case "class" | "note":
+                pass
+            case _:
+                raise ValueError(f"unknown event {event.kind!r}")
+        if "text" in data:
+            self.notes[data["row"]] = data["text"]
+        self.standing.append(event)
+        if event.snapshot:
+            self.points.append(Point(len(self.labels), event))
+
+    def _resolve(self, data: dict[str, Any]) -> None:
+        row = data["row"]
+        self.resolved += 1
+        self.step += not data["check"]
+        if "label" not in data:
+            self.skipped.add(row)
+            return
+        self.answers += 1
+        self.labels[row], self.sources[row] = data["label"], data["source"]
+        if data["check"]:
+            self.checked.add(row)
+        else:
+            self.taught[row], self.memory = data["importance"], data["memory"]
+
+    def _set(self, row: int, label: int | None) -> None:
+        """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
+        self.skipped.discard(row)
+        if label is None:
+            del self.labels[row], self.sources[row]
+            self.taught.pop(row, None)
+            self.checked.discard(row)
+            return
+        self.labels[row] = label
+        if row in self.checked:
+            self.sources[row] = "check"
+        else:
+            self.sources[row] = "person"
+            self.taught.setdefault(row, 0.0)

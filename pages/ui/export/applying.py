@@ -1,0 +1,42 @@
+"""Applies a project's model to another file."""
+
+import streamlit as st
+
+from alcore.io.write import Format
+from alcore.project import export
+from alcore.project.report import Standing
+from pages.ui import panels
+from pages.ui.downloads import download, every_format
+from pages.ui.reading import read_upload
+from pages.ui.text import counted, hint, plain
+
+PREVIEW_ROWS = 50
+
+
+def apply_model(now: Standing) -> None:
+    upload = st.file_uploader("A table with the same columns")
+    if not upload or (other := read_upload(upload, "apply")) is None:
+        return
+    known = st.session_state.get("apply result")
+    if not known or known[0] is not other or known[1] is not now:
+        with st.spinner("Predicting every row"):
+            known = st.session_state["apply result"] = other, now, *export.predicted_table(now, other)
+    predicted, matched = known[2:]
+    for warning in matched.warnings:
+        st.warning(plain(warning))
+    if matched.notes:
+        hint(" ".join(matched.notes))
+    prediction, confidence = predicted.columns[-2:]
+    counts = predicted[prediction].value_counts()
+    panels.count_chips(f"{counted(len(predicted), 'row')} predicted", now.ledger.classes, counts, "predicted-counts")
+    order = [prediction, confidence, *predicted.columns[:-4]]
+    st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
+
+    def button(title: str, format: Format, verbatim: bool) -> None:
+        download(
+            f"Predictions as {title}",
+            lambda: export.table_bytes(predicted, format, verbatim, export.predicted_numeric_columns(other)),
+            f"{other.stem} predicted.{format}",
+        )
+
+    every_format(predicted, "apply", button)

@@ -1,0 +1,153 @@
+"""The row card. The browser sends one event at a time, and again until it is acknowledged.
+
+Each event names the version of the project that was painted, so a repeat or a late one changes nothing.
+"""
+
+import threading
+import uuid
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from alcore import InputError, Project
+from alcore.errors import StaleError
+from alcore.project.asking import Question
+from alcore.project.intake import find_class
+from alcore.project.project import look_ahead, standing, unchanged_since
+from alcore.project.report import Standing
+from alcore.project.state import Ledger
+from pages.ui.component import mount
+from pages.ui.palette import class_colour
+
+MAX_PLAYED = 50
+LOOK_AHEAD_SECONDS = 0.12
+# The card puts text first and ignored columns last. The rest lie between, in the file's order.
+PLACES = {"text": -1, "ignored": 1}
+
+
+def row_card(project: Project) -> Standing:
+    """Call it inside the fragment "card". The fragment "charts" is redrawn when the keys pause."""
+    key = f"card-{project.path.name}".replace("__", "_-")
+    receipt = st.session_state.get(f"{key} receipt", {})
+    event = st.session_state.get(key, {}).get("outbox")
+    # The browser hands a restarted server its last event too, though that may have been settled long ago.
+    session = st.session_state.setdefault("card session", uuid.uuid4().hex)
+    if is_new := event and event["session"] == session and event["id"] != receipt.get("id"):
+        receipt = st.session_state[f"{key} receipt"] = {"id": event["id"], "error": _apply(project, event)}
+    shown = st.session_state.get("card shown", {}).get(key)
+    try:
+        with unchanged_since(project):
+            now, question = standing(project), project.ask()
+    except InputError:
+        if shown is None:
+            raise
+        now, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
+    st.session_state["card shown"] = {key: (now, question)}
+    if shown and shown[0].ledger.choices != now.ledger.choices and is_new:
+        st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
+
+    def redraw_if_playing() -> None:
+        if st.session_state[key]["outbox"]["kind"] == "key":
+            st.rerun(["card", "charts"])
+
+    data = _describe(now, question) | {"name": key, "session": session, "receipt": receipt}
+    mount(
+        "labelling/card",
+        *("outbox", "classes", "menus"),
+        key=key,
+        data=data,
+        on_outbox_change=redraw_if_playing,
+        on_idle_change=lambda: st.rerun("charts"),
+    )
+    if question:
+        # Starting at once would take the processor from sending and painting this row.
+        timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, now.version, question))
+        timer.daemon = True
+        timer.start()
+    return now
+
+
+def _look_ahead(project: Project, version: str, question: Question) -> None:
+    with suppress(InputError), unchanged_since(project, version):
+        look_ahead(project, question)
+
+
+def _apply(project: Project, event: dict[str, Any]) -> str:
+    """What to tell the user, or nothing if it is saved."""
+    try:
+        with unchanged_since(project, event["version"]):
+            question = Question(event["row"], event["number"])
+            match event["kind"]:
+                case "answer":
+                    project.answer(question, event["name"])
+                case "skip":
+                    project.skip(question)
+                case "undo":
+                    project.undo()
+                case "class":
+                    project.add_class(event["name"])
+                case "key":
+                    for _ in range(min(event["count"], MAX_PLAYED)):
+                        if asked := project.ask():
+                            project.answer_from_key(asked)
+    except StaleError as error:
+        return "" if _is_done(standing(project).ledger, event) else str(error)
+    except InputError as error:
+        return str(error) if "not saved" in str(error) else f"This was not saved. {error}"
+    return ""
+
+
+def _is_done(ledger: Ledger, event: dict[str, Any]) -> bool:
+    """The server may have stopped between saving this event and saying so."""
+    row = event["row"]
+    match event["kind"]:
+        case "answer":
+            return row in ledger.labels and ledger.names[ledger.labels[row]] == event["name"]
+        case "skip":
+            return row in ledger.skipped
+        case "undo":
+            return len(ledger.standing) < event["depth"]
+        case "class":
+            return find_class(event["name"], ledger.classes) is not None
+    return ledger.sources.get(row) == "answer key" or row in ledger.skipped
+
+
+def _describe(now: Standing, question: Question | None) -> dict[str, Any]:
+    settings, ledger = now.material.settings, now.ledger
+    shares = question.probabilities if question else {}
+    row = now.material.row(question.row) if question else {}
+    columns = sorted(settings.columns.items(), key=lambda pair: PLACES.get(pair[1].kind, 0))
+    return {
+        "version": now.version,
+        "row": question.row if question else None,
+        "number": ledger.resolved,
+        "check": bool(question and question.check),
+        "reason": question.reason if question else "",
+        "cells": [[name, row[name], column.kind] for name, column in columns] if question else [],
+        "classes": [
+            {"name": name, "colour": class_colour(label), "share": shares.get(name)}
+            for label, name in ledger.classes.items()
+        ],
+        "last": last_change(now),
+        "skipped": len(ledger.skipped),
+        "hasKey": settings.answer_key is not None,
+        "depth": len(ledger.standing),
+    }
+
+
+def last_change(now: Standing) -> str:
+    """What Undo would take back, or nothing."""
+    event = now.ledger.standing[-1]
+    data, names = event.data, now.ledger.names
+    if event.kind in ("answer", "label") and data["label"] is not None:
+        return f"row {data['row'] + 1:,} as {names[data['label']]}"
+    return {
+        "skip": f"row {data.get('row', 0) + 1:,} skipped",
+        "label": f"label taken off row {data.get('row', 0) + 1:,}",
+        "note": f"note on row {data.get('row', 0) + 1:,}",
+        "class": "a new class",
+        "rename": "a class renamed",
+        "merge": "two classes merged",
+        "choose": "a change of settings",
+    }.get(event.kind, "")

@@ -1,0 +1,103 @@
+"""The charts beside and below the Learn page's animation."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from alcore.simulation.task import Task
+from alcore.teaching import q_surface, switching
+from alcore.teaching.replay import Replay, accuracy_on_picked
+from pages.ui import figures
+from pages.ui.chart import chart
+from pages.ui.learn.lessons import STEPS
+from pages.ui.palette import GREY, strategy_colour
+from pages.ui.text import hint
+
+
+def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
+    """A chart that the animation unveils step by step."""
+    steps = min(STEPS, len(task.truth) - len(task.start))
+    with st.container(key=f"follow-{name.encode().hex()}"):
+        chart(figure.update_xaxes(range=[-0.5, steps + 0.5], dtick=10), name, height)
+
+
+def curves(task: Task, replays: Mapping[str, Replay], height: int) -> None:
+    hint("Accuracy on test points that nobody labels.", "Learning curves.")
+    scores = {name: pd.Series(replay.run.scores, name="value") for name, replay in replays.items()}
+    tables = {name: values.rename_axis("labels").reset_index() for name, values in scores.items()}
+    follow(figures.learning_curve(tables), "Learning curves", height, task)
+
+
+def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
+    for name, replay in replays.items():
+        if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
+            hint("A thicker band has more say.", f"Expert weights of {name}.")
+            follow(figures.expert_weights(steps), f"Expert weights of {name}", height, task)
+
+
+def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str]) -> None:
+    for column, (name, replay) in zip(st.columns(len(replays)), replays.items(), strict=True):
+        states = np.array(replay.run.states)
+        with column:
+            follow(
+                figures.state_heatmap(range(len(states)), states, dict(enumerate(classes))),
+                f"State of {name}",
+                140,
+                task,
+            )
+    hint(figures.STATE_HELP, "State vectors.")
+
+
+def picked_accuracy(task: Task, replays: Mapping[str, Replay]) -> None:
+    for name, replay in replays.items():
+        steps = len(replay.run.scores) - 1
+        seeming = accuracy_on_picked(task, replay.run.rows[:steps])
+        hint(
+            f"{seeming:.0%} on the {steps} points it picked, but {replay.run.scores[-1]:.0%} on test points.",
+            f"{name}:",
+        )
+
+
+def q_surfaces(task: Task) -> None:
+    for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
+        surface = q_surface.q_surface(task, step)
+        contour = {"type": "contour", "x": surface.scores, "y": surface.distances, "z": surface.values}
+        contour |= {
+            "colorscale": "Cividis",
+            "colorbar": {"title": "Q", "thickness": 10},
+            "line": {"width": 0},
+        }
+        hint(f"Q after {step} labels. It asks where it is brightest.", f"{title}.")
+        drawn = figures.figure([contour], "the model's score (50% is unsure)", "distance to the labelled points")
+        chart(drawn.update_xaxes(tickformat=".0%").update_layout(margin_t=4), f"Q-values, {title}", 245)
+
+
+def bandits(seed: int) -> None:
+    games = {
+        "EXP4 never forgets": switching.switching_game(None, seed),
+        "REXP4 restarts": switching.switching_game(switching.RESTART, seed),
+    }
+    swap, colours = (
+        [figures.upright(switching.STEPS / 2, "dash", "they swap")],
+        (GREY, strategy_colour("deal")),
+    )
+    charts = {
+        "Weight on the second expert": (
+            "It is the worse until they swap, then the better.",
+            lambda game: game.weights[:, 1],
+        ),
+        "Regret": (
+            "Reward lost against always following the best expert. Lower is better.",
+            lambda game: game.regret,
+        ),
+    }
+    for title, (help, values) in charts.items():
+        lines = [
+            {"y": values(game), "name": name, "mode": "lines", "line": {"color": colour, "width": 2.5}}
+            for (name, game), colour in zip(games.items(), colours, strict=True)
+        ]
+        hint(help, f"{title}.")
+        chart(figures.figure(lines, "pulls", shapes=swap), title, 225)

@@ -1,0 +1,76 @@
+"""The Learn page's animation. Every step is sent at once, so that playing needs no round trip."""
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from alcore.simulation.task import Task
+from alcore.strategies.registry import make_strategy
+from alcore.teaching.replay import GRID, Replay, bounds, replay_strategy
+from pages.ui import choices
+from pages.ui.component import mount
+from pages.ui.learn.lessons import STEPS
+from pages.ui.palette import class_colour, strategy_colour
+
+YOU = "you"
+LABELLED = 255
+
+
+def fingerprint(task: Task, model: str) -> str:
+    return f"{zlib.crc32(task.pool.features.tobytes() + task.truth.tobytes())}-{task.pool.seed}-{model}"
+
+
+def strategy_replay(task: Task, model: str, entry: str, options: Mapping[str, Any]) -> Replay:
+    name, own = choices.resolve(entry)
+    return _replay(task, fingerprint(task, model), json.dumps([name, {**own, **options}]))
+
+
+@st.cache_resource(max_entries=40, show_spinner="Running the strategies")
+def _replay(_task: Task, fingerprint: str, strategy: str) -> Replay:
+    return replay_strategy(_task, make_strategy(*json.loads(strategy)), STEPS)
+
+
+def picks(task: Task, key: str) -> list[int]:
+    """The points that the student has clicked."""
+    clicked = st.session_state.get(key, {}).get("picks") or []
+    return [row for row in dict.fromkeys(clicked) if row in range(len(task.truth)) and row not in task.start][:STEPS]
+
+
+def player(task: Task, replays: Mapping[str, Replay], key: str) -> None:
+    corner, far = bounds(task)
+    data = {
+        "example": key + "".join(replays),
+        "race": YOU in replays,
+        "steps": min(STEPS, len(task.truth) - len(task.start)),
+        "grid": GRID,
+        "points": ((task.pool.features - corner) / (far - corner)).round(4).tolist(),
+        "classes": task.truth.tolist(),
+        "start": task.start.tolist(),
+        "colours": [class_colour(label) for label in range(task.truth.max() + 1)],
+        "panels": [_panel(name, replay) for name, replay in replays.items()],
+    }
+    mount("learn/player", key=key, data=data, on_picks_change=lambda: None)
+
+
+def _panel(name: str, replay: Replay) -> dict[str, Any]:
+    def packed(values: Any) -> str:
+        return base64.b64encode(np.asarray(values).astype(np.uint8).tobytes()).decode()
+
+    return {
+        "title": "You" if name == YOU else choices.strategy_title(name),
+        "colour": strategy_colour(name),
+        "rows": replay.run.rows,
+        "accuracy": replay.run.scores,
+        "proposers": [why.get("expert", "") for why in replay.run.whys],
+        "regions": [packed(regions) for regions in replay.regions],
+        "leads": [packed(1 + 254 * leads) for leads in replay.leads],
+        "wishes": {
+            expert: {step: packed(np.nan_to_num(254 * wish, nan=LABELLED)) for step, wish in steps.items()}
+            for expert, steps in replay.wishes.items()
+        },
+    }

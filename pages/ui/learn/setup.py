@@ -1,0 +1,82 @@
+"""The Learn page's controls. The address holds them, so that a class can open the same example."""
+
+from dataclasses import asdict, replace
+
+import streamlit as st
+
+from alcore import InputError
+from alcore.models import MODELS, make_trainer
+from alcore.simulation.task import Task
+from alcore.teaching.toys import column_task, toy_task
+from pages.ui import choices
+from pages.ui.labelled_tables import uploaded_dataset
+from pages.ui.learn.lessons import LESSONS, OWN_TABLE, Setup
+
+DATA_TITLES = {
+    "moons": "Two moons",
+    "blobs": "Overlapping blobs",
+    "checkerboard": "Checkerboard",
+    "rare-cluster": "A rare cluster",
+    OWN_TABLE: "Two columns of my table",
+}
+
+
+def choose_lesson() -> str:
+    def preset(setup: Setup) -> None:
+        st.session_state.update({f"learn {name}": value for name, value in setup.to_address().items()})
+
+    if "learn lesson" not in st.session_state:
+        address = st.query_params
+        lesson = address["lesson"] if address.get("lesson") in LESSONS else next(iter(LESSONS))
+        strategies = [name for name in address.get_all("strategies") if name in choices.strategy_names()]
+        st.session_state["learn lesson"] = lesson
+        preset(LESSONS[lesson].setup.with_address(address.to_dict(), strategies))
+    st.segmented_control(
+        "Lesson",
+        list(LESSONS),
+        required=True,
+        format_func=lambda name: LESSONS[name].title,
+        key="learn lesson",
+        persist_state="session",
+        on_change=lambda: preset(LESSONS[st.session_state["learn lesson"]].setup),
+        label_visibility="collapsed",
+    )
+    return st.session_state["learn lesson"]
+
+
+def choose_setup(lesson: str) -> Setup:
+    st.multiselect(
+        "Strategies",
+        choices.strategy_names(),
+        format_func=choices.strategy_title,
+        max_selections=3,
+        key="learn strategies",
+        persist_state="session",
+    )
+    st.selectbox(
+        "Points", list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, key="learn data", persist_state="session"
+    )
+    st.slider("Noise", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
+    st.slider("Share of the second class", 0.05, 0.5, step=0.05, key="learn share", persist_state="session")
+    st.selectbox("Model", list(MODELS), format_func=choices.model_title, key="learn model", persist_state="session")
+    st.number_input("Random seed", 0, 9999, key="learn seed", persist_state="session")
+    values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
+    setup = replace(Setup(**values), strategies=tuple(values["strategies"]))
+    st.query_params.from_dict({"lesson": lesson, **setup.to_address()})
+    return setup
+
+
+def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
+    """The task and its class names. For the user's own table, it first asks for the file and two columns."""
+    trainer = make_trainer(setup.model)
+    if setup.data != OWN_TABLE:
+        return toy_task(setup.data, setup.noise, setup.share, trainer, setup.seed), ["blue", "orange"]
+    with st.expander("Your table", expanded="learn dataset" not in st.session_state):
+        if (dataset := uploaded_dataset("learn")) is None:
+            return None
+        numbers = [name for name, column in dataset.columns.items() if column.kind == "number"]
+        if len(numbers) < 2:
+            raise InputError("This table needs two columns of numbers, to place its rows on the page.")
+        left, right = st.columns(2)
+        x, y = left.selectbox("Across", numbers, 0), right.selectbox("Up", numbers, 1)
+    return column_task(dataset, x, y, trainer, setup.seed), dataset.classes

@@ -1,0 +1,146 @@
+"""The part of the new-project form that asks for the classes, and for columns that hold some."""
+
+import html
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from alcore import InputError
+from alcore.features.classes import class_key, label_cells, merge_spellings, placeholders, split_names
+from alcore.features.results import Results
+from alcore.io.limits import MAX_CLASSES
+from alcore.project.intake import class_names, exported_labels
+from pages.ui.palette import class_colour
+from pages.ui.text import counted, hint, plain
+
+LABEL_NAMES = ("label", "labels", "class", "category")
+ROLES = {
+    "label_column": ("Labels I already have", "A column in which some rows are labelled and the rest are blank."),
+    "answer_key": (
+        "Answer key",
+        "A column with every row's true class, for teaching or testing. It is hidden from you and the model.",
+    ),
+}
+# No column's name is blank.
+NONE = ""
+SHOWN_CLASSES = 30
+
+
+def class_fields(
+    frame: pd.DataFrame, results: Results | None, known: list[str], key: str
+) -> tuple[dict[str, Any], str]:
+    """Arguments for `Project.create`, and what the user has still to say before it can be called."""
+    typed = st.text_input(
+        "Class names, with commas between",
+        placeholder="spam, not spam",
+        help='Semicolons work too. Put quotes around a name that holds one: "x, y". You can add more classes later.',
+        key="upload classes",
+        live="400ms",
+    )
+    classes = split_names(typed)
+    roles, question = _column_fields(frame, results, classes, key)
+    # An export's labels were all given as classes, whatever they look like.
+    chosen = [name for name in roles.values() if name and name != (results and results.label)]
+    unlabelled, undecided = _placeholder_fields([label_cells(frame[name]) for name in chosen], classes, key)
+    found = {name: label_cells(frame[name], unlabelled) for name in chosen}
+    if results and results.label:
+        found[results.label] = frame[results.label]
+    named = set(map(class_key, classes))
+    classes += [name for name in known if class_key(name) not in named]
+    merge = _merge_field(classes, found)
+    try:
+        columns = [found[name] for name in sorted(found, key=lambda name: name != roles["answer_key"])]
+        _show_classes(class_names(classes, columns, merge))
+    except InputError as error:
+        st.warning(plain(error))
+    if not (classes or found):
+        question = question or "Type the class names, or choose a column that holds some labels."
+    return roles | {"classes": classes, "unlabelled": unlabelled, "merge_spellings": merge}, question or undecided
+
+
+def _column_fields(
+    frame: pd.DataFrame, results: Results | None, classes: list[str], key: str
+) -> tuple[dict[str, Any], str]:
+    """A column is taken unasked only if it holds labels, and brings no class besides those that were typed."""
+    names = [name for name in frame if name not in (results or ())[1:]]
+    exported = exported_labels(frame)
+    likely = exported or next((name for name in names if name.strip().lower() in LABEL_NAMES), None)
+    guesses: dict[str, str | None] = dict.fromkeys(ROLES, NONE)
+    offer, values = "", []
+    if likely and not (results and exported):
+        cells = label_cells(frame[likely])
+        blanks = cells.str.strip().isin(["", *placeholders(cells, classes)])
+        values = cells[~blanks].unique()[: MAX_CLASSES + 1].tolist()
+        theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
+        offer = "" if len(values) > MAX_CLASSES else "label_column" if blanks.any() else "answer_key"
+        if offer and (exported or theirs <= typed or (offer == "label_column" and not typed)):
+            guesses[offer] = likely
+        elif offer and theirs & typed:
+            guesses[offer] = None
+    elif exported:
+        guesses["label_column"] = exported
+
+    picked = st.session_state.setdefault(f"{key} picked", {})
+    if likely in picked.values():
+        guesses = dict.fromkeys(ROLES, NONE)
+    roles = guesses | picked
+    for place, (role, (title, help)) in zip(st.columns(2), ROLES.items(), strict=True):
+        field, fixed = f"{key} {role}", role == "label_column" and bool(results and exported)
+        st.session_state[field] = roles[role]
+        place.selectbox(
+            title,
+            names if fixed else [NONE, *names],
+            format_func=lambda name: name or "None",
+            placeholder="Choose",
+            help=help,
+            key=field,
+            on_change=lambda role=role, field=field: picked.update({role: st.session_state[field] or NONE}),
+        )
+    undecided = None in roles.values()
+    if offer and values and likely not in roles.values() and offer not in picked:
+        with st.container(border=True, gap="xsmall"):
+            listed = ", ".join(value[:30] for value in values[:5]) + "…" * (len(values) > 5)
+            hint(f"The column “{likely}” holds {listed}. Are those the classes that you want?")
+            with st.container(horizontal=True, gap="xsmall"):
+                use = "Yes, keep these labels" if offer == "label_column" else "Yes, use it as the answer key"
+                st.button(use, on_click=picked.update, args=({offer: likely},))
+                st.button("No, it is ordinary data", on_click=picked.update, args=({offer: NONE},))
+    question = f"Say first whether the column “{likely}” holds the classes that you want." if undecided else ""
+    if roles["label_column"] and roles["label_column"] == roles["answer_key"]:
+        question = "One column cannot be both the labels and the answer key. Set one of the two to None."
+    return {role: name or None for role, name in roles.items()}, question
+
+
+def _placeholder_fields(columns: list[pd.Series], classes: list[str], key: str) -> tuple[list[str], str]:
+    counts = placeholders(pd.concat(columns), classes) if columns else {}
+    unlabelled, question = [], ""
+    for name, count in counts.items():
+        title = plain(f"What does “{name}” mean? It is in {counted(count, 'row')}.")
+        meaning = st.radio(title, ["Not labelled yet", "A class"], None, key=f"{key} means {name}", horizontal=True)
+        if meaning is None:
+            question = f"Say first what “{name}” means."
+        elif meaning != "A class":
+            unlabelled.append(name)
+    return unlabelled, question
+
+
+def _merge_field(classes: list[str], found: dict[str, pd.Series]) -> bool:
+    cells = pd.concat([pd.Series(classes, dtype="str"), *found.values()])
+    spellings = merge_spellings(cells) if cells.nunique() <= 5 * MAX_CLASSES else {}
+    odd = [f"“{cell}” as “{usual}”" for cell, usual in spellings.items() if cell.strip() != usual]
+    merge = not odd or st.checkbox("Treat names that differ only in case or spaces as one class", True)
+    if odd and merge:
+        hint(", ".join(odd[:10]) + ".")
+    return merge
+
+
+def _show_classes(names: list[str]) -> None:
+    chips = "".join(
+        f'<span style="border-color:{class_colour(label)}">{html.escape(name[:80])}</span>'
+        for label, name in enumerate(names[:SHOWN_CLASSES])
+    )
+    more = f"and {len(names) - SHOWN_CLASSES} more" if len(names) > SHOWN_CLASSES else ""
+    if names:
+        total = f"<b>{counted(len(names), 'class')}:</b>"
+        st.html(f'<div class="al-chips" data-testid="classes">{total}{chips}{more}</div>')

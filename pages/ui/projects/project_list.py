@@ -1,0 +1,77 @@
+"""The earlier projects, to resume, rename or delete."""
+
+import streamlit as st
+
+from alcore import InputError
+from alcore.project import home
+from pages.ui import open_projects, session
+from pages.ui.text import counted, heading, hint, reported
+
+
+def project_list() -> None:
+    names = home.names()
+    if names:
+        heading("Your projects", tag="h2")
+    for name in names:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap="xxsmall"):
+                readable = _describe(name)
+            if st.button("Resume", key=f"resume {name}", type="primary", disabled=not readable):
+                session.go_to("label", name)
+            if st.button("Rename", key=f"rename {name}", disabled=not readable):
+                _rename(name)
+            if st.button("Delete", key=f"delete {name}"):
+                _delete(name)
+
+
+def too_big_advice() -> str:
+    return (
+        f"A project file of over {st.get_option('server.maxUploadSize')} MB cannot be dropped on the Projects page. "
+        f"Copy it into the folder of projects, which here is {home.folder()}, or open it with the command "
+        "“alcore FILE”. A table of that size has to be split."
+    )
+
+
+def _describe(name: str) -> bool:
+    try:
+        summary = home.summary(name)
+    except InputError as error:
+        heading(name, tag="h3")
+        hint(str(error))
+        return False
+    heading(
+        name,
+        f"{summary.labelled:,} of {counted(summary.rows, 'row')} labelled, with {summary.strategy}",
+        "h3",
+    )
+    st.progress(summary.labelled / summary.rows)
+    return True
+
+
+@st.dialog("Rename the project")
+def _rename(name: str) -> None:
+    with st.form("rename", border=False):
+        new_name = st.text_input("New name", name).strip()
+        if st.form_submit_button("Rename", type="primary"):
+            with reported():
+                home.rename(name, new_name)
+                for changed in (name, new_name):
+                    open_projects.forget(home.path_of(changed))
+                if st.session_state.get("project") == name:
+                    st.session_state["project"] = new_name
+                st.rerun()
+
+
+@st.dialog("Delete the project?")
+def _delete(name: str) -> None:
+    heading(name, tag="h3")
+    st.write("Its labels go with it, and this cannot be undone. Your original file is not touched.")
+    with st.container(horizontal=True), reported():
+        if st.button("Keep it"):
+            st.rerun()
+        if st.button("Delete for good", type="primary"):
+            home.delete(name)
+            open_projects.forget(home.path_of(name))
+            if st.session_state.get("project") == name:
+                del st.session_state["project"]
+            st.rerun()

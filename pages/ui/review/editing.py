@@ -1,0 +1,108 @@
+"""The Review page's forms. Each change is one event, so each can be undone."""
+
+import uuid
+from typing import Any
+
+import streamlit as st
+
+from alcore import InputError, Project
+from alcore.project.intake import find_class
+from alcore.project.project import standing, unchanged_since
+from alcore.project.report import Standing
+from alcore.project.state import Ledger
+from pages.ui.callbacks import noting_problem, show_problem
+from pages.ui.component import mount
+from pages.ui.labelling.card import last_change
+from pages.ui.text import heading, hint
+
+PREVIEW_CHARACTERS = 240
+
+
+def row_editor(project: Project, now: Standing) -> None:
+    ledger, settings = now.ledger, now.material.settings
+    with st.container(border=True):
+        heading("Edit a row", tag="h3")
+        st.session_state["review row"] = min(st.session_state.get("review row", 1), settings.rows)
+        row = st.number_input("Row", 1, settings.rows, key="review row") - 1
+        cells = " · ".join(now.material.frame.iloc[row][list(settings.columns)])
+        hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
+        _row_form(project, row, ledger)
+
+
+def _row_form(project: Project, row: int, ledger: Ledger) -> None:
+    names = list(ledger.classes.values())
+    label, note = ledger.classes.get(ledger.labels.get(row, -1)), ledger.notes.get(row, "")
+    keys = (f"label {row} {label}", f"new class {row} {label}", f"note {row} {note}")
+
+    def save(remove: bool) -> None:
+        """Only what was changed here is saved, so that another tab's work on the rest stays."""
+        chosen, typed, new_note = (st.session_state[key] for key in keys)
+        with noting_problem("row"), unchanged_since(project):
+            name = None if remove else _meant(project, label, chosen, typed.strip()) or project.labels.get(row)
+            project.set_label(row, name, note=None if new_note == note else new_note)
+            st.session_state[keys[1]] = ""
+
+    with st.form("row", border=False):
+        one, other = st.columns(2)
+        one.selectbox("Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0])
+        other.text_input("Or a new class", key=keys[1])
+        st.text_input("Note", note, key=keys[2])
+        with st.container(horizontal=True):
+            st.form_submit_button("Save", type="primary", on_click=save, args=(False,))
+            st.form_submit_button("Remove the label", disabled=label is None, on_click=save, args=(True,))
+    show_problem("row")
+
+
+def _meant(project: Project, label: str | None, chosen: str | None, typed: str) -> str | None:
+    """The class that the menu or the box asks for, or None if both are as they were."""
+    if chosen is None or chosen == label:
+        return typed or None
+    if typed and find_class(typed, {0: chosen}) is None:
+        raise InputError(
+            f"This was not saved: the menu says “{chosen}”, but “Or a new class” says “{typed}”. "
+            "Empty the box, or put the menu back."
+        )
+    if chosen not in project.classes:
+        raise InputError(f"This was not saved: “{chosen}” has been renamed or merged in another tab or program.")
+    return chosen
+
+
+def class_editor(project: Project, now: Standing) -> None:
+    def rename() -> None:
+        with noting_problem("classes"):
+            project.rename_class(st.session_state["class to change"], st.session_state["new name"])
+
+    classes = now.ledger.classes
+    with st.expander("Rename or merge classes"), st.form("classes", clear_on_submit=True, border=False):
+        st.selectbox("Class to change", list(classes.values()), key="class to change")
+        st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
+        st.form_submit_button("Rename or merge", disabled=not classes, on_click=rename)
+        show_problem("classes")
+
+
+def undo_button(project: Project, now: Standing) -> None:
+    # One dictionary for all runs, so that a quick second click builds on the first before the page is redrawn.
+    seen: dict[str, Any] = st.session_state.setdefault("review seen", {"turn": uuid.uuid4().hex, "done": {}})
+    seen["version"], change = now.version, last_change(now)
+
+    def undo() -> None:
+        clicks = st.session_state["undo"]["clicks"]
+        with noting_problem("undo"), unchanged_since(project):
+            if clicks["turn"] != seen["turn"]:
+                return
+            done, seen["done"][clicks["id"]] = seen["done"].get(clicks["id"], 0), clicks["count"]
+            if standing(project).version != seen["version"]:
+                seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
+                raise InputError(
+                    "Nothing was undone: the project has been changed in another tab or program. "
+                    "Check what was saved last, then press Undo again."
+                )
+            for _ in range(clicks["count"] - done):
+                project.undo()
+            seen["version"] = standing(project).version
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        data = {"turn": seen["turn"], "disabled": not change}
+        mount("review/undo", key="undo", data=data, width="content", on_clicks_change=undo)
+        hint(f"Last saved: {change}" if change else "Nothing to undo.")
+    show_problem("undo")
