@@ -164,7 +164,7 @@ def _write(table: Any, given: argparse.Namespace, numeric: list[str]) -> None:
 def _compare(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from alcore.io.write import save
+    from alcore.drafts import save
     from alcore.simulation.comparison import Comparison
     from alcore.simulation.dataset import Dataset
     from alcore.simulation.results import Results

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from alcore.errors import InputError
+
 _DRAFT = re.compile(r"\.alcore-draft-[0-9a-f]{32}")
 # In the home folder, which is ours alone, drafts of earlier releases are known by these names.
 _DRAFT_AT_HOME = re.compile(r"\.(alcore-draft-)?[0-9a-f]{32}(\.tmp(-journal)?)?")
@@ -42,3 +44,16 @@ def sweep(folder: Path, home: bool = False) -> None:
             ours = (_DRAFT_AT_HOME if home else _DRAFT).fullmatch(path.name)
             if ours and time.time() - path.lstat().st_mtime > ABANDONED_SECONDS:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def save(data: bytes, path: str | Path) -> None:
+    """Write a file whole or not at all, so that a failure leaves the old one as it was."""
+    path = Path(path)
+    try:
+        with draft_of(path) as draft:
+            write_durably(data, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path} could not be written: {error.strerror}. Close it if it is open, or choose another place."
+        ) from error

@@ -13,8 +13,8 @@ import numpy as np
 from tqdm import tqdm
 
 from alcore import Project
+from alcore.drafts import save
 from alcore.io.table import Table
-from alcore.io.write import save
 from alcore.simulation.dataset import Dataset, load_folder
 from alcore.simulation.parallel import run_jobs
 

@@ -15,17 +15,16 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "__main__",
     "cli",
-    "launcher training teaching origin",
-    "project browse explain home",
-    "outputs",
-    "simulation standing lookahead",
-    "intake asking estimates snapshot",
-    "material ledger",
-    "learner store",
+    "launcher training teaching",
+    "project simulation",
+    "goals",
+    "learner",
     "strategies",
     "view",
-    "models data",
-    "arrays errors drafts",
+    "models io",
+    "features",
+    "drafts",
+    "arrays errors",
 ]
 DEPTH = {part: depth for depth, line in enumerate(LAYERS) for part in line.split()}
 ONLY_IN = {"streamlit": {"launcher"}, "torch": {"training"}, "plotly": set(), "pages": set(), "pickle": set()}

@@ -11,8 +11,7 @@ from contextlib import suppress
 
 import pandas as pd
 
-from alcore.io.limits import MAX_CLASSES
-
+MAX_CLASSES = 200
 # Each of these can also be a true class, so it is a question for the user.
 _PLACEHOLDER = re.compile(
     r"[-–—?.]+|#?n\.?/?a\.?|<na>|nan|null|none|nil|missing|unknown|\\n|-1|-9+|9{2,}|unlabell?ed|to ?do|tbd"

@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from alcore.features.cells import cells_of, sample_of
 from alcore.features.values import MEASURE, is_missing, to_dates, to_numbers
-from alcore.io.table import cells_of, sample_of
 
 Kind = Literal["number", "category", "text", "date", "ignored"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

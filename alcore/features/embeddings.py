@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from alcore.drafts import save
 from alcore.errors import InputError
-from alcore.io.table import Progress
-from alcore.io.write import save
+from alcore.features.cells import Progress
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 128

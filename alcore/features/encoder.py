@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alcore.errors import InputError
+from alcore.features.cells import Progress, cells_of, sample_of
 from alcore.features.columns import Column, parse_dates, parse_numbers
 from alcore.features.embeddings import embed
-from alcore.io.table import Progress, cells_of, sample_of
 
 _FIT_ROWS = 50_000
 _CHUNK_ROWS = 25_000

@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from alcore.errors import InputError
+from alcore.features.cells import cells_of, listed, sample_of
 from alcore.features.classes import class_key
 from alcore.features.columns import Column, parse_dates, parse_numbers
 from alcore.features.values import MEASURE, is_missing, to_dates, to_numbers
-from alcore.io.table import Table, cells_of, listed, sample_of
 
 _SAMPLE_ROWS = 5000
 
@@ -25,11 +25,11 @@ class Matched:
     warnings: list[str] = field(default_factory=list)
 
 
-def match_table(table: Table, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
-    """`own` is the project's table, and `columns` how it was read."""
+def match_table(other: pd.DataFrame, typed: bool, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
+    """`typed` is as for `Table`. `own` is the project's table, and `columns` how it was read."""
     used = {name: column for name, column in columns.items() if column.kind != "ignored"}
-    names = _match_names(list(used), list(table.frame.columns), list(own.columns))
-    frame = table.frame[list(names.values())].set_axis(list(names), axis=1)
+    names = _match_names(list(used), list(other.columns), list(own.columns))
+    frame = other[list(names.values())].set_axis(list(names), axis=1)
     matched, sample = Matched(frame), sample_of(frame, _SAMPLE_ROWS)
     if renamed := [f'"{theirs}" as "{ours}"' for ours, theirs in names.items() if ours != theirs]:
         matched.notes.append(f"Columns were matched by their names: {listed(renamed)}.")
@@ -43,7 +43,7 @@ def match_table(table: Table, own: pd.DataFrame, columns: Mapping[str, Column]) 
     for name, column in used.items():
         cells = frame[name]
         if column.kind == "number":
-            comma = _settled(name, commas, column.decimal == "," and not table.typed)
+            comma = _settled(name, commas, column.decimal == "," and not typed)
             frame[name], usable = _numbers(cells, own[name], column, Column("number", "," if comma else "."))
         elif column.kind == "date":
             moments = parse_dates(cells, Column("date", day_first=_settled(name, days, column.day_first)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from alcore.io.table import free_name
+from alcore.features.cells import free_name
 
 _NAMES = ("label", "label_source", "prediction", "confidence")
 _SOURCES = ("person", "check", "imported", "answer key", "model", "skipped", "")

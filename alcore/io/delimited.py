@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alcore.errors import InputError
+from alcore.features.cells import listed
 from alcore.io import guard
 from alcore.io.decoding import open_text
 from alcore.io.records import ROWS, Batch, Records, collect
 from alcore.io.separators import SEPARATORS, guess_separator, split
-from alcore.io.table import listed
 
 _BLOCK = 2**20
 _MAX_LINE = 10_000_000

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from alcore.errors import InputError
+from alcore.features.cells import listed
 from alcore.io.limits import check_shape
 from alcore.io.margins import guess_footer, guess_start, names_columns
 from alcore.io.records import Records
-from alcore.io.table import frame_of, listed
+from alcore.io.table import frame_of
 
 Auto = Literal["auto"]
 

@@ -5,7 +5,6 @@ from alcore.errors import InputError
 MAX_ROWS = 2_000_000
 MAX_LINES = 10 * MAX_ROWS  # blank ones too
 MAX_COLUMNS = 2_500
-MAX_CLASSES = 200
 MAX_BYTES = 500 * 2**20  # unpacked
 MAX_CELLS = MAX_BYTES // 2  # as many as a CSV file of that size can fill
 

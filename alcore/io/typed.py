@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alcore.errors import InputError
+from alcore.features.cells import listed
 from alcore.io.limits import check_lines, check_shape
-from alcore.io.table import frame_of, listed
+from alcore.io.table import frame_of
 
 _BATCH_CHARACTERS = 2**21
 _MAX_LINE = 50_000_000

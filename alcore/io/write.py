@@ -4,7 +4,6 @@ import codecs
 import io
 from collections.abc import Collection
 from itertools import chain
-from pathlib import Path
 from typing import Literal
 
 import pandas as pd
@@ -12,10 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from alcore.drafts import draft_of, write_durably
 from alcore.errors import InputError
+from alcore.features.cells import cells_of
 from alcore.io.guard import at_risk, guard
-from alcore.io.table import cells_of
 from alcore.io.typed import text_of
 from alcore.io.workbook import EXPORT_PROPERTY
 
@@ -113,16 +111,3 @@ def _is_exact_number(text: str) -> bool:
     except ValueError:
         return False
     return text == "0" or (1e-300 < abs(number) < 1e15 and text_of(number) == text)
-
-
-def save(data: bytes, path: str | Path) -> None:
-    """Write a file whole or not at all, so that a failure leaves the old one as it was."""
-    path = Path(path)
-    try:
-        with draft_of(path) as draft:
-            write_durably(data, draft)
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"{path} could not be written: {error.strerror}. Close it if it is open, or choose another place."
-        ) from error

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Ints
+from alcore.features.cells import free_name
 from alcore.features.columns import parse_dates, parse_numbers
-from alcore.io.table import free_name
 from alcore.project.asking import waiting_check_rows
 from alcore.project.export import results
 from alcore.project.report import Standing

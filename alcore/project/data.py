@@ -12,9 +12,9 @@ import pandas as pd
 
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
+from alcore.features.cells import Progress
 from alcore.features.columns import Column
 from alcore.features.encoder import Encoder
-from alcore.io.table import Progress
 from alcore.io.write import write_table
 from alcore.project.store import Store
 from alcore.view import SHORTLIST, STATE_SIZE, Pool

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Floats, Ints
+from alcore.drafts import save
 from alcore.errors import InputError
 from alcore.features.columns import guess_columns
 from alcore.features.matching import Matched, match_table
 from alcore.features.results import find_results, with_results
 from alcore.io.table import Table
-from alcore.io.write import Format, save, write_table
+from alcore.io.write import Format, write_table
 from alcore.project.data import Settings
 from alcore.project.report import Standing
 from alcore.project.store import Event
@@ -40,7 +41,7 @@ def predicted_table(now: Standing, table: Table) -> tuple[pd.DataFrame, Matched]
     if now.learner.view.model is None:
         raise InputError("There is no model yet. Label rows of at least two classes first.")
     frame, material = table.frame, now.material
-    matched = match_table(table, material.frame, material.settings.columns)
+    matched = match_table(frame, table.typed, material.frame, material.settings.columns)
     features = material.encoder.transform(matched.frame)
     guesses = _guesses(now.ledger.names, len(frame), now.learner.view.model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:

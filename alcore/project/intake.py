@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from alcore.errors import InputError, whole_number
-from alcore.features.classes import class_key, label_cells, merge_spellings, natural_order, placeholders
+from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, natural_order, placeholders
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_remains, find_results
-from alcore.io.limits import MAX_CLASSES
 from alcore.io.table import Table
 from alcore.project.data import Settings
 

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from alcore.errors import InputError, StaleError, number, whole_number, within_memory
+from alcore.features.cells import Progress
 from alcore.features.columns import Column
 from alcore.goals.estimates import Accuracy
-from alcore.io.table import Progress, Table
+from alcore.io.table import Table
 from alcore.learner import Learner
 from alcore.models import MODELS, make_trainer
 from alcore.project import export, intake

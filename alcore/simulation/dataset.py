@@ -10,12 +10,11 @@ import pandas as pd
 
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
-from alcore.features.classes import label_cells, merge_spellings
+from alcore.features.classes import MAX_CLASSES, label_cells, merge_spellings
 from alcore.features.columns import Column
 from alcore.features.encoder import Encoder
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_results
-from alcore.io.limits import MAX_CLASSES
 from alcore.io.read import read_table
 from alcore.io.table import Table
 

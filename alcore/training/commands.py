@@ -7,8 +7,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from alcore.drafts import save
 from alcore.errors import InputError, choice, whole_number
-from alcore.io.write import save
 from alcore.models import make_trainer
 from alcore.simulation.dataset import load_folder
 from alcore.simulation.parallel import give_way, use_one_thread

@@ -9,7 +9,7 @@ from streamlit import runtime
 
 
 def mount(name: str, *parts: str, **arguments: Any) -> Any:
-    """`name` is a path such as "labelling/card". `parts` name other scripts beside it, which are put in front of its own."""
+    """`name` is a path such as "labelling/card". `parts` name other scripts beside it, to go before its own."""
     return _registered(name, parts, runtime.get_instance() if runtime.exists() else None)(**arguments)
 
 

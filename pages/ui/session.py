@@ -14,7 +14,7 @@ from pages.ui.navigation import page
 from pages.ui.text import heading, hint, plain
 
 if TYPE_CHECKING:
-    from alcore.io.table import Progress
+    from alcore.features.cells import Progress
 
 
 def current_project() -> tuple[str, "alcore.Project"]:

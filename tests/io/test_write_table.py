@@ -10,11 +10,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from alcore.drafts import save
 from alcore.errors import InputError
 from alcore.features.classes import merge_spellings
 from alcore.features.results import find_results, with_results
 from alcore.io.read import read_table
-from alcore.io.write import Format, guarded_cells, save, write_table
+from alcore.io.write import Format, guarded_cells, write_table
 
 AWKWARD = [
     *"'=+-@\",;\t\r\n #1\x00\ufeff",

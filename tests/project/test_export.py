@@ -159,14 +159,14 @@ def test_dates_codes_and_units_are_matched_or_counted():
     columns = {"day": Column("date", day_first=True), "zip": Column("category"), "mass": Column("number")}
     columns["price"] = Column("number", ",")
     other = read_table(b"Day,zip,mass,price\n01/02/2024,292,300 g,1.250\n12/25/2024,7,2 kg,0.5\n,NA,,\n")
-    matched = match_table(other, own, columns)
+    matched = match_table(other.frame, False, own, columns)
     assert parse_dates(matched.frame["day"], columns["day"])[0] == np.datetime64("2024-01-02")
     assert parse_numbers(matched.frame["price"], columns["price"])[:2].tolist() == [1.25, 0.5]
     assert matched.frame["zip"][0] == "00292"
     assert matched.warnings[0].startswith('2 of the cells could not be used, and count as missing: 1 in "zip"')
     assert '1 in "mass", such as "300 g"' in matched.warnings[0]
     with pytest.raises(InputError, match="could both be"):
-        match_table(read_table(b"Day,DAY\n1,2\n"), own, columns)
+        match_table(read_table(b"Day,DAY\n1,2\n").frame, False, own, columns)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from alcore.project import browse, explain
 from alcore.project.project import look_ahead, standing
 from alcore.strategies.registry import STRATEGIES
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def visible(project):

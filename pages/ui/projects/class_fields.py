@@ -7,9 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from alcore import InputError
-from alcore.features.classes import class_key, label_cells, merge_spellings, placeholders, split_names
+from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, placeholders, split_names
 from alcore.features.results import Results
-from alcore.io.limits import MAX_CLASSES
 from alcore.project.intake import class_names, exported_labels
 from pages.ui.palette import class_colour
 from pages.ui.text import counted, hint, plain

@@ -8,10 +8,11 @@ import streamlit as st
 
 from alcore import InputError, Project
 from alcore.features import embeddings
+from alcore.features.cells import listed
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import LOOKALIKE, guess_features
 from alcore.features.results import Results, find_remains, find_results
-from alcore.io.table import Table, listed
+from alcore.io.table import Table
 from alcore.models import MODELS
 from alcore.project import home
 from alcore.project.origin import Origin, find_origin

@@ -15,8 +15,9 @@ import streamlit as st
 
 import alcore
 from alcore import InputError
-from alcore.io.table import free_name
-from alcore.io.write import save, write_table
+from alcore.drafts import save
+from alcore.features.cells import free_name
+from alcore.io.write import write_table
 from alcore.project import home
 from alcore.simulation.dataset import Dataset
 from alcore.strategies.policy import Policy

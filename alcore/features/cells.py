@@ -1,0 +1,34 @@
+"""Small helpers for frames of cell text."""
+
+from collections.abc import Callable, Container, Sequence
+from itertools import chain, count
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+Progress = Callable[[float, str], None]
+"""Is told the share done, from 0 to 1, and what is being done."""
+
+
+def cells_of(series: pd.Series) -> pa.Array:
+    """A column's text as one Arrow array, which is searched and converted at C speed."""
+    cells = pa.array(series if series.dtype == "str" else series.astype("str"), pa.large_string())
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()
+    return cells.fill_null("")
+
+
+def sample_of(frame: pd.DataFrame, rows: int) -> pd.DataFrame:
+    """At most so many rows, always the same ones."""
+    return frame if len(frame) <= rows else frame.sample(rows, random_state=0).sort_index()
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3`... that is not taken."""
+    return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)
+
+
+def listed(items: Sequence[object] | np.ndarray, most: int = 20) -> str:
+    """For a note: the first few, and how many more there are."""
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
