@@ -15,8 +15,8 @@ def softmax(scores: Floats) -> Floats:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def entropy(shares: Floats) -> Floats:
-    return -(shares * np.log(np.maximum(shares, 1e-30))).sum(axis=-1)
+def entropy(probabilities: Floats) -> Floats:
+    return -(probabilities * np.log(np.maximum(probabilities, 1e-30))).sum(axis=-1)
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:

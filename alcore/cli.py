@@ -138,10 +138,10 @@ def _read(given: argparse.Namespace) -> Any:
 
 def _export(given: argparse.Namespace) -> None:
     from alcore.project.export import labelled_table, numeric_columns
-    from alcore.project.project import standing
+    from alcore.project.project import report_of
 
-    now = standing(_open(given.project))
-    _write(labelled_table(now), given, numeric_columns(now.material.settings))
+    report = report_of(_open(given.project))
+    _write(labelled_table(report), given, numeric_columns(report.data.settings))
 
 
 def _predict(given: argparse.Namespace) -> None:

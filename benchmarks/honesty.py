@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from alcore import Project
-from alcore.project.project import standing
-from alcore.project.report import Standing
+from alcore.project.project import report_of
+from alcore.project.report import Report
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.paired import mean_interval
 from alcore.strategies.registry import STRATEGIES
@@ -21,21 +21,21 @@ TARGETS = (0.6, 0.7, 0.8, 0.9)
 DOUBT_SEEDS, DOUBT_ANSWERS, FLIPPED = 3, 150, 0.05
 
 
-def at_the_end(steps: Iterable[Project]) -> Standing:
-    return deque(map(standing, steps), 1)[0]
+def at_the_end(steps: Iterable[Project]) -> Report:
+    return deque(map(report_of, steps), 1)[0]
 
 
-def true_accuracy(now: Standing, dataset: Dataset) -> float:
+def true_accuracy(report: Report, dataset: Dataset) -> float:
     """On every row that the model has not learned from."""
-    assert now.guesses is not None
-    return float(np.delete(now.guesses[0] == dataset.labels, list(now.ledger.taught)).mean())
+    assert report.guesses is not None
+    return float(np.delete(report.guesses[0] == dataset.labels, list(report.state.training_rows)).mean())
 
 
-def assisted_interval(now: Standing) -> list[float]:
+def assisted_interval(report: Report) -> list[float]:
     """Prediction-powered: the mean confidence on all rows, corrected by its error on the check rows."""
-    assert now.guesses is not None
-    confidence, (truth, guesses) = now.guesses[1], now.graded
-    errors = (truth == guesses) - confidence[now.material.reserved[now.truth >= 0]]
+    assert report.guesses is not None
+    confidence, (truth, guesses) = report.guesses[1], report.graded
+    errors = (truth == guesses) - confidence[report.data.holdout[report.truth >= 0]]
     return list(np.clip(confidence.mean() + np.array(mean_interval(errors)[1:]), 0, 1))
 
 
@@ -43,9 +43,11 @@ def coverage(data: Path, name: str, strategy: str) -> list[list[float]]:
     dataset, found = held_out(data)[name], []
     for seed in range(COVERAGE_SEEDS):
         seed += 100 * list(STRATEGIES).index(strategy)
-        now = at_the_end(simulated_project(dataset, seed, COVERAGE_ANSWERS, strategy=strategy, model="logistic"))
-        if now.accuracy:
-            found.append([true_accuracy(now, dataset), now.accuracy.low, now.accuracy.high, *assisted_interval(now)])
+        report = at_the_end(simulated_project(dataset, seed, COVERAGE_ANSWERS, strategy=strategy, model="logistic"))
+        if report.accuracy:
+            found.append(
+                [true_accuracy(report, dataset), report.accuracy.low, report.accuracy.high, *assisted_interval(report)]
+            )
     return found
 
 
@@ -53,26 +55,26 @@ def stopping(data: Path, name: str, seed: int) -> dict[str, Any]:
     """The user looks after every label, and stops the first time that a target is called reached."""
     dataset, reached, levelled = held_out(data)[name], {}, None
     for project in simulated_project(dataset, seed, STOPPING_ANSWERS, model="logistic"):
-        now = standing(project)
+        report = report_of(project)
         for target in TARGETS:
-            if now.accuracy and target not in reached and now.accuracy.low >= target:
-                reached[target] = true_accuracy(now, dataset) < target
-        if levelled is None and now.advice and now.advice.state == "levelled off":
-            levelled = len(now.ledger.labels), reserved_accuracy(now, dataset)
-    gain = levelled and [levelled[0], reserved_accuracy(now, dataset) - levelled[1]]
+            if report.accuracy and target not in reached and report.accuracy.low >= target:
+                reached[target] = true_accuracy(report, dataset) < target
+        if levelled is None and report.advice and report.advice.state == "levelled off":
+            levelled = len(report.state.labels), reserved_accuracy(report, dataset)
+    gain = levelled and [levelled[0], reserved_accuracy(report, dataset) - levelled[1]]
     return {"wrong": list(reached.values()), "levelled": gain}
 
 
-def reserved_accuracy(now: Standing, dataset: Dataset) -> float:
-    rows = now.material.reserved
-    return float(np.mean(now.learner.view.fitted.predict(now.material.pool.features[rows]) == dataset.labels[rows]))
+def reserved_accuracy(report: Report, dataset: Dataset) -> float:
+    rows = report.data.holdout
+    return float(np.mean(report.learner.view.fitted.predict(report.data.pool.features[rows]) == dataset.labels[rows]))
 
 
 def doubts(data: Path, name: str, seed: int) -> list[int]:
     dataset = held_out(data)[name]
-    now = at_the_end(simulated_project(dataset, seed, DOUBT_ANSWERS, FLIPPED))
-    flipped = {row for row, label in now.ledger.labels.items() if label != dataset.labels[row]}
-    return [len(flipped & set(now.doubts.index[: len(now.ledger.labels) // 10])), len(flipped)]
+    report = at_the_end(simulated_project(dataset, seed, DOUBT_ANSWERS, FLIPPED))
+    flipped = {row for row, label in report.state.labels.items() if label != dataset.labels[row]}
+    return [len(flipped & set(report.doubts.index[: len(report.state.labels) // 10])), len(flipped)]
 
 
 def main() -> None:

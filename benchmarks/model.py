@@ -6,7 +6,7 @@ import numpy as np
 
 from alcore.learner import Learner
 from alcore.models import make_trainer
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from alcore.simulation.paired import Interval, mean_interval
 from alcore.simulation.protocols import deal_paper_task
 from alcore.strategies.registry import make_strategy
@@ -23,13 +23,13 @@ def model_trial(data: Path, name: str, model: str, seed: int) -> dict[str, float
     dataset, curve = held_out(data)[name], []
     for answers, project in enumerate(simulated_project(dataset, seed, ANSWERS, model=model), 1):
         if answers % 10 == 0:
-            now = standing(project)
-            # The reserved rows are a test set, though only a few of them have been asked.
-            rows, fitted = now.material.reserved, now.learner.view.model
-            guesses = fitted.predict(now.material.pool.features[rows]) if fitted else now.learner.view.labels[0]
+            report = report_of(project)
+            # The holdout rows are a test set, though only a few of them have been asked.
+            rows, fitted = report.data.holdout, report.learner.view.model
+            guesses = fitted.predict(report.data.pool.features[rows]) if fitted else report.learner.view.labels[0]
             curve.append(np.mean(guesses == dataset.labels[rows]))
-    assert now.guesses is not None
-    wrong = np.delete(now.guesses[0] != dataset.labels, list(now.ledger.labels))
+    assert report.guesses is not None
+    wrong = np.delete(report.guesses[0] != dataset.labels, list(report.state.labels))
     return {"wrong": int(wrong.sum()), "accuracy": 100 * float(np.mean(curve))}
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from alcore.io.write import write_table
 from alcore.project import export
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from alcore.project.store import Store
 from pages.ui import panels
 from pages.ui.downloads import download, download_table, every_format
@@ -16,18 +16,18 @@ from pages.ui.text import heading, hint, plain, reported
 
 ensure_routed()
 name, project = current_project()
-now = standing(project)
+report = report_of(project)
 heading("Export", name)
-panels.accuracy_line(now)
-panels.class_counts(now)
+panels.accuracy_line(report)
+panels.class_counts(report)
 with st.spinner("Predicting every row"):
-    table = export.labelled_table(now)
+    table = export.labelled_table(report)
 label, source, prediction, confidence = table.columns[-4:]
 hint(
     f"Every row, with your cells unchanged and four new columns: {label} (your answer, or blank), {source}, "
     + (
         f"{prediction} (the model's answer for every row) and {confidence}."
-        if now.learner.view.model
+        if report.learner.view.model
         else f"{prediction} and {confidence}. The last two stay blank until you have labelled rows of two classes."
     )
 )
@@ -41,7 +41,7 @@ hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The
 left, right = st.columns([3, 2], border=True)
 with left, reported():
     heading("Apply this model to another file", tag="h3")
-    apply_model(now)
+    apply_model(report)
 with right:
     heading("Keep a record", tag="h3")
     download(

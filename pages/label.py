@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from pages.ui import panels, warmup
 from pages.ui.labelling.card import row_card
 from pages.ui.labelling.toolbar import toolbar
@@ -22,19 +22,19 @@ counts = beside.container()
 @st.fragment(key="card")
 def card() -> None:
     with reported():
-        now = row_card(project)
+        report = row_card(project)
         with counts:
-            panels.class_counts(now)
+            panels.class_counts(report)
     warmup.freeze()
 
 
 @st.fragment(key="charts")
 def charts() -> None:
     with reported(), st.container(gap="xxsmall"):
-        now = standing(project)
-        panels.accuracy_line(now)
-        hint(panels.model_in_use(now), "Model.")
-        panels.three_charts(now, CHART_HEIGHT)
+        report = report_of(project)
+        panels.accuracy_line(report)
+        hint(panels.model_in_use(report), "Model.")
+        panels.three_charts(report, CHART_HEIGHT)
     warmup.freeze()
 
 

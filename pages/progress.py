@@ -5,7 +5,7 @@ import streamlit as st
 
 from alcore.goals.estimates import RARE
 from alcore.project import explain
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from pages.ui import panels
 from pages.ui.chart import chart, placeholder
 from pages.ui.navigation import ensure_routed
@@ -18,23 +18,23 @@ MATRIX_CLASSES = 15
 
 ensure_routed()
 name, project = current_project()
-now = standing(project)
+report = report_of(project)
 heading("Progress", name)
-panels.accuracy_line(now)
-panels.class_counts(now)
-stopping_advice(project, now)
+panels.accuracy_line(report)
+panels.class_counts(report)
+stopping_advice(project, report)
 charts, classes, model = st.tabs(["Charts", "Class by class", "What the model goes by"], on_change="rerun")
 
 if charts.open:
     with charts:
-        panels.three_charts(now, 320)
+        panels.three_charts(report, 320)
 
 if classes.open:
     with classes:
-        if now.accuracy is None:
-            placeholder(panels.why_no_accuracy(now), 200)
+        if report.accuracy is None:
+            placeholder(panels.why_no_accuracy(report), 200)
         else:
-            report, rows = now.class_report, f"{panels.measured_on(now)}s"
+            report, rows = report.class_report, f"{panels.measured_on(report)}s"
             left, right = st.columns(2, gap="large")
             with left:
                 hint("When the model names a class, how often is it right?", "Precision.")
@@ -55,10 +55,10 @@ if classes.open:
             with right:
                 if len(report) <= MATRIX_CLASSES:
                     hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
-                    chart(figures.confusion(now.confusion), "Confusion matrix", 380)
+                    chart(figures.confusion(report.confusion), "Confusion matrix", 380)
                 else:
                     hint("The cells of the confusion matrix that hold mistakes, commonest first.", "Confusions.")
-                    st.dataframe(now.mistakes, hide_index=True)
+                    st.dataframe(report.mistakes, hide_index=True)
 
 if model.open:
     with model:
@@ -72,18 +72,18 @@ if model.open:
                 "Map.",
             )
             chart(
-                figures.table_map(explain.table_map(now, current), now.ledger.classes, current),
+                figures.table_map(explain.table_map(report, current), report.state.classes, current),
                 "Map",
                 460,
             )
         with left:
-            hint(panels.model_in_use(now), "Model.")
-            if now.learner.view.model is None:
+            hint(panels.model_in_use(report), "Model.")
+            if report.learner.view.model is None:
                 placeholder(panels.NO_MODEL, 200)
             else:
                 with st.spinner("Shuffling each column"):
-                    moves = explain.column_influence(now).head(12)
+                    moves = explain.column_influence(report).head(12)
                 hint("How much the predictions change when a column is shuffled.", "Columns.")
                 chart(figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
-                for class_name, words in explain.telling_words(now).items():
+                for class_name, words in explain.telling_words(report).items():
                     hint(", ".join(words), f"Words for {class_name}:")

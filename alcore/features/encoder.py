@@ -187,12 +187,12 @@ class _Category:
         order = [("counts", "descending"), ("values", "ascending")]
         commonest = counts.take(pc.sort_indices(counts, sort_keys=order)[:width])
         self._values = commonest.field("values")
-        self._shares = np.asarray(commonest.field("counts"), np.float32) / len(series)
+        self._frequencies = np.asarray(commonest.field("counts"), np.float32) / len(series)
         self.width = len(commonest)
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
         codes = pc.index_in(_folded(series), self._values).fill_null(-1)
-        return (np.asarray(codes)[:, None] == np.arange(self.width)) - self._shares
+        return (np.asarray(codes)[:, None] == np.arange(self.width)) - self._frequencies
 
 
 def _same_length(vectors: np.ndarray) -> np.ndarray:

@@ -96,9 +96,9 @@ def held_out_belief(view: View) -> tuple[Floats, Ints]:
         hidden = folds == fold
         model = View(view.pool, view.trainer, view.open, view.labelled[~hidden], view.labels[~hidden]).model
         if model is not None:
-            shares = model.probabilities(view.labelled_features[hidden])
+            probabilities = model.probabilities(view.labelled_features[hidden])
             given = view.labels[hidden, None] == model.classes
             # The only row of its class gives the model nothing to doubt it with.
-            belief[hidden] = np.where(given.any(axis=1), (shares * given).sum(axis=1), np.nan)
-            likeliest[hidden] = model.classes[shares.argmax(axis=1)]
+            belief[hidden] = np.where(given.any(axis=1), (probabilities * given).sum(axis=1), np.nan)
+            likeliest[hidden] = model.classes[probabilities.argmax(axis=1)]
     return belief, likeliest

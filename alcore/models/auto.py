@@ -11,24 +11,24 @@ from alcore.models.kernel import by_class_spread, by_importance, kernel_ridge
 from alcore.models.linear import logistic
 from alcore.models.trees import forest
 
-# The shares before there is any evidence. A straight boundary is the safest guess on a few labels.
+# The weights before there is any evidence. A straight boundary is the safest guess on a few labels.
 PRIOR = {"linear": 0.4, "trees": 0.2, "kernel": 0.2, "discriminant kernel": 0.2}
 TREES, FOLDS = 60, 5
-# How strongly the held-out Brier score moves the shares.
+# How strongly the held-out Brier score moves the weights.
 EVIDENCE = 2.0
 # A few labels cannot estimate the class spread of more features than this.
 MAX_WHITENED = 100
-LEAST_SHARE = 0.03
+LEAST_WEIGHT = 0.03
 MAX_JUDGED = 400
 
 
 @dataclass(frozen=True)
 class Blend:
     members: dict[str, Predictor]
-    shares: dict[str, float]
+    weights: dict[str, float]
 
     def __call__(self, features: Floats) -> Floats:
-        return np.sum([share * self.members[name](features) for name, share in self.shares.items()], axis=0)
+        return np.sum([weight * self.members[name](features) for name, weight in self.weights.items()], axis=0)
 
 
 def blend(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
@@ -39,9 +39,9 @@ def blend(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
     renumbered = np.unique(targets[judged], return_inverse=True)[1]
     evidence = dict(_evidence(rows.tobytes(), tuple(renumbered.tolist()), seed))
     members = _members(features, targets, classes, seed, TREES)
-    shares = softmax(np.array([np.log(PRIOR[name]) + evidence.get(name, 0.0) for name in members]))
-    shares[shares < LEAST_SHARE] = 0
-    kept = {name: float(share / shares.sum()) for name, share in zip(members, shares, strict=True) if share}
+    weights = softmax(np.array([np.log(PRIOR[name]) + evidence.get(name, 0.0) for name in members]))
+    weights[weights < LEAST_WEIGHT] = 0
+    kept = {name: float(weight / weights.sum()) for name, weight in zip(members, weights, strict=True) if weight}
     return Blend(members, kept)
 
 
@@ -72,7 +72,7 @@ def _last_review(labels: int) -> int:
 
 @lru_cache(maxsize=16)
 def _evidence(rows: bytes, labels: tuple[int, ...], seed: int) -> tuple[tuple[str, float], ...]:
-    """Each member's held-out Brier score, as a change to the logarithm of its share."""
+    """Each member's held-out Brier score, as a change to the logarithm of its weight."""
     if not labels:
         return ()
     features, targets = np.frombuffer(rows, np.float32).reshape(len(labels), -1), np.array(labels)

@@ -28,7 +28,7 @@ class Model:
         """Each row's likeliest class and its probability, a chunk at a time so that any table fits in memory."""
         labels, confidence = [], []
         for top in range(0, len(features), CHUNK_ROWS):
-            shares = self.probabilities(features[top : top + CHUNK_ROWS])
-            labels.append(self.classes[shares.argmax(axis=1)])
-            confidence.append(shares.max(axis=1))
+            probabilities = self.probabilities(features[top : top + CHUNK_ROWS])
+            labels.append(self.classes[probabilities.argmax(axis=1)])
+            confidence.append(probabilities.max(axis=1))
         return np.concatenate(labels), np.concatenate(confidence)

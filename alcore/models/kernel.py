@@ -39,16 +39,16 @@ def kernel_ridge(features: Floats, targets: Ints, classes: int, stretch: Stretch
     anchors = known[picks] / width
     kernel = _laplacian(known / width, anchors)
     wanted = np.eye(classes)[targets]
-    shares = wanted.mean(axis=0)
+    frequencies = wanted.mean(axis=0)
     if len(picks) == len(known):
-        weights = np.linalg.solve(kernel + RIDGE * np.eye(len(picks)), wanted - shares)
+        weights = np.linalg.solve(kernel + RIDGE * np.eye(len(picks)), wanted - frequencies)
     else:
         penalty = RIDGE * kernel[picks] + 1e-5 * np.eye(len(picks))
-        weights = np.linalg.solve(kernel.T @ kernel + penalty, kernel.T @ (wanted - shares))
+        weights = np.linalg.solve(kernel.T @ kernel + penalty, kernel.T @ (wanted - frequencies))
     anchors, weights, scale = anchors.astype(np.float32), weights.astype(np.float32), np.float32(1 / width)
     # Ridge outputs lie about 0 to 1; this slope gives a sure row about 98%, however many classes there are.
     slope = 4 + np.log(classes - 1)
-    return lambda rows: softmax(slope * (_laplacian(stretch(rows) * scale, anchors) @ weights + shares))
+    return lambda rows: softmax(slope * (_laplacian(stretch(rows) * scale, anchors) @ weights + frequencies))
 
 
 def _laplacian(rows: Floats, anchors: Floats) -> Floats:

@@ -91,7 +91,7 @@ def solve(features: Floats, targets: Ints, classes: int, c: float, hinge: bool) 
     size = (1 if classes == 2 else classes) * (width + 1)
     weights = np.zeros(size)
     moves, turns = np.zeros((HISTORY, size)), np.zeros((HISTORY, size))
-    curvature, shares = np.zeros(HISTORY), np.zeros(HISTORY)
+    curvature, alphas = np.zeros(HISTORY), np.zeros(HISTORY)
     loss, gradient = _loss(weights, rows, targets, c, hinge)
     enough = TOLERANCE**2 * count
     scale = 1 / (1 + np.sqrt(_dot(gradient, gradient)))
@@ -102,12 +102,12 @@ def solve(features: Floats, targets: Ints, classes: int, c: float, hinge: bool) 
         _add(direction, -1.0, gradient)
         for past in range(step - 1, max(0, step - HISTORY) - 1, -1):
             slot = past % HISTORY
-            shares[slot] = _dot(moves[slot], direction) / curvature[slot]
-            _add(direction, -shares[slot], turns[slot])
+            alphas[slot] = _dot(moves[slot], direction) / curvature[slot]
+            _add(direction, -alphas[slot], turns[slot])
         _add(direction, scale - 1, direction)
         for past in range(max(0, step - HISTORY), step):
             slot = past % HISTORY
-            _add(direction, shares[slot] - _dot(turns[slot], direction) / curvature[slot], moves[slot])
+            _add(direction, alphas[slot] - _dot(turns[slot], direction) / curvature[slot], moves[slot])
         for _ in range(40):
             trial = weights.copy()
             _add(trial, 1.0, direction)

@@ -28,7 +28,7 @@ class Forest:
         return _descend(rows, self.column, self.threshold, self.left, self.vote)
 
     def __call__(self, features: Floats) -> Floats:
-        return _shares(self.votes(features), self.classes)
+        return _vote_frequencies(self.votes(features), self.classes)
 
 
 def forest(features: Floats, targets: Ints, classes: int, seed: int, trees: int = 100) -> Forest:
@@ -63,7 +63,7 @@ def _grow(
             rows = bag[start:stop]
             best, cut, gain = _best_split(columns, targets, rows, order, counts, tries, cuts)
             if best < 0:
-                # A random member votes, so that a mixed leaf's shares show across the trees.
+                # A random member votes, so that a mixed leaf's frequencies show across the trees.
                 left[tree, node], vote[tree, node] = node, targets[rows[int(np.random.random() * len(rows))]]
                 depths[tree] = depth
             else:
@@ -152,9 +152,9 @@ def _descend(rows: Floats, column: Ints, threshold: Floats, left: Ints, vote: In
 
 
 @compiled()
-def _shares(votes: Ints, classes: int) -> Floats:
-    shares = np.zeros((votes.shape[1], classes))
+def _vote_frequencies(votes: Ints, classes: int) -> Floats:
+    probabilities = np.zeros((votes.shape[1], classes))
     for tree in range(len(votes)):
         for row in range(votes.shape[1]):
-            shares[row, votes[tree, row]] += 1 / len(votes)
-    return shares
+            probabilities[row, votes[tree, row]] += 1 / len(votes)
+    return probabilities

@@ -7,8 +7,8 @@ import numpy as np
 
 from alcore.learner import Learner
 from alcore.models.base import Trainer
-from alcore.project.data import Material
-from alcore.project.state import Ledger
+from alcore.project.data import ProjectData
+from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
 from alcore.strategies.registry import STRATEGIES, make_strategy
 from alcore.view import View
@@ -27,48 +27,48 @@ class Question:
     probabilities: dict[str, float] = field(default_factory=dict, compare=False)
 
 
-def strategy_in_use(ledger: Ledger) -> tuple[str, dict[str, Any]]:
+def strategy_in_use(state: ProjectState) -> tuple[str, dict[str, Any]]:
     """A strategy that was registered by another program is not here, and must not lock the labels away."""
-    name, options = ledger.choices["strategy"], ledger.choices["options"]
+    name, options = state.choices["strategy"], state.choices["options"]
     known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
     return (name, options) if known else (FALLBACK_STRATEGY, {})
 
 
-def restore_learner(material: Material, ledger: Ledger, trainer: Trainer) -> Learner:
+def restore_learner(data: ProjectData, state: ProjectState, trainer: Trainer) -> Learner:
     """The learner that an unbroken run would have by now."""
-    still_open = np.ones(len(material.frame), dtype=bool)
-    still_open[[*material.settings.reserved, *ledger.labels, *ledger.skipped]] = False
-    rows = np.array(list(ledger.taught), dtype=np.int64)
-    labels = np.array([ledger.labels[row] for row in ledger.taught], dtype=np.int64)
-    importance = np.array(list(ledger.taught.values()), dtype=float)
-    view = View(material.pool, trainer, still_open, rows, labels, importance, ledger.step)
+    still_open = np.ones(len(data.frame), dtype=bool)
+    still_open[[*data.settings.holdout, *state.labels, *state.skipped]] = False
+    rows = np.array(list(state.training_rows), dtype=np.int64)
+    labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
+    importance = np.array(list(state.training_rows.values()), dtype=float)
+    view = View(data.pool, trainer, still_open, rows, labels, importance, state.step)
     # Only the classes named at the start count, so that adding one never swaps the row on screen.
-    expected = len(ledger.standing[0].data["new_classes"])
-    return Learner(view, make_strategy(*strategy_in_use(ledger)), ledger.memory, expected)
+    expected = len(state.active_events[0].data["new_classes"])
+    return Learner(view, make_strategy(*strategy_in_use(state)), state.memory, expected)
 
 
-def waiting_check_rows(material: Material, ledger: Ledger) -> list[int]:
-    return [row for row in material.settings.reserved if row not in ledger.labels and row not in ledger.skipped]
+def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
+    return [row for row in data.settings.holdout if row not in state.labels and row not in state.skipped]
 
 
-def next_question(material: Material, ledger: Ledger, learner: Learner) -> Question | None:
-    every = ledger.choices["check_every"]
-    due = every and (ledger.answers + 1) % every == 0
-    if (due or learner.proposal is None) and (waiting := waiting_check_rows(material, ledger)):
+def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Question | None:
+    every = state.choices["check_every"]
+    due = every and (state.answers + 1) % every == 0
+    if (due or learner.proposal is None) and (waiting := waiting_check_rows(data, state)):
         reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
-        return Question(waiting[0], ledger.resolved, True, reason)
+        return Question(waiting[0], state.resolved, True, reason)
     if learner.proposal is None:
         return None
     row, model, probabilities = learner.proposal.row, learner.view.model, {}
     if model is not None:
-        shares = model.probabilities(learner.view.pool.features[[row]])[0]
-        probabilities = {ledger.names[label]: float(p) for label, p in zip(model.classes, shares, strict=True)}
-    return Question(row, ledger.resolved, False, _reason(learner, ledger), probabilities)
+        guess = model.probabilities(learner.view.pool.features[[row]])[0]
+        probabilities = {state.names[label]: float(p) for label, p in zip(model.classes, guess, strict=True)}
+    return Question(row, state.resolved, False, _reason(learner, state), probabilities)
 
 
-def _reason(learner: Learner, ledger: Ledger) -> str:
+def _reason(learner: Learner, state: ProjectState) -> str:
     assert learner.proposal is not None
-    why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(ledger)[0]]
+    why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(state)[0]]
     if model is None:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
     if why.get("opening"):
@@ -80,7 +80,7 @@ def _reason(learner: Learner, ledger: Ledger) -> str:
         reason = f"The network rates this row best: Q-value {why['q']:.1f}. Nearer 0 means fewer labels to go."
         if "against_rest" in why:
             reason += (
-                f" It knows two classes only, so this turn is “{ledger.names[why['against_rest']]}” against the rest."
+                f" It knows two classes only, so this turn is “{state.names[why['against_rest']]}” against the rest."
             )
         return reason
     if why.get("expert") == "exploration":

@@ -8,64 +8,64 @@ from alcore.features.cells import free_name
 from alcore.features.columns import parse_dates, parse_numbers
 from alcore.project.asking import waiting_check_rows
 from alcore.project.export import results
-from alcore.project.report import Standing
+from alcore.project.report import Report
 
 DOUBTFUL = "Doubtful labels"
 FILTERS = ("All rows", "Labelled", DOUBTFUL, "Unlabelled", "Skipped", "Check rows", "With a note")
 _RESULTS = {"(label)": "label", "(prediction)": "prediction", "(confidence)": "confidence"}
 
 
-def sortable(now: Standing) -> list[str]:
-    return [*_RESULTS, *now.material.settings.columns]
+def sortable(report: Report) -> list[str]:
+    return [*_RESULTS, *report.data.settings.columns]
 
 
 def find_rows(
-    now: Standing, search: str, show: str, class_name: str | None, order: str | None, descending: bool
+    report: Report, search: str, show: str, class_name: str | None, order: str | None, descending: bool
 ) -> Ints:
     """An unlabelled row belongs to the class that is predicted for it."""
-    ledger, frame = now.ledger, now.material.frame
-    listed = {"Labelled": ledger.labels, "Skipped": ledger.skipped, "Check rows": ledger.checked}
-    listed["With a note"] = [row for row, note in ledger.notes.items() if note]
+    state, frame = report.state, report.data.frame
+    listed = {"Labelled": state.labels, "Skipped": state.skipped, "Check rows": state.check_rows}
+    listed["With a note"] = [row for row, note in state.notes.items() if note]
     rows = np.array(sorted(listed[show]), dtype=np.int64) if show in listed else np.arange(len(frame))
     if show == DOUBTFUL:
-        rows = now.doubts.index.to_numpy()
+        rows = report.doubts.index.to_numpy()
     elif show == "Unlabelled":
-        rows = np.delete(rows, list(ledger.labels))
+        rows = np.delete(rows, list(state.labels))
     if search := search.strip():
         found = np.zeros(len(frame), dtype=bool)
-        found[[row for row, note in ledger.notes.items() if search.lower() in note.lower()]] = True
-        for name in now.material.settings.columns:
+        found[[row for row, note in state.notes.items() if search.lower() in note.lower()]] = True
+        for name in report.data.settings.columns:
             found |= frame[name].str.contains(search, case=False, regex=False).to_numpy()
         rows = rows[found[rows]]
     if class_name is not None:
-        table = results(now).iloc[rows]
+        table = results(report).iloc[rows]
         rows = rows[table["label"].where(table["label"] != "", table["prediction"]) == class_name]
     if order is not None:
-        keys = pd.Series(_sort_keys(now, order)).iloc[rows]
+        keys = pd.Series(_sort_keys(report, order)).iloc[rows]
         return keys.sort_values(ascending=not descending, kind="stable").index.to_numpy()
     return rows[::-1] if descending else rows
 
 
-def describe_rows(now: Standing, rows: Ints, doubts: bool = False) -> pd.DataFrame:
+def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> pd.DataFrame:
     """Row numbers count from 1, as on the card."""
-    cells = now.material.frame.iloc[rows][list(now.material.settings.columns)]
-    ours = results(now).iloc[rows]
+    cells = report.data.frame.iloc[rows][list(report.data.settings.columns)]
+    ours = results(report).iloc[rows]
     # The guess for the next check row stays hidden here too.
-    ours.loc[ours.index.isin(waiting_check_rows(now.material, now.ledger)[:1]), ["prediction", "confidence"]] = ""
+    ours.loc[ours.index.isin(waiting_check_rows(report.data, report.state)[:1]), ["prediction", "confidence"]] = ""
     if doubts:
-        doubted = now.doubts.loc[rows]
+        doubted = report.doubts.loc[rows]
         ours = ours[["label"]].assign(
             **{"chance it is right": doubted["belief"].round(2), "likeliest": doubted["likeliest"]}
         )
-    ours = ours.assign(note=[now.ledger.notes.get(row, "") for row in rows])
+    ours = ours.assign(note=[report.state.notes.get(row, "") for row in rows])
     ours.insert(0, "row", rows + 1)
     return ours.rename(columns=lambda name: free_name(name, cells.columns)).join(cells)
 
 
-def _sort_keys(now: Standing, name: str) -> pd.Series | np.ndarray:
-    column = now.material.settings.columns.get(name)
+def _sort_keys(report: Report, name: str) -> pd.Series | np.ndarray:
+    column = report.data.settings.columns.get(name)
     if column is None:
-        cells = results(now)[_RESULTS[name]]
+        cells = results(report)[_RESULTS[name]]
         return cells.where(cells != "")
     parse = {"number": parse_numbers, "date": parse_dates}.get(column.kind)
-    return parse(now.material.frame[name], column) if parse else now.material.frame[name].str.lower()
+    return parse(report.data.frame[name], column) if parse else report.data.frame[name].str.lower()

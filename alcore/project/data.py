@@ -33,7 +33,7 @@ class Settings:
     # Each spelling in the answer key, with its class id.
     key_labels: dict[str, int]
     # The check rows, in the order in which they are asked.
-    reserved: list[int]
+    holdout: list[int]
     check_every: int
     embeddings: str | None
     seed: int
@@ -45,7 +45,7 @@ class Settings:
 
 
 @dataclass(eq=False)
-class Material:
+class ProjectData:
     frame: pd.DataFrame
     settings: Settings
     # Where sentence embeddings are cached.
@@ -55,7 +55,7 @@ class Material:
     lacks_embeddings: bool = False
 
     @classmethod
-    def load(cls, store: Store, progress: Progress | None) -> "Material":
+    def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
         frame = pd.read_parquet(io.BytesIO(store.part("cells"))).astype("str")
         return cls(frame, Settings.load(store), cache_beside(store.path), progress, saved=True)
 
@@ -65,8 +65,8 @@ class Material:
         return {"settings": settings, "cells": write_table(self.frame, "parquet"), "source": source}
 
     @cached_property
-    def reserved(self) -> Ints:
-        return np.array(self.settings.reserved, dtype=np.int64)
+    def holdout(self) -> Ints:
+        return np.array(self.settings.holdout, dtype=np.int64)
 
     @property
     def encoder(self) -> Encoder:
@@ -92,7 +92,7 @@ class Material:
     def pool(self) -> Pool:
         features = self._encoded[1]
         self.progress = None
-        probes = self.reserved[-STATE_SIZE:]
+        probes = self.holdout[-STATE_SIZE:]
         if len(probes) < STATE_SIZE:
             probes = np.resize(np.random.default_rng(self.settings.seed).permutation(len(features)), STATE_SIZE)
         return Pool(features, self.settings.seed, features[probes], SHORTLIST)
@@ -116,9 +116,9 @@ class Material:
         return None if key is None else self.settings.key_labels.get(self.frame[key].iat[row])
 
     @cached_property
-    def reserved_key(self) -> Ints:
-        """The answer key's class for each reserved row, or -1."""
-        labels = map(self.key_label, self.settings.reserved)
+    def holdout_key(self) -> Ints:
+        """The answer key's class for each holdout row, or -1."""
+        labels = map(self.key_label, self.settings.holdout)
         return np.array([-1 if label is None else label for label in labels], dtype=np.int64)
 
 

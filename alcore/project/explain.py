@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from alcore.project.report import Standing
+from alcore.project.report import Report
 
 MAP_ROWS = 2000
 # Rows times columns that are shuffled and predicted again.
 EFFORT = 20_000
 
 
-def column_influence(now: Standing) -> pd.Series:
+def column_influence(report: Report) -> pd.Series:
     """How far the probabilities move, on average, when a column's cells are shuffled. Largest first."""
-    model, sources = now.learner.view.fitted, np.array(now.material.encoder.sources)
-    names = list(dict.fromkeys(now.material.encoder.sources))
-    rows = now.material.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
+    model, sources = report.learner.view.fitted, np.array(report.data.encoder.sources)
+    names = list(dict.fromkeys(report.data.encoder.sources))
+    rows = report.data.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
     before, other, moves = model.probabilities(rows), np.roll(rows, 1, axis=0), []
     for name in names:
         after = model.probabilities(np.where(sources == name, other, rows))
@@ -22,30 +22,30 @@ def column_influence(now: Standing) -> pd.Series:
     return pd.Series(moves, names).sort_values(ascending=False)
 
 
-def telling_words(now: Standing, count: int = 12) -> dict[str, list[str]]:
+def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
     """For each class, the words that go with the model's predicting it. Empty without TF-IDF text."""
-    model, encoder = now.learner.view.fitted, now.material.encoder
-    rows, sources = now.material.pool.sample.astype(np.float32), np.array(encoder.sources)
-    shares = model.probabilities(rows)
-    slopes = rows.T @ (shares - shares.mean(axis=0))
-    texts = [name for name, column in now.material.settings.columns.items() if column.kind == "text"]
+    model, encoder = report.learner.view.fitted, report.data.encoder
+    rows, sources = report.data.pool.sample.astype(np.float32), np.array(encoder.sources)
+    probabilities = model.probabilities(rows)
+    slopes = rows.T @ (probabilities - probabilities.mean(axis=0))
+    texts = [name for name, column in report.data.settings.columns.items() if column.kind == "text"]
     words = {}
     for label, slope in zip(model.classes, slopes.T, strict=True):
         found = [pair for name in texts for pair in encoder.words(name, slope[sources == name], 8 * count)]
         if best := [word for word, weight in sorted(found, key=lambda pair: -pair[1]) if weight > 0][:count]:
-            words[now.ledger.names[label]] = best
+            words[report.state.names[label]] = best
     return words
 
 
-def table_map(now: Standing, current: int | None) -> pd.DataFrame:
+def table_map(report: Report, current: int | None) -> pd.DataFrame:
     """A sample of the rows, the labelled ones and the current one, on the features' two main axes."""
-    pool, ledger, model = now.material.pool, now.ledger, now.learner.view.model
+    pool, state, model = report.data.pool, report.state, report.learner.view.model
     sample = np.random.default_rng(pool.seed).permutation(len(pool.features))[:MAP_ROWS]
-    rows = np.unique([*sample, *list(ledger.labels)[-MAP_ROWS:], *([] if current is None else [current])])
+    rows = np.unique([*sample, *list(state.labels)[-MAP_ROWS:], *([] if current is None else [current])])
     sketch = pool.sketch[sample, :-1]
     axes = np.linalg.svd(sketch - sketch.mean(axis=0), full_matrices=False)[2][:2]
     places = np.pad(pool.sketch[rows, :-1] @ axes.T, ((0, 0), (0, 2 - len(axes))))
     guesses = model.predict(pool.features[rows]) if model else np.full(len(rows), -1)
-    labels = [ledger.labels.get(row, guess) for row, guess in zip(rows, guesses, strict=True)]
-    given = [row in ledger.labels for row in rows]
+    labels = [state.labels.get(row, guess) for row, guess in zip(rows, guesses, strict=True)]
+    given = [row in state.labels for row in rows]
     return pd.DataFrame({"x": places[:, 0], "y": places[:, 1], "label": labels, "labelled": given}, rows)

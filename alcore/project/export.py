@@ -17,33 +17,33 @@ from alcore.features.results import find_results, with_results
 from alcore.io.table import Table
 from alcore.io.write import Format, write_table
 from alcore.project.data import Settings
-from alcore.project.report import Standing
+from alcore.project.report import Report
 from alcore.project.store import Event
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
 
 
-def results(now: Standing) -> pd.DataFrame:
+def results(report: Report) -> pd.DataFrame:
     """label, source, prediction and confidence for every row, as text."""
-    ledger, table = now.ledger, _guesses(now.ledger.names, len(now.material.frame), now.guesses)
-    table.loc[list(ledger.skipped), "source"] = "skipped"
-    table.loc[list(ledger.labels), "label"] = [ledger.names[label] for label in ledger.labels.values()]
-    table.loc[list(ledger.sources), "source"] = list(ledger.sources.values())
+    state, table = report.state, _guesses(report.state.names, len(report.data.frame), report.guesses)
+    table.loc[list(state.skipped), "source"] = "skipped"
+    table.loc[list(state.labels), "label"] = [state.names[label] for label in state.labels.values()]
+    table.loc[list(state.sources), "source"] = list(state.sources.values())
     return table
 
 
-def labelled_table(now: Standing) -> pd.DataFrame:
-    return _joined(now.material.frame.drop(columns=now.material.settings.results), results(now))
+def labelled_table(report: Report) -> pd.DataFrame:
+    return _joined(report.data.frame.drop(columns=report.data.settings.results), results(report))
 
 
-def predicted_table(now: Standing, table: Table) -> tuple[pd.DataFrame, Matched]:
+def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched]:
     """The table with the model's predictions, and an account of how its columns were used."""
-    if now.learner.view.model is None:
+    if report.learner.view.model is None:
         raise InputError("There is no model yet. Label rows of at least two classes first.")
-    frame, material = table.frame, now.material
-    matched = match_table(frame, table.typed, material.frame, material.settings.columns)
-    features = material.encoder.transform(matched.frame)
-    guesses = _guesses(now.ledger.names, len(frame), now.learner.view.model.guess(features))
+    frame, data = table.frame, report.data
+    matched = match_table(frame, table.typed, data.frame, data.settings.columns)
+    features = data.encoder.transform(matched.frame)
+    guesses = _guesses(report.state.names, len(frame), report.learner.view.model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.
         given = frame[earlier.label] != ""

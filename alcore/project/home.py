@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from alcore.drafts import draft_of, sweep, write_durably
 from alcore.errors import InputError
-from alcore.project.state import Ledger
+from alcore.project.state import ProjectState
 from alcore.project.store import Store, check_free, making_sense
 
 PROJECT, POLICY = ".alcore", ".policy.json"
@@ -71,8 +71,8 @@ def summary(name: str) -> Summary:
     """Without loading the table."""
     store = Store(path_of(name))
     with making_sense(store.path):
-        ledger, rows = Ledger().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
-        return Summary(rows, len(ledger.labels), ledger.choices["strategy"])
+        state, rows = ProjectState().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
+        return Summary(rows, len(state.labels), state.choices["strategy"])
 
 
 def read_policy(name: str) -> str:

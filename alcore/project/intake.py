@@ -43,7 +43,7 @@ def check_class_count(count: int, where: str = "") -> None:
         raise InputError(f"That makes {count:,} classes{where}, and the limit is {MAX_CLASSES}.")
 
 
-def plan(
+def initial_settings(
     table: Table,
     classes: Sequence[str],
     label_column: str | None,
@@ -113,7 +113,7 @@ def plan(
         results=results.names if results and resumed else [],
         answer_key=answer_key,
         key_labels=key_labels,
-        reserved=checked + fresh.tolist(),
+        holdout=checked + fresh.tolist(),
         check_every=0 if answer_key else int(check_every),
         embeddings=embeddings,
         seed=int(seed),

@@ -13,8 +13,8 @@ _THREAD = ThreadPoolExecutor(1, "alcore-lookahead")
 
 
 class Lookahead:
-    def __init__(self, reserved: Ints) -> None:
-        self._reserved = reserved
+    def __init__(self, holdout: Ints) -> None:
+        self._holdout = holdout
         self._started: dict[tuple[Learner, int], Future[Outcome]] = {}
 
     def start(self, learner: Learner, labels: Iterable[int]) -> None:
@@ -35,4 +35,4 @@ class Lookahead:
     def _work(self, learner: Learner, label: int) -> Outcome:
         after = learner.answer(label)
         _ = after.proposal
-        return after, take_snapshot(after.view, self._reserved)
+        return after, take_snapshot(after.view, self._holdout)

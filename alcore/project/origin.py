@@ -9,8 +9,8 @@ from alcore.errors import InputError
 from alcore.features.columns import Column
 from alcore.features.results import Results
 from alcore.project import home
-from alcore.project.data import Material, Settings
-from alcore.project.state import Ledger
+from alcore.project.data import ProjectData, Settings
+from alcore.project.state import ProjectState
 from alcore.project.store import Store, making_sense
 
 COMPARED_ROWS = 1000
@@ -33,8 +33,8 @@ def find_origin(frame: pd.DataFrame, results: Results) -> Origin | None:
             settings = Settings.load(store := Store(path))
             if settings.rows != len(frame) or not set(settings.columns) <= set(theirs):
                 continue
-            classes = list(Ledger().after(store.events_after(0)).classes.values())
-            cells = Material.load(store, None).frame.drop(columns=settings.results)
+            classes = list(ProjectState().after(store.events_after(0)).classes.values())
+            cells = ProjectData.load(store, None).frame.drop(columns=settings.results)
             if labels <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs.head(COMPARED_ROWS)):
                 hidden = Column("ignored", note="It held the earlier project's labels or answer key.")
                 return Origin(name, classes, dict.fromkeys(cells, hidden) | settings.columns)

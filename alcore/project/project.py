@@ -20,11 +20,11 @@ from alcore.learner import Learner
 from alcore.models import MODELS, make_trainer
 from alcore.project import export, intake
 from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
-from alcore.project.data import Material, cache_beside
+from alcore.project.data import ProjectData, cache_beside
 from alcore.project.lookahead import Lookahead
-from alcore.project.report import Standing
+from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
-from alcore.project.state import Ledger
+from alcore.project.state import ProjectState
 from alcore.project.store import Event, Store, check_free, making_sense
 from alcore.strategies.registry import make_strategy
 
@@ -48,16 +48,16 @@ def _current(
 class Project:
     """Make one with `create` or `open`. Every change is on disk when its method returns, and can be undone."""
 
-    def __init__(self, store: Store, material: Material, estimator: Any) -> None:
+    def __init__(self, store: Store, material: ProjectData, estimator: Any) -> None:
         self.path = store.path
-        self._store, self._material, self._estimator = store, material, estimator
+        self._store, self._data, self._estimator = store, material, estimator
         self._lock, self._holds = threading.RLock(), 0
-        self._ledger = Ledger()
+        self._state = ProjectState()
         # The history that was open when a copy without all of it took the file's place.
         self._displaced: list[Event] = []
         self._known_learner: Learner | None = None
-        self._standing: Standing | None = None
-        self._lookahead = Lookahead(material.reserved)
+        self._report: Report | None = None
+        self._lookahead = Lookahead(material.holdout)
         self._catch_up()
 
     @classmethod
@@ -87,7 +87,7 @@ class Project:
             raise InputError("The table must come from read_table, which also takes a DataFrame.")
         choices = _checked_choices(strategy, options, model)
         classes = [] if classes is None else classes
-        settings, start = intake.plan(
+        settings, start = intake.initial_settings(
             table,
             classes,
             label_column,
@@ -99,10 +99,10 @@ class Project:
             seed,
             unlabelled,
         )
-        material = Material(table.frame, settings, cache_beside(path), progress)
+        material = ProjectData(table.frame, settings, cache_beside(path), progress)
         event = Event("start", start | {"choices": choices | {"check_every": settings.check_every, "target": None}})
-        learner = restore_learner(material, Ledger().after([event]), make_trainer(model))
-        event = replace(event, snapshot=take_snapshot(learner.view, material.reserved))
+        learner = restore_learner(material, ProjectState().after([event]), make_trainer(model))
+        event = replace(event, snapshot=take_snapshot(learner.view, material.holdout))
         project = cls(Store.create(path, material.parts(table.source), [event]), material, model)
         project._known_learner = learner
         return project
@@ -113,22 +113,22 @@ class Project:
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         store = Store(Path(path))
         with making_sense(store.path):
-            return cls(store, Material.load(store, progress), model)
+            return cls(store, ProjectData.load(store, progress), model)
 
     @property
     @_current
     def labels(self) -> dict[int, str]:
-        return {row: self._ledger.names[label] for row, label in self._ledger.labels.items()}
+        return {row: self._state.names[label] for row, label in self._state.labels.items()}
 
     @property
     @_current
     def classes(self) -> list[str]:
-        return list(self._ledger.classes.values())
+        return list(self._state.classes.values())
 
     @_current
     def ask(self) -> Question | None:
         """The same question stands until it is answered or skipped. None when no row is left."""
-        return next_question(self._material, self._ledger, self._learner)
+        return next_question(self._data, self._state, self._learner)
 
     @_current
     def answer(self, question: Question, name: str) -> None:
@@ -138,13 +138,13 @@ class Project:
     @_current
     def answer_from_key(self, question: Question) -> None:
         """The answer key answers. Where it is blank, the row is skipped."""
-        if self._material.settings.answer_key is None:
+        if self._data.settings.answer_key is None:
             raise InputError("This project has no answer key.")
         question = self._confirm(question)
-        if (label := self._material.key_label(question.row)) is None:
+        if (label := self._data.key_label(question.row)) is None:
             self.skip(question)
         else:
-            self._answer(question, {"label": self._ledger.heir(label)}, "answer key")
+            self._answer(question, {"label": self._state.current_class(label)}, "answer key")
 
     @_current
     def skip(self, question: Question) -> None:
@@ -155,7 +155,7 @@ class Project:
     @_current
     def undo(self) -> bool:
         """Takes back the last change. False if there was none."""
-        if len(self._ledger.standing) < 2:
+        if len(self._state.active_events) < 2:
             return False
         self._save(Event("undo", {}), None)
         return True
@@ -163,17 +163,17 @@ class Project:
     @_current
     def set_label(self, row: int, name: str | None, *, note: str | None = None) -> None:
         """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
-        row = whole_number("row", row, 0, self._material.settings.rows - 1)
+        row = whole_number("row", row, 0, self._data.settings.rows - 1)
         data = {"label": None} if name is None else self._class(name)
-        if data["label"] != self._ledger.labels.get(row):
+        if data["label"] != self._state.labels.get(row):
             self._refit(Event("label", {"row": row, **data} | ({} if note is None else {"text": str(note)})))
         elif note is not None:
             self.set_note(row, note)
 
     @_current
     def set_note(self, row: int, text: str) -> None:
-        row = whole_number("row", row, 0, self._material.settings.rows - 1)
-        if text != self._ledger.notes.get(row, ""):
+        row = whole_number("row", row, 0, self._data.settings.rows - 1)
+        if text != self._state.notes.get(row, ""):
             self._save(Event("note", {"row": row, "text": str(text)}), self._known_learner)
 
     @_current
@@ -184,12 +184,12 @@ class Project:
     @_current
     def rename_class(self, name: str, new_name: str) -> None:
         """If another class already has the new name, the two are merged."""
-        classes, new_name = self._ledger.classes, intake.clean_name(new_name)
+        classes, new_name = self._state.classes, intake.clean_name(new_name)
         if (label := intake.find_class(name, classes)) is None:
             raise InputError(f"There is no class called {name!r}.")
-        heir = intake.find_class(new_name, {other: classes[other] for other in classes if other != label})
-        if heir is not None:
-            self._refit(Event("merge", {"label": label, "into": heir}))
+        other_class = intake.find_class(new_name, {other: classes[other] for other in classes if other != label})
+        if other_class is not None:
+            self._refit(Event("merge", {"label": label, "into": other_class}))
         elif new_name != classes[label]:
             self._save(Event("rename", {"label": label, "name": new_name}), self._known_learner)
 
@@ -198,8 +198,8 @@ class Project:
         self, *, strategy: str | None = None, model: Any = None, options: Mapping[str, Any] | None = None
     ) -> None:
         """Changes the strategy, its options or the model. The labels stay."""
-        old = self._ledger.choices
-        name, kept = strategy_in_use(self._ledger)
+        old = self._state.choices
+        name, kept = strategy_in_use(self._state)
         options = kept if options is None and strategy in (None, name) else options
         new = _checked_choices(strategy or name, options, "auto" if model is None else model)
         if model is None:
@@ -218,22 +218,22 @@ class Project:
     @_current
     def ask_only_checks(self, only: bool) -> None:
         """Check rows narrow the interval without changing the model."""
-        self._choose("check_every", 1 if only else self._material.settings.check_every)
+        self._choose("check_every", 1 if only else self._data.settings.check_every)
 
     def accuracy(self) -> Accuracy | None:
         """Measured on check rows, or on rows held out of the answer key. None while unknown."""
-        return standing(self).accuracy
+        return report_of(self).accuracy
 
     def export(self, path: str | os.PathLike[str], *, verbatim: bool = False) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
-        numeric = export.numeric_columns(self._material.settings)
-        export.save_table(export.labelled_table(standing(self)), Path(path), verbatim, numeric)
+        numeric = export.numeric_columns(self._data.settings)
+        export.save_table(export.labelled_table(report_of(self)), Path(path), verbatim, numeric)
 
     def predict(self, table: Table) -> Any:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
         if not isinstance(table, Table):
             raise InputError("The table must come from read_table, which also takes a DataFrame.")
-        predicted, matched = export.predicted_table(standing(self), table)
+        predicted, matched = export.predicted_table(report_of(self), table)
         for warning in matched.warnings:
             warnings.warn(warning, stacklevel=2)
         return predicted
@@ -254,34 +254,34 @@ class Project:
         """The file is the truth, even if it is now a copy with another history."""
         known = self._store.events
         if (kept := self._store.refresh()) < len(known):
-            self._displaced, self._ledger, kept = known, Ledger(), 0
+            self._displaced, self._state, kept = known, ProjectState(), 0
         if events := self._store.events[kept:]:
             self._take(events)
 
     @property
     def _learner(self) -> Learner:
         if self._known_learner is None:
-            self._known_learner = self._restore(self._ledger)
+            self._known_learner = self._restore(self._state)
         return self._known_learner
 
-    def _restore(self, ledger: Ledger) -> Learner:
-        name = ledger.choices["model"]
+    def _restore(self, state: ProjectState) -> Learner:
+        name = state.choices["model"]
         custom = "auto" if self._estimator is None else self._estimator
-        return restore_learner(self._material, ledger, make_trainer(name if name in MODELS else custom))
+        return restore_learner(self._data, state, make_trainer(name if name in MODELS else custom))
 
     def _confirm(self, question: Question) -> Question:
-        asked = next_question(self._material, self._ledger, self._learner)
+        asked = next_question(self._data, self._state, self._learner)
         if asked is None or question is None or (question.row, question.number) != (asked.row, asked.number):
             raise StaleError("This was not saved: that question has been resolved or replaced. Ask again.")
         return asked
 
     def _class(self, name: str) -> dict[str, Any]:
         """The part of an event that names a class, adding it if it is new."""
-        name, classes = intake.clean_name(name), self._ledger.classes
+        name, classes = intake.clean_name(name), self._state.classes
         if (label := intake.find_class(name, classes)) is not None:
             return {"label": label}
         intake.check_class_count(len(classes) + 1)
-        return {"label": len(self._ledger.names), "new_classes": [name]}
+        return {"label": len(self._state.names), "new_classes": [name]}
 
     def _answer(self, question: Question, data: dict[str, Any], source: str) -> None:
         learner = self._learner
@@ -296,12 +296,12 @@ class Project:
         return self._save(Event("answer", data, snapshot), after)
 
     def _choose(self, key: str, value: Any) -> None:
-        if value != self._ledger.choices[key]:
+        if value != self._state.choices[key]:
             self._save(Event("choose", {key: value}), self._known_learner)
 
     def _refit(self, event: Event) -> None:
-        learner = self._restore(self._ledger.copy().after([event]))
-        self._save(replace(event, snapshot=take_snapshot(learner.view, self._material.reserved)), learner)
+        learner = self._restore(self._state.copy().after([event]))
+        self._save(replace(event, snapshot=take_snapshot(learner.view, self._data.holdout)), learner)
 
     def _save(self, event: Event, learner: Learner | None) -> None:
         """Disk first: if that fails, nothing has changed in memory either."""
@@ -309,19 +309,19 @@ class Project:
         self._take([event], learner)
 
     def _take(self, events: list[Event], learner: Learner | None = None) -> None:
-        self._ledger = self._ledger.after(events)
+        self._state = self._state.after(events)
         if learner is not self._known_learner:
             self._lookahead.forget()
         self._known_learner = learner
 
 
 @_current
-def standing(project: Project) -> Standing:
+def report_of(project: Project) -> Report:
     """This moment, which later changes leave alone."""
     version = project._store.version
-    if project._standing is None or project._standing.version != version:
-        project._standing = Standing(project._material, project._ledger.copy(), project._learner, version)
-    return project._standing
+    if project._report is None or project._report.version != version:
+        project._report = Report(project._data, project._state.copy(), project._learner, version)
+    return project._report
 
 
 @contextmanager
@@ -337,13 +337,13 @@ def unchanged_since(project: Project, version: str | None = None) -> Iterator[No
 def look_ahead(project: Project, question: Question) -> None:
     """Gets ready for the three likeliest answers."""
     if not question.check:
-        classes = project._ledger.classes
+        classes = project._state.classes
         likeliest = sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))
         project._lookahead.start(project._learner, likeliest[:3])
 
 
-def material_of(project: Project) -> Material:
-    """Without making the features, as `standing` would."""
+def data_of(project: Project) -> ProjectData:
+    """Without making the features, as `report_of` would."""
     return project._material
 
 
@@ -359,7 +359,7 @@ def rescue(project: Project, path: Path | None) -> None:
             source = b""
             with suppress(InputError):
                 source = project._store.part("source")
-            Store.create(path, project._material.parts(source), project._displaced or project._store.events)
+            Store.create(path, project._data.parts(source), project._displaced or project._store.events)
         project._displaced = []
 
 

@@ -18,10 +18,10 @@ class Point:
 
 
 @dataclass
-class Ledger:
+class ProjectState:
     # A class's id is its place here. Ids only grow: a merged class keeps its place and points to its heir.
     names: list[str] = field(default_factory=list)
-    heirs: dict[int, int] = field(default_factory=dict)
+    merged_into: dict[int, int] = field(default_factory=dict)
     labels: dict[int, int] = field(default_factory=dict)
     sources: dict[int, str] = field(default_factory=dict)
     # The rows that the model learns from, in order, each with its importance weight.
@@ -39,35 +39,35 @@ class Ledger:
     step: int = 0
     points: list[Point] = field(default_factory=list)
     # The events that have not been undone. The first, which starts the project, cannot be.
-    standing: list[Event] = field(default_factory=list)
+    active_events: list[Event] = field(default_factory=list)
 
-    def after(self, events: Iterable[Event]) -> "Ledger":
-        """This ledger brought up to date, or, if anything was undone, a new one."""
-        standing, undone = list(self.standing), False
+    def after(self, events: Iterable[Event]) -> "ProjectState":
+        """This state brought up to date, or, if anything was undone, a new one."""
+        active_events, undone = list(self.active_events), False
         for event in events:
             if event.kind == "undo":
-                standing.pop()
+                active_events.pop()
                 undone = True
             else:
-                standing.append(event)
-        ledger = Ledger() if undone else self
-        for event in standing[len(ledger.standing) :]:
-            ledger._apply(event)
-        return ledger
+                active_events.append(event)
+        state = ProjectState() if undone else self
+        for event in active_events[len(state.active_events) :]:
+            state._apply(event)
+        return state
 
-    def copy(self) -> "Ledger":
-        return Ledger(**{name: copy(value) for name, value in vars(self).items()})
+    def copy(self) -> "ProjectState":
+        return ProjectState(**{name: copy(value) for name, value in vars(self).items()})
 
     @property
     def classes(self) -> dict[int, str]:
-        return {label: name for label, name in enumerate(self.names) if label not in self.heirs}
+        return {label: name for label, name in enumerate(self.names) if label not in self.merged_into}
 
     @property
     def counts(self) -> Counter[int]:
         return Counter(self.labels.values())
 
-    def heir(self, label: int) -> int:
-        return self.heirs.get(label, label)
+    def current_class(self, label: int) -> int:
+        return self.merged_into.get(label, label)
 
     def _apply(self, event: Event) -> None:
         data = event.data
@@ -77,7 +77,7 @@ class Ledger:
                 self.choices = dict(data["choices"])
                 self.labels = dict(zip(data["rows"], data["labels"], strict=True))
                 self.sources = dict(zip(data["rows"], data["sources"], strict=True))
-                self.taught, self.checked = dict.fromkeys(data["taught"], 0.0), set(data["checked"])
+                self.training_rows, self.check_rows = dict.fromkeys(data["taught"], 0.0), set(data["checked"])
                 self.skipped = set(data.get("skipped", ()))
             case "answer" | "skip":
                 self._resolve(data)
@@ -93,15 +93,17 @@ class Ledger:
                 self.names[data["label"]] = data["name"]
             case "merge":
                 gone, heir = data["label"], data["into"]
-                self.heirs = {old: heir if new == gone else new for old, new in self.heirs.items()} | {gone: heir}
-                self.labels = {row: self.heir(label) for row, label in self.labels.items()}
+                self.merged_into = {old: heir if new == gone else new for old, new in self.merged_into.items()} | {
+                    gone: heir
+                }
+                self.labels = {row: self.current_class(label) for row, label in self.labels.items()}
             case "class" | "note":
                 pass
             case _:
                 raise ValueError(f"unknown event {event.kind!r}")
         if "text" in data:
             self.notes[data["row"]] = data["text"]
-        self.standing.append(event)
+        self.active_events.append(event)
         if event.snapshot:
             self.points.append(Point(len(self.labels), event))
 
@@ -115,21 +117,21 @@ class Ledger:
         self.answers += 1
         self.labels[row], self.sources[row] = data["label"], data["source"]
         if data["check"]:
-            self.checked.add(row)
+            self.check_rows.add(row)
         else:
-            self.taught[row], self.memory = data["importance"], data["memory"]
+            self.training_rows[row], self.memory = data["importance"], data["memory"]
 
     def _set(self, row: int, label: int | None) -> None:
         """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
         self.skipped.discard(row)
         if label is None:
             del self.labels[row], self.sources[row]
-            self.taught.pop(row, None)
-            self.checked.discard(row)
+            self.training_rows.pop(row, None)
+            self.check_rows.discard(row)
             return
         self.labels[row] = label
-        if row in self.checked:
+        if row in self.check_rows:
             self.sources[row] = "check"
         else:
             self.sources[row] = "person"
-            self.taught.setdefault(row, 0.0)
+            self.training_rows.setdefault(row, 0.0)

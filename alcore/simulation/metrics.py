@@ -11,30 +11,30 @@ from alcore.models.base import Model
 Metric = Callable[[Ints, Ints, Floats], float]
 
 
-def accuracy(truth: Ints, classes: Ints, shares: Floats) -> float:
-    return int(np.count_nonzero(classes[shares.argmax(axis=1)] == truth)) / len(truth)
+def accuracy(truth: Ints, classes: Ints, probabilities: Floats) -> float:
+    return int(np.count_nonzero(classes[probabilities.argmax(axis=1)] == truth)) / len(truth)
 
 
-def _counts(truth: Ints, classes: Ints, shares: Floats) -> tuple[Ints, Ints, Ints]:
+def _counts(truth: Ints, classes: Ints, probabilities: Floats) -> tuple[Ints, Ints, Ints]:
     """For each class: rows got right, rows that are it, rows called it."""
-    guesses = classes[shares.argmax(axis=1)]
+    guesses = classes[probabilities.argmax(axis=1)]
     size = int(max(truth.max(), classes.max())) + 1
     right, actual, called = (np.bincount(ids, minlength=size) for ids in (truth[guesses == truth], truth, guesses))
     return right, actual, called
 
 
-def balanced_accuracy(truth: Ints, classes: Ints, shares: Floats) -> float:
-    right, actual, _ = _counts(truth, classes, shares)
+def balanced_accuracy(truth: Ints, classes: Ints, probabilities: Floats) -> float:
+    right, actual, _ = _counts(truth, classes, probabilities)
     return float((right[actual > 0] / actual[actual > 0]).mean())
 
 
-def macro_f1(truth: Ints, classes: Ints, shares: Floats) -> float:
-    right, actual, called = _counts(truth, classes, shares)
+def macro_f1(truth: Ints, classes: Ints, probabilities: Floats) -> float:
+    right, actual, called = _counts(truth, classes, probabilities)
     present = actual + called > 0
     return float((2 * right[present] / (actual + called)[present]).mean())
 
 
-def auc(truth: Ints, classes: Ints, shares: Floats) -> float:
+def auc(truth: Ints, classes: Ints, probabilities: Floats) -> float:
     """One against the rest, averaged over the classes. A class that the model has not met scores a half."""
     areas = []
     for label in np.unique(truth):
@@ -42,7 +42,7 @@ def auc(truth: Ints, classes: Ints, shares: Floats) -> float:
         if label not in classes or inside.all():
             areas.append(0.5)
             continue
-        scores = shares[:, classes.searchsorted(label)]
+        scores = probabilities[:, classes.searchsorted(label)]
         rest = np.sort(scores[~inside])
         beaten = rest.searchsorted(scores[inside], "left") + rest.searchsorted(scores[inside], "right")
         areas.append(beaten.mean() / (2 * len(rest)))

@@ -111,7 +111,7 @@ class Results:
                 text += f" It reaches the target {saved.value:.0f} labels sooner than random."
         return text
 
-    def oracle_shares(self) -> pd.DataFrame:
+    def oracle_wins(self) -> pd.DataFrame:
         """For each stage of ten labels, the share of trials in which each expert's rows would have helped most."""
         runs = [run for trial in self.trials for run in trial.values() if run.gains]
         if not runs:

@@ -36,9 +36,9 @@ class Run:
         return int(reached.argmax()) + 1 if reached.any() else len(reached)
 
 
-def row_scores(shares: Floats) -> Floats:
+def row_scores(probabilities: Floats) -> Floats:
     """The first class's probability, or with more than two classes the likeliest's."""
-    return shares[..., 0] if shares.shape[-1] == 2 else shares.max(axis=-1)
+    return probabilities[..., 0] if probabilities.shape[-1] == 2 else probabilities.max(axis=-1)
 
 
 def record(

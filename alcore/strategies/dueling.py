@@ -30,14 +30,14 @@ RECENT = 300
 
 def describe(view: View) -> tuple[Floats, Floats]:
     """The situation, and a column of features for each candidate. All are scaled to about -1 to 1."""
-    shares, model, pool = view.probabilities, view.fitted, view.pool
-    count, classes = shares.shape
-    places, order = np.arange(count), shares.argsort(axis=1)
+    probabilities, model, pool = view.probabilities, view.fitted, view.pool
+    count, classes = probabilities.shape
+    places, order = np.arange(count), probabilities.argsort(axis=1)
     first, second = order[:, -1], order[:, -2]
-    top, runner_up = shares[places, first], shares[places, second]
+    top, runner_up = probabilities[places, first], probabilities[places, second]
     gap = np.log((top + 0.01) / (runner_up + 0.01))
-    labelled_shares = np.bincount(model.classes.searchsorted(view.labels)) / len(view.labels)
-    predicted_shares = np.bincount(first, minlength=classes) / count
+    labelled_frequencies = np.bincount(model.classes.searchsorted(view.labels)) / len(view.labels)
+    predicted_frequencies = np.bincount(first, minlength=classes) / count
 
     recent, recent_labels = view.labelled[-RECENT:], model.classes.searchsorted(view.labels[-RECENT:])
     fitted = model.probabilities(view.labelled_features[-RECENT:])[np.arange(len(recent)), recent_labels]
@@ -54,8 +54,8 @@ def describe(view: View) -> tuple[Floats, Floats]:
 
     features = np.empty((len(ROW_FEATURES), count))
     features[0] = gap / (gap.sum() / count + 1e-9)
-    features[1] = 3 * (labelled_shares[first] - labelled_shares[second])
-    features[2] = 3 * (predicted_shares[first] - predicted_shares[second])
+    features[1] = 3 * (labelled_frequencies[first] - labelled_frequencies[second])
+    features[2] = 3 * (predicted_frequencies[first] - predicted_frequencies[second])
     features[3], features[4] = similarity.sum(axis=0), similarity.max(axis=0)
     features[5:] = np.log(np.maximum([lengths, variance / lengths**2, relief], 1e-12))
     relative = features[3:] - features[3:].sum(axis=1, keepdims=True) / count

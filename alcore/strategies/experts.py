@@ -16,10 +16,10 @@ def random(view: View) -> Floats:
 
 def margin(view: View) -> Floats:
     """Minus the gap between the two likeliest classes (Joshi, Porikli and Papanikolopoulos, 2009)."""
-    shares = view.probabilities
-    if shares.shape[1] == 2:
-        return -np.abs(shares[:, 0] - shares[:, 1])
-    ordered = np.sort(shares, axis=1)
+    probabilities = view.probabilities
+    if probabilities.shape[1] == 2:
+        return -np.abs(probabilities[:, 0] - probabilities[:, 1])
+    ordered = np.sort(probabilities, axis=1)
     return ordered[:, -2] - ordered[:, -1]
 
 

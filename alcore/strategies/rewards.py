@@ -31,8 +31,8 @@ def _evenness(view: View) -> float:
 
 def surprise(before: View, after: View) -> float:
     """How unlikely the model thought the answer, before it learned from it."""
-    shares = before.probabilities[before.candidates.searchsorted(after.labelled[-1])]
-    return float(np.clip(1 - shares[before.fitted.classes == after.labels[-1]].sum(), 0, 1))
+    probabilities = before.probabilities[before.candidates.searchsorted(after.labelled[-1])]
+    return float(np.clip(1 - probabilities[before.fitted.classes == after.labels[-1]].sum(), 0, 1))
 
 
 def nothing(before: View, after: View) -> float:

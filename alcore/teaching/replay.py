@@ -75,8 +75,8 @@ def _models(task: Task, learners: Iterable[Learner]) -> Replay:
     replay = Replay(Run(task.target))
     for learner in learners:
         note_model(replay.run, task, learner.view, states=True)
-        shares = learner.view.fitted.probabilities(grid)
-        ordered = np.sort(shares, axis=1)
-        replay.regions.append(learner.view.fitted.classes[shares.argmax(axis=1)])
+        probabilities = learner.view.fitted.probabilities(grid)
+        ordered = np.sort(probabilities, axis=1)
+        replay.regions.append(learner.view.fitted.classes[probabilities.argmax(axis=1)])
         replay.leads.append(ordered[:, -1] - ordered[:, -2])
     return replay

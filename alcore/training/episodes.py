@@ -26,8 +26,8 @@ def split_by_family(datasets: Sequence[Dataset], seed: int) -> tuple[list[Datase
 def two_classes(labels: Ints, rng: np.random.Generator) -> Ints:
     """Groups the classes into two sides at random, afresh for each task."""
     order = rng.permutation(np.unique(labels))
-    shares = np.bincount(labels)[order].cumsum()[:-1] / len(labels)
-    return np.isin(labels, order[: 1 + np.abs(shares - rng.uniform(0.25, 0.75)).argmin()]).astype(np.int64)
+    fractions = np.bincount(labels)[order].cumsum()[:-1] / len(labels)
+    return np.isin(labels, order[: 1 + np.abs(fractions - rng.uniform(0.25, 0.75)).argmin()]).astype(np.int64)
 
 
 def draw_task(

@@ -12,7 +12,7 @@ import streamlit as st
 from alcore import InputError, Project
 from alcore.io.write import Format, check_fits_sheet, guarded_cells
 from alcore.project import export
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from pages.ui.text import counted, hint, plain
 
 FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -28,7 +28,7 @@ _HAND_OVER = """<script>
 
 @st.fragment
 def download(title: str, make: Callable[[], bytes | str], file_name: str, help: str | None = None) -> None:
-    if not st.button(title, help=help, icon=":material/download:", key=f"{title} {file_name}"):
+    if not st.button(title, help=help, icon=":data/download:", key=f"{title} {file_name}"):
         return
     try:
         with st.spinner("Making the file", show_time=True):
@@ -44,9 +44,9 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
 
 def download_table(project: Project, title: str, name: str, format: Format, verbatim: bool = False) -> None:
     def content() -> bytes:
-        now = standing(project)
-        numeric = export.numeric_columns(now.material.settings)
-        return export.table_bytes(export.labelled_table(now), format, verbatim, numeric)
+        report = report_of(project)
+        numeric = export.numeric_columns(report.data.settings)
+        return export.table_bytes(export.labelled_table(report), format, verbatim, numeric)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None

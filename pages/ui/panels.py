@@ -8,7 +8,7 @@ import streamlit as st
 
 from alcore.models import MODELS
 from alcore.models.auto import Blend
-from alcore.project.report import Standing
+from alcore.project.report import Report
 from pages.ui import figures
 from pages.ui.chart import chart, placeholder
 from pages.ui.palette import class_colour
@@ -17,39 +17,39 @@ from pages.ui.text import counted, hint
 NO_MODEL = "Appears once you have labelled rows of two classes."
 
 
-def measured_on(now: Standing) -> str:
-    return "held-out row" if now.material.settings.answer_key else "check row"
+def measured_on(report: Report) -> str:
+    return "held-out row" if report.data.settings.answer_key else "check row"
 
 
-def why_no_accuracy(now: Standing) -> str:
-    if not now.material.settings.reserved:
+def why_no_accuracy(report: Report) -> str:
+    if not report.data.settings.holdout:
         return "This project has no check rows, so there is nothing honest to measure on."
-    if now.learner.view.model is None:
+    if report.learner.view.model is None:
         return NO_MODEL
     return "Appears after your first check row: a random row that the model never learns from."
 
 
-def accuracy_line(now: Standing) -> None:
+def accuracy_line(report: Report) -> None:
     text = "<strong>–</strong> accuracy is not known yet"
-    if found := now.accuracy:
+    if found := report.accuracy:
         text = f"<strong>{found.value:.0%}</strong> right, likely {found.low:.0%} to {found.high:.0%}, "
-        text += f"on {counted(found.rows, measured_on(now))}"
-    if now.advice:
-        text += f" <em>{'target reached' if now.advice.state == 'reached' else now.advice.state}</em>"
+        text += f"on {counted(found.rows, measured_on(report))}"
+    if report.advice:
+        text += f" <em>{'target reached' if report.advice.state == 'reached' else report.advice.state}</em>"
     st.html(f'<div class="al-figure" data-testid="accuracy">{text}</div>')
 
 
-def model_in_use(now: Standing) -> str:
-    model, name = now.learner.view.model, now.ledger.choices["model"]
+def model_in_use(report: Report) -> str:
+    model, name = report.learner.view.model, report.state.choices["model"]
     if model and isinstance(model.probabilities, Blend):
-        shares = sorted(model.probabilities.shares.items(), key=lambda pair: -pair[1])
-        return "Now using " + ", ".join(f"{member} {share:.0%}" for member, share in shares) + "."
+        weights = sorted(model.probabilities.weights.items(), key=lambda pair: -pair[1])
+        return "Now using " + ", ".join(f"{member} {weight:.0%}" for member, weight in weights) + "."
     return MODELS.get(name, MODELS["auto"]).summary
 
 
-def class_counts(now: Standing) -> None:
-    classes, counts = now.ledger.classes, now.ledger.counts
-    total = f"<b>{len(now.ledger.labels):,}</b> of {now.material.settings.rows:,} labelled"
+def class_counts(report: Report) -> None:
+    classes, counts = report.state.classes, report.state.counts
+    total = f"<b>{len(report.state.labels):,}</b> of {report.data.settings.rows:,} labelled"
     count_chips(total, classes, {name: counts[label] for label, name in classes.items()}, "class-counts")
 
 
@@ -62,7 +62,7 @@ def count_chips(total: str, classes: Mapping[int, str], counts: Mapping[str, int
     st.html(f'<div class="al-counts" data-testid="{name}"><span>{total}</span>{chips}</div>')
 
 
-def three_charts(now: Standing, height: int) -> None:
+def three_charts(report: Report, height: int) -> None:
     def panel(title: str, help: str, figure: go.Figure | None, otherwise: str) -> None:
         with st.container(gap=None):
             hint(help, f"{title}.")
@@ -71,19 +71,19 @@ def three_charts(now: Standing, height: int) -> None:
             else:
                 chart(figure, title, height)
 
-    ledger, curve, heatmap, weights = now.ledger, None, None, None
-    if not now.curve.empty:
-        curve = figures.learning_curve({"uncertainty": now.curve}, ledger.choices["target"], now.switches)
+    state, curve, heatmap, weights = report.state, None, None, None
+    if not report.curve.empty:
+        curve = figures.learning_curve({"uncertainty": report.curve}, state.choices["target"], report.switches)
         curve.update_traces(name="accuracy").update_layout(margin_t=8)
-    if ledger.points and len(ledger.classes) > 1:
-        heatmap = figures.state_heatmap(now.steps, now.states, ledger.classes, now.switches)
-    if steps := now.expert_steps:
+    if state.points and len(state.classes) > 1:
+        heatmap = figures.state_heatmap(report.steps, report.states, state.classes, report.switches)
+    if steps := report.expert_steps:
         weights = figures.expert_weights(steps)
     panel(
         "Learning curve",
-        f"Accuracy on {measured_on(now)}s. {figures.CURVE_HELP}",
+        f"Accuracy on {measured_on(report)}s. {figures.CURVE_HELP}",
         curve,
-        why_no_accuracy(now),
+        why_no_accuracy(report),
     )
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
     panel(

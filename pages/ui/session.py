@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def current_project() -> tuple[str, "alcore.Project"]:
     """Stops the page, with a way on, if there is none."""
-    from alcore.project.project import displaced, material_of
+    from alcore.project.project import data_of, displaced
 
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
@@ -35,7 +35,7 @@ def current_project() -> tuple[str, "alcore.Project"]:
             "copy, which lacks some changes that were made here."
         )
         _offer_rescue(project, name, "Let them go")
-    if material_of(project).lacks_embeddings:
+    if data_of(project).lacks_embeddings:
         st.warning(
             "This project's sentence-embedding model is not in use here. Its text is read by counting words "
             "(TF-IDF) instead, so the predictions will differ."
@@ -44,7 +44,7 @@ def current_project() -> tuple[str, "alcore.Project"]:
 
 
 def _load(name: str) -> "alcore.Project":
-    from alcore.project.project import material_of, unchanged_since
+    from alcore.project.project import data_of, unchanged_since
 
     path = home.path_of(name)
     with open_projects.one_tab_at_a_time(path):
@@ -63,10 +63,10 @@ def _load(name: str) -> "alcore.Project":
         if project is None:
             with st.spinner("Opening the project"):
                 project = alcore.Project.open(path)
-            material = material_of(project)
-            if (model := material.settings.embeddings) and not home.is_approved(model):
-                material.lacks_embeddings = not _agrees_to(model, name)
-            with progress_bar("Opening the project") as material.progress:
+            data = data_of(project)
+            if (model := data.settings.embeddings) and not home.is_approved(model):
+                data.lacks_embeddings = not _agrees_to(model, name)
+            with progress_bar("Opening the project") as data.progress:
                 project.ask()
         open_projects.keep(project)
     return project

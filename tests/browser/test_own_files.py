@@ -9,7 +9,7 @@ from driver import go, new_page, press, ready
 from playwright.sync_api import expect
 
 from alcore import Project, read_table
-from alcore.project.project import standing
+from alcore.project.project import report_of
 
 
 def upload(page, path, name=None):
@@ -44,7 +44,7 @@ def test_an_ordinary_category_column_is_offered_and_never_forced(server, page, f
     page.get_by_role("option", name="None", exact=True).click()
     expect(chips(page)).to_have_text(["billing", "technical"])
     project = started(page, server, "tickets.2026")
-    settings = standing(project).material.settings
+    settings = report_of(project).data.settings
     assert (project.classes, settings.answer_key, "Category" in settings.columns) == (
         ["billing", "technical"],
         None,
@@ -72,7 +72,7 @@ def test_na_is_asked_about_and_a_corrected_kind_stays(server, page, faults):
     expect(chips(page)).to_have_text(["billing", "shipping", "technical"])
     project = started(page, server, "unlabelled_as_na")
     assert len(project.labels) == (read_table(faults / "unlabelled_as_na.csv").frame["label"] != "NA").sum()
-    assert standing(project).material.settings.columns["Days open"].kind == "ignored"
+    assert report_of(project).data.settings.columns["Days open"].kind == "ignored"
 
 
 def test_a_double_click_on_a_sample_makes_one_project(server, page):

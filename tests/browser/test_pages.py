@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from alcore import Project
 from alcore.cli import main
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from alcore.strategies.policy import shipped_policy
 from pages.ui.learn.lessons import LESSONS
 
@@ -42,7 +42,7 @@ def test_review_corrects_merges_and_undoes(served, page):
     page.goto(url.replace("label?", "review?"))
     page.get_by_role("spinbutton", name="Row").fill("5")
     page.keyboard.press("Enter")
-    expect(page.get_by_text(" · ".join(standing(project).material.frame.iloc[4]))).to_be_visible()
+    expect(page.get_by_text(" · ".join(report_of(project).data.frame.iloc[4]))).to_be_visible()
     choose(page, "Label", "c0")
     page.get_by_role("textbox", name="Note").fill("unsure")
     page.get_by_role("button", name="Save").click()
@@ -68,7 +68,7 @@ def test_a_target_is_set_and_reached(served, page, penguin_table):
     page.get_by_role("spinbutton", name="Target accuracy").fill("80")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("accuracy")).to_contain_text("target reached")
-    assert standing(project).ledger.choices["target"] == 0.8
+    assert report_of(project).state.choices["target"] == 0.8
     page.get_by_role("spinbutton", name="Target accuracy").fill("")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Set a target")).to_be_visible()

@@ -4,7 +4,7 @@ from scipy.stats import binom, binomtest
 from sklearn.metrics import cohen_kappa_score, precision_score, recall_score
 
 from alcore.goals.estimates import advise, has_levelled_off, interval, kappa, measure
-from alcore.project.project import standing
+from alcore.project.project import report_of
 
 
 @pytest.mark.parametrize("rows", [1, 5, 20, 100])
@@ -41,14 +41,14 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     project = new_project(table, classes=["c0", "c1", "c2", "never"], model="logistic")
     answer(project, truth, 30)
     project.set_target(0.7)
-    assert standing(project).advice.state == "still improving"
-    taught = standing(project).ledger.taught
+    assert report_of(project).advice.state == "still improving"
+    taught = report_of(project).state.training_rows
     project.ask_only_checks(True)
     answer(project, truth, 60)
-    now = standing(project)
-    assert (now.advice.state, now.ledger.taught, now.accuracy.rows) == ("reached", taught, 66)
-    report = now.class_report
-    assert report["precision"][:3].tolist() == pytest.approx(precision_score(*now.graded, average=None))
-    assert report["recall"][:3].tolist() == pytest.approx(recall_score(*now.graded, average=None))
-    assert now.mistakes["rows"].sum() == round(66 * (1 - now.accuracy.value)) > 0
-    assert report["too_rare"].tolist() == [False, False, False, True]
+    report = report_of(project)
+    assert (report.advice.state, report.state.training_rows, report.accuracy.rows) == ("reached", taught, 66)
+    by_class = report.class_report
+    assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.graded, average=None))
+    assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.graded, average=None))
+    assert report.mistakes["rows"].sum() == round(66 * (1 - report.accuracy.value)) > 0
+    assert by_class["too_rare"].tolist() == [False, False, False, True]

@@ -70,13 +70,13 @@ def test_auto_drops_the_line_where_no_line_fits(rows):
     features, labels = make_circles(rows + 300, noise=0.08, factor=0.5, random_state=0)
     features = scale(features).astype(np.float32)
     fitted = blend(features[:rows], labels[:rows], 2, 0)
-    assert fitted.shares.get("linear", 0) < 0.05
+    assert fitted.weights.get("linear", 0) < 0.05
     assert (fitted(features[rows:]).argmax(axis=1) == labels[rows:]).mean() > 0.95
 
 
 def test_auto_drops_the_trees_on_a_slanted_line():
     features = np.random.default_rng(0).normal(size=(150, 15)).astype(np.float32)
-    shares = blend(features, (features.sum(axis=1) > 0).astype(int), 2, 0).shares
+    shares = blend(features, (features.sum(axis=1) > 0).astype(int), 2, 0).weights
     assert shares["linear"] > 0.4 > 0.1 > shares.get("trees", 0)
 
 

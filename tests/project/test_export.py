@@ -9,7 +9,7 @@ from alcore.features.results import find_results
 from alcore.project import home
 from alcore.project.export import history
 from alcore.project.origin import find_origin
-from alcore.project.project import standing
+from alcore.project.project import report_of
 from alcore.project.store import Store
 from alcore.simulation.dataset import Dataset
 
@@ -41,9 +41,9 @@ def test_an_export_is_the_table_and_resumes_with_the_labels_alone(ending, labell
 
     resumed = new_project(out)
     assert resumed.labels == project.labels
-    assert set(standing(resumed).material.encoder.sources) == {"x", "y", "cell"}
+    assert set(report_of(resumed).data.encoder.sources) == {"x", "y", "cell"}
     assert resumed.accuracy().rows == 2
-    assert standing(resumed).ledger.skipped == standing(project).ledger.skipped != set()
+    assert report_of(resumed).state.skipped == report_of(project).state.skipped != set()
     resumed.export(tmp_path / "again.csv")
     assert list(read_table(tmp_path / "again.csv").frame) == list(out.frame)
     with pytest.raises(InputError, match="written by the model"):
@@ -60,7 +60,7 @@ def test_the_users_own_label_column_is_kept_and_never_leaks(clouds, new_project,
     assert (out.frame["label"][0], out.frame["label_2"][0]) == ("c0", "c1")
     resumed = new_project(out)
     assert resumed.labels == project.labels
-    assert set(standing(resumed).material.encoder.sources) == {"x", "y"}
+    assert set(report_of(resumed).data.encoder.sources) == {"x", "y"}
 
 
 @pytest.mark.parametrize("names", [("spam", "not spam"), ("yes", "no")])
@@ -78,7 +78,7 @@ def test_an_exports_answer_key_is_ignored_despite_mistakes(names, mistakes, play
     resumed = new_project(read_table(tmp_path / "out.csv"))
     # Six answers of yes or no cannot tell a key from any other such column.
     kept = {"x", "smoker"} | ({"key"} if "yes" in names and not played else set())
-    assert set(standing(resumed).material.encoder.sources) == kept
+    assert set(report_of(resumed).data.encoder.sources) == kept
     assert resumed.classes == sorted(names)
 
 
@@ -92,9 +92,9 @@ def test_the_column_behind_an_exports_labels_is_ignored(role, penguin_table, new
     project.rename_class("Adelie", "Adélie")
     project.export(tmp_path / "out.csv")
     out, measured = read_table(tmp_path / "out.csv"), set(frame) - {"species"}
-    assert set(standing(new_project(out)).material.encoder.sources) == measured
+    assert set(report_of(new_project(out)).data.encoder.sources) == measured
     assert Dataset.from_table(out, "label").columns["species"].kind == "ignored"
-    assert "species" in standing(new_project(out, columns={"species": "category"})).material.encoder.sources
+    assert "species" in report_of(new_project(out, columns={"species": "category"})).data.encoder.sources
     assert set(new_project(out, label_column="species").labels) >= set(project.labels)
     with pytest.raises(InputError, match="written by the model"):
         Dataset.from_table(out, "prediction")
@@ -105,7 +105,7 @@ def test_an_edited_export_still_keeps_predictions_out(dropped, labelled, new_pro
     labelled[2].export(tmp_path / "out.csv")
     edited = read_table(read_table(tmp_path / "out.csv").frame.drop(columns=dropped))
     resumed = new_project(edited)
-    assert set(standing(resumed).material.encoder.sources) == {"x", "y", "cell"}
+    assert set(report_of(resumed).data.encoder.sources) == {"x", "y", "cell"}
     assert resumed.labels == ({} if dropped == "label" else labelled[2].labels)
 
 
@@ -122,7 +122,7 @@ def test_an_export_keeps_a_good_feature_and_the_users_own_confidence(
     answer(project, truth, 60)
     project.export(tmp_path / "out.csv")
     resumed = new_project(read_table(read_table(tmp_path / "out.csv").frame.drop(columns=dropped)))
-    assert set(standing(resumed).material.encoder.sources) == set(frame)
+    assert set(report_of(resumed).data.encoder.sources) == set(frame)
     resumed.export(tmp_path / "again.csv")
     again = read_table(tmp_path / "again.csv").frame
     assert list(again) == [*frame, "label", "label_source", "prediction", "confidence_2"]
@@ -179,7 +179,7 @@ def test_a_files_name_is_kept_whole(name, stem):
 def test_a_feature_that_matches_two_labels_by_chance_is_kept(new_project, tmp_path):
     frame = pd.DataFrame({"smoker": ["yes", "no"] * 5, "old": ["yes", "no"] + [""] * 8})
     new_project(read_table(frame), label_column="old").export(tmp_path / "out.csv")
-    assert set(standing(new_project(read_table(tmp_path / "out.csv"))).material.encoder.sources) == {"smoker"}
+    assert set(report_of(new_project(read_table(tmp_path / "out.csv"))).data.encoder.sources) == {"smoker"}
 
 
 def test_before_a_model_predictions_are_blank(clouds, new_project, tmp_path):

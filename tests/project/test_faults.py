@@ -10,7 +10,7 @@ import pytest
 
 from alcore import InputError, Project
 from alcore.project import home
-from alcore.project.project import displaced, rescue, standing
+from alcore.project.project import displaced, report_of, rescue
 from alcore.project.store import Store
 
 LABELLER = """
@@ -146,10 +146,10 @@ def test_a_copy_with_another_history_is_followed_and_ours_can_be_rescued(
         answer(one, [name] * 300, count)
         if count:
             one.set_note(0, "the same last event")
-    ours, theirs, seen = project.labels, copy.labels, standing(project).version
+    ours, theirs, seen = project.labels, copy.labels, report_of(project).version
     swap(copy.path, project.path)
     assert (project.labels, displaced(project)) == (theirs, True)
-    assert standing(project).version != seen
+    assert report_of(project).version != seen
     (row,) = answer(project, ["c0"] * 300, 1)
     assert Project.open(project.path).labels == project.labels == theirs | {row: "c0"}
     rescue(project, tmp_path / "rescued.alcore")

@@ -8,16 +8,16 @@ import pytest
 from alcore import InputError, Project, read_table, register_strategy
 from alcore.features.classes import split_names
 from alcore.project import browse, explain
-from alcore.project.project import look_ahead, standing
+from alcore.project.project import look_ahead, report_of
 from alcore.strategies.registry import STRATEGIES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def visible(project):
-    now = standing(project)
-    charts = now.curve.to_dict("list"), now.expert_steps, now.states.tolist() if now.steps else None
-    return project.ask(), project.labels, project.classes, project.accuracy(), now.ledger.memory, charts
+    report = report_of(project)
+    charts = report.curve.to_dict("list"), report.expert_steps, report.states.tolist() if report.steps else None
+    return project.ask(), project.labels, project.classes, project.accuracy(), report.state.memory, charts
 
 
 @pytest.mark.parametrize(
@@ -100,9 +100,9 @@ def test_one_question_in_five_is_a_check_that_never_teaches(clouds, new_project)
             assert not question.probabilities
             checks.append(question.row)
         project.answer(question, truth[question.row])
-    assert not set(checks) & set(standing(project).learner.view.labelled)
+    assert not set(checks) & set(report_of(project).learner.view.labelled)
     assert project.accuracy().rows == 4
-    assert standing(project).curve["value"].iloc[-1] == project.accuracy().value
+    assert report_of(project).curve["value"].iloc[-1] == project.accuracy().value
 
 
 def test_accuracy_on_coin_flips_is_a_coin_flip(clouds, new_project, answer):
@@ -122,7 +122,7 @@ def test_without_check_rows_there_is_no_accuracy(clouds, new_project, answer):
 @pytest.mark.parametrize("role", ["label_column", "answer_key"])
 def test_labels_never_become_features(role, penguin_table, new_project):
     project = new_project(penguin_table, **{role: "species"}, columns={"species": "category"})
-    assert "species" not in standing(project).material.encoder.sources
+    assert "species" not in report_of(project).data.encoder.sources
     assert project.classes == ["Adelie", "Chinstrap", "Gentoo"]
 
 
@@ -132,7 +132,7 @@ def test_the_answer_key_plays_and_grades_on_held_out_rows(penguin_table, new_pro
         project.answer_from_key(project.ask())
     assert all(penguin_table.frame["species"][row] == name for row, name in project.labels.items())
     assert (project.accuracy().rows, project.accuracy().value > 0.9) == (86, True)
-    project.set_label(standing(project).material.settings.reserved[0], "Adelie")
+    project.set_label(report_of(project).data.settings.holdout[0], "Adelie")
     assert project.accuracy().rows == 85
 
 
@@ -163,7 +163,7 @@ def test_na_is_unlabelled_only_if_the_user_says_so(role, faults, new_project):
     if role == "label_column":
         assert project.labels == known
     else:
-        assert set(standing(project).material.settings.reserved) < set(known)
+        assert set(report_of(project).data.settings.holdout) < set(known)
 
 
 @pytest.mark.parametrize("typed", ["好评，差评", "好评、差评", " 好评 ；差评；", "“好评”, 差评", "好评\t差评"])
@@ -187,10 +187,10 @@ def test_merging_regrades_the_whole_curve_and_can_be_undone(penguin_table, new_p
     project = new_project(penguin_table, answer_key="species")
     for _ in range(12):
         project.answer_from_key(project.ask())
-    before, curve = visible(project), standing(project).curve["value"]
+    before, curve = visible(project), report_of(project).curve["value"]
     project.rename_class("Chinstrap", "adelie")
     assert set(project.labels.values()) == set(project.classes) == {"Adelie", "Gentoo"}
-    assert (standing(project).curve["value"][:-1] - curve).sum() > 0
+    assert (report_of(project).curve["value"][:-1] - curve).sum() > 0
     project.undo()
     assert visible(project) == before
 
@@ -201,10 +201,10 @@ def test_a_switch_keeps_the_labels_and_marks_the_charts(clouds, new_project, ans
     rows = answer(project, truth, 7)
     project.switch(strategy="deal", model="forest", options={"experts": ["dqn", "quire"], "restart": 2})
     rows += answer(project, truth, 6)
-    now = standing(Project.open(project.path))
-    assert (list(now.ledger.labels), now.switches) == (rows, [(7, "deal + forest")])
-    assert [step["restarted"] for step in now.expert_steps] == [False, False, True, False, True]
-    assert set(now.expert_steps[0]["weights"]) == {"dqn", "quire"}
+    report = report_of(Project.open(project.path))
+    assert (list(report.state.labels), report.switches) == (rows, [(7, "deal + forest")])
+    assert [step["restarted"] for step in report.expert_steps] == [False, False, True, False, True]
+    assert set(report.expert_steps[0]["weights"]) == {"dqn", "quire"}
 
 
 def test_a_project_outlives_a_strategy_that_is_gone(clouds, new_project, answer):
@@ -242,10 +242,10 @@ def test_review_finds_sorts_and_doubts(penguin_table, new_project, answer):
     slip = next(row for row in rows if truth[row] == "Gentoo")
     project.set_label(slip, "Adelie")
     project.set_note(3, "Look [again]")
-    now = standing(project)
+    report = report_of(project)
 
     def find(search="", show="All rows", class_name=None, order=None, descending=False):
-        return browse.find_rows(now, search, show, class_name, order, descending).tolist()
+        return browse.find_rows(report, search, show, class_name, order, descending).tolist()
 
     assert find(show=browse.DOUBTFUL)[0] == slip
     assert find("[AGAIN") == find(show="With a note") == [3]
@@ -254,7 +254,7 @@ def test_review_finds_sorts_and_doubts(penguin_table, new_project, answer):
         row for row in rows if truth[row] == "Gentoo" and row != slip
     )
     assert sorted(find(show="Unlabelled") + rows) == list(range(344))
-    heaviest = browse.describe_rows(now, np.array(find(order="body_mass_g", descending=True)[:1]))
+    heaviest = browse.describe_rows(report, np.array(find(order="body_mass_g", descending=True)[:1]))
     assert heaviest["body_mass_g"].tolist() == ["6300"]
 
 
@@ -267,10 +267,13 @@ def test_explanations_point_at_what_matters(new_project):
     ]
     frame = pd.DataFrame({"noise": rng.random(200), "text": texts, "y": np.where(spam, "spam", "ham")})
     frame.loc[40:, "y"] = ""
-    now = standing(new_project(read_table(frame), label_column="y"))
-    assert explain.column_influence(now).index[0] == "text"
-    assert {name: words[0] for name, words in explain.telling_words(now).items()} == {"spam": "prize", "ham": "lunch"}
-    assert explain.table_map(now, 50)["labelled"].tolist() == [True] * 40 + [False] * 160
+    report = report_of(new_project(read_table(frame), label_column="y"))
+    assert explain.column_influence(report).index[0] == "text"
+    assert {name: words[0] for name, words in explain.telling_words(report).items()} == {
+        "spam": "prize",
+        "ham": "lunch",
+    }
+    assert explain.table_map(report, 50)["labelled"].tolist() == [True] * 40 + [False] * 160
 
 
 def test_format_1_opens_whole(tmp_path):
@@ -279,8 +282,8 @@ def test_format_1_opens_whole(tmp_path):
     project.export(tmp_path / "out.csv")
     ours, saved = (read_table(path).frame.iloc[:, :-2] for path in (tmp_path / "out.csv", FIXTURES / "format-1.csv"))
     assert ours.equals(saved)
-    now = standing(project)
-    assert {event.kind for event in now.ledger.standing} == {
+    report = report_of(project)
+    assert {event.kind for event in report.state.active_events} == {
         "start",
         "answer",
         "skip",
@@ -291,12 +294,12 @@ def test_format_1_opens_whole(tmp_path):
         "note",
         "choose",
     }
-    assert (now.ledger.notes, now.ledger.choices["target"], now.switches) == (
+    assert (report.state.notes, report.state.choices["target"], report.switches) == (
         {7: "a note"},
         0.9,
         [(23, "dqn + forest")],
     )
-    assert now.expert_steps and len(now.curve) == len(now.states)
+    assert report.expert_steps and len(report.curve) == len(report.states)
     project.answer(project.ask(), "Gentoo")
 
 
@@ -314,7 +317,7 @@ def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
     project = new_project(table, **settings)
     monkeypatch.setattr("alcore.features.encoder.embed", missing)
     with pytest.warns(UserWarning, match="TF-IDF instead"):
-        now = standing(Project.open(project.path))
-    assert (now.material.lacks_embeddings, now.guesses[0].tolist()) == (True, [0, 1] * 5)
+        report = report_of(Project.open(project.path))
+    assert (report.data.lacks_embeddings, report.guesses[0].tolist()) == (True, [0, 1] * 5)
     with pytest.raises(InputError, match="not here"):
         new_project(table, **settings)

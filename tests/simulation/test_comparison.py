@@ -85,7 +85,7 @@ def test_the_report_is_whole_and_keeps_names_as_text(clouds):
     dataset = Dataset.from_table(read_table(frame, name="<b>mine"), "label")
     comparison = Comparison(dataset, ["deal", "albl", "comb"], budget=20, trials=2, charts=True)
     results = Results(list(comparison.run(1)), "accuracy")
-    assert results.oracle_shares().sum(axis=1).tolist() == pytest.approx([1, 1])
+    assert results.oracle_wins().sum(axis=1).tolist() == pytest.approx([1, 1])
     page = html_report(comparison, results, "alcore compare")
     assert page.count('class="plotly-graph-div"') == 1 + 3 + 3 + 3 + 1
     assert not any(text in page for text in ("<script src", "<img src=c", "<b>mine"))

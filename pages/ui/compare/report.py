@@ -76,11 +76,11 @@ def experts(comparison: Comparison, results: Results) -> Section:
             parts[name] = figures.expert_weights(
                 [{"labels": at + 1, "weights": w, "restarted": r} for at, w, r in steps]
             )
-    if not (shares := results.oracle_shares()).empty:
+    if not (wins := results.oracle_wins()).empty:
         bars = [
-            {"type": "bar", "x": shares.index + STAGE / 2, "y": shares[name], "name": chart_text(name)}
+            {"type": "bar", "x": wins.index + STAGE / 2, "y": wins[name], "name": chart_text(name)}
             | {"marker": {"color": strategy_colour(name)}}
-            for name in shares
+            for name in wins
         ]
         parts["An oracle's choice"] = figures.figure(bars, "labels", barmode="stack", yaxis_tickformat=".0%")
     help = (

@@ -4,7 +4,7 @@ import streamlit as st
 
 from alcore.io.write import Format
 from alcore.project import export
-from alcore.project.report import Standing
+from alcore.project.report import Report
 from pages.ui import panels
 from pages.ui.downloads import download, every_format
 from pages.ui.reading import read_upload
@@ -13,14 +13,14 @@ from pages.ui.text import counted, hint, plain
 PREVIEW_ROWS = 50
 
 
-def apply_model(now: Standing) -> None:
+def apply_model(report: Report) -> None:
     upload = st.file_uploader("A table with the same columns")
     if not upload or (other := read_upload(upload, "apply")) is None:
         return
     known = st.session_state.get("apply result")
-    if not known or known[0] is not other or known[1] is not now:
+    if not known or known[0] is not other or known[1] is not report:
         with st.spinner("Predicting every row"):
-            known = st.session_state["apply result"] = other, now, *export.predicted_table(now, other)
+            known = st.session_state["apply result"] = other, report, *export.predicted_table(report, other)
     predicted, matched = known[2:]
     for warning in matched.warnings:
         st.warning(plain(warning))
@@ -28,7 +28,7 @@ def apply_model(now: Standing) -> None:
         hint(" ".join(matched.notes))
     prediction, confidence = predicted.columns[-2:]
     counts = predicted[prediction].value_counts()
-    panels.count_chips(f"{counted(len(predicted), 'row')} predicted", now.ledger.classes, counts, "predicted-counts")
+    panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.state.classes, counts, "predicted-counts")
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 

@@ -14,9 +14,9 @@ from alcore import InputError, Project
 from alcore.errors import StaleError
 from alcore.project.asking import Question
 from alcore.project.intake import find_class
-from alcore.project.project import look_ahead, standing, unchanged_since
-from alcore.project.report import Standing
-from alcore.project.state import Ledger
+from alcore.project.project import look_ahead, report_of, unchanged_since
+from alcore.project.report import Report
+from alcore.project.state import ProjectState
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 
@@ -26,7 +26,7 @@ LOOK_AHEAD_SECONDS = 0.12
 PLACES = {"text": -1, "ignored": 1}
 
 
-def row_card(project: Project) -> Standing:
+def row_card(project: Project) -> Report:
     """Call it inside the fragment "card". The fragment "charts" is redrawn when the keys pause."""
     key = f"card-{project.path.name}".replace("__", "_-")
     receipt = st.session_state.get(f"{key} receipt", {})
@@ -38,20 +38,20 @@ def row_card(project: Project) -> Standing:
     shown = st.session_state.get("card shown", {}).get(key)
     try:
         with unchanged_since(project):
-            now, question = standing(project), project.ask()
+            report, question = report_of(project), project.ask()
     except InputError:
         if shown is None:
             raise
-        now, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
-    st.session_state["card shown"] = {key: (now, question)}
-    if shown and shown[0].ledger.choices != now.ledger.choices and is_new:
+        report, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
+    st.session_state["card shown"] = {key: (report, question)}
+    if shown and shown[0].state.choices != report.state.choices and is_new:
         st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
 
     def redraw_if_playing() -> None:
         if st.session_state[key]["outbox"]["kind"] == "key":
             st.rerun(["card", "charts"])
 
-    data = _describe(now, question) | {"name": key, "session": session, "receipt": receipt}
+    data = _describe(report, question) | {"name": key, "session": session, "receipt": receipt}
     mount(
         "labelling/card",
         *("outbox", "classes", "menus"),
@@ -62,10 +62,10 @@ def row_card(project: Project) -> Standing:
     )
     if question:
         # Starting at once would take the processor from sending and painting this row.
-        timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, now.version, question))
+        timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, report.version, question))
         timer.daemon = True
         timer.start()
-    return now
+    return report
 
 
 def _look_ahead(project: Project, version: str, question: Question) -> None:
@@ -92,54 +92,54 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
                         if asked := project.ask():
                             project.answer_from_key(asked)
     except StaleError as error:
-        return "" if _is_done(standing(project).ledger, event) else str(error)
+        return "" if _is_done(report_of(project).state, event) else str(error)
     except InputError as error:
         return str(error) if "not saved" in str(error) else f"This was not saved. {error}"
     return ""
 
 
-def _is_done(ledger: Ledger, event: dict[str, Any]) -> bool:
+def _is_done(state: ProjectState, event: dict[str, Any]) -> bool:
     """The server may have stopped between saving this event and saying so."""
     row = event["row"]
     match event["kind"]:
         case "answer":
-            return row in ledger.labels and ledger.names[ledger.labels[row]] == event["name"]
+            return row in state.labels and state.names[state.labels[row]] == event["name"]
         case "skip":
-            return row in ledger.skipped
+            return row in state.skipped
         case "undo":
-            return len(ledger.standing) < event["depth"]
+            return len(state.active_events) < event["depth"]
         case "class":
-            return find_class(event["name"], ledger.classes) is not None
-    return ledger.sources.get(row) == "answer key" or row in ledger.skipped
+            return find_class(event["name"], state.classes) is not None
+    return state.sources.get(row) == "answer key" or row in state.skipped
 
 
-def _describe(now: Standing, question: Question | None) -> dict[str, Any]:
-    settings, ledger = now.material.settings, now.ledger
-    shares = question.probabilities if question else {}
-    row = now.material.row(question.row) if question else {}
+def _describe(report: Report, question: Question | None) -> dict[str, Any]:
+    settings, state = report.data.settings, report.state
+    probabilities = question.probabilities if question else {}
+    row = report.data.row(question.row) if question else {}
     columns = sorted(settings.columns.items(), key=lambda pair: PLACES.get(pair[1].kind, 0))
     return {
-        "version": now.version,
+        "version": report.version,
         "row": question.row if question else None,
-        "number": ledger.resolved,
+        "number": state.resolved,
         "check": bool(question and question.check),
         "reason": question.reason if question else "",
         "cells": [[name, row[name], column.kind] for name, column in columns] if question else [],
         "classes": [
-            {"name": name, "colour": class_colour(label), "share": shares.get(name)}
-            for label, name in ledger.classes.items()
+            {"name": name, "colour": class_colour(label), "probability": probabilities.get(name)}
+            for label, name in state.classes.items()
         ],
-        "last": last_change(now),
-        "skipped": len(ledger.skipped),
+        "last": last_change(report),
+        "skipped": len(state.skipped),
         "hasKey": settings.answer_key is not None,
-        "depth": len(ledger.standing),
+        "depth": len(state.active_events),
     }
 
 
-def last_change(now: Standing) -> str:
+def last_change(report: Report) -> str:
     """What Undo would take back, or nothing."""
-    event = now.ledger.standing[-1]
-    data, names = event.data, now.ledger.names
+    event = report.state.active_events[-1]
+    data, names = event.data, report.state.names
     if event.kind in ("answer", "label") and data["label"] is not None:
         return f"row {data['row'] + 1:,} as {names[data['label']]}"
     return {

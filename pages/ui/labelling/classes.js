@@ -24,17 +24,17 @@ class ClassList {
     list.classList.toggle("many", many)
     list.style.setProperty("--letters", longest)
     list.classList.toggle("compact", classes.length > ROOMY_CLASSES || (longest > SHORT_NAME && classes.length > 2))
-    const ordered = many ? classes.toSorted((a, b) => (b.share ?? 0) - (a.share ?? 0)) : classes
-    this.entries = ordered.map(({ name, colour, share }) => {
+    const ordered = many ? classes.toSorted((a, b) => (b.probability ?? 0) - (a.probability ?? 0)) : classes
+    this.entries = ordered.map(({ name, colour, probability }) => {
       const button = element("button", "")
-      button.style.cssText = `--colour: ${colour}; --share: ${100 * (share ?? 0)}%`
+      button.style.cssText = `--colour: ${colour}; --probability: ${100 * (probability ?? 0)}%`
       const title = element("span", "name")
       // So that snake_case breaks between its words.
       title.append(...name.split(/(?<=_)/).flatMap(word => [element("wbr", ""), word]).slice(1))
       button.append(element("kbd", ""), title)
-      if (share !== null) button.append(element("small", "", `${Math.round(100 * share)}%`))
+      if (probability !== null) button.append(element("small", "", `${Math.round(100 * probability)}%`))
       this.bind(button, name)
-      return { name, share, button }
+      return { name, probability, button }
     })
     list.replaceChildren(...this.entries.map(entry => entry.button))
     list.children[focused]?.focus()
@@ -54,7 +54,7 @@ class ClassList {
     list.classList.toggle("empty", query !== "" && !this.shown.length)
     const exact = this.shown.find(({ name }) => name.toLowerCase() === query)
     // With no search and no guess, the first class is no better than any other.
-    this.mark(exact ?? (query || this.shown[0]?.share ? this.shown[0] : undefined))
+    this.mark(exact ?? (query || this.shown[0]?.probability ? this.shown[0] : undefined))
     if (query) this.marked?.button.scrollIntoView({ block: "nearest" })
   }
 

@@ -7,8 +7,8 @@ import streamlit as st
 from alcore import Project
 from alcore.models import MODELS
 from alcore.project.asking import strategy_in_use
-from alcore.project.project import standing
-from alcore.project.report import Standing
+from alcore.project.project import report_of
+from alcore.project.report import Report
 from pages.ui import choices
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.downloads import download_table
@@ -16,8 +16,8 @@ from pages.ui.text import heading, hint, reported
 
 
 def toolbar(name: str, project: Project) -> None:
-    now = standing(project)
-    strategy, options = strategy_in_use(now.ledger)
+    report = report_of(project)
+    strategy, options = strategy_in_use(report.state)
 
     def switch_strategy(entry: str) -> None:
         kind, own = choices.resolve(entry)
@@ -26,12 +26,12 @@ def toolbar(name: str, project: Project) -> None:
     with st.container(gap="xsmall", key="toolbar"):
         heading(name, tag="h2")
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            entry, model = choices.entry_of(strategy, options), now.ledger.choices["model"]
+            entry, model = choices.entry_of(strategy, options), report.state.choices["model"]
             _menu("Strategy", choices.strategy_names(), entry, choices.strategy_title, switch_strategy)
             _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.
             with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
-                _options(project, now, entry, options)
+                _options(project, report, entry, options)
             with st.container(width="content"):
                 download_table(project, "Download CSV", name, "csv")
     show_problem("toolbar")
@@ -42,7 +42,7 @@ def _menu(title: str, names: list[str], current: str, describe: Callable, switch
     st.selectbox(title, entries, format_func=describe, **bound("toolbar", title, current, switch))
 
 
-def _options(project: Project, now: Standing, entry: str, options: dict) -> None:
+def _options(project: Project, report: Report, entry: str, options: dict) -> None:
     hint(choices.strategy_summary(entry), f"{choices.strategy_title(entry)}.")
     if choices.has_options(entry):
         with st.form("options", border=False):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from alcore import Project
-from alcore.project.report import Standing
+from alcore.project.report import Report
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.panels import why_no_accuracy
 from pages.ui.text import counted
@@ -15,8 +15,8 @@ STATES = {
 }
 
 
-def stopping_advice(project: Project, now: Standing) -> None:
-    choices, settings = now.ledger.choices, now.material.settings
+def stopping_advice(project: Project, report: Report) -> None:
+    choices, settings = report.state.choices, report.data.settings
     shown = None if choices["target"] is None else round(100 * choices["target"], 6)
 
     def set_target(percent: float | None) -> None:
@@ -26,7 +26,7 @@ def stopping_advice(project: Project, now: Standing) -> None:
         # Only a field that starts out empty can be emptied again.
         field = bound("stopping", f"target {project.path}", shown, set_target)
         st.number_input("Target accuracy, %", 1.0, 99.9, None, 1.0, "%g", placeholder="none", width=170, **field)
-        st.markdown(_advice(now), width="stretch")
+        st.markdown(_advice(report), width="stretch")
         if settings.check_every:
             help = "Label asks nothing else until they run out. They narrow the interval, and do not change the model."
             field = bound("stopping", f"checks {project.path}", choices["check_every"] == 1, project.ask_only_checks)
@@ -34,13 +34,13 @@ def stopping_advice(project: Project, now: Standing) -> None:
     show_problem("stopping")
 
 
-def _advice(now: Standing) -> str:
-    if now.advice is None:
-        return why_no_accuracy(now)
-    state, needed = now.advice
+def _advice(report: Report) -> str:
+    if report.advice is None:
+        return why_no_accuracy(report)
+    state, needed = report.advice
     if state == "reached":
         return STATES[state]
-    if now.ledger.choices["target"] is None:
+    if report.state.choices["target"] is None:
         return f"{STATES[state]} Set a target to be told when you can stop."
     if needed is None:
         return f"{STATES[state]} Too few check rows are left to tell whether the target is met."

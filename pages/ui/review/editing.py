@@ -7,9 +7,9 @@ import streamlit as st
 
 from alcore import InputError, Project
 from alcore.project.intake import find_class
-from alcore.project.project import standing, unchanged_since
-from alcore.project.report import Standing
-from alcore.project.state import Ledger
+from alcore.project.project import report_of, unchanged_since
+from alcore.project.report import Report
+from alcore.project.state import ProjectState
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.component import mount
 from pages.ui.labelling.card import last_change
@@ -18,20 +18,20 @@ from pages.ui.text import heading, hint
 PREVIEW_CHARACTERS = 240
 
 
-def row_editor(project: Project, now: Standing) -> None:
-    ledger, settings = now.ledger, now.material.settings
+def row_editor(project: Project, report: Report) -> None:
+    state, settings = report.state, report.data.settings
     with st.container(border=True):
         heading("Edit a row", tag="h3")
         st.session_state["review row"] = min(st.session_state.get("review row", 1), settings.rows)
         row = st.number_input("Row", 1, settings.rows, key="review row") - 1
-        cells = " · ".join(now.material.frame.iloc[row][list(settings.columns)])
+        cells = " · ".join(report.data.frame.iloc[row][list(settings.columns)])
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
-        _row_form(project, row, ledger)
+        _row_form(project, row, state)
 
 
-def _row_form(project: Project, row: int, ledger: Ledger) -> None:
-    names = list(ledger.classes.values())
-    label, note = ledger.classes.get(ledger.labels.get(row, -1)), ledger.notes.get(row, "")
+def _row_form(project: Project, row: int, state: ProjectState) -> None:
+    names = list(state.classes.values())
+    label, note = state.classes.get(state.labels.get(row, -1)), state.notes.get(row, "")
     keys = (f"label {row} {label}", f"new class {row} {label}", f"note {row} {note}")
 
     def save(remove: bool) -> None:
@@ -67,12 +67,12 @@ def _meant(project: Project, label: str | None, chosen: str | None, typed: str) 
     return chosen
 
 
-def class_editor(project: Project, now: Standing) -> None:
+def class_editor(project: Project, report: Report) -> None:
     def rename() -> None:
         with noting_problem("classes"):
             project.rename_class(st.session_state["class to change"], st.session_state["new name"])
 
-    classes = now.ledger.classes
+    classes = report.state.classes
     with st.expander("Rename or merge classes"), st.form("classes", clear_on_submit=True, border=False):
         st.selectbox("Class to change", list(classes.values()), key="class to change")
         st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
@@ -80,10 +80,10 @@ def class_editor(project: Project, now: Standing) -> None:
         show_problem("classes")
 
 
-def undo_button(project: Project, now: Standing) -> None:
+def undo_button(project: Project, report: Report) -> None:
     # One dictionary for all runs, so that a quick second click builds on the first before the page is redrawn.
     seen: dict[str, Any] = st.session_state.setdefault("review seen", {"turn": uuid.uuid4().hex, "done": {}})
-    seen["version"], change = now.version, last_change(now)
+    seen["version"], change = report.version, last_change(report)
 
     def undo() -> None:
         clicks = st.session_state["undo"]["clicks"]
@@ -91,7 +91,7 @@ def undo_button(project: Project, now: Standing) -> None:
             if clicks["turn"] != seen["turn"]:
                 return
             done, seen["done"][clicks["id"]] = seen["done"].get(clicks["id"], 0), clicks["count"]
-            if standing(project).version != seen["version"]:
+            if report_of(project).version != seen["version"]:
                 seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
                 raise InputError(
                     "Nothing was undone: the project has been changed in another tab or program. "
@@ -99,7 +99,7 @@ def undo_button(project: Project, now: Standing) -> None:
                 )
             for _ in range(clicks["count"] - done):
                 project.undo()
-            seen["version"] = standing(project).version
+            seen["version"] = report_of(project).version
 
     with st.container(horizontal=True, vertical_alignment="center"):
         data = {"turn": seen["turn"], "disabled": not change}
