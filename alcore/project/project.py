@@ -344,7 +344,7 @@ def look_ahead(project: Project, question: Question) -> None:
 
 def data_of(project: Project) -> ProjectData:
     """Without making the features, as `report_of` would."""
-    return project._material
+    return project._data
 
 
 def displaced(project: Project) -> bool:

@@ -25,9 +25,9 @@ class ProjectState:
     labels: dict[int, int] = field(default_factory=dict)
     sources: dict[int, str] = field(default_factory=dict)
     # The rows that the model learns from, in order, each with its importance weight.
-    taught: dict[int, float] = field(default_factory=dict)
+    training_rows: dict[int, float] = field(default_factory=dict)
     # The rows that were labelled as check rows.
-    checked: set[int] = field(default_factory=set)
+    check_rows: set[int] = field(default_factory=set)
     skipped: set[int] = field(default_factory=set)
     notes: dict[int, str] = field(default_factory=dict)
     # strategy, options, model, check_every and target.
