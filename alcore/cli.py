@@ -141,7 +141,7 @@ def _export(given: argparse.Namespace) -> None:
     from alcore.project.project import report_of
 
     report = report_of(_open(given.project))
-    _write(labelled_table(report), given, numeric_columns(report.data.settings))
+    _write(labelled_table(report), given, numeric_columns(report))
 
 
 def _predict(given: argparse.Namespace) -> None:

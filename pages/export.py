@@ -4,6 +4,7 @@ import streamlit as st
 
 from alcore.io.write import write_table
 from alcore.project import export
+from alcore.project.history import history
 from alcore.project.project import report_of
 from alcore.project.store import Store
 from pages.ui import panels
@@ -27,7 +28,7 @@ hint(
     f"Every row, with your cells unchanged and four new columns: {label} (your answer, or blank), {source}, "
     + (
         f"{prediction} (the model's answer for every row) and {confidence}."
-        if report.learner.view.model
+        if report.has_model
         else f"{prediction} and {confidence}. The last two stay blank until you have labelled rows of two classes."
     )
 )
@@ -46,7 +47,7 @@ with right:
     heading("Keep a record", tag="h3")
     download(
         "Download history",
-        lambda: write_table(export.history(Store(project.path).events_after(0)), "csv"),
+        lambda: write_table(history(Store(project.path).events_after(0)), "csv"),
         f"{name} history.csv",
     )
     hint("Every answer, skip, correction and undo, with its time and the strategy that chose the row.")

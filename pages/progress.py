@@ -34,14 +34,14 @@ if classes.open:
         if report.accuracy is None:
             placeholder(panels.why_no_accuracy(report), 200)
         else:
-            report, rows = report.class_report, f"{panels.measured_on(report)}s"
+            by_class, rows = report.class_report, f"{report.measured_on}s"
             left, right = st.columns(2, gap="large")
             with left:
                 hint("When the model names a class, how often is it right?", "Precision.")
                 hint("Of the rows that really are that class, how many does it find?", "Recall.")
                 percent = st.column_config.NumberColumn(format="%.0f%%")
-                shown = pd.DataFrame({"class": report.index, rows: report["rows"]}).join(
-                    100 * report[["precision", "recall"]]
+                shown = pd.DataFrame({"class": by_class.index, rows: by_class["rows"]}).join(
+                    100 * by_class[["precision", "recall"]]
                 )
                 st.dataframe(
                     shown,
@@ -49,11 +49,11 @@ if classes.open:
                     hide_index=True,
                     placeholder="–",
                 )
-                if rare := list(report.index[report["too_rare"]]):
+                if rare := list(by_class.index[by_class["too_rare"]]):
                     st.warning(f"Some classes have fewer than {RARE} {rows}: too few to say how well they are found.")
                     hint(", ".join(rare), "Too rare:")
             with right:
-                if len(report) <= MATRIX_CLASSES:
+                if len(by_class) <= MATRIX_CLASSES:
                     hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
                     chart(figures.confusion(report.confusion), "Confusion matrix", 380)
                 else:
@@ -72,13 +72,13 @@ if model.open:
                 "Map.",
             )
             chart(
-                figures.table_map(explain.table_map(report, current), report.state.classes, current),
+                figures.table_map(explain.table_map(report, current), report.classes, current),
                 "Map",
                 460,
             )
         with left:
             hint(panels.model_in_use(report), "Model.")
-            if report.learner.view.model is None:
+            if not report.has_model:
                 placeholder(panels.NO_MODEL, 200)
             else:
                 with st.spinner("Shuffling each column"):

@@ -25,7 +25,7 @@ with left:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = st.text_input("Search", placeholder="Text in any cell or note", icon=":data/search:")
         show = st.selectbox("Show", browse.FILTERS, width=170)
-        class_name = st.selectbox("Class", list(report.state.classes.values()), None, placeholder="Any", width=150)
+        class_name = st.selectbox("Class", list(report.classes.values()), None, placeholder="Any", width=150)
         order = st.selectbox("Sort by", browse.sortable(report), None, placeholder="Row", width=150)
         descending = st.toggle("Reverse")
     with st.spinner("Finding rows"):

@@ -48,6 +48,13 @@ def test_imports_point_one_way():
                 assert DEPTH[inner] > DEPTH[part], f"{path} imports {inner}"
 
 
+def test_pages_do_not_reach_through_the_report():
+    for path in (ROOT / "pages").rglob("*.py"):
+        assert not re.findall(r"report(?:_of\(\w+\))?\.(?:data|state|learner)\b", path.read_text(encoding="utf-8")), (
+            path
+        )
+
+
 def test_requirements_and_the_package_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert project["dependencies"] == (ROOT / "requirements.txt").read_text().splitlines()

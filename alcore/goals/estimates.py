@@ -27,7 +27,7 @@ class Accuracy:
     rows: int
 
 
-class Advice(NamedTuple):
+class Verdict(NamedTuple):
     state: Literal["reached", "still improving", "levelled off"]
     # More check rows that would put the target outside the interval, if they go as those so far have.
     # 0 when it is outside already; None when there is no target, or too few rows are left.
@@ -76,16 +76,16 @@ def has_levelled_off(predictions: Ints, curve: Floats, checks: int) -> bool:
     return enough and curve[-third:].mean() <= curve[-2 * third : -third].mean()
 
 
-def advise(accuracy: Accuracy, target: float | None, levelled: bool, checks_left: int) -> Advice:
+def advise(accuracy: Accuracy, target: float | None, levelled: bool, checks_left: int) -> Verdict:
     if target is not None and accuracy.low >= target:
-        return Advice("reached", 0)
+        return Verdict("reached", 0)
     needed = None
     if target is not None:
         rows = accuracy.rows + np.arange(checks_left + 1)
         low, high = interval(accuracy.value * rows, rows)
         settled = (low >= target) | (high < target)
         needed = int(settled.argmax()) if settled.any() else None
-    return Advice("levelled off" if levelled else "still improving", needed)
+    return Verdict("levelled off" if levelled else "still improving", needed)
 
 
 def held_out_belief(view: View) -> tuple[Floats, Ints]:

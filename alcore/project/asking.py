@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from alcore.goals import GOALS
 from alcore.learner import Learner
-from alcore.models.base import Trainer
+from alcore.models import MODELS, make_trainer
 from alcore.project.data import ProjectData
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
@@ -29,22 +30,22 @@ class Question:
 
 def strategy_in_use(state: ProjectState) -> tuple[str, dict[str, Any]]:
     """A strategy that was registered by another program is not here, and must not lock the labels away."""
-    name, options = state.choices["strategy"], state.choices["options"]
+    name, options = state.choices.strategy, state.choices.options
     known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
     return (name, options) if known else (FALLBACK_STRATEGY, {})
 
 
-def restore_learner(data: ProjectData, state: ProjectState, trainer: Trainer) -> Learner:
-    """The learner that an unbroken run would have by now."""
-    still_open = np.ones(len(data.frame), dtype=bool)
-    still_open[[*data.settings.holdout, *state.labels, *state.skipped]] = False
+def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> Learner:
+    """The learner that an unbroken run would have by now. Without the user's own classifier, auto stands in."""
+    name = state.choices.model
+    trainer = make_trainer(name if name in MODELS else "auto" if estimator is None else estimator)
+    done = [*state.labels, *state.skipped]
+    still_open = GOALS[state.choices.goal].candidates(len(data.frame), data.settings.holdout, done)
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
     view = View(data.pool, trainer, still_open, rows, labels, importance, state.step)
-    # Only the classes named at the start count, so that adding one never swaps the row on screen.
-    expected = len(state.active_events[0].data["new_classes"])
-    return Learner(view, make_strategy(*strategy_in_use(state)), state.memory, expected)
+    return Learner(view, make_strategy(*strategy_in_use(state)), state.memory, state.expected_classes)
 
 
 def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
@@ -52,8 +53,7 @@ def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
 
 
 def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Question | None:
-    every = state.choices["check_every"]
-    due = every and (state.answers + 1) % every == 0
+    due = GOALS[state.choices.goal].check_due(state.answers, state.choices.check_every)
     if (due or learner.proposal is None) and (waiting := waiting_check_rows(data, state)):
         reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
         return Question(waiting[0], state.resolved, True, reason)

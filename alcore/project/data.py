@@ -1,9 +1,8 @@
 """What never changes in a project: its table, how the columns are read, and the rows set aside."""
 
 import io
-import json
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -13,35 +12,11 @@ import pandas as pd
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
 from alcore.features.cells import Progress
-from alcore.features.columns import Column
 from alcore.features.encoder import Encoder
 from alcore.io.write import write_table
+from alcore.project.settings import Settings
 from alcore.project.store import Store
 from alcore.view import SHORTLIST, STATE_SIZE, Pool
-
-
-@dataclass(frozen=True)
-class Settings:
-    file_name: str
-    read_options: dict
-    rows: int
-    # The columns that the card shows. Label, answer-key and result columns are not among them.
-    columns: dict[str, Column]
-    # The result columns of an export that was uploaded again. The next export writes them afresh.
-    results: list[str]
-    answer_key: str | None
-    # Each spelling in the answer key, with its class id.
-    key_labels: dict[str, int]
-    # The check rows, in the order in which they are asked.
-    holdout: list[int]
-    check_every: int
-    embeddings: str | None
-    seed: int
-
-    @classmethod
-    def load(cls, store: Store) -> "Settings":
-        saved = json.loads(store.part("settings"))
-        return cls(**saved | {"columns": {name: Column(**one) for name, one in saved["columns"].items()}})
 
 
 @dataclass(eq=False)
@@ -57,12 +32,11 @@ class ProjectData:
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
         frame = pd.read_parquet(io.BytesIO(store.part("cells"))).astype("str")
-        return cls(frame, Settings.load(store), cache_beside(store.path), progress, saved=True)
+        return cls(frame, Settings.from_json(store.part("settings")), cache_beside(store.path), progress, saved=True)
 
     def parts(self, source: bytes) -> dict[str, bytes]:
         """The cells are kept as they were read, so that a better reader can never shift a label's row."""
-        settings = json.dumps(asdict(self.settings)).encode()
-        return {"settings": settings, "cells": write_table(self.frame, "parquet"), "source": source}
+        return {"settings": self.settings.to_json(), "cells": write_table(self.frame, "parquet"), "source": source}
 
     @cached_property
     def holdout(self) -> Ints:

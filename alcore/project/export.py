@@ -1,9 +1,7 @@
-"""The tables that leave a project: its labelled rows, predictions for another file, and its history."""
+"""The tables that leave a project: its labelled rows, and predictions for another file."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +14,7 @@ from alcore.features.matching import Matched, match_table
 from alcore.features.results import find_results, with_results
 from alcore.io.table import Table
 from alcore.io.write import Format, write_table
-from alcore.project.data import Settings
 from alcore.project.report import Report
-from alcore.project.store import Event
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
 
@@ -51,8 +47,9 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     return _joined(frame.drop(columns=earlier.names if earlier else []), guesses), matched
 
 
-def numeric_columns(settings: Settings) -> list[str]:
+def numeric_columns(report: Report) -> list[str]:
     """Cells go into a workbook as numbers only if they came from one."""
+    settings = report.data.settings
     typed = "sheet" in settings.read_options
     return [name for name, column in settings.columns.items() if typed and column.kind == "number"]
 
@@ -71,35 +68,6 @@ def save_table(table: pd.DataFrame, path: Path, verbatim: bool, numeric: Sequenc
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"The name {path.name!r} must end in one of: {', '.join(FORMATS)}.")
     save(table_bytes(table, FORMATS[path.suffix.lower()], verbatim, numeric), path)
-
-
-def history(events: Sequence[Event]) -> pd.DataFrame:
-    """Every event, undone ones too, with the strategy and model in use and the class's name at the time."""
-    # The class names and the choices after each event that stands, so that an undo needs no replay.
-    past: list[tuple[list[str], dict[str, Any]]] = [([], {})]
-    lines = []
-    for number, event in enumerate(events, 1):
-        data, (names, choices) = event.data, past[-1]
-        names = names + data["new_classes"] if "new_classes" in data else names
-        details: dict[str, object] = {
-            key: data[key] for key in ("name", "text", "why", "target", "check_every") if key in data
-        }
-        details |= {"into": names[data["into"]]} if "into" in data else {}
-        details |= {"classes": names, "imported": len(data["rows"])} if event.kind == "start" else {}
-        if event.kind == "undo":
-            past.pop()
-        elif event.kind == "rename":
-            past.append(([*names[: data["label"]], data["name"], *names[data["label"] + 1 :]], choices))
-        else:
-            past.append((names, choices | data if event.kind == "choose" else data.get("choices", choices)))
-        # Rows are counted from 1, as on screen.
-        line = {"event": number, "time": event.time, "kind": event.kind}
-        line["row"] = data["row"] + 1 if "row" in data else ""
-        line["label"] = "" if data.get("label") is None else names[data["label"]]
-        line["source"] = data.get("source", "person" if event.kind == "label" else "")
-        line |= {key: past[-1][1][key] for key in ("strategy", "model")}
-        lines.append(line | {"details": json.dumps(details, ensure_ascii=False) if details else ""})
-    return pd.DataFrame(lines).astype("str")
 
 
 def _guesses(names: list[str], rows: int, guesses: tuple[Ints, Floats] | None) -> pd.DataFrame:

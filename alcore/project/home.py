@@ -72,7 +72,7 @@ def summary(name: str) -> Summary:
     store = Store(path_of(name))
     with making_sense(store.path):
         state, rows = ProjectState().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
-        return Summary(rows, len(state.labels), state.choices["strategy"])
+        return Summary(rows, len(state.labels), state.choices.strategy)
 
 
 def read_policy(name: str) -> str:

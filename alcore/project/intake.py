@@ -13,10 +13,11 @@ from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_s
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_remains, find_results
+from alcore.goals import DEFAULT_GOAL
 from alcore.io.table import Table
-from alcore.project.data import Settings
+from alcore.project.events import Start
+from alcore.project.settings import Settings
 
-MAX_RESERVED = 1000
 # With an answer key, one row in this many is held out for the curve.
 HELD_OUT = 4
 # The model learns from a sample of this many imported labels, so that a refit stays quick.
@@ -54,7 +55,8 @@ def initial_settings(
     embeddings: str | None,
     seed: int,
     unlabelled: Sequence[str] | None,
-) -> tuple[Settings, dict[str, Any]]:
+) -> tuple[Settings, Start]:
+    """The first event comes without its choices."""
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
     if whole_number("check_every", check_every, 0, 1000) == 1:
         raise InputError("With check_every=1 no label would teach the model. Use 0 for none, or 2 and up.")
@@ -102,8 +104,7 @@ def initial_settings(
 
     free = np.ones(len(frame), dtype=bool) if answer_key is None else frame[answer_key].isin(key_labels).to_numpy()
     candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
-    every = HELD_OUT if answer_key else check_every
-    fresh = rng.permutation(candidates)[: min(len(candidates) // every, MAX_RESERVED) if every else 0]
+    fresh = DEFAULT_GOAL.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
     checked = given.index[sources == "check"].tolist()
     settings = Settings(
         file_name=table.name,
@@ -118,9 +119,16 @@ def initial_settings(
         embeddings=embeddings,
         seed=int(seed),
     )
-    start = {"new_classes": list(names.values()), "rows": given.index.tolist(), "labels": given.tolist()}
-    taught = _spread(given.drop(checked), rng)
-    return settings, start | {"sources": sources.tolist(), "checked": checked, "taught": taught, "skipped": skipped}
+    return settings, Start(
+        new_classes=list(names.values()),
+        choices={},
+        rows=given.index.tolist(),
+        labels=given.tolist(),
+        sources=sources.tolist(),
+        taught=_spread(given.drop(checked), rng),
+        checked=checked,
+        skipped=skipped or None,
+    )
 
 
 def exported_labels(frame: pd.DataFrame) -> str | None:

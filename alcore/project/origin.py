@@ -9,7 +9,8 @@ from alcore.errors import InputError
 from alcore.features.columns import Column
 from alcore.features.results import Results
 from alcore.project import home
-from alcore.project.data import ProjectData, Settings
+from alcore.project.data import ProjectData
+from alcore.project.settings import Settings
 from alcore.project.state import ProjectState
 from alcore.project.store import Store, making_sense
 
@@ -30,7 +31,7 @@ def find_origin(frame: pd.DataFrame, results: Results) -> Origin | None:
     labels = set(frame[results.label].unique()) - {""} if results.label else set()
     for name in home.names():
         with suppress(InputError), making_sense(path := home.path_of(name)):
-            settings = Settings.load(store := Store(path))
+            settings = Settings.from_json((store := Store(path)).part("settings"))
             if settings.rows != len(frame) or not set(settings.columns) <= set(theirs):
                 continue
             classes = list(ProjectState().after(store.events_after(0)).classes.values())

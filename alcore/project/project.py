@@ -1,10 +1,9 @@
 """A learner whose every event is on disk."""
 
 import os
-import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from dataclasses import replace
 from functools import wraps
@@ -16,16 +15,15 @@ from alcore.features.cells import Progress
 from alcore.features.columns import Column
 from alcore.goals.estimates import Accuracy
 from alcore.io.table import Table
-from alcore.learner import Learner
-from alcore.models import MODELS, make_trainer
-from alcore.project import export, intake
+from alcore.models import make_trainer
+from alcore.project import events, export, intake
 from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
 from alcore.project.data import ProjectData, cache_beside
-from alcore.project.lookahead import Lookahead
+from alcore.project.journal import Journal
 from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
 from alcore.project.state import ProjectState
-from alcore.project.store import Event, Store, check_free, making_sense
+from alcore.project.store import Store, check_free, making_sense
 from alcore.strategies.registry import make_strategy
 
 Arguments = ParamSpec("Arguments")
@@ -39,7 +37,7 @@ def _current(
 ) -> Callable[Concatenate["Project", Arguments], Result]:
     @wraps(method)
     def wrapper(self: "Project", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with self._held():
+        with self._journal.held():
             return method(self, *args, **kwargs)
 
     return wrapper
@@ -48,17 +46,8 @@ def _current(
 class Project:
     """Make one with `create` or `open`. Every change is on disk when its method returns, and can be undone."""
 
-    def __init__(self, store: Store, material: ProjectData, estimator: Any) -> None:
-        self.path = store.path
-        self._store, self._data, self._estimator = store, material, estimator
-        self._lock, self._holds = threading.RLock(), 0
-        self._state = ProjectState()
-        # The history that was open when a copy without all of it took the file's place.
-        self._displaced: list[Event] = []
-        self._known_learner: Learner | None = None
-        self._report: Report | None = None
-        self._lookahead = Lookahead(material.holdout)
-        self._catch_up()
+    def __init__(self, journal: Journal) -> None:
+        self.path, self._journal = journal.store.path, journal
 
     @classmethod
     @within_memory()
@@ -99,13 +88,11 @@ class Project:
             seed,
             unlabelled,
         )
-        material = ProjectData(table.frame, settings, cache_beside(path), progress)
-        event = Event("start", start | {"choices": choices | {"check_every": settings.check_every, "target": None}})
-        learner = restore_learner(material, ProjectState().after([event]), make_trainer(model))
-        event = replace(event, snapshot=take_snapshot(learner.view, material.holdout))
-        project = cls(Store.create(path, material.parts(table.source), [event]), material, model)
-        project._known_learner = learner
-        return project
+        data = ProjectData(table.frame, settings, cache_beside(path), progress)
+        start = replace(start, choices=choices | {"check_every": settings.check_every, "target": None})
+        learner = restore_learner(data, ProjectState().after([start]), model)
+        start = replace(start, snapshot=take_snapshot(learner.view, data.holdout))
+        return cls(Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner))
 
     @classmethod
     @within_memory()
@@ -113,7 +100,7 @@ class Project:
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         store = Store(Path(path))
         with making_sense(store.path):
-            return cls(store, ProjectData.load(store, progress), model)
+            return cls(Journal(store, ProjectData.load(store, progress), model))
 
     @property
     @_current
@@ -128,7 +115,7 @@ class Project:
     @_current
     def ask(self) -> Question | None:
         """The same question stands until it is answered or skipped. None when no row is left."""
-        return next_question(self._data, self._state, self._learner)
+        return next_question(self._data, self._state, self._journal.learner)
 
     @_current
     def answer(self, question: Question, name: str) -> None:
@@ -149,24 +136,24 @@ class Project:
     @_current
     def skip(self, question: Question) -> None:
         question = self._confirm(question)
-        learner = self._learner if question.check else self._learner.skip(question.row)
-        self._save(Event("skip", {"row": question.row, "check": question.check}), learner)
+        learner = self._journal.learner if question.check else self._journal.learner.skip(question.row)
+        self._journal.save(events.Skip(row=question.row, check=question.check), learner)
 
     @_current
     def undo(self) -> bool:
         """Takes back the last change. False if there was none."""
         if len(self._state.active_events) < 2:
             return False
-        self._save(Event("undo", {}), None)
+        self._journal.save(events.Undo(), None)
         return True
 
     @_current
     def set_label(self, row: int, name: str | None, *, note: str | None = None) -> None:
         """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
-        data = {"label": None} if name is None else self._class(name)
-        if data["label"] != self._state.labels.get(row):
-            self._refit(Event("label", {"row": row, **data} | ({} if note is None else {"text": str(note)})))
+        label: dict[str, Any] = {"label": None} if name is None else self._class(name)
+        if label["label"] != self._state.labels.get(row):
+            self._journal.save_and_refit(events.SetLabel(row=row, text=None if note is None else str(note), **label))
         elif note is not None:
             self.set_note(row, note)
 
@@ -174,12 +161,12 @@ class Project:
     def set_note(self, row: int, text: str) -> None:
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         if text != self._state.notes.get(row, ""):
-            self._save(Event("note", {"row": row, "text": str(text)}), self._known_learner)
+            self._journal.save_aside(events.Note(row=row, text=str(text)))
 
     @_current
     def add_class(self, name: str) -> None:
-        if "new_classes" in (data := self._class(name)):
-            self._save(Event("class", data), self._known_learner)
+        if "new_classes" in (label := self._class(name)):
+            self._journal.save_aside(events.AddClass(**label))
 
     @_current
     def rename_class(self, name: str, new_name: str) -> None:
@@ -189,9 +176,9 @@ class Project:
             raise InputError(f"There is no class called {name!r}.")
         other_class = intake.find_class(new_name, {other: classes[other] for other in classes if other != label})
         if other_class is not None:
-            self._refit(Event("merge", {"label": label, "into": other_class}))
+            self._journal.save_and_refit(events.Merge(label=label, into=other_class))
         elif new_name != classes[label]:
-            self._save(Event("rename", {"label": label, "name": new_name}), self._known_learner)
+            self._journal.save_aside(events.Rename(label=label, name=new_name))
 
     @_current
     def switch(
@@ -203,12 +190,12 @@ class Project:
         options = kept if options is None and strategy in (None, name) else options
         new = _checked_choices(strategy or name, options, "auto" if model is None else model)
         if model is None:
-            new["model"] = old["model"]
-        changes = {key: value for key, value in new.items() if value != old[key]}
+            new["model"] = old.model
+        changes = {key: value for key, value in new.items() if value != getattr(old, key)}
         if model is not None and not isinstance(model, str):
-            self._estimator, changes["model"] = model, CUSTOM
+            self._journal.estimator, changes["model"] = model, CUSTOM
         if changes:
-            self._refit(Event("choose", changes))
+            self._journal.save_and_refit(events.Choose(changes=changes))
 
     @_current
     def set_target(self, accuracy: float | None) -> None:
@@ -226,8 +213,8 @@ class Project:
 
     def export(self, path: str | os.PathLike[str], *, verbatim: bool = False) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
-        numeric = export.numeric_columns(self._data.settings)
-        export.save_table(export.labelled_table(report_of(self)), Path(path), verbatim, numeric)
+        report = report_of(self)
+        export.save_table(export.labelled_table(report), Path(path), verbatim, export.numeric_columns(report))
 
     def predict(self, table: Table) -> Any:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
@@ -238,39 +225,16 @@ class Project:
             warnings.warn(warning, stacklevel=2)
         return predicted
 
-    @contextmanager
-    def _held(self) -> Iterator[None]:
-        """One thread at a time, and only after reading what other processes have saved."""
-        with self._lock:
-            if not self._holds:
-                self._catch_up()
-            self._holds += 1
-            try:
-                yield
-            finally:
-                self._holds -= 1
-
-    def _catch_up(self) -> None:
-        """The file is the truth, even if it is now a copy with another history."""
-        known = self._store.events
-        if (kept := self._store.refresh()) < len(known):
-            self._displaced, self._state, kept = known, ProjectState(), 0
-        if events := self._store.events[kept:]:
-            self._take(events)
+    @property
+    def _state(self) -> ProjectState:
+        return self._journal.state
 
     @property
-    def _learner(self) -> Learner:
-        if self._known_learner is None:
-            self._known_learner = self._restore(self._state)
-        return self._known_learner
-
-    def _restore(self, state: ProjectState) -> Learner:
-        name = state.choices["model"]
-        custom = "auto" if self._estimator is None else self._estimator
-        return restore_learner(self._data, state, make_trainer(name if name in MODELS else custom))
+    def _data(self) -> ProjectData:
+        return self._journal.data
 
     def _confirm(self, question: Question) -> Question:
-        asked = next_question(self._data, self._state, self._learner)
+        asked = next_question(self._data, self._state, self._journal.learner)
         if asked is None or question is None or (question.row, question.number) != (asked.row, asked.number):
             raise StaleError("This was not saved: that question has been resolved or replaced. Ask again.")
         return asked
@@ -283,84 +247,47 @@ class Project:
         intake.check_class_count(len(classes) + 1)
         return {"label": len(self._state.names), "new_classes": [name]}
 
-    def _answer(self, question: Question, data: dict[str, Any], source: str) -> None:
-        learner = self._learner
+    def _answer(self, question: Question, label: dict[str, Any], source: str) -> None:
+        journal, learner = self._journal, self._journal.learner
         source = "check" if question.check and source == "person" else source
-        data = data | {"row": question.row, "check": question.check, "source": source}
+        event = events.Answer(row=question.row, check=question.check, source=source, **label)
         if question.check:
-            return self._save(Event("answer", data), learner)
-        after, snapshot = self._lookahead.outcome(learner, data["label"])
+            return journal.save_aside(event)
+        after, snapshot = journal.lookahead.outcome(learner, event.label)
         assert learner.proposal is not None
         why = {key: value for key, value in learner.proposal.why.items() if key not in ("advised", "arms")}
-        data |= {"importance": float(after.view.importance[-1]), "memory": after.memory, "why": why}
-        return self._save(Event("answer", data, snapshot), after)
+        importance = float(after.view.importance[-1])
+        return journal.save(
+            replace(event, importance=importance, memory=after.memory, why=why, snapshot=snapshot), after
+        )
 
     def _choose(self, key: str, value: Any) -> None:
-        if value != self._state.choices[key]:
-            self._save(Event("choose", {key: value}), self._known_learner)
-
-    def _refit(self, event: Event) -> None:
-        learner = self._restore(self._state.copy().after([event]))
-        self._save(replace(event, snapshot=take_snapshot(learner.view, self._data.holdout)), learner)
-
-    def _save(self, event: Event, learner: Learner | None) -> None:
-        """Disk first: if that fails, nothing has changed in memory either."""
-        self._store.append(event)
-        self._take([event], learner)
-
-    def _take(self, events: list[Event], learner: Learner | None = None) -> None:
-        self._state = self._state.after(events)
-        if learner is not self._known_learner:
-            self._lookahead.forget()
-        self._known_learner = learner
+        if value != getattr(self._state.choices, key):
+            self._journal.save_aside(events.Choose(changes={key: value}))
 
 
-@_current
+# What the app and the benchmarks need besides. None of it is public.
+
+
+def journal_of(project: Project) -> Journal:
+    return project._journal
+
+
 def report_of(project: Project) -> Report:
-    """This moment, which later changes leave alone."""
-    version = project._store.version
-    if project._report is None or project._report.version != version:
-        project._report = Report(project._data, project._state.copy(), project._learner, version)
-    return project._report
+    return project._journal.report()
 
 
-@contextmanager
-def unchanged_since(project: Project, version: str | None = None) -> Iterator[None]:
-    """Keeps other threads out. With a version, refuses a change that was decided on an outdated screen."""
-    with project._held():
-        if version is not None and project._store.version != version:
-            raise StaleError("This was not saved: the project has been changed in another tab or program.")
-        yield
+def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:
+    return project._journal.held(version)
 
 
 @_current
 def look_ahead(project: Project, question: Question) -> None:
     """Gets ready for the three likeliest answers."""
     if not question.check:
-        classes = project._state.classes
+        journal, classes = project._journal, project._state.classes
         likeliest = sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))
-        project._lookahead.start(project._learner, likeliest[:3])
-
-
-def data_of(project: Project) -> ProjectData:
-    """Without making the features, as `report_of` would."""
-    return project._data
-
-
-def displaced(project: Project) -> bool:
-    """Whether changes that were made here went out of the file when another copy took its place."""
-    return bool(project._displaced)
-
-
-def rescue(project: Project, path: Path | None) -> None:
-    """Saves the history that is only in memory as a project of its own or, with no path, lets it go."""
-    with project._lock:
-        if path is not None:
-            source = b""
-            with suppress(InputError):
-                source = project._store.part("source")
-            Store.create(path, project._data.parts(source), project._displaced or project._store.events)
-        project._displaced = []
+        journal.lookahead.start(journal.learner, likeliest[:3])
 
 
 def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any) -> dict[str, Any]:

@@ -1,28 +1,129 @@
 """A project at one moment, with everything that the charts and reports read from it."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Set
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from alcore.arrays import Floats, Ints
-from alcore.goals import estimates
-from alcore.goals.estimates import Accuracy, Advice
+from alcore.goals import GOALS, estimates
+from alcore.goals.base import Advice, Headline
+from alcore.goals.estimates import Accuracy
 from alcore.learner import Learner
-from alcore.project.asking import waiting_check_rows
+from alcore.models.auto import Blend
+from alcore.project.asking import strategy_in_use, waiting_check_rows
 from alcore.project.data import ProjectData
 from alcore.project.snapshot import Snapshot
-from alcore.project.state import ProjectState
+from alcore.project.state import Choices, ProjectState
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
+    """Pages use its properties. Its first three fields are for this package alone."""
+
     data: ProjectData
     state: ProjectState
     learner: Learner
     # Names the whole history, so it is new after every change, an undo too.
     version: str
+
+    @property
+    def classes(self) -> dict[int, str]:
+        """By id, in the order of their keys."""
+        return self.state.classes
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = Counter(self.state.labels.values())
+        return {name: counts[label] for label, name in self.classes.items()}
+
+    @property
+    def labelled(self) -> int:
+        return len(self.state.labels)
+
+    @property
+    def rows(self) -> int:
+        return self.data.settings.rows
+
+    @property
+    def skipped(self) -> Set[int]:
+        return self.state.skipped
+
+    def label(self, row: int) -> str | None:
+        return self.state.names[self.state.labels[row]] if row in self.state.labels else None
+
+    def note(self, row: int) -> str:
+        return self.state.notes.get(row, "")
+
+    def cells(self, row: int) -> list[tuple[str, str, str]]:
+        """Each column's name, its text in this row, and its kind."""
+        cells = self.data.row(row)
+        return [(name, cells[name], column.kind) for name, column in self.data.settings.columns.items()]
+
+    @property
+    def choices(self) -> Choices:
+        """With the strategy that is really in use."""
+        strategy, options = strategy_in_use(self.state)
+        return replace(self.state.choices, strategy=strategy, options=options)
+
+    @property
+    def target(self) -> float | None:
+        return self.state.choices.target
+
+    @property
+    def questions_resolved(self) -> int:
+        return self.state.resolved
+
+    @property
+    def changes(self) -> int:
+        """How many can be undone."""
+        return len(self.state.active_events) - 1
+
+    @property
+    def last_change(self) -> str:
+        """What Undo would take back, or nothing."""
+        return self.state.active_events[-1].summary(self.state.names)
+
+    @property
+    def has_answer_key(self) -> bool:
+        return self.data.settings.answer_key is not None
+
+    @property
+    def asks_check_rows(self) -> bool:
+        return bool(self.data.settings.check_every)
+
+    @property
+    def can_measure(self) -> bool:
+        return bool(self.data.settings.holdout)
+
+    @property
+    def measured_on(self) -> str:
+        return "held-out row" if self.has_answer_key else "check row"
+
+    @property
+    def check_rows_left(self) -> int:
+        return 0 if self.has_answer_key else len(waiting_check_rows(self.data, self.state))
+
+    @property
+    def has_model(self) -> bool:
+        return self.learner.view.model is not None
+
+    @property
+    def member_weights(self) -> dict[str, float]:
+        """Empty unless the model is a blend."""
+        model = self.learner.view.model
+        return model.probabilities.weights if model and isinstance(model.probabilities, Blend) else {}
+
+    @property
+    def headline(self) -> Headline:
+        return GOALS[self.state.choices.goal].headline(self)
+
+    @cached_property
+    def advice(self) -> Advice | None:
+        return GOALS[self.state.choices.goal].advice(self)
 
     @cached_property
     def truth(self) -> Ints:
@@ -57,24 +158,16 @@ class Report:
     def curve(self) -> pd.DataFrame:
         """Every model so far, graded on every row whose class is known by now."""
         known = self.truth >= 0
-        if not known.any() or not self.state.points:
+        if not known.any() or not self.state.refits:
             return pd.DataFrame(columns=["labels", "value", "low", "high"])
-        right = (self._predictions[:, known] == self.truth[known]).sum(axis=1)
+        right = (self.holdout_predictions[:, known] == self.truth[known]).sum(axis=1)
         low, high = estimates.interval(right, known.sum())
         return pd.DataFrame({"labels": self.steps, "value": right / known.sum(), "low": low, "high": high})
-
-    @cached_property
-    def advice(self) -> Advice | None:
-        if self.accuracy is None or self.curve.empty:
-            return None
-        levelled = estimates.has_levelled_off(self._predictions, self.curve["value"].to_numpy(), self.accuracy.rows)
-        left = 0 if self.data.settings.answer_key else len(waiting_check_rows(self.data, self.state))
-        return estimates.advise(self.accuracy, self.state.choices["target"], levelled, left)
 
     @property
     def steps(self) -> list[int]:
         """How many rows were labelled at each model."""
-        return [point.labels for point in self.state.points]
+        return [refit.labels for refit in self.state.refits]
 
     @property
     def states(self) -> Floats:
@@ -88,17 +181,13 @@ class Report:
     @property
     def expert_steps(self) -> list[dict]:
         """For each row that an ensemble chose: labels, expert, weights and restarted."""
-        whys = ((point.labels, point.event.data.get("why", {})) for point in self.state.points)
-        return [why | {"labels": labels} for labels, why in whys if "weights" in why]
+        steps = ((labels, event.ensemble_step()) for labels, event in self.state.refits)
+        return [step | {"labels": labels} for labels, step in steps if step]
 
     @property
     def switches(self) -> list[tuple[int, str]]:
         """Where the strategy or the model was changed, and to what."""
-        chosen = ((point.labels, point.event.data) for point in self.state.points if point.event.kind == "choose")
-        return [
-            (at, " + ".join(data[key] for key in ("strategy", "model") if key in data) or "options")
-            for at, data in chosen
-        ]
+        return [(labels, mark) for labels, event in self.state.refits if (mark := event.chart_mark())]
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -140,9 +229,10 @@ class Report:
 
     @cached_property
     def _snapshots(self) -> list[Snapshot]:
-        return [Snapshot.unpack(point.event.snapshot) for point in self.state.points]
+        return [Snapshot.unpack(refit.event.snapshot) for refit in self.state.refits]
 
     @cached_property
-    def _predictions(self) -> Ints:
+    def holdout_predictions(self) -> Ints:
+        """A row for each model so far."""
         predictions = np.array([snapshot.predictions for snapshot in self._snapshots])
         return self._current_classes[predictions] if self.state.merged_into else predictions

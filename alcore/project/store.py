@@ -8,16 +8,14 @@ import zlib
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path, PurePath
 from stat import S_ISREG
-from typing import Any
 from urllib.parse import quote
 
 from alcore.drafts import draft_of
 from alcore.errors import DamagedError, InputError, ReplacedError, StaleError
+from alcore.project.events import KINDS, Event
 
 APPLICATION_ID = int.from_bytes(b"ALCR")
 VERSION = 1
@@ -34,15 +32,6 @@ CREATE TABLE events (
     crc INTEGER NOT NULL, snapshot BLOB NOT NULL
 );
 """
-
-
-@dataclass(frozen=True)
-class Event:
-    kind: str
-    data: dict[str, Any]
-    # What the charts need of the model after this event. Empty if the model did not change.
-    snapshot: bytes = b""
-    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
 
 
 class Store:
@@ -162,7 +151,8 @@ class Store:
         for expected, (number, time, kind, data, crc, snapshot) in enumerate(rows, count + 1):
             if number != expected or not isinstance(snapshot, bytes) or _crc(kind, data, snapshot) != crc:
                 raise damaged(self.path, f"event {expected} is missing or altered")
-            events.append((crc, Event(kind, json.loads(data), snapshot, time)))
+            with making_sense(self.path):
+                events.append((crc, KINDS[kind].from_data(json.loads(data), snapshot, time)))
         return events
 
     def _extend(self, kept: int, more: list[tuple[int, Event]]) -> None:
@@ -236,7 +226,7 @@ def _crc(kind: str, data: str, snapshot: bytes) -> int:
 
 
 def _insert(database: sqlite3.Connection, number: int, event: Event) -> int:
-    data = json.dumps(event.data, separators=(",", ":"))
+    data = json.dumps(event.to_data(), separators=(",", ":"))
     values = (number, event.time, event.kind, data, _crc(event.kind, data, event.snapshot), event.snapshot)
     database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", values)
     return values[4]

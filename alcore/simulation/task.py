@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from alcore.arrays import Floats, Ints
+from alcore.goals import DEFAULT_GOAL
+from alcore.goals.base import Goal
 from alcore.learner import Learner
 from alcore.models.base import Model, Trainer
 from alcore.simulation.metrics import Metric, accuracy, grade
 from alcore.strategies.base import Strategy
 from alcore.view import Pool, View
 
-TARGET_SHARE = 0.98
 # The target comes from a model fitted on at most this many rows of the pool.
 TARGET_ROWS = 5000
 
@@ -25,6 +26,7 @@ class Task:
     test_truth: Ints
     trainer: Trainer
     metric: Metric = accuracy
+    goal: Goal = DEFAULT_GOAL
     # The pool is shuffled, so the first row of each class is a random one.
     start: Ints = field(init=False)
     _target: float | None = field(init=False, default=None)
@@ -33,8 +35,7 @@ class Task:
         self.start = np.unique(self.truth, return_index=True)[1]
 
     def view(self, rows: Ints) -> View:
-        still_open = np.ones(len(self.truth), dtype=bool)
-        still_open[rows] = False
+        still_open = self.goal.candidates(len(self.truth), (), rows)
         return View(self.pool, self.trainer, still_open, rows, self.truth[rows], np.zeros(len(rows)))
 
     def score(self, model: Model) -> float:
@@ -42,10 +43,10 @@ class Task:
 
     @property
     def target(self) -> float:
-        """98% of the score of the model that has every label in the pool."""
+        """What the goal calls good enough, beside the model that has every label in the pool."""
         if self._target is None:
             rows = np.union1d(self.start, np.arange(min(len(self.truth), TARGET_ROWS)))
-            self._target = TARGET_SHARE * self.score(self.view(rows).fitted)
+            self._target = self.goal.good_enough(self.score(self.view(rows).fitted))
         return self._target
 
     def play(self, strategy: Strategy) -> Iterator[Learner]:

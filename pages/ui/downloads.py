@@ -45,7 +45,7 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
 def download_table(project: Project, title: str, name: str, format: Format, verbatim: bool = False) -> None:
     def content() -> bytes:
         report = report_of(project)
-        numeric = export.numeric_columns(report.data.settings)
+        numeric = export.numeric_columns(report)
         return export.table_bytes(export.labelled_table(report), format, verbatim, numeric)
 
     guarded = format == "csv" and not verbatim

@@ -33,12 +33,12 @@ def find(path: Path) -> "Project | None":
 
 
 def keep(project: "Project") -> None:
-    from alcore.project.project import data_of
+    from alcore.project.project import journal_of
 
     with _lock:
         _recent.pop(project.path, None)
         _open[project.path] = _recent[project.path] = project
-        while len(_recent) > 1 and sum(data_of(one).size for one in _recent.values()) > SPARE_BYTES:
+        while len(_recent) > 1 and sum(journal_of(one).data.size for one in _recent.values()) > SPARE_BYTES:
             del _recent[next(iter(_recent))]
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def current_project() -> tuple[str, "alcore.Project"]:
     """Stops the page, with a way on, if there is none."""
-    from alcore.project.project import data_of, displaced
+    from alcore.project.project import journal_of
 
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
@@ -29,13 +29,13 @@ def current_project() -> tuple[str, "alcore.Project"]:
     st.query_params["project"] = st.session_state["project"] = name
     st.session_state.pop("started", None)
     project = st.session_state["open project"] = _load(name)
-    if displaced(project):
+    if journal_of(project).displaced:
         st.warning(
             "This project's file was replaced by another copy of it, perhaps by a sync service. You now see that "
             "copy, which lacks some changes that were made here."
         )
         _offer_rescue(project, name, "Let them go")
-    if data_of(project).lacks_embeddings:
+    if journal_of(project).data.lacks_embeddings:
         st.warning(
             "This project's sentence-embedding model is not in use here. Its text is read by counting words "
             "(TF-IDF) instead, so the predictions will differ."
@@ -44,7 +44,7 @@ def current_project() -> tuple[str, "alcore.Project"]:
 
 
 def _load(name: str) -> "alcore.Project":
-    from alcore.project.project import data_of, unchanged_since
+    from alcore.project.project import journal_of, unchanged_since
 
     path = home.path_of(name)
     with open_projects.one_tab_at_a_time(path):
@@ -63,7 +63,7 @@ def _load(name: str) -> "alcore.Project":
         if project is None:
             with st.spinner("Opening the project"):
                 project = alcore.Project.open(path)
-            data = data_of(project)
+            data = journal_of(project).data
             if (model := data.settings.embeddings) and not home.is_approved(model):
                 data.lacks_embeddings = not _agrees_to(model, name)
             with progress_bar("Opening the project") as data.progress:
@@ -93,13 +93,15 @@ def _agrees_to(model: str, name: str) -> bool:
 
 
 def _offer_rescue(project: "alcore.Project", name: str, decline: str = "") -> None:
-    from alcore.project.project import rescue
+    from alcore.project.project import journal_of
 
     with st.container(horizontal=True):
         if st.button("Save my version as a new project", type="primary"):
-            start_once(f"{name} rescued", f"{name} rescued", lambda free: rescue(project, home.path_of(free)))
+            start_once(
+                f"{name} rescued", f"{name} rescued", lambda free: journal_of(project).rescue(home.path_of(free))
+            )
         if decline and st.button(decline):
-            rescue(project, None)
+            journal_of(project).rescue(None)
             st.rerun()
 
 

@@ -93,7 +93,7 @@ def test_a_closed_menu_hands_the_keys_back(served, page):
         expect(page.locator("[role=listbox], [data-testid=stPopoverBody], [role=combobox]:focus")).to_have_count(0)
         given[press(page, "2")] = "c1"
         assert project.labels == given
-    assert report_of(project).state.choices["strategy"] == "random"
+    assert report_of(project).state.choices.strategy == "random"
 
 
 def test_the_room_goes_to_the_text_and_then_to_the_classes(served, page):
@@ -126,11 +126,11 @@ def test_a_typed_target_survives_leaving_the_page_and_another_tab(served, page):
     project.answer(project.ask(), "c0")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("class-counts")).to_contain_text("1 of 200")
-    assert report_of(project).state.choices["target"] == 0.8
+    assert report_of(project).state.choices.target == 0.8
     field.fill("91")
     go(page, "Label")
     ready(page)
-    assert report_of(project).state.choices["target"] == 0.91
+    assert report_of(project).state.choices.target == 0.91
     go(page, "Progress")
     expect(field).to_have_value("91")
 

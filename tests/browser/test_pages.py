@@ -68,7 +68,7 @@ def test_a_target_is_set_and_reached(served, page, penguin_table):
     page.get_by_role("spinbutton", name="Target accuracy").fill("80")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("accuracy")).to_contain_text("target reached")
-    assert report_of(project).state.choices["target"] == 0.8
+    assert report_of(project).state.choices.target == 0.8
     page.get_by_role("spinbutton", name="Target accuracy").fill("")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Set a target")).to_be_visible()

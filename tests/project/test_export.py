@@ -7,7 +7,7 @@ from alcore.features.columns import Column, parse_dates, parse_numbers
 from alcore.features.matching import match_table
 from alcore.features.results import find_results
 from alcore.project import home
-from alcore.project.export import history
+from alcore.project.history import history
 from alcore.project.origin import find_origin
 from alcore.project.project import report_of
 from alcore.project.store import Store

@@ -10,7 +10,7 @@ import pytest
 
 from alcore import InputError, Project
 from alcore.project import home
-from alcore.project.project import displaced, report_of, rescue
+from alcore.project.project import journal_of, report_of
 from alcore.project.store import Store
 
 LABELLER = """
@@ -148,12 +148,12 @@ def test_a_copy_with_another_history_is_followed_and_ours_can_be_rescued(
             one.set_note(0, "the same last event")
     ours, theirs, seen = project.labels, copy.labels, report_of(project).version
     swap(copy.path, project.path)
-    assert (project.labels, displaced(project)) == (theirs, True)
+    assert (project.labels, bool(journal_of(project).displaced)) == (theirs, True)
     assert report_of(project).version != seen
     (row,) = answer(project, ["c0"] * 300, 1)
     assert Project.open(project.path).labels == project.labels == theirs | {row: "c0"}
-    rescue(project, tmp_path / "rescued.alcore")
-    assert (Project.open(tmp_path / "rescued.alcore").labels, displaced(project)) == (ours, False)
+    journal_of(project).rescue(tmp_path / "rescued.alcore")
+    assert (Project.open(tmp_path / "rescued.alcore").labels, bool(journal_of(project).displaced)) == (ours, False)
 
 
 def test_a_swap_between_reading_and_saving_splices_nothing(project, answer, tmp_path):
@@ -174,7 +174,7 @@ def test_a_file_cut_while_open_takes_no_answer_and_can_be_rescued(project, tmp_p
     with pytest.raises(InputError, match="damaged"):
         project.answer(question, "c0")
     assert project.path.read_bytes() == before
-    rescue(project, tmp_path / "rescued.alcore")
+    journal_of(project).rescue(tmp_path / "rescued.alcore")
     assert Project.open(tmp_path / "rescued.alcore").labels == labels
 
 

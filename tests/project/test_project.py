@@ -294,7 +294,7 @@ def test_format_1_opens_whole(tmp_path):
         "note",
         "choose",
     }
-    assert (report.state.notes, report.state.choices["target"], report.switches) == (
+    assert (report.state.notes, report.state.choices.target, report.switches) == (
         {7: "a note"},
         0.9,
         [(23, "dqn + forest")],

@@ -28,7 +28,7 @@ def apply_model(report: Report) -> None:
         hint(" ".join(matched.notes))
     prediction, confidence = predicted.columns[-2:]
     counts = predicted[prediction].value_counts()
-    panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.state.classes, counts, "predicted-counts")
+    panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.classes, counts, "predicted-counts")
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 

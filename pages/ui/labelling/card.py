@@ -16,7 +16,6 @@ from alcore.project.asking import Question
 from alcore.project.intake import find_class
 from alcore.project.project import look_ahead, report_of, unchanged_since
 from alcore.project.report import Report
-from alcore.project.state import ProjectState
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 
@@ -44,7 +43,7 @@ def row_card(project: Project) -> Report:
             raise
         report, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
     st.session_state["card shown"] = {key: (report, question)}
-    if shown and shown[0].state.choices != report.state.choices and is_new:
+    if shown and shown[0].choices != report.choices and is_new:
         st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
 
     def redraw_if_playing() -> None:
@@ -92,62 +91,42 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
                         if asked := project.ask():
                             project.answer_from_key(asked)
     except StaleError as error:
-        return "" if _is_done(report_of(project).state, event) else str(error)
+        return "" if _is_done(report_of(project), event) else str(error)
     except InputError as error:
         return str(error) if "not saved" in str(error) else f"This was not saved. {error}"
     return ""
 
 
-def _is_done(state: ProjectState, event: dict[str, Any]) -> bool:
+def _is_done(report: Report, event: dict[str, Any]) -> bool:
     """The server may have stopped between saving this event and saying so."""
     row = event["row"]
     match event["kind"]:
         case "answer":
-            return row in state.labels and state.names[state.labels[row]] == event["name"]
+            return report.label(row) == event["name"]
         case "skip":
-            return row in state.skipped
+            return row in report.skipped
         case "undo":
-            return len(state.active_events) < event["depth"]
+            return report.changes < event["depth"]
         case "class":
-            return find_class(event["name"], state.classes) is not None
-    return state.sources.get(row) == "answer key" or row in state.skipped
+            return find_class(event["name"], report.classes) is not None
+    return report.label(row) is not None or row in report.skipped
 
 
 def _describe(report: Report, question: Question | None) -> dict[str, Any]:
-    settings, state = report.data.settings, report.state
     probabilities = question.probabilities if question else {}
-    row = report.data.row(question.row) if question else {}
-    columns = sorted(settings.columns.items(), key=lambda pair: PLACES.get(pair[1].kind, 0))
     return {
         "version": report.version,
         "row": question.row if question else None,
-        "number": state.resolved,
+        "number": report.questions_resolved,
         "check": bool(question and question.check),
         "reason": question.reason if question else "",
-        "cells": [[name, row[name], column.kind] for name, column in columns] if question else [],
+        "cells": sorted(report.cells(question.row), key=lambda cell: PLACES.get(cell[2], 0)) if question else [],
         "classes": [
             {"name": name, "colour": class_colour(label), "probability": probabilities.get(name)}
-            for label, name in state.classes.items()
+            for label, name in report.classes.items()
         ],
-        "last": last_change(report),
-        "skipped": len(state.skipped),
-        "hasKey": settings.answer_key is not None,
-        "depth": len(state.active_events),
+        "last": report.last_change,
+        "skipped": len(report.skipped),
+        "hasKey": report.has_answer_key,
+        "depth": report.changes,
     }
-
-
-def last_change(report: Report) -> str:
-    """What Undo would take back, or nothing."""
-    event = report.state.active_events[-1]
-    data, names = event.data, report.state.names
-    if event.kind in ("answer", "label") and data["label"] is not None:
-        return f"row {data['row'] + 1:,} as {names[data['label']]}"
-    return {
-        "skip": f"row {data.get('row', 0) + 1:,} skipped",
-        "label": f"label taken off row {data.get('row', 0) + 1:,}",
-        "note": f"note on row {data.get('row', 0) + 1:,}",
-        "class": "a new class",
-        "rename": "a class renamed",
-        "merge": "two classes merged",
-        "choose": "a change of settings",
-    }.get(event.kind, "")

@@ -6,7 +6,6 @@ import streamlit as st
 
 from alcore import Project
 from alcore.models import MODELS
-from alcore.project.asking import strategy_in_use
 from alcore.project.project import report_of
 from alcore.project.report import Report
 from pages.ui import choices
@@ -17,7 +16,7 @@ from pages.ui.text import heading, hint, reported
 
 def toolbar(name: str, project: Project) -> None:
     report = report_of(project)
-    strategy, options = strategy_in_use(report.state)
+    strategy, options = report.choices.strategy, report.choices.options
 
     def switch_strategy(entry: str) -> None:
         kind, own = choices.resolve(entry)
@@ -26,7 +25,7 @@ def toolbar(name: str, project: Project) -> None:
     with st.container(gap="xsmall", key="toolbar"):
         heading(name, tag="h2")
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            entry, model = choices.entry_of(strategy, options), report.state.choices["model"]
+            entry, model = choices.entry_of(strategy, options), report.choices.model
             _menu("Strategy", choices.strategy_names(), entry, choices.strategy_title, switch_strategy)
             _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.

@@ -9,29 +9,26 @@ from alcore import InputError, Project
 from alcore.project.intake import find_class
 from alcore.project.project import report_of, unchanged_since
 from alcore.project.report import Report
-from alcore.project.state import ProjectState
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.component import mount
-from pages.ui.labelling.card import last_change
 from pages.ui.text import heading, hint
 
 PREVIEW_CHARACTERS = 240
 
 
 def row_editor(project: Project, report: Report) -> None:
-    state, settings = report.state, report.data.settings
     with st.container(border=True):
         heading("Edit a row", tag="h3")
-        st.session_state["review row"] = min(st.session_state.get("review row", 1), settings.rows)
-        row = st.number_input("Row", 1, settings.rows, key="review row") - 1
-        cells = " · ".join(report.data.frame.iloc[row][list(settings.columns)])
+        st.session_state["review row"] = min(st.session_state.get("review row", 1), report.rows)
+        row = st.number_input("Row", 1, report.rows, key="review row") - 1
+        cells = " · ".join(text for _, text, _ in report.cells(row))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
-        _row_form(project, row, state)
+        _row_form(project, row, report)
 
 
-def _row_form(project: Project, row: int, state: ProjectState) -> None:
-    names = list(state.classes.values())
-    label, note = state.classes.get(state.labels.get(row, -1)), state.notes.get(row, "")
+def _row_form(project: Project, row: int, report: Report) -> None:
+    names = list(report.classes.values())
+    label, note = report.label(row), report.note(row)
     keys = (f"label {row} {label}", f"new class {row} {label}", f"note {row} {note}")
 
     def save(remove: bool) -> None:
@@ -72,7 +69,7 @@ def class_editor(project: Project, report: Report) -> None:
         with noting_problem("classes"):
             project.rename_class(st.session_state["class to change"], st.session_state["new name"])
 
-    classes = report.state.classes
+    classes = report.classes
     with st.expander("Rename or merge classes"), st.form("classes", clear_on_submit=True, border=False):
         st.selectbox("Class to change", list(classes.values()), key="class to change")
         st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
@@ -83,7 +80,7 @@ def class_editor(project: Project, report: Report) -> None:
 def undo_button(project: Project, report: Report) -> None:
     # One dictionary for all runs, so that a quick second click builds on the first before the page is redrawn.
     seen: dict[str, Any] = st.session_state.setdefault("review seen", {"turn": uuid.uuid4().hex, "done": {}})
-    seen["version"], change = report.version, last_change(report)
+    seen["version"], change = report.version, report.last_change
 
     def undo() -> None:
         clicks = st.session_state["undo"]["clicks"]

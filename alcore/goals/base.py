@@ -1,0 +1,59 @@
+"""What a goal is. Projects, pages and simulations ask it, and never test which one it is."""
+
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from alcore.arrays import Ints
+from alcore.goals.estimates import Accuracy
+
+
+class Evidence(Protocol):
+    """What a goal judges by. A project's report is one."""
+
+    @property
+    def accuracy(self) -> Accuracy | None: ...
+    @property
+    def measured_on(self) -> str: ...
+    @property
+    def curve(self) -> pd.DataFrame: ...
+    @property
+    def holdout_predictions(self) -> Ints: ...
+    @property
+    def check_rows_left(self) -> int: ...
+    @property
+    def target(self) -> float | None: ...
+
+
+class Headline(NamedTuple):
+    figure: str
+    detail: str
+
+
+class Advice(NamedTuple):
+    # As Python reports it, such as "reached", and as the headline does.
+    state: str
+    badge: str
+    reason: str
+
+
+class Goal(Protocol):
+    def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
+        """Those of these unlabelled rows that are kept to measure the model, if one in `every` may be."""
+
+    def candidates(self, rows: int, holdout: Collection[int], done: Collection[int]) -> NDArray[np.bool_]:
+        """For each row, whether a strategy may ask it. `done` are labelled or skipped."""
+
+    def check_due(self, answers: int, every: int) -> bool:
+        """Whether the question after so many answers is a check row."""
+
+    def headline(self, evidence: Evidence) -> Headline: ...
+
+    def advice(self, evidence: Evidence) -> Advice | None:
+        """Whether to stop. None while nothing is known."""
+
+    def good_enough(self, best: float) -> float:
+        """The score at which a simulation has arrived, given the score with every row labelled."""

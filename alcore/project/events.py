@@ -1,0 +1,262 @@
+"""Everything that can happen to a project. A class here is the whole meaning of one kind of event."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from alcore.project.state import Choices, ProjectState
+
+KINDS: dict[str, type["Event"]] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """Its fields are the keys of its JSON in the file. One that is left at a default of None is not written."""
+
+    kind: ClassVar[str]
+    new_classes: list[str] | None = None
+    # What the charts need of the model after this event. Empty if the model did not change.
+    snapshot: bytes = b""
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+
+    def __init_subclass__(cls, kind: str) -> None:
+        cls.kind, KINDS[kind] = kind, cls
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> "Event":
+        return cls(**data, snapshot=snapshot, time=time)
+
+    def to_data(self) -> dict[str, Any]:
+        written = (one for one in fields(self) if one.name not in ("snapshot", "time"))
+        values = ((one, getattr(self, one.name)) for one in written)
+        return {one.name: value for one, value in values if value is not None or one.default is not None}
+
+    def stack(self, active: list[Any], entry: Any) -> None:
+        """What it does to a list with an entry for each event that has not been undone."""
+        active.append(entry)
+
+    def names_after(self, names: list[str]) -> list[str]:
+        return names + self.new_classes if self.new_classes else names
+
+    def choices_after(self, choices: Choices) -> Choices:
+        return choices
+
+    def apply(self, state: ProjectState) -> None:
+        """What it changes besides the names and the choices, which are as they were before it."""
+
+    def summary(self, names: list[str]) -> str:
+        """What Undo would take back, in words. Empty if it cannot be undone."""
+        return ""
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        """For its line of the history: any of row, label and source, and then its details."""
+        return {}
+
+    def chart_mark(self) -> str:
+        """What to write where the charts mark it, if they do."""
+        return ""
+
+    def ensemble_step(self) -> dict[str, Any]:
+        """If an ensemble chose its row: expert, weights and restarted."""
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Start(Event, kind="start"):
+    choices: dict[str, Any]
+    # The imported labels, and those of their rows that teach the model and that measure it.
+    rows: list[int]
+    labels: list[int]
+    sources: list[str]
+    taught: list[int]
+    checked: list[int]
+    skipped: list[int] | None = None
+
+    def choices_after(self, choices: Choices) -> Choices:
+        return Choices(**self.choices)
+
+    def apply(self, state: ProjectState) -> None:
+        state.labels = dict(zip(self.rows, self.labels, strict=True))
+        state.sources = dict(zip(self.rows, self.sources, strict=True))
+        state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
+        state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"classes": names, "imported": len(self.rows)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Event, kind="answer"):
+    row: int
+    label: int
+    check: bool
+    source: str
+    # Unless it is a check row: its importance weight, the strategy's new memory, and why it was asked.
+    importance: float | None = None
+    memory: dict[str, Any] | None = None
+    why: dict[str, Any] | None = None
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolve(self.check)
+        state.answers += 1
+        state.labels[self.row], state.sources[self.row] = self.label, self.source
+        if self.check:
+            state.check_rows.add(self.row)
+        else:
+            state.training_rows[self.row], state.memory = self.importance or 0.0, self.memory or {}
+
+    def summary(self, names: list[str]) -> str:
+        return f"row {self.row + 1:,} as {names[self.label]}"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        why = {} if self.why is None else {"why": self.why}
+        return {"row": self.row, "label": names[self.label], "source": self.source} | why
+
+    def ensemble_step(self) -> dict[str, Any]:
+        return self.why if self.why and "weights" in self.why else {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skip(Event, kind="skip"):
+    row: int
+    check: bool
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolve(self.check)
+        state.skipped.add(self.row)
+
+    def summary(self, names: list[str]) -> str:
+        return f"row {self.row + 1:,} skipped"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"row": self.row}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetLabel(Event, kind="label"):
+    """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
+
+    row: int
+    label: int | None
+    # A note that was saved with it.
+    text: str | None = None
+
+    def apply(self, state: ProjectState) -> None:
+        row = self.row
+        state.skipped.discard(row)
+        if self.text is not None:
+            state.notes[row] = self.text
+        if self.label is None:
+            del state.labels[row], state.sources[row]
+            state.training_rows.pop(row, None)
+            state.check_rows.discard(row)
+        elif row in state.check_rows:
+            state.labels[row], state.sources[row] = self.label, "check"
+        else:
+            state.labels[row], state.sources[row] = self.label, "person"
+            state.training_rows.setdefault(row, 0.0)
+
+    def summary(self, names: list[str]) -> str:
+        row = f"row {self.row + 1:,}"
+        return f"label taken off {row}" if self.label is None else f"{row} as {names[self.label]}"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        label = "" if self.label is None else names[self.label]
+        return {"row": self.row, "label": label, "source": "person"} | ({"text": self.text} if self.text else {})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(Event, kind="note"):
+    row: int
+    text: str
+
+    def apply(self, state: ProjectState) -> None:
+        state.notes[self.row] = self.text
+
+    def summary(self, names: list[str]) -> str:
+        return f"note on row {self.row + 1:,}"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"row": self.row, "text": self.text}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddClass(Event, kind="class"):
+    label: int
+
+    def summary(self, names: list[str]) -> str:
+        return "a new class"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"label": names[self.label]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rename(Event, kind="rename"):
+    label: int
+    name: str
+
+    def names_after(self, names: list[str]) -> list[str]:
+        return [*names[: self.label], self.name, *names[self.label + 1 :]]
+
+    def summary(self, names: list[str]) -> str:
+        return "a class renamed"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"label": names[self.label], "name": self.name}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merge(Event, kind="merge"):
+    label: int
+    into: int
+
+    def apply(self, state: ProjectState) -> None:
+        earlier = {old: self.into if new == self.label else new for old, new in state.merged_into.items()}
+        state.merged_into = earlier | {self.label: self.into}
+        state.labels = {row: state.current_class(label) for row, label in state.labels.items()}
+
+    def summary(self, names: list[str]) -> str:
+        return "two classes merged"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"label": names[self.label], "into": names[self.into]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choose(Event, kind="choose"):
+    # Some fields of `Choices`. In the file they are the event's own keys.
+    changes: dict[str, Any]
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> Event:
+        return cls(changes=dict(data), snapshot=snapshot, time=time)
+
+    def to_data(self) -> dict[str, Any]:
+        return self.changes
+
+    def choices_after(self, choices: Choices) -> Choices:
+        return replace(choices, **self.changes)
+
+    def apply(self, state: ProjectState) -> None:
+        old, new = state.choices, self.choices_after(state.choices)
+        if (old.strategy, old.options) != (new.strategy, new.options):
+            state.memory = {}
+
+    def summary(self, names: list[str]) -> str:
+        return "a change of settings"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {key: self.changes[key] for key in ("target", "check_every") if key in self.changes}
+
+    def chart_mark(self) -> str:
+        return " + ".join(self.changes[key] for key in ("strategy", "model") if key in self.changes) or "options"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undo(Event, kind="undo"):
+    """Cancels the last event that is still active."""
+
+    def stack(self, active: list[Any], entry: Any) -> None:
+        active.pop()

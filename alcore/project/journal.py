@@ -1,0 +1,100 @@
+"""Keeps a project's state and learner in step with its file, whatever other threads and programs do to that."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from alcore.errors import InputError, StaleError
+from alcore.learner import Learner
+from alcore.project.asking import restore_learner
+from alcore.project.data import ProjectData
+from alcore.project.events import Event
+from alcore.project.lookahead import Lookahead
+from alcore.project.report import Report
+from alcore.project.snapshot import take_snapshot
+from alcore.project.state import ProjectState
+from alcore.project.store import Store
+
+
+class Journal:
+    def __init__(self, store: Store, data: ProjectData, estimator: Any, learner: Learner | None = None) -> None:
+        """`estimator` is the user's own scikit-learn classifier, if any."""
+        self.store, self.data, self.estimator = store, data, estimator
+        self.state, self.lookahead = ProjectState(), Lookahead(data.holdout)
+        # The history that was open when a copy without all of it took the file's place.
+        self.displaced: list[Event] = []
+        self._lock, self._holds = threading.RLock(), 0
+        self._learner: Learner | None = None
+        self._report: Report | None = None
+        self._catch_up()
+        self._learner = learner
+
+    @contextmanager
+    def held(self, version: str | None = None) -> Iterator[None]:
+        """One thread at a time, and only after reading what other processes have saved.
+
+        With a version, it refuses a change that was decided on an outdated screen.
+        """
+        with self._lock:
+            if not self._holds:
+                self._catch_up()
+            if version not in (None, self.store.version):
+                raise StaleError("This was not saved: the project has been changed in another tab or program.")
+            self._holds += 1
+            try:
+                yield
+            finally:
+                self._holds -= 1
+
+    @property
+    def learner(self) -> Learner:
+        if self._learner is None:
+            self._learner = restore_learner(self.data, self.state, self.estimator)
+        return self._learner
+
+    def report(self) -> Report:
+        """This moment, which later changes leave alone."""
+        with self.held():
+            if self._report is None or self._report.version != self.store.version:
+                self._report = Report(self.data, self.state.copy(), self.learner, self.store.version)
+            return self._report
+
+    def save(self, event: Event, learner: Learner | None) -> None:
+        """`learner` is the one after the event, if known. Disk first: if that fails, memory is as it was too."""
+        self.store.append(event)
+        self._take([event], learner)
+
+    def save_aside(self, event: Event) -> None:
+        """For an event that the learner does not depend on."""
+        self.save(event, self._learner)
+
+    def save_and_refit(self, event: Event) -> None:
+        learner = restore_learner(self.data, self.state.copy().after([event]), self.estimator)
+        self.save(replace(event, snapshot=take_snapshot(learner.view, self.data.holdout)), learner)
+
+    def rescue(self, path: Path | None) -> None:
+        """Saves the history that is only in memory as a project of its own or, with no path, lets it go."""
+        with self._lock:
+            if path is not None:
+                source = b""
+                with suppress(InputError):
+                    source = self.store.part("source")
+                Store.create(path, self.data.parts(source), self.displaced or self.store.events)
+            self.displaced = []
+
+    def _catch_up(self) -> None:
+        """The file is the truth, even if it is now a copy with another history."""
+        known = self.store.events
+        if (kept := self.store.refresh()) < len(known):
+            self.displaced, self.state, kept = known, ProjectState(), 0
+        if events := self.store.events[kept:]:
+            self._take(events, None)
+
+    def _take(self, events: list[Event], learner: Learner | None) -> None:
+        self.state = self.state.after(events)
+        if learner is not self._learner:
+            self.lookahead.forget()
+        self._learner = learner
