@@ -103,7 +103,7 @@ def test_a_busy_port_is_named(capsys):
 
 def test_a_console_without_the_letters_and_a_missing_model_are_both_survived(new_project, tmp_path, monkeypatch):
     table = read_table(b"text,y\n" + b"win a big prize now,a\nsee you at lunch today,b\n" * 3)
-    monkeypatch.setattr("alcore.features.encoder.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4"))
+    monkeypatch.setattr("alcore.features.embeddings.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4"))
     project = new_project(table, label_column="y", columns={"text": "text"}, embeddings=str(tmp_path))
     command = [sys.executable, "-m", "alcore", "export", project.path, tmp_path / "Łódź.csv"]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

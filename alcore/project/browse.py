@@ -5,7 +5,7 @@ import pandas as pd
 
 from alcore.arrays import Ints
 from alcore.features.cells import free_name
-from alcore.features.columns import parse_dates, parse_numbers
+from alcore.features.kinds import BY_NAME
 from alcore.project.asking import waiting_check_rows
 from alcore.project.export import results
 from alcore.project.report import Report
@@ -67,5 +67,4 @@ def _sort_keys(report: Report, name: str) -> pd.Series | np.ndarray:
     if column is None:
         cells = results(report)[_RESULTS[name]]
         return cells.where(cells != "")
-    parse = {"number": parse_numbers, "date": parse_dates}.get(column.kind)
-    return parse(report.data.frame[name], column) if parse else report.data.frame[name].str.lower()
+    return BY_NAME[column.kind].sort_keys(report.data.frame[name], column)

@@ -7,6 +7,10 @@ import pytest
 from alcore.features.columns import Column, guess_columns, parse_dates, parse_numbers
 
 
+def full_width(text):
+    return "".join(chr(ord(letter) + 0xFEE0) for letter in text)
+
+
 def guess(cells: list[str], name: str = "x") -> Column:
     return guess_columns(pd.DataFrame({name: cells}))[name]
 
@@ -76,3 +80,53 @@ def test_dates() -> None:
     }
     parsed = parse_dates(pd.Series(list(dates)), Column("date", day_first=True))
     assert parsed.astype(str).tolist() == list(dates.values())
+
+
+@pytest.mark.parametrize(
+    ("cell", "moment"),
+    [
+        ("2024/02/03 8:05:09 PM GMT+2", "2024-02-03T20:05:09"),
+        ("2024-02-03 08:05:09 +0530", "2024-02-03T08:05:09"),
+        ("2024-02-03 08:05 CEST", "2024-02-03T08:05"),
+        ("2024-02-03T08:05+01:00[Europe/Paris]", "2024-02-03T08:05"),
+        ("Sat, 03 Feb 2024 08:05:09 -0800 (PST)", "2024-02-03T08:05:09"),
+        ("Sat Feb 03 08:05:09 +0000 2024", "2024-02-03T08:05:09"),
+        ("03/Feb/2024:08:05:09 -0700", "2024-02-03T08:05:09"),
+        ("February 3rd, 2024 at 8:05 p.m.", "2024-02-03T20:05"),
+        ("03FEB24", "2024-02-03"),
+        ("20240203", "2024-02-03"),
+        ("20240203T080509Z", "2024-02-03T08:05:09"),
+        ("2024.02.03.", "2024-02-03"),
+        ("3. 2. 2024", "2024-02-03"),
+        ("2024年2月3日 8:05", "2024-02-03T08:05"),
+        (full_width("2024/02/03"), "2024-02-03"),
+        ("2024-02", "2024-02-01"),
+        ("Feb 2024", "2024-02-01"),
+        ("9999-12-31", "9999-12-31"),
+        *[(cell, "NaT") for cell in ["", "May", "now", "1.2.3", "2024.5", "1,2,24", "20241301", "02/13/2024", "25:10"]],
+    ],
+)
+def test_dates_as_programs_and_people_write_them(cell, moment):
+    assert str(parse_dates(pd.Series([cell]), Column("date", day_first=True))[0]) == str(np.datetime64(moment, "s"))
+
+
+def test_eight_digits_are_dates_unless_they_are_identifiers():
+    days = [f"202305{day:02}" for day in range(1, 29)]
+    assert guess(days).note == "20230501 looks like a date, and was read as 1 May 2023."
+    assert {guess(days, name).kind for name in ("Posted", "date_id")} == {"date"}
+    assert "date" not in {guess(days, name).kind for name in ("customer_id", "Invoice No.", "orderNumber")}
+    assert guess([str(20230001 + 7 * n) for n in range(200)]).kind == "number"
+
+
+def test_currencies_are_amounts_but_codes_are_not():
+    cells = ["CNY 123.18", "-CNY 5", "(7.50 CNY)", "CNY -1,200.00"]
+    assert guess(cells) == Column("number")
+    assert parse_numbers(pd.Series(cells), Column("number")).tolist() == [123.18, -5, -7.5, -1200]
+    assert "several currency signs" in guess(["USD 5", "500円"]).note
+    assert "number" not in {guess([f"{code}{n}" for n in (12, 34)]).kind for code in ("SKU ", "CAD00", "1€")}
+
+
+def test_full_width_digits_are_digits_but_powers_are_not():
+    cells = pd.Series([full_width("21"), full_width("-1,234.5"), full_width("50%"), "10²"])
+    np.testing.assert_array_equal(parse_numbers(cells, Column("number")), [21, -1234.5, 0.5, np.nan])
+    assert guess([full_width("00292"), "10001"] * 3).kind == "category"

@@ -11,14 +11,14 @@ import pytest
 
 from alcore.errors import InputError
 from alcore.features import encoder as features
-from alcore.features.columns import KINDS, Column, Kind
+from alcore.features.columns import KINDS, Column
 from alcore.features.encoder import Encoder
 
 MESSAGES = pd.DataFrame({"x": ["win a prize", "prize for you", "see you at home", "home at six"]})
 TEXT = {"x": Column("text")}
 
 
-def encode(cells: list[str], kind: Kind) -> np.ndarray:
+def encode(cells: list[str], kind: str) -> np.ndarray:
     frame = pd.DataFrame({"x": cells})
     return Encoder(frame, {"x": Column(kind)}).transform(frame)
 
@@ -43,7 +43,7 @@ def test_dates_have_only_the_cycles_that_vary() -> None:
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("cells", [[""], ["", " "], ["a"] * 120, ["1e308", "-1e308", "."], ["1e-300", "2e-300"]])
-def test_any_cells_give_a_finite_matrix(kind: Kind, cells: list[str]) -> None:
+def test_any_cells_give_a_finite_matrix(kind: str, cells: list[str]) -> None:
     encoder = Encoder(pd.DataFrame({"x": cells}), {"x": Column(kind)})
     matrix = encoder.transform(pd.DataFrame({"x": [*cells, "1e308", "new", "2024-01-01"]}))
     assert matrix.shape == (len(cells) + 3, len(encoder.sources))

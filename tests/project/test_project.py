@@ -312,10 +312,10 @@ def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
     )
     settings = {"label_column": "y", "columns": {"text": "text"}, "embeddings": "some model"}
     monkeypatch.setattr(
-        "alcore.features.encoder.embed", lambda texts, *_: np.array([[len(text), 20.0] for text in texts], "f4")
+        "alcore.features.embeddings.embed", lambda texts, *_: np.array([[len(text), 20.0] for text in texts], "f4")
     )
     project = new_project(table, **settings)
-    monkeypatch.setattr("alcore.features.encoder.embed", missing)
+    monkeypatch.setattr("alcore.features.embeddings.embed", missing)
     with pytest.warns(UserWarning, match="TF-IDF instead"):
         report = report_of(Project.open(project.path))
     assert (report.data.lacks_embeddings, report.guesses[0].tolist()) == (True, [0, 1] * 5)

@@ -1,0 +1,11 @@
+"""How one column is read. Project files hold these, so a new field needs a default."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Column:
+    kind: str  # one of `columns.KINDS`
+    decimal: str = "."
+    day_first: bool = False
+    note: str = ""

@@ -1,0 +1,89 @@
+"""What a kind of column provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alcore.features.cells import Progress, cells_of, normalised
+from alcore.features.column import Column
+from alcore.features.kinds.evidence import Evidence
+
+_MAX_Z = 1000.0
+
+
+class Part(Protocol):
+    """The features of one column."""
+
+    width: int
+
+    def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class Room:
+    """The features that a part may have, and the model that embeds text, if any."""
+
+    width: int
+    embeddings: str | None
+    cache: Path | None
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """A column of another file, with the kind's `verdict` on that file. `typed` is as for `Table`."""
+
+    cells: pd.Series
+    verdict: bool | None
+    typed: bool
+
+
+def _alphabetical(series: pd.Series, column: Column) -> pd.Series:
+    return pd.Series(pc.utf8_lower(normalised(cells_of(series))), series.index, "str")
+
+
+def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> tuple[pd.Series, np.ndarray]:
+    return theirs.cells, np.ones(len(theirs.cells), dtype=bool)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnKind:
+    # Kinds guess by turn, the lowest first. None leaves the column to the next.
+    turn: int
+    guess: Callable[[Evidence], Column | None]
+    # Fits the features on a sample of the column. None if the kind has no features.
+    part: Callable[[pd.Series, Column, Room], Part] | None
+    # The width that a sample would like, with embeddings or without. 0 if the part takes no notice of its room.
+    wanted_width: Callable[[pd.Series, bool], int] = lambda series, embedded: 0
+    sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = _alphabetical
+    # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
+    verdict: Callable[[pa.Array], bool | None] = lambda cells: None
+    # Another file's cells as the project's own column would have them, and which of them can be used.
+    match: Callable[[Foreign, pd.Series, Column], tuple[pd.Series, np.ndarray]] = _as_it_is
+
+
+def clearly(one: np.ndarray, other: np.ndarray) -> bool | None:
+    """Whether the first reading makes sense of more cells, or None if they are level."""
+    lead = int(pd.notna(one).sum() - pd.notna(other).sum())
+    return lead > 0 if lead else None
+
+
+class Scale:
+    """Z-scores, with the mean for a missing value."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        known = values[~np.isnan(values)]
+        # Dividing by the largest first keeps the squares of huge numbers from overflowing.
+        self._unit = np.abs(known).max(initial=0) or 1.0
+        known = known / self._unit if len(known) else np.zeros(1)
+        self._mean, self._spread = known.mean(), known.std() or 1.0
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            scores = (values / self._unit - self._mean) / self._spread
+        return np.where(np.isnan(scores), 0, scores).clip(-_MAX_Z, _MAX_Z)
