@@ -75,6 +75,7 @@ def main() -> None:
             rows.append([name, *wrong.mean(axis=1), f"{100 * (ratios[-1] - 1):+.0f}", gains[-1].text("+.1f")])
         overall = mean_interval([gain.value for gain in gains]).text("+.1f")
         rows.append([f"**{len(names)} {kind} sets**", "", "", f"**{change(ratios)}**", f"**{overall}**"])
+        rows.append([f"**the median {kind} set**", "", "", f"**{100 * (np.median(ratios) - 1):+.0f}**", ""])
     header = ["set", "wrong rows, logistic", "wrong rows, auto", "change, %", "mean accuracy gained, points"]
     publish("model", markdown(header, rows))
 

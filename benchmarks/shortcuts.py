@@ -23,13 +23,11 @@ CASES = {
     ("shortlist", "dqn", "logistic"): 10,
     ("shortlist", "deal", "logistic"): 6,
     ("shortlist", "uncertainty", "auto"): 6,
-    ("float32", "uncertainty", "logistic"): 20,
     ("reviews", "uncertainty", "auto"): 30,
     ("anchors", "uncertainty", "auto"): 10,
 }
 TITLES = {
     "shortlist": f"scoring {SHORTLIST:,} of 40,000 candidates (generated)",
-    "float32": "features in float32",
     "reviews": "blend weights redone only as the labels grow by a fifth",
     "anchors": f"{MAX_ANCHORS} kernel anchors, from 1,000 labels on",
 }
@@ -52,8 +50,6 @@ def shortcut_trial(data: Path, shortcut: str, strategy: str, model: str, seed: i
     with ExitStack() as slow_way:
         if shortcut == "shortlist":
             task.pool = replace(task.pool, shortlist=None)
-        elif shortcut == "float32":
-            task.pool = replace(task.pool, features=task.pool.features.astype("float64"))
         elif shortcut == "reviews":
             slow_way.enter_context(patch("alcore.models.auto._last_review", lambda labels: labels * (labels >= 10)))
         else:
