@@ -1,7 +1,6 @@
 """How people write classes: spellings of the same one, lists of them, and ways to say that there is none."""
 
 import ast
-import csv
 import json
 import re
 import unicodedata
@@ -54,10 +53,11 @@ def split_names(typed: str) -> list[str]:
     >>> split_names('billing, refunds; technical'), split_names('"x; y", z,')
     (['billing, refunds', 'technical'], ['x; y', 'z'])
     """
-    pieces = re.split(r'("[^"]*")', re.sub("[“”]", '"', typed))
+    # A quote is special only around a whole name: 5" screen is one.
+    quoted = r"""(?:^|(?<=[;；؛\t,，、،]))\s*["“]([^"”]*)["”]\s*(?=$|[;；؛\t,，、،])"""
+    pieces = re.split(quoted, typed)
     marks = "[;；؛\t]" if re.search("[;；؛\t]", "".join(pieces[::2])) else "[,，、،]"
-    pieces[::2] = [re.sub(marks, "\t", piece) for piece in pieces[::2]]
-    names = next(csv.reader(["".join(pieces)], delimiter="\t", skipinitialspace=True), [])
+    names = (name for place, piece in enumerate(pieces) for name in ([piece] if place % 2 else re.split(marks, piece)))
     return [name.strip() for name in names if name.strip()]
 
 
@@ -72,8 +72,9 @@ def label_cells(cells: pd.Series, unlabelled: Iterable[str] = ()) -> pd.Series:
         return cells
     blanks = {"", *(class_key(str(name)) for name in unlabelled)}
     lists = {cell: names for cell in spellings if (names := _listed(cell)) is not None}
-    # Pairs alone, such as [0, 5] and [5, 10], are the names of ranges.
-    opened = {cell: "; ".join(names) for cell, names in lists.items()} if set(map(len, lists.values())) != {2} else {}
+    # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges.
+    ranges = all(len(names) == 2 and re.fullmatch(r"[-\d.]+", "".join(names)) for names in lists.values())
+    opened = {} if ranges else {cell: "; ".join(names) for cell, names in lists.items()}
     meant = {cell: opened.get(cell, cell) for cell in spellings}
     return cells.map({cell: "" if class_key(name) in blanks else name for cell, name in meant.items()}).astype("str")
 

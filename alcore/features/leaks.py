@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from alcore.errors import InputError
@@ -23,20 +24,25 @@ _COMMON_NAME = re.compile(r"[-+]?[\d.,]+|.|yes|no|true|false|low|medium|high|oth
 def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
     """`guess_columns`, with whatever would give the answers away ignored. The user can overrule it."""
     columns, results = guess_columns(frame), find_results(frame)
+    remains = find_remains(frame)
+    # Our predictions may have been moved to where they pass for the user's own.
+    columns |= dict.fromkeys(remains[1] if remains else (), _WRITTEN)
+    if results is None and remains and not (frame[remains[0]] != "").all():
+        frame = frame.assign(**{"": np.where(frame[remains[0]] != "", "person", "model")})
+        results = Results(remains[0], "", remains[1][0], None)
     if results is None:
-        remains = find_remains(frame)
-        return columns | dict.fromkeys(remains[1] if remains else (), _WRITTEN)
-    columns |= dict.fromkeys(results.names[results.label is not None :], _WRITTEN)
+        return columns
+    columns |= {name: _WRITTEN for name in columns if name in results[1:]}
     if results.label is not None:
         labelled = frame[results.label] != ""
         known, rest = frame[labelled].head(_SAMPLE_ROWS), frame[~labelled].head(10 * _SAMPLE_ROWS)
         # A project with an answer key asks no check rows.
         sources = frame[results.source]
         maybe_keyed = not (sources == "check").any() and (sources == "person").sum() >= _ANSWERS_TO_A_CHECK
-        for name in set(frame) - set(results.names):
+        for name in set(columns) - set(results.names):
             if _gave_labels(name, known, rest, results, maybe_keyed):
                 columns[name] = _COPY
-            elif _matches(known[name], known[results.label]) >= 0.5:
+            elif columns[name] != _WRITTEN and _matches(known[name], known[results.label]) >= 0.5:
                 columns[name] = replace(columns[name], note=LOOKALIKE)
     return columns
 

@@ -25,8 +25,8 @@ class Matched:
     warnings: list[str] = field(default_factory=list)
 
 
-def match_table(other: pd.DataFrame, typed: bool, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
-    """`typed` is as for `Table`. `own` is the project's table, and `columns` how it was read."""
+def match_table(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
+    """`own` is the project's table, and `columns` how it was read."""
     used = {name: column for name, column in columns.items() if BY_NAME[column.kind].part}
     names = _match_names(list(used), list(other.columns), list(own.columns))
     frame = other[list(names.values())].set_axis(list(names), axis=1)
@@ -41,7 +41,9 @@ def match_table(other: pd.DataFrame, typed: bool, own: pd.DataFrame, columns: Ma
         # A column that could be read either way follows the file's others of its kind, and failing that the project.
         votes = [verdicts[peer] for peer in used if used[peer].kind == column.kind]
         verdict = _majority(votes) if verdicts[name] is None else verdicts[name]
-        frame[name], usable = BY_NAME[column.kind].match(Foreign(cells, verdict, typed), own[name], column)
+        frame[name], usable, doubt = BY_NAME[column.kind].match(Foreign(cells, verdict), own[name], column)
+        if doubt:
+            matched.warnings.append(f'In "{names[name]}", {doubt}')
         missing = is_missing(cells_of(cells))
         if (unusable := ~usable & ~missing).any():
             lost[name] = int(unusable.sum()), cells.iloc[int(unusable.argmax())]

@@ -40,54 +40,58 @@ def with_results(
 
 
 def find_results(frame: pd.DataFrame) -> Results | None:
-    """None unless the table is an export that still has its `label_source`."""
+    """None unless the table is an export that still has its `label_source`.
+
+    These columns are written afresh by the next export, so one that may be the user's own is not among them.
+    """
     labels, sources, predictions, confidences = (_family(frame, name) for name in _NAMES)
-    sources = [name for name in sources if frame[name].isin(_SOURCES).mean() >= 0.9]
-    if not sources or not ((frame[sources[0]] != "").any() or (predictions and confidences)):
+    if not (sources := [name for name in sources if frame[name].isin(_SOURCES).mean() >= 0.9]):
         return None
     place = {name: number for number, name in enumerate(frame.columns)}
     source, at = sources[0], place[sources[0]]
+    # Ours stand to the right of the user's, and have a suffix if the name was taken, unless all were reversed.
+    step = -1 if any(place[name] == at + 1 for name in labels) else 1
 
-    # Wherever the columns have been moved, ours is filled in just the rows that the source calls labelled.
-    labelled = frame[source].isin(_SOURCES[:4])
-    fitting = [name for name in labels if ((frame[name] != "") == labelled).all()]
-    # If the user has labelled on in a spreadsheet, it is not. A full column of that name may be their own.
-    edited = [name for name in labels if place[name] == at - 1 or (frame[name] == "").any()]
-    label = min(fitting or edited, key=lambda name: place[name] != at - 1, default=None)
+    def ours(family: list[str], offset: int) -> str | None:
+        beside = [name for name in family if place[name] == at + step * offset]
+        elsewhere = [name for name in family[:1] if place[name] > at or len(family) > 1]
+        return next(iter(beside + elsewhere), None)
 
-    # A column of the user's own by one of these names stands to the left of ours, and has no suffix.
-    def ours(family: list[str], offset: int, moved: bool) -> str | None:
-        beside = next((name for name in family if place[name] == at + offset), None)
-        latest = family[0] if family else None
-        return beside or (latest if latest and (place[latest] > at or latest not in _NAMES or moved) else None)
+    prediction, confidence = ours(predictions, 1), ours([name for name in confidences if _chances(frame[name])], 2)
+    labelled, whole = frame[source].isin(_SOURCES[:4]), bool(prediction and confidence)
 
-    reversed_order = bool(predictions) and place[predictions[0]] == at - 1
-    predicts = bool(predictions and label and _predicts(frame[predictions[0]], frame[label]))
-    prediction = ours(predictions, 1, reversed_order or predicts)
-    with_it = bool(prediction and confidences) and abs(place[confidences[0]] - place[str(prediction)]) == 1
-    confidence = ours(confidences, 2, with_it or bool(confidences and _in_thousandths(frame[confidences[0]])))
-    return Results(label, source, prediction, confidence)
+    def fit(name: str) -> int:
+        """Ours is filled in just the rows that the source calls labelled, unless the user has labelled on in it."""
+        filled, beside = frame[name] != "", place[name] == at - step
+        if (filled == labelled).all():
+            return 2 + beside
+        in_place = beside and whole and _predicts(frame[prediction], frame[name])
+        return int(in_place or (filled[labelled].mean() > 0.5 > filled[~labelled].mean()))
+
+    label = max((name for name in labels if fit(name)), key=fit, default=None)
+    enough = whole or ((frame[source] != "").any() and (label or prediction or confidence))
+    return Results(label, source, prediction, confidence) if enough else None
 
 
 def find_remains(frame: pd.DataFrame) -> tuple[str, list[str]] | None:
-    """Of what seems to be an export without its `label_source`: the labels' column, and the model's.
+    """A column of labels and a model's columns beside it, as in an export whose `label_source` was deleted.
 
     Another program may have written these, so they are kept as the user's own columns.
     """
     labels, predictions, confidences = (_family(frame, name) for name in ("label", "prediction", "confidence"))
     if not (labels and predictions and _predicts(frame[predictions[0]], frame[labels[0]])):
         return None
-    beside = list(frame.columns)[list(frame.columns).index(predictions[0]) + 1 :][:1]
-    confidence = [name for name in confidences[:1] if name in beside or _in_thousandths(frame[name])]
-    return labels[0], [predictions[0], *confidence]
+    at = frame.columns.get_loc(predictions[0])
+    beside = [name for name in confidences[:1] if abs(frame.columns.get_loc(name) - at) == 1 and _chances(frame[name])]
+    return labels[0], [predictions[0], *beside]
 
 
 def _predicts(cells: pd.Series, labels: pd.Series) -> bool:
     return bool(cells.isin(labels[labels != ""].unique()).mean() > 0.5)
 
 
-def _in_thousandths(cells: pd.Series) -> bool:
-    return bool(cells.str.fullmatch(r"1|0[.,]\d{1,3}").all() and (cells.str.len() == 5).any())
+def _chances(cells: pd.Series) -> bool:
+    return bool(cells.str.fullmatch(r"|[01]|0?[.,]\d+|1[.,]0+|\d+([.,]\d+)? ?%").mean() > 0.9)
 
 
 def _family(frame: pd.DataFrame, name: str) -> list[str]:

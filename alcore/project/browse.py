@@ -1,10 +1,13 @@
 """Finds, sorts and describes a project's rows, for reviewing them."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from alcore.arrays import Ints
-from alcore.features.cells import free_name
+from alcore.features.cells import cells_of, free_name, normalised
 from alcore.features.kinds import BY_NAME
 from alcore.project.asking import waiting_check_rows
 from alcore.project.export import results
@@ -31,11 +34,11 @@ def find_rows(
         rows = report.doubts.index.to_numpy()
     elif show == "Unlabelled":
         rows = np.delete(rows, list(state.labels))
-    if search := search.strip():
+    if search := unicodedata.normalize("NFC", search.strip()):
         found = np.zeros(len(frame), dtype=bool)
         found[[row for row, note in state.notes.items() if search.lower() in note.lower()]] = True
         for name in report.data.settings.columns:
-            found |= frame[name].str.contains(search, case=False, regex=False).to_numpy()
+            found |= np.asarray(pc.match_substring(normalised(cells_of(frame[name]), "NFC"), search, ignore_case=True))
         rows = rows[found[rows]]
     if class_name is not None:
         table = results(report).iloc[rows]

@@ -37,7 +37,7 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     if report.learner.view.model is None:
         raise InputError("There is no model yet. Label rows of at least two classes first.")
     frame, data = table.frame, report.data
-    matched = match_table(frame, table.typed, data.frame, data.settings.columns)
+    matched = match_table(frame, data.frame, data.settings.columns)
     features = data.encoder.transform(matched.frame)
     guesses = _guesses(report.state.names, len(frame), report.learner.view.model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:

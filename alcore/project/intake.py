@@ -70,8 +70,11 @@ def initial_settings(
     refuse_predictions(frame, label_column, answer_key)
     results, typed = find_results(frame), [clean_name(name) for name in classes]
     ours = exported_labels(frame)
+    # Giving that column a kind makes it ordinary data, and starts other work on the same rows.
+    if ours in columns and ours != label_column:
+        results = ours = None
     resumed = results is not None and label_column in (None, ours)
-    if label_column is None and (results or ours not in (answer_key, *columns)):
+    if ours and label_column is None and (results or (ours != answer_key and _among(frame[ours], typed))):
         label_column = ours
     hidden = {label_column, answer_key, *(results or ())}
 
@@ -129,6 +132,11 @@ def initial_settings(
         checked=checked,
         skipped=skipped or None,
     )
+
+
+def _among(labels: pd.Series, typed: Sequence[str]) -> bool:
+    """Whether the labels would add no class, or no class was typed."""
+    return not typed or set(map(class_key, labels.unique())) <= {"", *map(class_key, typed)}
 
 
 def exported_labels(frame: pd.DataFrame) -> str | None:

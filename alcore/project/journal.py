@@ -24,8 +24,8 @@ class Journal:
         """`estimator` is the user's own scikit-learn classifier, if any."""
         self.store, self.data, self.estimator = store, data, estimator
         self.state, self.lookahead = ProjectState(), Lookahead(data.holdout)
-        # The history that was open when a copy without all of it took the file's place.
-        self.displaced: list[Event] = []
+        # Each history that was open when a copy without all of it took the file's place.
+        self.displaced: list[list[Event]] = []
         self._lock, self._holds = threading.RLock(), 0
         self._learner: Learner | None = None
         self._report: Report | None = None
@@ -76,20 +76,20 @@ class Journal:
         self.save(replace(event, snapshot=take_snapshot(learner.view, self.data.holdout)), learner)
 
     def rescue(self, path: Path | None) -> None:
-        """Saves the history that is only in memory as a project of its own or, with no path, lets it go."""
+        """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""
         with self._lock:
             if path is not None:
                 source = b""
                 with suppress(InputError):
                     source = self.store.part("source")
-                Store.create(path, self.data.parts(source), self.displaced or self.store.events)
-            self.displaced = []
+                Store.create(path, self.data.parts(source), [*self.displaced, self.store.events][0])
+            self.displaced = self.displaced[1:]
 
     def _catch_up(self) -> None:
         """The file is the truth, even if it is now a copy with another history."""
         known = self.store.events
         if (kept := self.store.refresh()) < len(known):
-            self.displaced, self.state, kept = known, ProjectState(), 0
+            self.displaced, self.state, kept = [*self.displaced, known], ProjectState(), 0
         if events := self.store.events[kept:]:
             self._take(events, None)
 

@@ -7,9 +7,10 @@ import pandas as pd
 
 from alcore.errors import InputError
 from alcore.features.columns import Column
-from alcore.features.results import Results
+from alcore.features.results import find_remains, find_results
 from alcore.project import home
 from alcore.project.data import ProjectData
+from alcore.project.intake import exported_labels
 from alcore.project.settings import Settings
 from alcore.project.state import ProjectState
 from alcore.project.store import Store, making_sense
@@ -25,18 +26,22 @@ class Origin:
     columns: dict[str, Column]
 
 
-def find_origin(frame: pd.DataFrame, results: Results) -> Origin | None:
+def find_origin(frame: pd.DataFrame) -> Origin | None:
     """The latest project in the home folder with these cells, and a class for each of these labels."""
-    theirs = frame.drop(columns=results.names)
-    labels = set(frame[results.label].unique()) - {""} if results.label else set()
+    results, remains = find_results(frame), find_remains(frame)
+    if not (results or remains):
+        return None
+    ours = exported_labels(frame)
+    labels = set(frame[ours].unique()) - {""} if ours else set()
     for name in home.names():
         with suppress(InputError), making_sense(path := home.path_of(name)):
             settings = Settings.from_json((store := Store(path)).part("settings"))
-            if settings.rows != len(frame) or not set(settings.columns) <= set(theirs):
+            if settings.rows != len(frame) or not set(settings.columns) <= set(frame):
                 continue
             classes = list(ProjectState().after(store.events_after(0)).classes.values())
             cells = ProjectData.load(store, None).frame.drop(columns=settings.results)
-            if labels <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs.head(COMPARED_ROWS)):
+            theirs = frame.head(COMPARED_ROWS).reindex(columns=cells.columns)
+            if labels <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs):
                 hidden = Column("ignored", note="It held the earlier project's labels or answer key.")
                 return Origin(name, classes, dict.fromkeys(cells, hidden) | settings.columns)
     return None

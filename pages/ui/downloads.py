@@ -19,9 +19,13 @@ FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet
 # Clicks the hidden button that holds the finished file, once it has been drawn.
 _HAND_OVER = """<script>
 (function look(tries) {
-  const button = document.querySelector(".st-key-%s button:enabled")
-  if (button) button.click()
-  else if (tries) setTimeout(look, 30, tries - 1)
+  const button = document.querySelector(".st-key-%(key)s button:enabled")
+  // The second half of a double click makes the same file again.
+  const again = () => window.alHanded?.file === %(file)d && performance.now() - window.alHanded.at < 1500
+  if (button && !again()) {
+    window.alHanded = { file: %(file)d, at: performance.now() }
+    button.click()
+  } else if (!button && tries) setTimeout(look, 30, tries - 1)
 })(1000)
 </script>"""
 
@@ -39,7 +43,7 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
     key = f"al-ready-{uuid.uuid4().hex}"
     with st.container(key=key):
         st.download_button("Save", content, file_name, on_click="ignore", key=f"{key}-button")
-        st.html(_HAND_OVER % key, unsafe_allow_javascript=True)
+        st.html(_HAND_OVER % {"key": key, "file": hash((file_name, content)) % 2**32}, unsafe_allow_javascript=True)
 
 
 def download_table(project: Project, title: str, name: str, format: Format, verbatim: bool = False) -> None:
@@ -63,7 +67,7 @@ def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, b
         try:
             if format == "xlsx":
                 check_fits_sheet(table)
-            with buttons:
+            with buttons.container(width="content"):
                 button(title, format, verbatim)
         except InputError as error:
             hint(str(error))

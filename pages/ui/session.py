@@ -26,9 +26,12 @@ def current_project() -> tuple[str, "alcore.Project"]:
         st.info("That project is not here. It may have been renamed or deleted." if name else "No project is open yet.")
         st.page_link(page("projects"), label="Choose or start a project")
         st.stop()
-    st.query_params["project"] = st.session_state["project"] = name
+    st.session_state["project"] = name
+    if st.query_params.get("project") != name:
+        st.query_params["project"] = name
     st.session_state.pop("started", None)
     project = st.session_state["open project"] = _load(name)
+    st.session_state["histories offered"] = len(journal_of(project).displaced)
     if journal_of(project).displaced:
         st.warning(
             "This project's file was replaced by another copy of it, perhaps by a sync service. You now see that "
@@ -57,7 +60,7 @@ def _load(name: str) -> "alcore.Project":
             project = None
         except DamagedError as error:
             assert project is not None
-            st.error(plain(f"{error} The app still holds the table and every label that was saved."))
+            st.error(plain(f"{error} The app still holds the table and every label that was saved before that."))
             _offer_rescue(project, name)
             st.stop()
         if project is None:

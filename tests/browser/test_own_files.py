@@ -38,7 +38,7 @@ def test_an_ordinary_category_column_is_offered_and_never_forced(server, page, f
     upload(page, faults / "ordinary_category_column.csv", "tickets.2026.csv")
     page.get_by_role("textbox", name="Class names").fill("billing; technical")
     expect(chips(page)).to_have_text(["billing", "technical"])
-    page.get_by_role("button", name="Yes, use it as the answer key").click()
+    page.get_by_role("button", name="Yes, as the answer key").click()
     expect(chips(page).filter(has_text="Laptops")).to_be_visible()
     page.get_by_role("combobox", name="Answer key").click()
     page.get_by_role("option", name="None", exact=True).click()
@@ -93,6 +93,13 @@ def test_an_export_carries_on_with_the_same_keys(served, server, page, clouds, a
     expect(page.get_by_test_id("stAlert")).to_contain_text("6 labels (1 check row) and 1 skip carry over")
     resumed = started(page, server, "again")
     assert (resumed.classes, resumed.labels) == (["c1", "c0"], project.labels)
+    page.goto(server.url)
+    upload(page, tmp_path / "again.csv", "other work.csv")
+    page.get_by_role("textbox", name="Class names").fill("urgent, normal")
+    page.get_by_role("button", name="No, it is ordinary data").click()
+    expect(chips(page)).to_have_text(["urgent", "normal"])
+    other = started(page, server, "other work")
+    assert (other.classes, other.labels) == (["urgent", "normal"], {})
 
 
 def test_a_deleted_project_comes_back_from_its_download(served, server, page):
@@ -120,7 +127,7 @@ def test_labels_survive_a_swapped_and_then_a_cut_file(served, server, page, tmp_
     page.goto(url)
     row = press(page, "1")
     shutil.copy(tmp_path / "old", project.path)
-    page.reload()
+    page.keyboard.press("2")
     expect(page.get_by_test_id("class-counts")).to_contain_text("0 of 200")
     page.get_by_role("button", name="Save my version as a new project").click()
     expect(page.get_by_test_id("class-counts")).to_contain_text("1 of 200")

@@ -45,6 +45,6 @@ def test_a_new_kind_is_one_entry(monkeypatch):
     monkeypatch.setitem(BY_NAME, "stars", stars)
     own = pd.DataFrame({"rating": ["*", "***"]})
     columns = guess_columns(own)
-    matched = match_table(pd.DataFrame({"Rating": ["★★"]}), False, own, columns)
+    matched = match_table(pd.DataFrame({"Rating": ["★★"]}), own, columns)
     assert matched.frame["rating"].tolist() == ["**"]
     assert Encoder(own, columns).transform(matched.frame).tolist() == [[2]]

@@ -5,7 +5,6 @@ import pytest
 from alcore import InputError, Project, read_table
 from alcore.features.columns import Column, parse_dates, parse_numbers
 from alcore.features.matching import match_table
-from alcore.features.results import find_results
 from alcore.project import home
 from alcore.project.history import history
 from alcore.project.origin import find_origin
@@ -136,10 +135,10 @@ def test_the_project_behind_an_export_is_found(clouds, answer, tmp_path):
     answer(project, truth, 6)
     project.export(tmp_path / "out.xlsx")
     frame = read_table(tmp_path / "out.xlsx").frame
-    origin = find_origin(frame, find_results(frame))
+    origin = find_origin(frame)
     assert (origin.name, origin.classes, origin.columns["y"].kind) == ("mine", ["c1", "unused", "c0"], "ignored")
     home.delete("mine")
-    assert find_origin(frame, find_results(frame)) is None
+    assert find_origin(frame) is None
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -154,19 +153,72 @@ def test_another_file_is_read_by_its_own_conventions(faults, new_project):
         assert project.predict(table)["prediction"].equals(expected)
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(("ours", "theirs"), [(",", ","), (",", "."), (".", ",")])
+def test_a_number_that_reads_two_ways_is_read_at_the_projects_size(ours, theirs, new_project):
+    sizes = np.linspace(1.001, 9.001, 41)
+
+    def table(mark):
+        cells = [f"{size:.3f}".replace(".", mark) for size in sizes]
+        return read_table(pd.DataFrame({"size": cells, "y": np.where(sizes > 5, "big", "small"), "z": ["0.5"] * 41}))
+
+    project = new_project(table(ours), label_column="y", columns={"size": Column("number", ours), "z": "number"})
+    assert project.predict(table(theirs))["prediction"].equals(table(theirs).frame["y"])
+
+
+def test_doubtful_dates_and_numbers_of_another_size_are_pointed_out():
+    own = pd.DataFrame({"day": ["31/01/2024"] * 10, "price": ["1.5"] * 10}, dtype="str")
+    other = pd.DataFrame({"day": ["11/01/2024"] * 10, "price": ["150"] * 10}, dtype="str")
+    columns = {"day": Column("date", day_first=True), "price": Column("number")}
+    dates, numbers = match_table(other, own, columns).warnings
+    assert ("read as 11 January 2024" in dates, "far from the project's" in numbers) == (True, True)
+    assert match_table(other, other, columns).warnings == []
+
+
+@pytest.mark.parametrize("own", ["label", "prediction", "confidence"])
+def test_a_users_column_is_never_taken_for_ours_that_was_deleted(own, clouds, new_project, answer, tmp_path):
+    table, truth = clouds(40)
+    cells = {"label": ["Sony", "EMI"] * 20, "prediction": truth, "confidence": [f"0.{101 + n}" for n in range(40)]}
+    project = new_project(read_table(table.frame.assign(**{own: cells[own]})))
+    answer(project, truth, 12)
+    project.export(tmp_path / "out.csv")
+    resumed = new_project(read_table(read_table(tmp_path / "out.csv").frame.drop(columns=f"{own}_2")))
+    resumed.export(tmp_path / "again.csv")
+    assert read_table(tmp_path / "again.csv").frame[own].tolist() == cells[own]
+    assert resumed.labels == ({} if own == "label" else project.labels)
+
+
+def test_another_programs_labels_are_not_imported_under_other_classes(clouds, new_project):
+    table, truth = clouds(40)
+    table = read_table(table.frame.assign(label=truth[:30] + [""] * 10, prediction=truth))
+    project = new_project(table, classes=["urgent", "normal"])
+    assert (project.classes, project.labels) == (["urgent", "normal"], {})
+
+
+@pytest.mark.parametrize("role", ["answer_key", "label_column"])
+def test_the_column_behind_the_labels_is_ignored_without_label_source_too(role, clouds, new_project, answer, tmp_path):
+    table, truth = clouds(80)
+    cells = truth if role == "answer_key" else truth[:10] + [""] * 70
+    project = new_project(read_table(table.frame.assign(tag=cells)), **{role: "tag"})
+    answer(project, truth, 20)
+    project.export(tmp_path / "out.csv")
+    resumed = new_project(read_table(read_table(tmp_path / "out.csv").frame.drop(columns="label_source")))
+    assert set(report_of(resumed).data.encoder.sources) == {"x", "y"}
+
+
 def test_dates_codes_and_units_are_matched_or_counted():
     own = pd.DataFrame({"day": ["31/01/2024"], "zip": ["00292"], "mass": ["5 kg"], "price": ["1,5"]}, dtype="str")
     columns = {"day": Column("date", day_first=True), "zip": Column("category"), "mass": Column("number")}
     columns["price"] = Column("number", ",")
     other = read_table(b"Day,zip,mass,price\n01/02/2024,292,300 g,1.250\n12/25/2024,7,2 kg,0.5\n,NA,,\n")
-    matched = match_table(other.frame, False, own, columns)
+    matched = match_table(other.frame, own, columns)
     assert parse_dates(matched.frame["day"], columns["day"])[0] == np.datetime64("2024-01-02")
     assert parse_numbers(matched.frame["price"], columns["price"])[:2].tolist() == [1.25, 0.5]
     assert matched.frame["zip"][0] == "00292"
     assert matched.warnings[0].startswith('2 of the cells could not be used, and count as missing: 1 in "zip"')
     assert '1 in "mass", such as "300 g"' in matched.warnings[0]
     with pytest.raises(InputError, match="could both be"):
-        match_table(read_table(b"Day,DAY\n1,2\n").frame, False, own, columns)
+        match_table(read_table(b"Day,DAY\n1,2\n").frame, own, columns)
 
 
 @pytest.mark.parametrize(

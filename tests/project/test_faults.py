@@ -156,6 +156,18 @@ def test_a_copy_with_another_history_is_followed_and_ours_can_be_rescued(
     assert (Project.open(tmp_path / "rescued.alcore").labels, bool(journal_of(project).displaced)) == (ours, False)
 
 
+def test_a_second_swap_does_not_lose_the_first_history(project, answer, tmp_path):
+    old, histories = shutil.copy(project.path, tmp_path / "old"), []
+    for count in (5, 2):
+        answer(project, ["c0"] * 300, count)
+        histories.append(project.labels)
+        shutil.copyfile(old, project.path)
+    assert len(project.labels) == 6
+    for place, labels in enumerate(histories):
+        journal_of(project).rescue(tmp_path / f"rescued {place}.alcore")
+        assert Project.open(tmp_path / f"rescued {place}.alcore").labels == labels
+
+
 def test_a_swap_between_reading_and_saving_splices_nothing(project, answer, tmp_path):
     copy = Project.open(shutil.copy(project.path, tmp_path / "copy.alcore"))
     answer(project, ["ours"] * 300, 1), answer(copy, ["theirs"] * 300, 1)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from alcore import InputError, Project, read_table, register_strategy
-from alcore.features.classes import split_names
+from alcore.features.classes import label_cells, split_names
 from alcore.project import browse, explain
 from alcore.project.project import look_ahead, report_of
 from alcore.strategies.registry import STRATEGIES
@@ -169,6 +169,11 @@ def test_na_is_unlabelled_only_if_the_user_says_so(role, faults, new_project):
 @pytest.mark.parametrize("typed", ["好评，差评", "好评、差评", " 好评 ；差评；", "“好评”, 差评", "好评\t差评"])
 def test_typed_names_are_parted_as_people_part_them(typed):
     assert split_names(typed) == ["好评", "差评"]
+
+
+def test_inches_are_no_quotes_and_pairs_of_words_are_lists():
+    assert split_names('5" screen, 7" screen') == ['5" screen', '7" screen']
+    assert label_cells(pd.Series(['["a","b"]', '["b","a"]'])).tolist() == ["a; b", "a; b"]
 
 
 def test_labels_as_lists(faults, new_project):

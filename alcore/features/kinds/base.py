@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -36,19 +36,27 @@ class Room:
 
 @dataclass(frozen=True)
 class Foreign:
-    """A column of another file, with the kind's `verdict` on that file. `typed` is as for `Table`."""
+    """A column of another file, with the kind's `verdict` on that file."""
 
     cells: pd.Series
     verdict: bool | None
-    typed: bool
+
+
+class Match(NamedTuple):
+    """Another file's cells as the project's own column would have them."""
+
+    cells: pd.Series
+    usable: np.ndarray
+    # What may have been misread, and what to do about it.
+    doubt: str = ""
 
 
 def _alphabetical(series: pd.Series, column: Column) -> pd.Series:
     return pd.Series(pc.utf8_lower(normalised(cells_of(series))), series.index, "str")
 
 
-def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> tuple[pd.Series, np.ndarray]:
-    return theirs.cells, np.ones(len(theirs.cells), dtype=bool)
+def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> Match:
+    return Match(theirs.cells, np.ones(len(theirs.cells), dtype=bool))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,8 +71,7 @@ class ColumnKind:
     sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = _alphabetical
     # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
     verdict: Callable[[pa.Array], bool | None] = lambda cells: None
-    # Another file's cells as the project's own column would have them, and which of them can be used.
-    match: Callable[[Foreign, pd.Series, Column], tuple[pd.Series, np.ndarray]] = _as_it_is
+    match: Callable[[Foreign, pd.Series, Column], Match] = _as_it_is
 
 
 def clearly(one: np.ndarray, other: np.ndarray) -> bool | None:

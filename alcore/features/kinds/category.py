@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from alcore.features.cells import Progress, cells_of
 from alcore.features.classes import class_key
 from alcore.features.column import Column
-from alcore.features.kinds.base import ColumnKind, Foreign, Room
+from alcore.features.kinds.base import ColumnKind, Foreign, Match, Room
 
 _WIDTH = 100
 
@@ -36,7 +36,7 @@ class _Category:
         return (np.asarray(codes)[:, None] == np.arange(self.width)) - self._frequencies
 
 
-def _match(theirs: Foreign, own: pd.Series, ours: Column) -> tuple[pd.Series, np.ndarray]:
+def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
     """A spreadsheet turns the code 00292 into 292, and 1,5 into 1.5."""
 
     def as_number(cell: str) -> object:
@@ -46,7 +46,7 @@ def _match(theirs: Foreign, own: pd.Series, ours: Column) -> tuple[pd.Series, np
     cells, known = theirs.cells, own.value_counts().index[::-1]
     exact, alike = set(known), {as_number(cell): cell for cell in known}
     meant = cells.map({cell: cell if cell in exact else alike.get(as_number(cell), cell) for cell in cells.unique()})
-    return meant.astype("str"), meant.isin(exact).to_numpy()
+    return Match(meant.astype("str"), meant.isin(exact).to_numpy())
 
 
 CATEGORY = ColumnKind(

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from alcore.features.cells import Progress, cells_of
 from alcore.features.column import Column
-from alcore.features.kinds.base import ColumnKind, Foreign, Room, Scale, clearly
+from alcore.features.kinds.base import ColumnKind, Foreign, Match, Room, Scale, clearly
 from alcore.features.kinds.evidence import (
     ID_NAME,
     Evidence,
@@ -79,9 +79,17 @@ def _has_day_first(cells: pa.Array) -> bool | None:
     return clearly(to_dates(cells, True), to_dates(cells, False))
 
 
-def _match(theirs: Foreign, own: pd.Series, ours: Column) -> tuple[pd.Series, np.ndarray]:
-    moments = to_dates(cells_of(theirs.cells), ours.day_first if theirs.verdict is None else theirs.verdict)
-    return pd.Series(np.datetime_as_string(moments), theirs.cells.index, "str"), ~np.isnat(moments)
+def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
+    cells, doubt = theirs.cells, ""
+    # Cells that the project has are read as it read them, whatever the file's other columns suggest.
+    familiar = cells.isin(own.unique()).mean() > 0.5 and _has_day_first(cells_of(cells)) is None
+    day_first = ours.day_first if familiar or theirs.verdict is None else theirs.verdict
+    moments, other = (to_dates(cells_of(cells), first) for first in (day_first, not day_first))
+    if theirs.verdict is None and not familiar and (two_ways := ~np.isnat(moments) & (moments != other)).any():
+        date = pd.Timestamp(moments[first := int(two_ways.argmax())])
+        doubt = f"{cells.iloc[first]} is ambiguous, and was read as {date.day} {date.month_name()} {date.year}, "
+        doubt += "as in the project. If that is wrong, save the dates like 2024-01-31."
+    return Match(pd.Series(np.datetime_as_string(moments), cells.index, "str"), ~np.isnat(moments), doubt)
 
 
 DATE = ColumnKind(turn=1, guess=_guess, part=_Date, sort_keys=parse_dates, verdict=_has_day_first, match=_match)

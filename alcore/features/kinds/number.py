@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from alcore.features.cells import Progress, cells_of
 from alcore.features.column import Column
-from alcore.features.kinds.base import ColumnKind, Foreign, Room, Scale, clearly
+from alcore.features.kinds.base import ColumnKind, Foreign, Match, Room, Scale, clearly
 from alcore.features.kinds.evidence import (
     ID_NAME,
     IDENTIFIER,
@@ -83,16 +83,31 @@ class _Number:
         return np.column_stack([self._scale(values), np.isnan(values) - self._missing][: self.width])
 
 
-def _match(theirs: Foreign, own: pd.Series, ours: Column) -> tuple[pd.Series, np.ndarray]:
+def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
     cells = theirs.cells
-    comma = ours.decimal == "," and not theirs.typed if theirs.verdict is None else theirs.verdict
-    values = to_numbers(cells_of(cells), "," if comma else ".")
+    readings = {mark: to_numbers(cells_of(cells), mark) for mark in ".,"}
+    commas, usual = clearly(readings[","], readings["."]), _size(parse_numbers(own.head(_SAMPLE_ROWS), ours))
+    mark = ours.decimal if commas is None else ".,"[commas]
+    if (two_ways := np.abs(readings["."] - readings[","]) > 0).any() and commas is None:
+        # The two readings of 5,406 are a thousand times apart, so the project's own numbers tell which is meant.
+        mark = min(".,", key=lambda mark: abs(_size(readings[mark]) - usual))
+    values, doubt = readings[mark], ""
+    if abs(_size(values) - usual) > 1.5 and len(values) >= 10:
+        first = int(np.argmax(two_ways if two_ways.any() else np.isfinite(values)))
+        doubt = f"{cells.iloc[first]} was read as {values[first]:.12g}. Such numbers are far from the project's, so "
+        doubt += "check their unit and their decimal mark."
     units, known = _units(cells), set(_units(own.head(_SAMPLE_ROWS))) - {""}
     if known:
         values[~units.isin({"", *known}).to_numpy()] = np.nan  # 300 g is not 300 kg
     # With an exponent, no number can be taken for one with its thousands marked.
     written = np.char.replace(np.char.mod("%.17e", values), ".", ours.decimal)
-    return pd.Series(written, cells.index, "str"), np.isfinite(values)
+    return Match(pd.Series(written, cells.index, "str"), np.isfinite(values), doubt)
+
+
+def _size(values: np.ndarray) -> float:
+    """The typical order of magnitude, or NaN."""
+    known = np.abs(values[np.abs(values) > 0])
+    return float(np.log10(np.median(known))) if len(known) else np.nan
 
 
 def _units(cells: pd.Series) -> pd.Series:
@@ -100,8 +115,4 @@ def _units(cells: pd.Series) -> pd.Series:
     return pd.Series(pc.struct_field(found, "unit").fill_null(""), dtype="str")
 
 
-def _has_commas(cells: pa.Array) -> bool | None:
-    return clearly(to_numbers(cells, ","), to_numbers(cells, "."))
-
-
-NUMBER = ColumnKind(turn=2, guess=_guess, part=_Number, sort_keys=parse_numbers, verdict=_has_commas, match=_match)
+NUMBER = ColumnKind(turn=2, guess=_guess, part=_Number, sort_keys=parse_numbers, match=_match)

@@ -31,6 +31,8 @@ def apply_model(report: Report) -> None:
     panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.classes, counts, "predicted-counts")
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
+    if len(predicted) > PREVIEW_ROWS:
+        hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(predicted):,}.")
 
     def button(title: str, format: Format, verbatim: bool) -> None:
         download(

@@ -276,8 +276,11 @@ export default function (component) {
   const parent = component.parentElement
   if (!cards.has(parent)) cards.set(parent, new Card(parent, component.data.name))
   cards.get(parent).update(component)
-  return () => {
-    cards.get(parent)?.close()
-    cards.delete(parent)
-  }
+  // A late clean-up must not take the card out of a page that still shows it.
+  return () =>
+    setTimeout(() => {
+      if (parent.isConnected) return
+      cards.get(parent)?.close()
+      cards.delete(parent)
+    })
 }

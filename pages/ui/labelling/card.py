@@ -11,10 +11,10 @@ from typing import Any
 import streamlit as st
 
 from alcore import InputError, Project
-from alcore.errors import StaleError
+from alcore.errors import DamagedError, StaleError
 from alcore.project.asking import Question
 from alcore.project.intake import find_class
-from alcore.project.project import look_ahead, report_of, unchanged_since
+from alcore.project.project import journal_of, look_ahead, report_of, unchanged_since
 from alcore.project.report import Report
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
@@ -38,11 +38,15 @@ def row_card(project: Project) -> Report:
     try:
         with unchanged_since(project):
             report, question = report_of(project), project.ask()
+    except DamagedError:
+        st.rerun()  # The page offers to rescue the labels.
     except InputError:
         if shown is None:
             raise
         report, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
     st.session_state["card shown"] = {key: (report, question)}
+    if len(journal_of(project).displaced) > st.session_state["histories offered"]:
+        st.rerun()
     if shown and shown[0].choices != report.choices and is_new:
         st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
 

@@ -43,10 +43,11 @@ def class_fields(
     chosen = [name for name in roles.values() if name and name != (results and results.label)]
     unlabelled, undecided = _placeholder_fields([label_cells(frame[name]) for name in chosen], classes, key)
     found = {name: label_cells(frame[name], unlabelled) for name in chosen}
-    if results and results.label:
+    if results and results.label and roles["label_column"]:
         found[results.label] = frame[results.label]
     named = set(map(class_key, classes))
-    classes += [name for name in known if class_key(name) not in named]
+    if not classes or roles["label_column"]:
+        classes += [name for name in known if class_key(name) not in named]
     merge = _merge_field(classes, found)
     try:
         columns = [found[name] for name in sorted(found, key=lambda name: name != roles["answer_key"])]
@@ -67,29 +68,27 @@ def _column_fields(
     likely = exported or next((name for name in names if name.strip().lower() in LABEL_NAMES), None)
     guesses: dict[str, str | None] = dict.fromkeys(ROLES, NONE)
     offer, values = "", []
-    if likely and not (results and exported):
-        cells = label_cells(frame[likely])
-        blanks = cells.str.strip().isin(["", *placeholders(cells, classes)])
+    if likely:
+        cells = frame[likely] if exported else label_cells(frame[likely])
+        blanks = cells.str.strip().isin(["", *([] if exported else placeholders(cells, classes))])
         values = cells[~blanks].unique()[: MAX_CLASSES + 1].tolist()
         theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
-        offer = "" if len(values) > MAX_CLASSES else "label_column" if blanks.any() else "answer_key"
-        if offer and (exported or theirs <= typed or (offer == "label_column" and not typed)):
+        offer = "" if len(values) > MAX_CLASSES else "label_column" if exported or blanks.any() else "answer_key"
+        if offer and (theirs <= typed or (offer == "label_column" and not typed)):
             guesses[offer] = likely
-        elif offer and theirs & typed:
+        elif offer and (exported or theirs & typed):
             guesses[offer] = None
-    elif exported:
-        guesses["label_column"] = exported
 
     picked = st.session_state.setdefault(f"{key} picked", {})
     if likely in picked.values():
         guesses = dict.fromkeys(ROLES, NONE)
     roles = guesses | picked
     for place, (role, (title, help)) in zip(st.columns(2), ROLES.items(), strict=True):
-        field, fixed = f"{key} {role}", role == "label_column" and bool(results and exported)
+        field = f"{key} {role}"
         st.session_state[field] = roles[role]
         place.selectbox(
             title,
-            names if fixed else [NONE, *names],
+            [NONE, *names],
             format_func=lambda name: name or "None",
             placeholder="Choose",
             help=help,
@@ -102,7 +101,7 @@ def _column_fields(
             listed = ", ".join(value[:30] for value in values[:5]) + "…" * (len(values) > 5)
             hint(f"The column “{likely}” holds {listed}. Are those the classes that you want?")
             with st.container(horizontal=True, gap="xsmall"):
-                use = "Yes, keep these labels" if offer == "label_column" else "Yes, use it as the answer key"
+                use = "Yes, keep these labels" if offer == "label_column" else "Yes, as the answer key"
                 st.button(use, on_click=picked.update, args=({offer: likely},))
                 st.button("No, it is ordinary data", on_click=picked.update, args=({offer: NONE},))
     question = f"Say first whether the column “{likely}” holds the classes that you want." if undecided else ""

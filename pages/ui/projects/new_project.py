@@ -38,7 +38,7 @@ def setup_form(table: Table) -> None:
     if st.session_state.get("upload guesses", (None,))[0] is not table:
         with st.spinner("Looking at the columns"):
             results = find_results(frame)
-            origin = find_origin(frame, results) if results else None
+            origin = find_origin(frame)
             guesses = guess_features(frame) | (origin.columns if origin else {})
             st.session_state["upload guesses"] = table, guesses, results, origin
     _, guesses, results, origin = st.session_state["upload guesses"]
@@ -52,10 +52,13 @@ def setup_form(table: Table) -> None:
         button, more = st.container(), st.expander("More settings", type="compact")
     with right:
         heading(table.name, f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}", "h2")
-        hidden = {settings["label_column"], settings["answer_key"], *(results or ())}
+        # With its labels set to None, an export is an ordinary table.
+        resumed = results and (settings["label_column"] or not results.label)
+        hidden = {settings["label_column"], settings["answer_key"], *(results if results and resumed else ())}
         shown = {name: one for name, one in guesses.items() if name not in hidden}
-        if results or find_remains(frame):
-            st.info(plain(_carried_over(frame, results, origin, shown)))
+        if resumed or (not results and settings["label_column"] == (find_remains(frame) or [""])[0]):
+            lines = _carried_over(frame, settings["label_column"], results, origin, shown)
+            st.info("\n".join(f"- {plain(line)}" for line in lines), title="This is an earlier export")
         st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
         hint("Double-click a kind to correct it. The model does not see ignored columns.", "Columns.")
         columns = _column_editor(shown, key)
@@ -70,29 +73,30 @@ def setup_form(table: Table) -> None:
             start(name.strip(), table, True, strategy=kind, options=options, columns=columns, **settings)
 
 
-def _carried_over(frame: pd.DataFrame, results: Results | None, origin: Origin | None, shown: dict[str, Column]) -> str:
+def _carried_over(
+    frame: pd.DataFrame, labels: str | None, results: Results | None, origin: Origin | None, shown: dict[str, Column]
+) -> list[str]:
     """What an export brings with it, and what it cannot."""
-    lacks = ["notes", "the history and its charts", "the strategy, model and target"]
+    lacks = ["notes", "history", "settings"]
     if results is None:
-        said = "This looks like an export without its column label_source. Its predictions are ignored."
+        lines = [f"{counted((frame[labels] != '').sum(), 'label')} carry over. Its column label_source is gone."]
         lacks[:0] = ["skips", "which labels were check rows"]
     elif results.label is None:
-        said = "This is an earlier export, but its column of labels has been deleted, so no label carries over."
+        lines = ["Its column of labels has been deleted, so no label carries over."]
     else:
-        labels, sources = (frame[results.label] != "").sum(), frame[results.source]
-        checks, skips = (sources == "check").sum(), (sources == "skipped").sum()
-        said = f"This is an earlier export. {counted(labels, 'label')} ({counted(checks, 'check row')}) and "
-        said += f"{counted(skips, 'skip')} carry over. Its predictions are made afresh."
+        count, sources = (frame[results.label] != "").sum(), frame[results.source]
+        checks, skips = counted((sources == "check").sum(), "check row"), counted((sources == "skipped").sum(), "skip")
+        lines = [f"{counted(count, 'label')} ({checks}) and {skips} carry over. The predictions are made afresh."]
     if origin:
-        said += f" The classes' order and the columns' kinds come from your project “{origin.name}”."
+        lines.append(f"The order of the classes and the columns' kinds come from your project “{origin.name}”.")
     else:
-        lacks[:0] = ["the order of the classes' keys (type the names to set it)", "unused classes", "corrected kinds"]
-    said += f" The file does not hold: {'; '.join(lacks)}."
+        lacks[:0] = ["the order of the classes (type their names to set it)", "classes with no label", "column kinds"]
+    lines.append(f"Not in the file: {', '.join(lacks)}.")
     if ignored := [f"“{name}”" for name, column in shown.items() if column.kind == "ignored"]:
-        said += f" The model will not see {listed(ignored, 8)}."
+        lines.append(f"The model will not see {listed(ignored, 8)}.")
     if alike := [f"“{name}”" for name, column in shown.items() if column.note == LOOKALIKE]:
-        said += f" It will see {listed(alike, 8)}. {LOOKALIKE}"
-    return said
+        lines.append(f"The model will see {listed(alike, 8)}. {LOOKALIKE}")
+    return lines
 
 
 def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
@@ -103,10 +107,15 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
         st.session_state[f"{key} opening"] = {name: corrections.get(name, one) for name, one in guesses.items()}
     opening = st.session_state[f"{key} opening"]
     rows = [(name, one.kind, one.decimal == ",", one.day_first, one.note) for name, one in opening.items()]
+    changed = st.session_state.get(editor, {}).get("edited_rows", {}).values()
+    kinds = {one.kind for one in opening.values()} | {row.get("kind") for row in changed}
+    ticks = [tick for tick, kind in (("decimal comma", "number"), ("day first", "date")) if kind in kinds]
     edited = st.data_editor(
         pd.DataFrame(rows, columns=["column", "kind", "decimal comma", "day first", "note"]),
         column_config={"kind": st.column_config.SelectboxColumn(options=KINDS, required=True)},
         disabled=["column", "note"],
+        # The two ticks take room only where they could matter.
+        column_order=["column", "kind", *ticks, "note"],
         hide_index=True,
         height=min(250, 38 + 35 * len(rows)),
         key=editor,

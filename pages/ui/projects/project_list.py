@@ -16,7 +16,8 @@ def project_list() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
                 readable = _describe(name)
-            if st.button("Resume", key=f"resume {name}", type="primary", disabled=not readable):
+            in_memory = open_projects.find(home.path_of(name)) is not None
+            if st.button("Resume", key=f"resume {name}", type="primary", disabled=not (readable or in_memory)):
                 session.go_to("label", name)
             if st.button("Rename", key=f"rename {name}", disabled=not readable):
                 _rename(name)
