@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pyarrow import csv
 
 from alcore.errors import InputError
 from alcore.features.cells import cells_of
@@ -19,7 +20,6 @@ from alcore.io.workbook import EXPORT_PROPERTY
 
 Format = Literal["csv", "xlsx", "parquet"]
 
-_BATCH = 50_000
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 # Non-characters, and text that runs into the _x000D_ form in which xlsx spells control characters.
 _GARBLED = r"[\x{FFFE}\x{FFFF}]|_x[[:xdigit:]]{4}([\x00-\x08\x0b-\x1f]|_x[[:xdigit:]]{4})"
@@ -55,12 +55,10 @@ def _csv(frame: pd.DataFrame, verbatim: bool) -> bytes:
     """Quoting every cell leaves the reader nothing to guess, even about a blank row."""
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
-    batches = (frame.iloc[top : top + _BATCH] for top in range(0, len(frame), _BATCH))
-    for batch in chain([pd.DataFrame([frame.columns])], batches):
-        columns = [cells if verbatim else guard(cells) for cells in _columns(batch)]
-        escaped = [pc.replace_substring(cells, '"', '""') for cells in columns]
-        lines = pc.binary_join_element_wise(*escaped, pa.scalar('","', pa.large_string()))
-        file.write("".join(f'"{line}"\r\n' for line in lines.to_pylist()).encode())
+    options = csv.WriteOptions(include_header=False, quoting_style="all_valid", eol="\r\n")
+    for part in (pd.DataFrame([frame.columns]), frame):
+        columns = [cells if verbatim else guard(cells) for cells in _columns(part)]
+        csv.write_csv(pa.table(columns, names=[""] * len(columns)), file, options)
     return file.getvalue()
 
 
