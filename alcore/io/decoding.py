@@ -4,94 +4,109 @@ import codecs
 import gzip
 import io
 import re
+import struct
+import zipfile
 import zlib
 from contextlib import suppress
+from itertools import filterfalse, islice
+
+import pyarrow as pa
 
 from alcore.errors import InputError
+from alcore.features.cells import listed
 from alcore.io.limits import check_bytes
+from alcore.io.quoting import count_lines
+from alcore.io.reading import Reading
 
-_BLOCK = 2**20
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it begins with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-NOT_A_TABLE = "This file is not a table that can be read. Save it as CSV, xlsx, Parquet or JSON Lines."
+NOT_A_TABLE = "This file is not a table that can be read. Save it as CSV, xlsx, Parquet or JSON."
+# Offered every encoding it knows, chardet takes a small file for a rare one.
+ENCODINGS = [
+    *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("mac_roman", "cp850", "iso8859-2", "koi8-r", "cp866", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+]
+_UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_SAMPLE = 200_000
+_HEAD_START = 0.015  # a lone £ or é fits many encodings, and cp1252 is much the commonest
 
 
-def gunzip(data: bytes) -> bytes:
+def unpack(data: bytes, notes: list[str]) -> bytes:
+    """What a gzip file holds, or a zip archive that is no workbook. Its size is checked before it is held."""
     try:
-        with gzip.open(io.BytesIO(data)) as file:
-            # Measuring first means that an oversized file is never held in memory.
-            while file.read(_BLOCK):
-                check_bytes(file.tell())
-        return gzip.decompress(data)
+        if data.startswith(b"\x1f\x8b"):
+            with gzip.open(io.BytesIO(data)) as file:
+                while file.read(2**20):
+                    check_bytes(file.tell())
+            data = gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError("The gzip file is damaged or cut short. Pack or download it again.") from error
-
-
-def open_text(data: bytes, encoding: str) -> io.TextIOWrapper:
-    """The text with its line ends as they are, and without a byte-order mark."""
-    utf8 = codecs.lookup(encoding).name == "utf-8"
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if utf8 else encoding, newline="")
-
-
-def resolve_encoding(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    """The encoding given, or else a guess. Either way, all of `data` is known to decode."""
-    chosen = encoding or _guess(data)
     try:
-        line = _first_bad_line(data, chosen)
+        return _unzip(zipfile.ZipFile(io.BytesIO(data)), notes) or data if data.startswith(b"PK\x03\x04") else data
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # zipfile has a different one for each kind of damage
+        raise InputError("The zip archive or workbook is damaged or cut short. Save it again.") from error
+
+
+def _unzip(archive: zipfile.ZipFile, notes: list[str]) -> bytes | None:
+    if {"[Content_Types].xml", "xl/workbook.xml", "META-INF/manifest.xml", "mimetype"} & set(archive.namelist()):
+        return None
+    files = [name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX/)|/$", name)]
+    tables = [name for name in files if not re.search(r"(?i)(readme|licen[cs]e)[^/]*$|\.(pdf|md)$", name)] or files
+    if len(tables) != 1:
+        raise InputError(f"The zip archive holds {len(files)} files ({listed(files, 5)}). Unpack it, and choose one.")
+    member = archive.getinfo(tables[0])
+    check_bytes(member.file_size)
+    # The other methods cannot be stopped at the size that the archive states.
+    if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("The zip archive has a password, or is packed in an unusual way. Unpack it first.")
+    notes.append(f'"{member.filename}" was read from the zip archive.')
+    return archive.open(member).read(member.file_size + 1) or b"\n"
+
+
+def open_text(data: bytes, encoding: str = "utf-8") -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+def to_utf8(data: bytes, reading: Reading) -> bytes:
+    """The text in UTF-8, from the encoding given or else a guess."""
+    chosen = reading.options["encoding"] = reading.encoding or _guess(data)
+    try:
+        if chosen not in ("utf-8", "utf-8-sig") or not _is_utf8(data):
+            data = data.decode(chosen).encode()
     except LookupError as error:
         raise InputError(f'"{chosen}" is not a text encoding. Try utf-8, cp1252 or utf-16.') from error
-    if line:
+    except UnicodeDecodeError as error:
+        line = count_lines(error.object[: error.start].decode(chosen, "replace").encode() + b"?")
         raise InputError(
             f"Line {line} is not valid {chosen} text. Choose the file's encoding, or save it again as UTF-8."
-        )
-    if not encoding:
-        doubt = " If letters look wrong, choose another encoding." if chosen == "cp1252" else ""
-        notes.append(f"The text was read as {chosen}.{doubt}")
-    return chosen
+        ) from error
+    if not reading.encoding:
+        doubt = "" if chosen.startswith("utf") else " If letters look wrong, choose another encoding."
+        reading.notes.append(f"The text was read as {chosen}.{doubt}")
+    return data
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Arrow checks in place, where Python would build a text of up to four times the size."""
+    offsets = pa.py_buffer(struct.pack("2q", 0, len(data)))
+    with suppress(pa.ArrowInvalid):
+        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)]).validate(full=True)
+        return True
+    return False
 
 
 def _guess(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    head = data[:65536]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    controls = len(re.findall(rb"[\x00-\x08\x0e-\x19]", head))
-    if controls > max(1, len(head) / 25) or head.startswith((b"%PDF", b"\x89PNG", b"\xd0\xcf\x11\xe0")):
-        raise InputError(NOT_A_TABLE)
-    if not (line := _first_bad_line(data, "utf-8")):
-        return "utf-8"
-    start = next(re.finditer(rb"[\x80-\xff]", data)).start()
-    sample = data[start : start + _BLOCK]
-    text = sample.decode("utf-8", "replace")
-    if len(re.findall("[^\x00-\x7f]", text)) > 2 * text.count("\ufffd"):
-        return "utf-8"  # with a damaged line, which is better reported than every accent garbled
-    # Western languages have an accent here and there; other scripts have nothing else.
-    if sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample))) > len(re.findall(rb"[\x80-\xff]", sample)) / 2:
-        raise InputError(
-            f"Line {line} is neither UTF-8 nor Western European text. Choose the file's encoding, "
-            "such as cp1251, gb18030 or cp932, or save it again as UTF-8."
-        )
-    return "cp1252"
+    import chardet
 
-
-def _first_bad_line(data: bytes, encoding: str) -> int | None:
-    text = open_text(data, encoding)
-    try:
-        while text.read(_BLOCK):
-            pass
-    except UnicodeError:
-        # Decoding runs ahead of reading, so the place is found in a second, lenient pass.
-        text = open_text(data, encoding)
-        text.reconfigure(errors="replace")
-        with suppress(UnicodeError):
-            return next((number for number, line in enumerate(text, 1) if "\ufffd" in line), 1)
-        return 1
-    return None
+    sample = data[:_SAMPLE]
+    # chardet reads only so much, so it gets the cells that tell encodings apart, however far down they are.
+    if not data.isascii() and b"\0" not in sample:
+        lines = islice(filterfalse(str.isascii, open_text(data, "latin-1")), 1000)
+        cells = filterfalse(str.isascii, re.split(r'[,;"\t\r\n]', "".join(lines)))
+        sample = "\n".join([*cells, ""]).encode("latin-1")
+    offered = ENCODINGS + _UNICODE
+    found = chardet.detect_all(sample, True, max_bytes=_SAMPLE, include_encodings=offered, compat_names=False)
+    best = max(found, key=lambda one: one["confidence"] + _HEAD_START * (one["encoding"] == "cp1252"))
+    if not best["encoding"]:
+        raise InputError(f"{NOT_A_TABLE} If it is text after all, choose its encoding.")
+    return codecs.lookup(best["encoding"]).name.replace("ascii", "utf-8")

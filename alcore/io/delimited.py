@@ -1,134 +1,168 @@
-"""CSV, TSV and plain text become records."""
+"""CSV, TSV and plain text: Arrow splits them, and ragged rows keep their place and their line number."""
 
-import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from codecs import BOM_UTF8
+from collections import defaultdict
+from statistics import mode
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
-from alcore.io import guard
-from alcore.io.decoding import open_text
-from alcore.io.records import ROWS, Batch, Records, collect
-from alcore.io.separators import SEPARATORS, guess_separator, split
+from alcore.io.guard import undo_guards
+from alcore.io.layout import lay_out
+from alcore.io.limits import MAX_COLUMNS, check_lines, check_shape
+from alcore.io.quoting import QUOTED, count_lines, settle_quotes
+from alcore.io.reading import Reading
+from alcore.io.records import MARGIN, POOL, Records, joined
+from alcore.io.separators import HEAD, SEPARATORS, first_rows, guess_separator
 
-_BLOCK = 2**20
-_MAX_LINE = 10_000_000
-_QUOTED = r'"(?:[^"]|"")*+"'
-_QUOTED_ROW = re.compile(rf"{_QUOTED}(?:,{_QUOTED})*+\r\n")
-
-csv.field_size_limit(max(csv.field_size_limit(), _MAX_LINE))  # the default is less than a long document
+_BLOCK = 2**24
 
 
-class _QuoteError(InputError):
-    pass
-
-
-def read_delimited(
-    data: bytes, encoding: str, separator: str | None, quotes: bool | None, verbatim: bool, notes: list[str]
-) -> tuple[Records, dict[str, object]]:
-    """The records, and the options as resolved."""
-    head = open_text(data, encoding).read(_BLOCK // 4)
+def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
+    head = data[: 4 * HEAD].decode("utf-8-sig", "ignore")[:HEAD]
     declared = re.match(r'(?i)"?sep=(.)"?[,;\t]*(\r\n?|\n)', head)
-    exported = data.startswith(b'\xef\xbb\xbf"') and _all_quoted(head)
-    if separator is None:
+    # `write_table` quotes every cell, so that its files leave nothing to guess.
+    quoted = data.startswith(BOM_UTF8) and re.match(rf"(?:{QUOTED}(?:,{QUOTED})*+\r\n)++", head)
+    exported = bool(
+        quoted and len(head) in (HEAD, quoted.end()) and len(set(map(len, first_rows(quoted[0], ",")))) == 1
+    )
+    exported |= len(head) == HEAD and data.startswith(BOM_UTF8 + b'"') and "\n" not in head
+    if (separator := reading.separator) is None:
         separator = declared[1] if declared else "," if exported else guess_separator(head)
         marks = SEPARATORS.get(separator[:1], f'"{separator}"')
-        notes.append(f"Cells are separated by {marks}." if separator else "Each line is one cell.")
+        reading.notes.append(f"Cells are separated by {marks}." if separator else "Each line is one cell.")
     separator = "\t" if separator in ("\\t", "tab") else separator
     if not re.fullmatch(r'([^"\r\n] ?)?', separator):
         raise InputError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
+    data = data.removeprefix(BOM_UTF8)
     if declared:
-        notes.append("Line 1 names the separator, and was left out.")
+        reading.notes.append("Line 1 names the separator, and was left out.")
+        data = data[len(declared[0].encode()) :]
+    records = _records(data, separator, 1 + bool(declared), reading)
+    records.exported = exported
+    if not reading.verbatim:
+        records.cells = undo_guards(records.cells, exported, reading.notes)
+    frame = lay_out(records, reading)
+    if reading.separator is None and not separator and (doubt := _why_not_one_column(frame.iloc[:300, 0], head)):
+        reading.doubts[f"Each line was read as one cell, but {doubt}"] = "separator"
+    return frame
 
-    def read(quotes: bool) -> Records:
-        return collect(_batches(open_text(data, encoding), separator, quotes, bool(declared)), "line")
+
+def _why_not_one_column(cells: pd.Series, head: str) -> str:
+    for mark in "\t;|,^~¦:":
+        counts = cells.str.count(re.escape(mark) + r"(?:[^ \d/]|\d\d\d\d)" if mark in ",:" else re.escape(mark))
+        if (counts > 0).mean() > 0.6 and (counts == mode(counts)).mean() > 0.5:
+            return f"most hold {SEPARATORS.get(mark, repr(mark))}. If the file has columns, choose their separator."
+    if cells.str.contains(r"\S {2,}\S").mean() > 0.6:
+        return "the lines seem to be columns lined up with spaces. Choose Space as the separator, or save it as CSV."
+    if cells.str.contains(r"^\s*(?:[<{}\[]|%\w |[\w-]+ ?[:=-] )").mean() > 0.6 or re.search(r"\w\n {3,}\w", head):
+        return "the lines seem to be parts of longer records. If so, save the file as CSV, with one record a row."
+    return ""
+
+
+def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> Records:
+    check_lines(lines := count_lines(data))
+    # Arrow needs a separator of one byte, so a character that the text lacks stands in for any other, or for none.
+    mark = original = separator[:1]
+    if not "\0" < mark < "\x7f":
+        mark = next((chr(code) for code in range(1, 127) if code not in b'\r\n"' and code not in data), "")
+        if not mark:
+            raise InputError("The file holds control codes, and may not be text. Choose another separator.")
+        data = data.replace(original.encode(), mark.encode()) if original else data
+    data, quotes = settle_quotes(data, mark, separator, first_line, reading)
+    reading.options |= {"separator": separator, "quotes": quotes, "verbatim": reading.verbatim}
+    sample = [row for row in first_rows(data[:HEAD].decode(errors="ignore"), mark) if row] or [[""]]
+    # A spreadsheet may pad every row with thousands of separators, which are dropped before they become cells.
+    if padded := len(sample[0]) > 16 and not any(cell for row in sample for cell in row[len(sample[0]) - 16 :]):
+        one, kept = re.escape(mark), QUOTED if quotes else "(?!)"
+        data = re.sub(rf"((?<![^{one}\r\n]){kept}|{one}++(?=[^\r\n]))|{one}++".encode(), rb"\1", data)
+        sample = first_rows(data[:HEAD].decode(errors="ignore"), mark) or [[""]]
+    usual = max(mode(map(len, sample)), 1)
+    check_shape(0, usual - MARGIN)
+    # Arrow gives a blank line a whole row of cells, which must not multiply the file's size.
+    cells, places, widths = _split(data, mark, quotes, usual if usual * lines <= 4 * len(data) else 1)
+    starts = np.arange(len(places)) + first_line
+    if len(places) < lines:
+        breaks = np.zeros(len(places), int)
+        for column in cells:
+            if re.search(rb"[\r\n]", column.buffers()[2] or b""):
+                breaks[: len(column)] += np.asarray(pc.count_substring_regex(column, r"\r\n?|\n"))
+        starts += np.cumsum(breaks := breaks[places]) - breaks
+    if original not in ("", mark):
+        cells = [pc.replace_substring(column, mark, original) for column in cells]
+    records = Records(cells, places, np.full(len(places), len(cells) + 1) if padded else widths, starts, "line")
+    if len(places) < lines and len(spanning := np.flatnonzero(breaks)):
+        reading.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
+        _doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, reading)
+    return records
+
+
+def _split(data: bytes, mark: str, quotes: bool, width: int) -> tuple[list[pa.Array], np.ndarray, np.ndarray]:
+    """The cells, places and widths of `Records`. Rows of another width are put aside, and read with their like."""
+    aside: dict[int, io.BytesIO] = defaultdict(io.BytesIO)
+    numbers: dict[int, list[int]] = defaultdict(list)
+    count, refusals = 0, []
+
+    def put_aside(row: csv.InvalidRow) -> str:
+        nonlocal count
+        aside[row.actual_columns].write(row.text.encode() + b"\n")
+        numbers[row.actual_columns].append(row.number - 1)
+        try:
+            check_shape((count := count + bool(row.text.strip(mark + " \t"))) - MARGIN, row.actual_columns - MARGIN)
+        except InputError as error:  # Arrow would swallow it
+            refusals.append(error)
+        return "error" if refusals else "skip"
+
+    splitting = csv.ParseOptions(
+        delimiter=mark, quote_char=quotes and '"', newlines_in_values=quotes, ignore_empty_lines=False
+    )
+    splitting.invalid_row_handler = put_aside
+
+    def parse(text: bytes, width: int) -> list[pa.ChunkedArray]:
+        names = list(map(str, range(width)))
+        text = BOM_UTF8 + text if text.startswith(BOM_UTF8) or not text else text  # Arrow drops the first
+        block = _BLOCK
+        while any(text[end - 1 : end + 1] == b"\r\n" for end in range(block, len(text), block)):
+            block += 1  # Arrow loses the second half of a quoted line end that two blocks share
+        return csv.read_csv(
+            pa.BufferReader(text),
+            csv.ReadOptions(column_names=names, block_size=block, use_threads=False),
+            splitting,
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            POOL,
+        ).columns
 
     try:
-        records, quotes = read(quotes is not False), quotes is not False
-    except _QuoteError as error:
-        # Tab-separated and plain text files are often written with no thought of quoting.
-        if quotes or separator not in ("\t", ""):
-            raise
-        records, quotes = read(False), False
-        notes.append(f"{str(error).partition('.')[0]}, so all quotes were read as ordinary characters.")
-    records.exported = exported
-    if len(spanning := records.lines[:-1][np.diff(records.lines) > 1]):
-        notes.append(f"Quoted cells run over several lines from line {listed(spanning, 5)}.")
-    if not verbatim:
-        _unguard(records, notes)
-    return records, {"separator": separator, "quotes": quotes, "verbatim": verbatim}
+        parts = {width: parse(data or b"\n", width)}
+    except pa.ArrowInvalid as error:
+        too_long = InputError(f"A row is over the limit of {_BLOCK // 2**20} MB. Shorten it, or check its quotes.")
+        raise (refusals[0] if refusals else too_long) from error
+    widths = np.full(len(parts[width][0]) + sum(map(len, numbers.values())), width, np.int32)
+    for other in aside:
+        parts[other] = parse(aside[other].getvalue(), other)
+        widths[numbers[other]] = other
+    places = np.empty(len(widths), np.int32)
+    places[np.argsort(-widths, kind="stable")] = np.arange(len(widths))
+    return joined([parts[key] for key in sorted(parts, reverse=True)]), places, np.minimum(widths, MAX_COLUMNS + 1)
 
 
-def _all_quoted(head: str) -> bool:
-    """Whether the text is laid out as `write_table` does it: quoted throughout, in rows of one width."""
-    rows: list[str] = []
-    end = 0
-    while len(rows) < 100 and (row := _QUOTED_ROW.match(head, end)):
-        rows.append(row[0])
-        end = row.end()
-    finished = len(rows) == 100 or end == len(head) or len(head) == _BLOCK // 4
-    return finished and len({len(row) for row in split(rows, ",")}) == 1
-
-
-def _batches(text: io.TextIOWrapper, separator: str, quotes: bool, skip_line: bool) -> Iterator[Batch]:
-    done = 0
-    if skip_line:
-        text.readline()
-        done = 1
-    while block := text.read(_BLOCK):
-        rest = text.readline(_MAX_LINE)
-        lines = io.StringIO(block + rest, newline="").readlines()
-        if len(rest) == _MAX_LINE:
-            raise InputError(f"Line {done + len(lines)} is over {_MAX_LINE:,} characters long. Shorten it.")
-        # A spreadsheet may pad every row with thousands of separators, which are counted and not split.
-        pad = separator if separator in (",", ";", "\t", "|") and separator * 16 in block else ""
-        if separator.strip(" ") == separator != "" and not (quotes and ('"' in block or '"' in rest)):
-            # Without quotes a line is a row, and Arrow splits it several times faster than csv.
-            whole = pc.utf8_rtrim(pa.array(lines), "\r\n")
-            kept = pc.ascii_rtrim(whole, pad) if pad else whole
-            lost = np.asarray(pc.subtract(pc.binary_length(whole), pc.binary_length(kept)))
-            yield pc.split_pattern(kept, separator), range(done + 1, done + len(lines) + 1), lost
-            done += len(lines)
-            continue
-        tail: list[str] = []
-        source = chain(lines, text)
-        reader = split(_trimmed(source, pad, tail) if pad else source, separator, quotes, strict=True)
-        cells, starts, trimmed = [], [], []
-        while reader.line_num < len(lines):
-            starts.append(done + reader.line_num + 1)
-            try:
-                cells.append(next(reader))
-            except csv.Error as error:
-                raise _QuoteError(
-                    f"A quote in the row at line {starts[-1]} is not closed at the end of its cell. "
-                    'Close it, double any quote inside the cell (""), or turn quotes off.'
-                ) from error
-            if pad:
-                trimmed.append(tail.pop().count(pad))
-        yield pa.array(cells, ROWS), starts, np.array(trimmed) if pad else 0
-        done += reader.line_num
-
-
-def _trimmed(lines: Iterable[str], separator: str, tail: list[str]) -> Iterator[str]:
-    """Moves each line's last separators to `tail`. Unless a row ends there and takes them, they are put back."""
-    for line in lines:
-        kept = line.rstrip(separator + "\r\n")
-        inside_quotes = tail.pop() if tail else ""
-        tail.append(line[len(kept) :])
-        yield inside_quotes + kept
-
-
-def _unguard(records: Records, notes: list[str]) -> None:
-    cells, count = guard.unguard(records.cells)
-    if count and not guard.has_bare_formula(records.cells):
-        records.cells = cells
-        notes.append(
-            f"The apostrophe that guards against formulas was removed from {count:,} of the cells. "
-            "Read verbatim to keep it."
-        )
+def _doubt_swallowed(records: Records, rows: np.ndarray, mark: str, width: int, reading: Reading) -> None:
+    """Two stray quotes can pair up, and the rows between them become one cell."""
+    if reading.quotes or 10 * len(rows) > max(len(records.lines), 20):
+        return
+    for row, cells in zip(rows, records.texts(rows), strict=True):
+        counts = [line.count(mark) + 1 for line in mark.join(cells).splitlines()]
+        if np.mean(np.array(counts) == width) >= 0.8 and (len(counts) - 1) * max(width - 1, 1) > 2:
+            start = records.lines[row]
+            reading.doubts[
+                f"Quotes join lines {start} to {start + len(counts) - 1} into one row, though they look like rows of "
+                "their own. If they are, read quotes as ordinary text."
+            ] = "quotes"
+            return

@@ -1,5 +1,8 @@
 """An apostrophe keeps a spreadsheet from running a CSV cell as a formula."""
 
+from collections.abc import Callable
+
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,15 +20,33 @@ def guard(cells: pa.Array) -> pa.Array:
     return pc.if_else(at_risk(cells), pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
-def unguard(cells: pa.Array) -> tuple[pa.Array, int]:
-    """The cells as they were before `guard`, and how many it had changed."""
-    marked = pc.starts_with(cells, "'")
-    if not marked.true_count:
-        return cells, 0
-    guarded = pc.and_(marked, at_risk(cells))
-    return pc.if_else(guarded, pc.utf8_slice_codeunits(cells, 1), cells), guarded.true_count
+def undo_guards(columns: list[pa.Array], exported: bool, notes: list[str]) -> list[pa.Array]:
+    """The cells as they were before `guard`, or before a bank wrote `="007"` to make Excel keep the zeros."""
+    guarded = {at: marked for at, cells in enumerate(columns) if (marked := _starting(cells, "'", at_risk))}
+    # Beside a bare formula, the apostrophes did not come from `guard`, and are the cells' own.
+    if guarded and any(pc.and_not(at_risk(cells), pc.starts_with(cells, "'")).true_count for cells in columns):
+        guarded = {}
+    wrapped = {at: marked for at, cells in enumerate(columns) if (marked := _starting(cells, '="', _is_wrapped))}
+    for found, ends, what in [
+        (guarded, (1, None), "The apostrophe that guards against formulas"),
+        ({} if exported else wrapped, (2, -1), 'The ="…" that makes Excel keep text as it is'),
+    ]:
+        for at, marked in found.items():
+            columns[at] = pc.if_else(marked, pc.utf8_slice_codeunits(columns[at], *ends), columns[at])
+        if count := sum(marked.true_count for marked in found.values()):
+            notes.append(f"{what} was removed from {count:,} of the cells. Read verbatim to keep it.")
+    return columns
 
 
-def has_bare_formula(cells: pa.Array) -> bool:
-    """If so, these cells did not come from `guard`, and their apostrophes are their own."""
-    return bool(pc.and_not(at_risk(cells), pc.starts_with(cells, "'")).true_count)
+def _is_wrapped(cells: pa.Array) -> pa.Array:
+    return pc.match_substring_regex(cells, '^="[^"]*"$')
+
+
+def _starting(cells: pa.Array, start: str, test: Callable[[pa.Array], pa.Array]) -> pa.Array | None:
+    # A look at the first bytes spares nearly every column the slower search.
+    _, offsets, text = cells.buffers()
+    firsts = np.frombuffer(text or b" ", np.uint8).take(np.frombuffer(offsets, np.int64, len(cells)), mode="clip")
+    rows = np.flatnonzero(firsts == ord(start[0]))
+    marked = np.zeros(len(cells), bool)
+    marked[rows] = pc.and_(pc.starts_with(cells.take(rows), start), test(cells.take(rows)))
+    return pa.array(marked) if marked.any() else None

@@ -1,65 +1,110 @@
 """Records become a frame: the header is taken, and the margins are left out and reported."""
 
 import re
-from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
 from alcore.io.limits import check_shape
 from alcore.io.margins import guess_footer, guess_start, names_columns
-from alcore.io.records import Records
+from alcore.io.reading import Reading
+from alcore.io.records import MARGIN, Records
+from alcore.io.surveys import survey_header
 from alcore.io.table import frame_of
 
-Auto = Literal["auto"]
 
-
-def lay_out(
-    records: Records, header: int | Auto | None, first_row: int | None, footer: int | Auto, notes: list[str]
-) -> tuple[pd.DataFrame, dict[str, object]]:
-    """The frame, and the options as resolved."""
-    unit, lines = records.unit, records.lines
-    exported = records.exported and all(name.strip() for name in records.row(0))
+def lay_out(records: Records, reading: Reading) -> pd.DataFrame:
+    unit, lines, notes = records.unit, records.lines, reading.notes
+    header, first_row, footer = reading.header, reading.first_row, reading.footer
+    check_shape(int(np.count_nonzero(records.reach)) - MARGIN, int(records.reach.max()))
+    if not records.reach.any():
+        raise InputError("There is nothing in this file but blanks. Choose one that holds a table.")
+    exported = records.exported and all(name.strip() for name in records.texts([0])[0])
     rows = np.flatnonzero((records.reach > 0) | exported)
     if len(blank := np.delete(lines, rows)):
         notes.append(f"Blank {unit}s were left out, at {unit} {listed(blank)}.")
     if header == "auto":
-        start, named = (0, True) if exported else guess_start(records, rows)
+        settled = exported or survey_header(records.texts(rows[:3]))
+        start, named = (0, True) if settled else guess_start(records, rows)
         header = int(lines[rows[start]]) if named else None
-        if start and not named:
-            first_row = first_row or int(lines[rows[start]])
         notes.append(
             f"The column names are in {unit} {header}."
             if named
             else f"There seems to be no header, so the first {unit} of the table was read as data."
         )
-    heading = rows[lines[rows] == header]
+        if start and not first_row:
+            _doubt_above(records, rows[:start], named, reading)
+            first_row = None if named else int(lines[rows[start]])
+    heading = rows[lines[rows] == header] if header else rows[:0]
     if header and not len(heading):
         raise InputError(f"No column names start in {unit} {header}. Choose another {unit} as the header.")
-    body = rows[lines[rows] >= max((header or 0) + 1, first_row or 0)]
-    _note_left_out(records, np.setdiff1d(rows, np.r_[heading, body], assume_unique=True), "above", notes)
-    names = records.row(heading[0]) if header else [""] * np.bincount(records.widths[body], minlength=1).argmax()
+    body = rows[np.searchsorted(lines[rows], (header or 0) + 1) :]
+    names = titles = records.texts(heading)[0] if header else []
+    if header and (survey := survey_header([names, *records.texts(body[:2])])):
+        first_row = first_row or int(lines[body[survey[1] - 1]]) + 1
+        names = survey[0] if first_row > lines[body[0]] else names
+    body = body[np.searchsorted(lines[body], first_row or 0) :]
+    _note_left_out(records, np.setdiff1d(rows[: len(rows) - len(body)], heading), "above", notes)
+    maybe = 0
     if footer == "auto":
-        footer = 0 if exported else guess_footer(records, body, len(names))
+        footer, maybe = (0, 0) if exported else guess_footer(records, body)
+    if maybe:
+        reading.doubts[
+            f"{_quoted(records, body[-maybe])} may be a remark below the table, and was kept as a row. "
+            f"To leave it out, set the footer to {maybe}."
+        ] = "footer"
     body, below = np.split(body, [max(len(body) - footer, 0)])
     _note_left_out(records, below, "below", notes)
+    body = _without_repeats(records, body, titles, exported, reading)
     if not len(body):
         raise InputError("The table has no rows of data. Check the file, and the header and footer settings.")
     if not exported:
-        _note_doubtful_rows(records, body, notes)
-    options = {"header": header, "footer": footer} | ({"first_row": first_row} if first_row else {})
-    return _frame(records, body, names, notes), dict(options)
+        _doubt_ends(records, body, names, reading)
+    reading.options |= {"header": header, "footer": footer} | ({"first_row": first_row} if first_row else {})
+    return _frame(records, body, names or [""] * np.bincount(records.widths[body]).argmax(), notes)
+
+
+def _excerpt(records: Records, row: int) -> str:
+    text = " ".join(" ".join(records.texts([row])[0]).split())
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:79]}…"'
+
+
+def _quoted(records: Records, row: int) -> str:
+    return f"{records.unit.title()} {records.lines[row]}, {_excerpt(records, row)},"
 
 
 def _note_left_out(records: Records, rows: np.ndarray, where: str, notes: list[str]) -> None:
+    unit, lines = records.unit, records.lines
     for row in rows[:20]:
-        text = " ".join(" ".join(records.row(row)).split())
-        text = text if len(text) <= 80 else text[:79] + "…"
-        notes.append(f'{records.unit.title()} {records.lines[row]}, {where} the table, was left out: "{text}"')
+        notes.append(f"{unit.title()} {lines[row]}, {where} the table, was left out: {_excerpt(records, row)}")
     if len(rows) > 20:
-        notes.append(f"So were {records.unit}s {records.lines[rows[20]]} to {records.lines[rows[-1]]}.")
+        notes.append(f"So were {unit}s {lines[rows[20]]} to {lines[rows[-1]]}.")
+
+
+def _without_repeats(
+    records: Records, body: np.ndarray, names: list[str], exported: bool, reading: Reading
+) -> np.ndarray:
+    """Joined files and printed pages repeat their header. If a name is also a value, such a row may be data."""
+    same, alone = np.ones(len(body), bool), True
+    for index, name in enumerate(names):
+        cells = records.column(body, index)
+        found = np.asarray(pc.equal(cells, name)) | np.asarray(pc.equal(cells, f"\ufeff{name}"))
+        alone &= not name or not index or bool((found == same).all())
+        if not (same := same & found).any():
+            return body
+    if not names or same.all():
+        return body
+    where = f"The column names come again at {records.unit} {listed(records.lines[body[same]], 5)}"
+    if alone and len(names) > 1 and not exported:
+        reading.notes.append(f"{where}, and were left out there.")
+        return body[~same]
+    reading.doubts[f"{where}, and were kept as data. Remove them from the file, or say that it has no header."] = (
+        "header"
+    )
+    return body
 
 
 def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str]) -> pd.DataFrame:
@@ -75,12 +120,31 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
         notes.append(f"Empty, unnamed columns after column {width} were left out.")
     if len(short := lines[records.widths[body] < width]):
         notes.append(f"Blanks were added to {unit}s that have too few cells, at {unit} {listed(short)}.")
-    return frame_of(list(records.columns(body, width)), names[:width], notes)
+    return frame_of([records.column(body, index) for index in range(width)], names[:width], notes)
 
 
-def _note_doubtful_rows(records: Records, body: np.ndarray, notes: list[str]) -> None:
-    unit, first, last = records.unit.title(), records.lines[body[0]], records.lines[body[-1]]
-    if names_columns(records, body):
-        notes.append(f"{unit} {first} may hold names or units, and was kept. Set the first row to leave it out.")
-    if re.fullmatch(r"(?i)\s*(grand )?(totals?|sum|summe|gesamt):?\s*", records.row(body[-1])[0]):
-        notes.append(f"{unit} {last} looks like a total, and was kept. Set the footer to leave it out.")
+def _doubt_above(records: Records, rows: np.ndarray, named: bool, reading: Reading) -> None:
+    """Titles stand above a header. With no header, or with several cells, what stands above may be data."""
+    cells = [row for row in records.texts(rows) if not re.match(r"#|```", row[0])]
+    if (cells and not named) or sum(sum(map(bool, row)) > 2 for row in cells) > 1:
+        reading.doubts[
+            f"{_quoted(records, rows[0])} starts {len(rows)} {records.unit}(s) above the table that were left out, "
+            f"and may be data. To keep them, set the {'header' if named else 'first line of data'}."
+        ] = "header" if named else "first_row"
+
+
+def _doubt_ends(records: Records, body: np.ndarray, names: list[str], reading: Reading) -> None:
+    first, last = records.texts(body[[0, -1]])
+    # Questions that span several columns leave gaps in the header, which the row below fills.
+    spanned = not first[0] and any(cell and not name for name, cell in zip(names[1:], first[1:], strict=False))
+    worded = any(not re.search(r"\d", a) and re.search(r"\d", b) for a, b in zip(first, last, strict=False))
+    if names and not reading.first_row and len(body) > 1 and (spanned or (worded and names_columns(records, body))):
+        reading.doubts[
+            f"{_quoted(records, body[0])} may be a second header or hold units, and was kept as a row. "
+            f"To leave it out, start the data at {records.unit} {records.lines[body[1]]}."
+        ] = "first_row"
+    if re.fullmatch(r"(?i)\s*(grand )?(totals?|sum|summe|gesamt|合计|合計):?\s*", last[0]):
+        reading.notes.append(
+            f"{records.unit.title()} {records.lines[body[-1]]} looks like a total, and was kept. "
+            "Set the footer to leave it out."
+        )

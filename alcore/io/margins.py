@@ -13,18 +13,21 @@ from alcore.io.records import Records
 _ROWS = 200  # looked at, at either end
 _COLUMNS = 60
 _REMARK = re.compile(
-    r"(?i)\s*(#|\*|©|```|\(?\d+ (rows?|records?)\b|(generated|exported|printed|copyright|end of)\b"
-    r"|(sources?|notes?|fuente|fonte|quelle|bron|nota|hinweis|(last )?updated)\s*:)"
+    r"(?i)\s*(©|```|\(?\d+ (rows?|records?)\b|(generated|exported|printed) (on|by|at|from|with|\d)|copyright\b"
+    r"|end of (report|file|data)|(sources?|notes?|fuente|fonte|quelle|bron|nota|hinweis|(last )?updated)\s*:)"
 )
 
 
 def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
     """Which of `rows`, the non-blank ones, starts the table, and whether it names the columns."""
     rows = rows[:_ROWS]
-    cells = [records.row(row) for row in rows]
-    widths = records.widths[rows]
+    cells, widths = records.texts(rows), records.widths[rows]
     usual = median_high(widths[len(rows) // 2 :])
+    if usual == 1 and np.count_nonzero(widths > 2) > 2:  # under a preamble longer than itself
+        usual = median_high(widths[widths > 2])
     filled = [sum(bool(cell.strip()) for cell in row) for row in cells]
+    if all(re.fullmatch(r"(Column|Spalte|Colonne|Columna|Kolom) ?\d+", cell) for cell in cells[0]):
+        filled[0] = 0  # Excel's import makes these up, above any true header
     full = min(max(filled), usual)
     after_gap = np.r_[False, np.diff(rows) > 1]
 
@@ -36,17 +39,18 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
     while top < len(rows) - 1 and ((comment(top) and not _shaped_header(cells, top)) or widths[top] == 1 < usual):
         top += 1
     # ...but a row with few cells filled is a title only if a header clearly follows.
-    for at in range(top + 1, min(top + 30, len(rows) - 1)):
+    found = None
+    for at in range(top + 1, min(top + 60, len(rows) - 1)):
         above = max(filled[top:at])
         if above >= full:
             break
-        if filled[at] <= max(above, full / 2):
+        # A summary above the table has a header too. The table's is wider, and follows a blank line.
+        if filled[at] <= max(above, full / 2) or (found and not after_gap[at]):
             continue
         verdict = names_columns(records, rows[at:])
-        set_apart = after_gap[at] or (above == 1 and full > 2)
-        if verdict or (verdict is None and set_apart):
-            return at, True
-    return top, names_columns(records, rows[top:]) is not False
+        if verdict or (verdict is None and not found and (after_gap[at] or (above == 1 and full > 2))):
+            found = at
+    return (found, True) if found else (top, names_columns(records, rows[top:]) is not False)
 
 
 def _shaped_header(cells: list[list[str]], at: int) -> bool:
@@ -66,8 +70,9 @@ def names_columns(records: Records, rows: np.ndarray) -> bool | None:
     """Whether the first of these rows is a header for the others, or None if nothing tells."""
     rows = rows[:_ROWS]
     width = min(int(records.widths[rows[0]]), _COLUMNS)
-    flat = pa.concat_arrays([records.column(rows, index).fill_null("") for index in range(width)])
+    flat = pa.concat_arrays([records.column(rows, index) for index in range(width)])
     cells, types, known = (np.asarray(a).reshape(width, -1) for a in (flat, _types(flat), ~is_missing(flat)))
+    known[:, 0] |= [bool(re.match(r"#.*[a-z]", cell)) for cell in cells[:, 0]]  # a name, unlike #N/A
     fits, recurs = [], []
     for index in np.flatnonzero(known[:, 0]):
         below = known[index] & (cells != cells[:, :1]).any(axis=0)  # joined files repeat their header
@@ -95,27 +100,32 @@ def _is_series(cells: list[str]) -> bool:
     return years or (len(steps) == 1 and min(steps) > 0 and len(numbers) > (2 if numbers[0] == 0 else 5))
 
 
-def guess_footer(records: Records, rows: np.ndarray, width: int) -> int:
-    """How many of `rows`, the non-blank ones below the header, are remarks at the end."""
+def guess_footer(records: Records, rows: np.ndarray) -> tuple[int, int]:
+    """How many of `rows`, those below the header, are remarks at the end that cannot be data, and how many may be."""
     rows = rows[-_ROWS:]
     end = int(np.flatnonzero(records.reach[rows] > 1).max(initial=-1)) + 1
-    if end in (0, len(rows)):
-        return 0
-    body = rows[:end]
+    if end == len(rows):
+        return 0, 0
     firsts = records.column(rows, 0)
-    types, known = _types(firsts), ~is_missing(firsts)
-    words = np.array([len(cell.split()) for cell in firsts.to_pylist()])
+    texts, types, known = firsts.to_pylist(), _types(firsts), ~is_missing(firsts)
+    words = np.array([len(text.split()) for text in texts])
     typed = known[:end].any() and types[:end][known[:end]].all()
-    prose = np.median(words[:end]) > 2
-    for at in range(end, len(rows)):
-        remark = bool(_REMARK.match(firsts[at].as_py()))
-        signs = [
-            remark,
-            remark and not prose and not any(_REMARK.match(cell) for cell in firsts[:end].to_pylist()),
-            rows[at] - rows[at - 1] > 1 and (np.diff(body) == 1).all(),
-            records.widths[rows[at]] < width <= records.widths[body].min(),
-            not prose and (typed or words[at] > words[:end].max() + 2),
-        ]
-        if (known[at] or remark) and not types[at] and sum(map(bool, signs)) >= 2:
-            return len(rows) - at
-    return 0
+    terse = end and np.median(words[:end]) <= 2
+    # One empty column may be the label that is still to come. A row that leaves several empty is unlike the rest.
+    solid = end and np.median([sum(map(bool, row[1:])) for row in records.texts(rows[:end])]) > 2
+    maybe = 0
+    for at in range(max(end, 1), len(rows)):
+        gap = rows[at] - rows[at - 1] > 1 and (np.diff(rows[:at]) == 1).all()
+        short = records.widths[rows[at]] < records.widths[rows[:at]].min()
+        remark = _REMARK.match(texts[at]) and not any(map(_REMARK.match, texts[:at]))
+        wordy = not types[at] and words[at] > words[:at].max() + (0 if typed else 2)
+        unlike = end and (typed or (solid and terse))
+        if types[at + 1 :].any() and not remark:
+            continue
+        if texts[at] == "```" or (remark and (unlike or (solid and gap) or (short and terse))):
+            return len(rows) - at, 0
+        if wordy and unlike and (gap or (typed and texts[at][0] in "#*")):
+            return len(rows) - at, 0
+        if (remark and (end or gap)) or (end and gap) or (wordy and unlike):
+            maybe = maybe or len(rows) - at
+    return 0, maybe

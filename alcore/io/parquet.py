@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from alcore.errors import InputError
 from alcore.io.limits import MAX_BYTES, check_bytes, check_shape
+from alcore.io.reading import Reading
 from alcore.io.table import frame_of
 from alcore.io.typed import text_of, texts_of
 
@@ -20,7 +21,7 @@ _OVERFLOWS = ("excess expansion", "not implemented for chunked array")
 _DELTA = {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"}
 
 
-def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
+def read_parquet(data: bytes, reading: Reading) -> pd.DataFrame:
     try:
         file, step = _open(data)
         columns: list[list[pa.Array]] = [[] for _ in file.schema_arrow.names]
@@ -36,7 +37,7 @@ def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
         if rows != file.metadata.num_rows:
             raise ValueError(f"It should have {file.metadata.num_rows:,} rows, and has {rows:,}.")
         cells = [pa.chunked_array(parts, pa.large_string()) for parts in columns]
-        return frame_of(*_index_first(cells, file.schema_arrow, rows, notes), notes)
+        return frame_of(*_index_first(cells, file.schema_arrow, rows, reading.notes), reading.notes)
     except (InputError, MemoryError):
         raise
     except (pa.ArrowException, OSError, OverflowError, KeyError, ValueError) as error:

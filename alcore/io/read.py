@@ -1,24 +1,18 @@
 """Any ordinary file becomes a table of cell text."""
 
 import os
-import re
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import pandas as pd
 
 from alcore.errors import InputError, within_memory
-from alcore.io.decoding import gunzip, open_text, resolve_encoding
-from alcore.io.delimited import read_delimited
-from alcore.io.layout import Auto, lay_out
+from alcore.io.formats import read_file
 from alcore.io.limits import MAX_BYTES, check_bytes
-from alcore.io.parquet import read_parquet
+from alcore.io.reading import Auto, Reading
 from alcore.io.table import Table
-from alcore.io.typed import read_dataframe, read_json_lines
-from alcore.io.workbook import read_workbook
+from alcore.io.typed import read_dataframe
 from alcore.io.write import write_table
-
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 
 
 @within_memory()
@@ -35,12 +29,13 @@ def read_table(
     quotes: bool | None = None,
     verbatim: bool = False,
 ) -> Table:
-    r"""Read CSV, TSV, text, xlsx, Parquet or JSON Lines, gzipped or not. The content tells which.
+    r"""Read CSV, text, a workbook, Parquet, JSON or references, zipped or not. The content tells which.
 
-    What is not given is guessed, and reported in `notes`. `header` is the line with the column names,
-    counted from 1, or None. `first_row` is the line where the data starts, and `footer` how many non-blank
-    rows to leave out at the end. The separator "" makes each line one cell. `quotes=False` reads quotes as
-    ordinary characters, and `verbatim` keeps the apostrophes that guard an export against formulas.
+    What is not given is guessed, and reported in `notes`; what needs a look is in `warnings`.
+    `header` is the line with the column names, counted from 1, or None. `first_row` is the line where the
+    data starts, and `footer` how many non-blank rows to leave out at the end. The separator "" makes each line
+    one cell. `quotes=False` reads quotes as ordinary characters, and `verbatim` keeps the apostrophes that guard
+    an export against formulas, and any `="…"` around a cell.
 
     >>> table = read_table(b"Stock\n\ncode;price\n00292;1,10\n")
     >>> table.frame.to_dict("records"), table.options["header"]
@@ -49,34 +44,17 @@ def read_table(
     _check_number("header", header, 1, ("auto", None))
     _check_number("first_row", first_row, 1, (None,))
     _check_number("footer", footer, 0, ("auto",))
-    notes: list[str] = []
-    options: dict[str, Any] = {}
-    sheets: list[str] = []
+    reading = Reading(encoding, separator, header, first_row, footer, sheet, quotes, verbatim)
     try:
         if isinstance(source, pd.DataFrame):
-            frame = _filled(read_dataframe(source, notes))
-            return Table(frame, notes, name or "table", write_table(frame, "parquet"), options, sheets)
-        original, found_name = _load(source)
-        data = gunzip(original) if original.startswith(b"\x1f\x8b") else original
-        if not data:
-            raise InputError("The file is empty. Choose one that holds a table.")
-        if data.startswith(b"PAR1\x15"):
-            frame = read_parquet(data, notes)
-        elif data.startswith(b"PK\x03\x04"):
-            records, options["sheet"], sheets = read_workbook(data, sheet, notes)
-            frame, layout = lay_out(records, header, first_row, footer, notes)
-            options |= layout
-        else:
-            options["encoding"] = encoding = resolve_encoding(data, encoding, notes)
-            if separator is None and _JSON.match(open_text(data, encoding).read(4096)):
-                frame = read_json_lines(open_text(data, encoding), notes)
-            else:
-                records, dialect = read_delimited(data, encoding, separator, quotes, verbatim, notes)
-                frame, layout = lay_out(records, header, first_row, footer, notes)
-                options |= dialect | layout
+            frame = _filled(read_dataframe(source, reading.notes))
+            return Table(frame, reading.notes, name or "table", write_table(frame, "parquet"), {}, [])
+        data, found_name = _load(source)
+        frame, tagged = read_file(data, reading)
     except UnicodeError as error:
         raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
-    return Table(_filled(frame), notes, name or found_name, original, options, sheets)
+    name = name or found_name
+    return Table(_filled(frame), reading.notes, name, data, reading.options, reading.sheets, reading.doubts, tagged)
 
 
 def _check_number(option: str, value: object, least: int, others: tuple[object, ...]) -> None:

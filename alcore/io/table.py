@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from alcore.features.cells import free_name, listed
+from alcore.features.columns import guess_columns
+from alcore.io.unread import unread_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,18 @@ class Table:
     source: bytes = field(repr=False)
     options: dict[str, Any]
     sheets: list[str]  # empty unless the file is a workbook
+    doubts: dict[str, str] = field(default_factory=dict)  # warnings about the reading, and the argument that mends each
+    tagged: bool = False  # a file of references, in which everything is text
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """Each column's guessed kind."""
+        return {name: column.kind for name, column in guess_columns(self.frame).items()}
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What needs a look, each with its remedy. A clean file has none."""
+        return [*self.doubts, *unread_columns(self.frame, self.kinds)]
 
     @property
     def stem(self) -> str:
@@ -29,7 +44,7 @@ class Table:
     @property
     def typed(self) -> bool:
         """Whether its numbers were stored as numbers, and so have a point whatever the user's language."""
-        return "separator" not in self.options
+        return "separator" not in self.options and not self.tagged
 
 
 def frame_of(columns: list[pa.Array], names: list[str], notes: list[str]) -> pd.DataFrame:

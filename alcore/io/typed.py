@@ -1,24 +1,16 @@
-"""JSON Lines, DataFrames and other values that have types become cell text."""
+"""DataFrames and other values that have types become cell text."""
 
 import datetime
-import io
 import json
-from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alcore.errors import InputError
-from alcore.features.cells import listed
-from alcore.io.limits import check_lines, check_shape
+from alcore.io.limits import check_shape
 from alcore.io.table import frame_of
-
-_BATCH_CHARACTERS = 2**21
-_MAX_LINE = 50_000_000
 
 
 def text_of(value: object) -> str:
@@ -92,57 +84,3 @@ def _series_texts(series: pd.Series) -> pa.Array:
         values = pa.array(series)
         return texts_of(values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values)
     return pa.array(map(text_of, series), pa.large_string())
-
-
-def read_json_lines(text: io.TextIOWrapper, notes: list[str]) -> pd.DataFrame:
-    blank: list[int] = []
-    names: dict[str, None] = {}
-    tables, count = [], 0
-    for batch in _batches(text, blank):
-        names |= dict.fromkeys(name for row in batch for name in row)
-        check_shape(count := count + len(batch), len(names))
-        tables.append(pa.Table.from_pylist(batch, pa.schema((name, pa.large_string()) for name in names)))
-    if blank:
-        notes.append(f"Blank lines were left out, at line {listed(blank)}.")
-    return frame_of(pa.concat_tables(tables, promote_options="default").columns, list(names), notes)
-
-
-def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
-        raise ValueError("a name is repeated")
-    return found
-
-
-def _batches(text: io.TextIOWrapper, blank: list[int]) -> Iterator[list[dict[str, str]]]:
-    # Numbers stay as written, so that 1.10 and long ids survive.
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unrepeated)
-    batch: list[dict[str, str]] = []
-    size = 0
-    for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE + 1), ""), 1):
-        if len(line) > _MAX_LINE:
-            raise InputError(
-                f"Line {number} is over the limit of {_MAX_LINE:,} characters. "
-                "Write each row on a line of its own, or shorten it."
-            )
-        if not line.strip():
-            check_lines(number)
-            blank.append(number)
-            continue
-        if size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-        size += len(line)
-        try:
-            row = decoder.decode(line)
-            if not isinstance(row, dict) or not row:
-                raise ValueError("it has no named values")
-            if nested := [name for name, value in row.items() if isinstance(value, list | dict)]:
-                with_numbers = json.loads(line)
-                row |= {name: with_numbers[name] for name in nested}
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"Line {number} is not a JSON object ({getattr(error, 'msg', error)}). "
-                'Write each row on a line of its own, like {"text": "hello"}.'
-            ) from error
-        batch.append({name: text_of(value) for name, value in row.items()})
-    yield batch

@@ -1,72 +1,119 @@
-"""A sheet of an xlsx workbook becomes records."""
+"""A sheet of an xlsx, xlsb, xls or ods workbook becomes a table."""
 
 import io
+import json
 import re
+import subprocess
+import sys
 import zipfile
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from alcore.errors import InputError
+from alcore.io import sheets
 from alcore.io.decoding import NOT_A_TABLE
+from alcore.io.layout import lay_out
 from alcore.io.limits import MAX_BYTES, check_bytes, check_shape
-from alcore.io.records import ROWS, Batch, Records, collect
+from alcore.io.reading import Reading
+from alcore.io.records import MARGIN, Records, joined
 from alcore.io.typed import text_of
 
 EXPORT_PROPERTY = "Active Labeller rows"
 _MAX_CELLS = MAX_BYTES // 15  # as many as that much XML can fill
-_BATCH = 5000
 
 
-def read_workbook(data: bytes, sheet: str | None, notes: list[str]) -> tuple[Records, str, list[str]]:
-    """The records of that sheet or else of the first with anything in it, its name, and all the names."""
+def read_workbook(data: bytes, reading: Reading) -> pd.DataFrame:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if "xl/workbook.xml" not in archive.namelist():
-                raise InputError(f"{NOT_A_TABLE} If it is a zip archive, unpack it first.")
-            check_bytes(sum(member.file_size for member in archive.infolist()))
-            return _read(data, archive, sheet, notes)
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        check_bytes(sum(member.file_size for member in archive.infolist()) if archive else 0)
+        if archive and "xl/workbook.xml" in archive.namelist():
+            records = _xlsx(data, archive, reading)
+        else:
+            records = _records(_apart(data, _choose(dict(_apart(data)), reading)))
     except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # zip, zlib and XML each have their own, and a Rust panic is no Exception
         raise InputError("The workbook is damaged or cut short. Open it and save it again.") from error
+    return lay_out(records, reading)
 
 
-def _read(data: bytes, archive: zipfile.ZipFile, sheet: str | None, notes: list[str]) -> tuple[Records, str, list[str]]:
-    from python_calamine import CalamineWorkbook
+def _choose(found: dict[str, tuple[bool, int, int]], reading: Reading) -> str:
+    """From whether each sheet is hidden, and its rows and cells: the first visible one that can hold a table."""
+    reading.sheets = names = sorted(found, key=lambda name: found[name][0])
+    if (name := reading.sheet) is None:
+        name = min(names, key=lambda name: (not found[name][2], found[name][0], found[name][1] < 2))
+        largest = max(names, key=lambda name: (not found[name][0], found[name][2]))
+        if len(names) > 1:
+            reading.notes.append(f'Of the {len(names)} sheets, "{name}" was read.')
+        if found[largest][2] > 1.1 * found[name][2]:
+            doubt = f'The sheet "{name}" was read, but "{largest}" is larger. Choose the sheet that holds your table.'
+            reading.doubts[doubt] = "sheet"
+    elif name not in found:
+        raise InputError(f'The workbook has no sheet "{name}". Choose one of: {", ".join(names)}.')
+    reading.options["sheet"] = name
+    return name
 
-    paths = _sheet_paths(archive)
-    if sheet is not None and sheet not in paths:
-        raise InputError(f'The workbook has no sheet "{sheet}". Choose one of: {", ".join(paths)}.')
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    for name in paths if sheet is None else [sheet]:
-        _inspect(archive, paths[name], notes)
-        if (cells := book.get_sheet_by_name(name)).start:
-            break
-    else:
+
+def _records(batches: Iterator[list[list[Any]]]) -> Records:
+    parts, rows, size = [], 0, 0
+    for batch in batches:
+        check_shape((rows := rows + len(batch)) - MARGIN, len(batch[0]), _MAX_CELLS)
+        parts.append([pa.array(map(text_of, column), pa.string()) for column in zip(*batch, strict=True)])
+        check_bytes(size := size + sum(column.nbytes - 4 * len(column) for column in parts[-1]))
+    if not rows:
         raise InputError("The sheet is empty. Choose a sheet or a file that holds a table.")
-    if sheet is None and len(paths) > 1:
-        notes.append(f'Of the {len(paths)} sheets, "{name}" was read.')
-    records = collect(_batches(cells), "row")
+    cells = joined([list(map(pa.chunked_array, zip(*parts, strict=True)))])
+    return Records(cells, np.arange(rows), np.full(rows, len(cells)), np.arange(rows) + 1, "row")
+
+
+def _apart(data: bytes, sheet: str | None = None) -> Iterator[Any]:
+    """What `sheets.read` gives, from a process of its own: calamine ends the process when memory runs out."""
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-P", sheets.__file__, json.dumps(sheet)], **pipes) as child:
+        assert child.stdout and child.stdin
+        with child.stdin:
+            child.stdin.write(data)
+        yield from map(json.loads, child.stdout)
+    if child.returncode == sheets.UNREADABLE:
+        raise InputError(f"{NOT_A_TABLE} If it is a workbook, it is damaged, too large or has a password.")
+    if child.returncode:
+        raise InputError("The workbook unpacks to more than the memory allowed for it. Split it, or save it as CSV.")
+
+
+def _xlsx(data: bytes, archive: zipfile.ZipFile, reading: Reading) -> Records:
+    """Its XML can be measured without loading a sheet, which spares the second process."""
+    paths, found = _sheet_paths(archive), {}
+    for name, hidden in sheets.worksheets(sheets.open_book(data)).items():
+        pieces = _pieces(archive, paths[name], b"row>") if len(paths) > 1 else []
+        counts = [(piece.count(b"row>"), piece.count(b"c>")) for piece in pieces]
+        found[name] = (hidden, sum(rows for rows, _ in counts), sum(cells for _, cells in counts))
+    lost = _inspect(archive, paths[name := _choose(found, reading)])
+    records = _records(sheets.read(data, name))
+    if lost:
+        note = f"Errors such as #N/A and formulas with no saved value were read as blanks: {lost:,} in all."
+        reading.notes.append(note)
+        if lost > max(1, len(records.lines) / 2):
+            reading.doubts[f"{note} To have their values, open the workbook, mend any errors and save it again."] = ""
     if "docProps/custom.xml" in archive.namelist():
         properties = ElementTree.fromstring(archive.read("docProps/custom.xml"))
-        found = {item.get("name"): "".join(item.itertext()) for item in properties}
-        records.exported = found.get(EXPORT_PROPERTY) == str(len(records.lines) - 1)
-    return records, name, list(paths)
+        saved = {item.get("name"): "".join(item.itertext()) for item in properties}
+        records.exported = saved.get(EXPORT_PROPERTY) == str(len(records.lines) - 1)
+    return records
 
 
 def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
-    """Where each worksheet is in the archive, with the hidden ones last."""
+    """Where each worksheet is in the archive."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/worksheet")}
     sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     return {
         sheet.attrib["name"]: "xl/" + targets[link].removeprefix("/").removeprefix("xl/")
-        for sheet in sorted(sheets, key=lambda sheet: sheet.get("state", "visible") != "visible")
+        for sheet in sheets
         for key, link in sheet.attrib.items()
         if key.endswith("}id") and link in targets
     }
@@ -83,8 +130,9 @@ def _pieces(archive: zipfile.ZipFile, path: str, closing: bytes) -> Iterator[byt
                 raise ValueError("No row or text is this long.")
 
 
-def _inspect(archive: zipfile.ZipFile, path: str, notes: list[str]) -> None:
-    """Refuses what would fill memory: calamine lays out the whole rectangle, and copies shared text."""
+def _inspect(archive: zipfile.ZipFile, path: str) -> int:
+    """Counts the cells that calamine gives as blanks. It lays out the whole rectangle and copies shared text,
+    so what would fill memory is refused first."""
     lengths = [0]
     if "xl/sharedStrings.xml" in archive.namelist():
         pieces = _pieces(archive, "xl/sharedStrings.xml", b"si>")
@@ -101,16 +149,8 @@ def _inspect(archive: zipfile.ZipFile, path: str, notes: list[str]) -> None:
         size += int(shared.take(np.array(uses).astype(int), mode="clip").sum())
         check_bytes(size)
         lost += piece.count(b' t="e"') + len(re.findall(rb"</f>(?:</c>|<v ?/>|<v></v>)", piece))
-    if lost:
-        notes.append(f"Errors such as #N/A and formulas with no saved value were read as blanks: {lost:,} in all.")
+    return lost
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _batches(sheet: Any) -> Iterator[Batch]:
-    rows, done = sheet.iter_rows(), 0
-    while batch := [list(map(text_of, row)) for row in islice(rows, _BATCH)]:
-        yield pa.array(batch, ROWS), range(done + 1, done + len(batch) + 1), 0
-        done += len(batch)

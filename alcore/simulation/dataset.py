@@ -15,6 +15,7 @@ from alcore.features.columns import Column
 from alcore.features.encoder import Encoder
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_results
+from alcore.io.formats import SUFFIXES
 from alcore.io.read import read_table
 from alcore.io.table import Table
 
@@ -76,8 +77,7 @@ class Dataset:
 def load_folder(folder: str | Path, label: str = "label") -> list[Dataset]:
     """Every table in a folder. A SOURCES.tsv there may give each `name` a `family` and a `kind`."""
     folder = Path(folder)
-    suffixes = {".csv", ".tsv", ".gz", ".xlsx", ".parquet", ".jsonl"}
-    paths = [path for path in sorted(folder.glob("*")) if path.suffix in suffixes and path.name != SOURCES]
+    paths = [path for path in sorted(folder.glob("*")) if path.suffix in SUFFIXES and path.name != SOURCES]
     if not paths:
         raise InputError(f"There are no tables in {folder}. It should hold files with a column {label!r}.")
     datasets = [Dataset.from_table(read_table(path), label) for path in paths]

@@ -15,7 +15,7 @@ import pytest
 from alcore import InputError, read_table
 from alcore.features.columns import Column
 from alcore.features.encoder import Encoder
-from alcore.io import limits, read
+from alcore.io import delimited, limits
 
 MEASURE = """
 import sys, pyarrow
@@ -140,7 +140,7 @@ def test_running_out_of_memory_is_explained(monkeypatch):
     data, frame = parquet([1, 2]), pd.DataFrame({"a": ["1", "2"]})
     encoder = Encoder(frame, {"a": Column("number")})
     monkeypatch.setattr(pq.ParquetFile, "iter_batches", exhausted)
-    monkeypatch.setattr(read, "lay_out", exhausted)
+    monkeypatch.setattr(delimited, "lay_out", exhausted)
     for source in (data, b"a\n1\n"):
         with pytest.raises(InputError, match="not enough memory for this table"):
             read_table(source)

@@ -124,7 +124,7 @@ def test_notes_name_every_line_left_out() -> None:
 
 
 def test_a_row_of_units_is_kept_and_pointed_out() -> None:
-    assert "Line 2 may hold names or units" in read_table(b"a,b\nmm,g\n1,2\n").notes[-1]
+    assert 'Line 2, "mm g", may be a second header' in read_table(b"a,b\nmm,g\n1,2\n").warnings[0]
 
 
 def test_guesses_can_be_overridden() -> None:
@@ -157,7 +157,7 @@ def test_line_numbers_hold_across_blocks_with_and_without_quotes() -> None:
         (b'a,b\n1,"x\n2,"y"\n', {}, "line 2 is not closed"),
         (b"text,label\nhi, you,ok\nwell, no,ok\n", {}, "Line 2 has 3 cells"),
         ("a\né é é\n".encode() + b"\xe9\n", {}, "Line 3 is not valid utf-8"),
-        ("имя\nИван\n".encode("cp1251"), {}, "cp1251"),
+        ("имя\nИван\n".encode("cp1251"), {"encoding": "utf-8"}, "Line 1 is not valid utf-8"),
         (gzip.compress(PLAIN.encode())[:-9], {}, "gzip file is damaged"),
         (b"a\n1\n", {"encoding": "hex"}, "not a text encoding"),
         (b"a\n1\n", {"separator": "ab"}, "one character"),

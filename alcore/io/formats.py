@@ -1,0 +1,65 @@
+"""The file formats. A new one is one more entry in `FORMATS`."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, NoReturn
+
+import pandas as pd
+from rispy import RisParser, WokParser
+
+from alcore.errors import InputError
+from alcore.io.decoding import NOT_A_TABLE, to_utf8, unpack
+from alcore.io.delimited import read_delimited
+from alcore.io.objects import read_json
+from alcore.io.parquet import read_parquet
+from alcore.io.reading import Reading
+from alcore.io.references import PubMed, read_references
+from alcore.io.workbook import read_workbook
+
+
+class FileFormat(NamedTuple):
+    start: bytes  # a pattern that the file begins with
+    read: Callable[[bytes, Reading], pd.DataFrame]
+    suffixes: str = ""  # only for finding tables in a folder
+    text: bool = True  # if so, `start` and `read` see it in UTF-8
+    tagged: bool = False
+
+
+def _refuse(message: str, data: bytes, reading: Reading) -> NoReturn:
+    raise InputError(message)
+
+
+_PREAMBLE = rb"(?:[^\r\n]*+[\r\n]++){0,12}?"
+_MARKUP = "This is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as xlsx or CSV."
+_BIBTEX = "This is a BibTeX file, which cannot be read. Export the references as RIS or CSV."
+
+FORMATS = {
+    "Parquet": FileFormat(rb"PAR1\x15", read_parquet, ".parquet", text=False),
+    "workbook": FileFormat(rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook, ".xlsx .xlsb .xls .ods", text=False),
+    "document": FileFormat(rb"%PDF|\x89PNG", partial(_refuse, NOT_A_TABLE), text=False),
+    "JSON": FileFormat(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:', read_json, ".json .jsonl"),
+    "RIS": FileFormat(_PREAMBLE + rb"TY  - ", partial(read_references, RisParser), ".ris", tagged=True),
+    "Web of Science": FileFormat(
+        rb"\s*(FN .*\s+VR .*\s+)?PT [A-Z]\s*[\r\n][A-Z]{2} ", partial(read_references, WokParser), ".ciw", tagged=True
+    ),
+    "PubMed": FileFormat(rb"\s*PMID- ", partial(read_references, PubMed), ".nbib", tagged=True),
+    "BibTeX": FileFormat(_PREAMBLE + rb"@\w+\s*\{[^\s,]*,\s*\w+\s*=", partial(_refuse, _BIBTEX)),
+    "markup": FileFormat(
+        rb"(?i)\s*(<(\?xml|!doctype|html|head|meta|style|table)\b|MIME-Version:)", partial(_refuse, _MARKUP)
+    ),
+    "CSV": FileFormat(b"", read_delimited, ".csv .tsv .gz .zip"),
+}
+SUFFIXES = {suffix for entry in FORMATS.values() for suffix in entry.suffixes.split()}
+
+
+def read_file(data: bytes, reading: Reading) -> tuple[pd.DataFrame, bool]:
+    """The table, and whether its format is tagged. Text with a separator given is always CSV."""
+    if not (data := unpack(data, reading.notes)):
+        raise InputError("The file is empty. Choose one that holds a table.")
+    found = next((entry for entry in FORMATS.values() if not entry.text and re.match(entry.start, data)), None)
+    if not found:
+        data = to_utf8(data, reading)
+        head = data[:8192].removeprefix(b"\xef\xbb\xbf") if reading.separator is None else b""
+        found = next(entry for entry in FORMATS.values() if entry.text and re.match(entry.start, head))
+    return found.read(data, reading), found.tagged

@@ -1,0 +1,49 @@
+"""Calamine's side of a workbook. It is also run as a script, and so imports nothing of alcore."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+UNREADABLE = 3  # an exit status
+_MEMORY = 2 * 2**30
+
+
+def open_book(data: bytes) -> Any:
+    from python_calamine import CalamineWorkbook
+
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def worksheets(book: Any) -> dict[str, bool]:
+    """Whether each is hidden. Charts and macros are no worksheets."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == type(sheet.typ).WorkSheet]
+    return {sheet.name: sheet.visible != type(sheet.visible).Visible for sheet in sheets}
+
+
+def read(data: bytes, name: str | None = None) -> Iterator[Any]:
+    """That sheet's rows in batches. With no name, each sheet's name, whether it is hidden, and its rows and cells."""
+    book = open_book(data)
+    if name is None:
+        for name, hidden in worksheets(book).items():
+            sheet = book.get_sheet_by_name(name)
+            yield name, (hidden, sheet.height, sheet.height * sheet.width)
+    elif (sheet := book.get_sheet_by_name(name)).start:
+        rows = sheet.iter_rows()
+        yield from iter(lambda: list(islice(rows, 2000)), [])
+
+
+if __name__ == "__main__":
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit, and a lower one stays
+        import resource
+
+        if not 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _MEMORY:
+            resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
+    try:
+        for item in read(sys.stdin.buffer.read(), json.loads(sys.argv[1])):
+            print(json.dumps(item, default=lambda moment: str(moment).removesuffix(" 00:00:00")))
+    except Exception as error:
+        sys.exit(1 if isinstance(error, MemoryError) or "limit" in str(error) else UNREADABLE)
