@@ -133,6 +133,8 @@ def _read(given: argparse.Namespace) -> Any:
     table = alcore.read_table(given.file, **overrides)
     for note in table.notes:
         print(f"{given.file.name}: {note}", file=sys.stderr)
+    for warning in table.warnings:
+        print(f"{given.file.name}: Warning: {warning}", file=sys.stderr)
     return table
 
 

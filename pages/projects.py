@@ -17,7 +17,7 @@ from pages.ui.text import heading, hint, reported
 ensure_routed()
 heading("Active Labeller", "Label a hundred rows. A model labels the rest, and tells you how right it is.")
 upload = st.file_uploader(
-    "Drop a table here: CSV, TSV, Excel, Parquet or JSON Lines, or a project file. It stays on this computer."
+    "Drop a table here: CSV, Excel, ODS, Parquet, JSON, RIS or zip, or a project file. It stays on this computer."
 )
 # The browser itself refuses a file that is too big, so a style shows this beside its error.
 with st.container(key="too-big"):

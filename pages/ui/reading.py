@@ -7,11 +7,18 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from alcore import InputError, read_table
+from alcore.io.decoding import ENCODINGS
 from alcore.io.table import Table
 from pages.ui.text import hint, plain
 
 SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " ", "None: one column": ""}
-ENCODINGS = ["utf-8", "cp1252", "utf-16", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030", "euc_kr"]
+_QUOTES = ["enclose cells", "are ordinary text"]
+_NUMBERS = {
+    "header": "Header line (0 for none)",
+    "first_row": "First line of data",
+    "footer": "Footer rows to leave out",
+}
+_FIELDS = ("sheet", "separator", "encoding", "quotes", *_NUMBERS, "verbatim")
 
 
 def read_upload(file: UploadedFile | Path, key: str) -> Table | None:
@@ -31,14 +38,26 @@ def read_upload(file: UploadedFile | Path, key: str) -> Table | None:
         except InputError as error:
             last["error"] = str(error)
         st.session_state[f"{key} read"] = last
+    table, sheets = last["table"], last["sheets"]
+    free = [name for name in _FIELDS if name in _NUMBERS or (name == "sheet") == bool(sheets)]
     with messages:
-        if last["table"] is None:
+        if table is None:
             st.error(plain(last["error"]))
-        elif last["table"].notes:
-            hint(" ".join(last["table"].notes))
-    with overrides.expander("Read the file differently", expanded=last["table"] is None, type="compact"):
-        _fields(identity, last["sheets"])
-    return last["table"]
+        for warning in table.warnings if table else []:
+            # A control is drawn once: beside the first warning that it mends, or else with the others.
+            name = table.doubts.get(warning) if table.doubts.get(warning) in free else ""
+            _warning(warning, identity, name, sheets)
+            free = [other for other in free if other != name]
+        if table and table.notes:
+            hint(" ".join(table.notes))
+    opened = table is None or bool(options)
+    with (
+        overrides.expander("Read the file differently", expanded=opened, type="compact"),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        for name in free:
+            _field(identity, name, sheets)
+    return table
 
 
 def overrides_of(key: str) -> dict[str, Any]:
@@ -46,25 +65,22 @@ def overrides_of(key: str) -> dict[str, Any]:
     return st.session_state[f"{key} read"]["options"]
 
 
-_FIELDS = ("sheet", "separator", "encoding", "header", "first_row", "footer", "quotes", "verbatim")
+def _warning(text: str, identity: str, name: str, sheets: list[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(plain(text))
+        if name:
+            _field(identity, name, sheets)
 
 
-def _fields(identity: str, sheets: list[str]) -> None:
-    def guessed(name: str) -> dict[str, Any]:
-        return {"key": f"{identity} {name}", "placeholder": "guessed", "width": 190}
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if sheets:
-            st.selectbox("Sheet", sheets, None, **guessed("sheet"))
-        else:
-            st.selectbox("Separator", list(SEPARATORS), None, accept_new_options=True, **guessed("separator"))
-            st.selectbox("Encoding", ENCODINGS, None, accept_new_options=True, **guessed("encoding"))
-            st.selectbox("Quotes", ["enclose cells", "are ordinary text"], None, **guessed("quotes"))
-        st.number_input("Header line (0 for none)", 0, value=None, **guessed("header"))
-        st.number_input("First line of data", 1, value=None, **guessed("first_row"))
-        st.number_input("Footer rows to leave out", 0, value=None, **guessed("footer"))
-        if not sheets:
-            st.checkbox("Keep apostrophes before formulas", key=f"{identity} verbatim")
+def _field(identity: str, name: str, sheets: list[str]) -> None:
+    guessed: dict[str, Any] = {"key": f"{identity} {name}", "placeholder": "guessed", "width": 190}
+    if name == "verbatim":
+        st.checkbox('Keep apostrophes before formulas, and ="…"', key=guessed["key"])
+    elif name in _NUMBERS:
+        st.number_input(_NUMBERS[name], int(name == "first_row"), value=None, **guessed)
+    else:
+        choices = {"sheet": sheets, "separator": list(SEPARATORS), "encoding": ENCODINGS, "quotes": _QUOTES}[name]
+        st.selectbox(name.title(), choices, None, accept_new_options=name in ("separator", "encoding"), **guessed)
 
 
 def _arguments(options: dict[str, Any]) -> dict[str, Any]:
@@ -72,7 +88,7 @@ def _arguments(options: dict[str, Any]) -> dict[str, Any]:
     if "separator" in given:
         given["separator"] = SEPARATORS.get(given["separator"], given["separator"])
     if "quotes" in given:
-        given["quotes"] = given["quotes"] == "enclose cells"
+        given["quotes"] = given["quotes"] == _QUOTES[0]
     if given.get("header") == 0:
         given["header"] = None
     return given
