@@ -23,7 +23,7 @@ left, right = st.columns([5, 2], gap="medium")
 
 with left:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = st.text_input("Search", placeholder="Text in any cell or note", icon=":data/search:")
+        search = st.text_input("Search", placeholder="Text in any cell or note", icon=":material/search:")
         show = st.selectbox("Show", browse.FILTERS, width=170)
         class_name = st.selectbox("Class", list(report.classes.values()), None, placeholder="Any", width=150)
         order = st.selectbox("Sort by", browse.sortable(report), None, placeholder="Row", width=150)

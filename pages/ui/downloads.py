@@ -32,7 +32,7 @@ _HAND_OVER = """<script>
 
 @st.fragment
 def download(title: str, make: Callable[[], bytes | str], file_name: str, help: str | None = None) -> None:
-    if not st.button(title, help=help, icon=":data/download:", key=f"{title} {file_name}"):
+    if not st.button(title, help=help, icon=":material/download:", key=f"{title} {file_name}"):
         return
     try:
         with st.spinner("Making the file", show_time=True):
