@@ -19,6 +19,11 @@ def entropy(probabilities: Floats) -> Floats:
     return -(probabilities * np.log(np.maximum(probabilities, 1e-30))).sum(axis=-1)
 
 
+def unit(rows: Floats) -> Floats:
+    """Each row at length 1. A row of zeros stays as it is."""
+    return rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), np.float32(1e-6))[:, None]
+
+
 def squared_distances(rows: Floats, others: Floats) -> Floats:
     distances = rows @ (-2 * others.T)
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]

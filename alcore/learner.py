@@ -21,12 +21,16 @@ class Learner:
     memory: Memory = field(default_factory=dict)
     # How many classes the user expects. The opening looks for those that have not turned up.
     expected_classes: int = 2
+    # A row that was on screen when the model changed, and so is still the next.
+    pinned: int | None = None
 
     @cached_property
     def proposal(self) -> Proposal | None:
         """The row to label next, or None when no candidate is left."""
         if not len(self.view.candidates):
             return None
+        if self.pinned is not None and self.view.open[self.pinned]:
+            return Proposal(self.pinned, why={"pinned": True})
         opening = opening_proposal(self.view, self.expected_classes)
         return opening or self.strategy.propose(self.view, self.memory)
 
@@ -34,7 +38,7 @@ class Learner:
         """Give the proposed row this class."""
         proposal = self.proposal
         assert proposal is not None
-        if proposal.why.get("opening"):
+        if proposal.why.get("opening") or proposal.why.get("pinned"):
             return self.teach(proposal.row, label)
         after = self.view.with_label(proposal.row, label, 1 / (len(self.view.candidates) * proposal.chance))
         memory = self.strategy.update(self.memory, proposal, self.view, after)
@@ -42,7 +46,7 @@ class Learner:
 
     def teach(self, row: int, label: int) -> "Learner":
         """Label a row that the strategy did not choose, which earns it no reward."""
-        return replace(self, view=self.view.with_label(row, label))
+        return replace(self, view=self.view.with_label(row, label), pinned=None)
 
     def skip(self, row: int) -> "Learner":
-        return replace(self, view=self.view.without(row))
+        return replace(self, view=self.view.without(row), pinned=None)

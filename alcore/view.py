@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from alcore.arrays import Floats, Ints
-from alcore.models.base import Model, Trainer
+from alcore.arrays import Floats, Ints, unit
+from alcore.models.base import InformedTrainer, Model, Trainer, fit
 
 STATE_SIZE = 30
 # A project scores this many candidates at a step, however big its table is.
@@ -15,6 +15,11 @@ SHORTLIST = 4000
 DENSITY_COMPONENTS = 20
 SAMPLE_ROWS = 2000
 SKETCH_WIDTH = 24
+# Up to so many labels a project refits at every one, and from then on when they have grown by one part in so many.
+EVERY_LABEL, GROWTH = 150, 50
+# A class's first few labels always bring a refit.
+FIRST_OF_A_CLASS = 3
+KEPT_FITS = 4
 
 
 @dataclass(eq=False)
@@ -27,6 +32,27 @@ class Pool:
     probes: Floats
     # Score at most this many candidates at a step, drawn afresh each time. None scores them all.
     shortlist: int | None = None
+    # The columns in which texts are best compared, if the table has text.
+    text: Ints | None = None
+    # Whether to refit by `labels_in_use`, instead of at every label.
+    scheduled: bool = False
+    _fits: dict[tuple[int, bytes, bytes], tuple[object, Model | None]] = field(default_factory=dict, init=False)
+
+    def directions(self, rows: Floats) -> Floats:
+        """Unit vectors whose products say how alike these rows of features are."""
+        return unit(rows if self.text is None else rows[:, self.text])
+
+    def model(self, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints) -> Model | None:
+        """Between the refits of a schedule, many views have the same model, and it is fitted once."""
+        if not self.scheduled or len(labels) <= EVERY_LABEL:
+            return fit(trainer, self.features.take(rows, axis=0), labels, self.seed)
+        count = labels_in_use(labels)
+        rows, labels = rows[:count], labels[:count]
+        key = (id(trainer), rows.tobytes(), labels.tobytes())
+        # The trainer is kept too, so that no other gets its id.
+        found = self._fits.get(key) or (trainer, fit(trainer, self.features.take(rows, axis=0), labels, self.seed))
+        self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
+        return found[1]
 
     @cached_property
     def norms(self) -> Floats:
@@ -69,6 +95,22 @@ class Pool:
         return np.concatenate([mixture.score_samples(chunk) for chunk in chunks])
 
 
+def labels_in_use(labels: Ints) -> int:
+    """How many of the labels a project's model is fitted on. It depends on them alone, so undo and reopening agree.
+
+    A refit leaves out the newest label, so that it can be done while the person is still reading that row.
+
+    >>> [labels_in_use(np.arange(count) % 2) for count in (150, 151, 153, 154, 3000)]
+    [150, 150, 150, 153, 2958]
+    """
+    count = EVERY_LABEL
+    while (following := count + count // GROWTH) < len(labels):
+        count = following
+    order = np.argsort(labels, kind="stable")
+    place_in_class = np.arange(len(labels)) - labels[order].searchsorted(labels[order])
+    return min(len(labels), max(count, 1 + int(order[place_in_class < FIRST_OF_A_CLASS].max())))
+
+
 def no_rows() -> Ints:
     return np.zeros(0, dtype=np.int64)
 
@@ -78,7 +120,7 @@ class View:
     """One moment of a run. It never changes, so whatever it works out is worked out once."""
 
     pool: Pool
-    trainer: Trainer
+    trainer: Trainer | InformedTrainer
     # True for each row that may still be asked.
     open: NDArray[np.bool_]
     labelled: Ints = field(default_factory=no_rows)
@@ -115,12 +157,8 @@ class View:
 
     @cached_property
     def model(self) -> Model | None:
-        """None until two classes have been seen."""
-        classes = np.bincount(self.labels).nonzero()[0]
-        if len(classes) < 2:
-            return None
-        targets = classes.searchsorted(self.labels)
-        return Model(classes, self.trainer(self.labelled_features, targets, len(classes), self.pool.seed))
+        """None until two classes are known."""
+        return self.pool.model(self.trainer, self.labelled, self.labels)
 
     @property
     def fitted(self) -> Model:

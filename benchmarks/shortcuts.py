@@ -51,7 +51,7 @@ def shortcut_trial(data: Path, shortcut: str, strategy: str, model: str, seed: i
         if shortcut == "shortlist":
             task.pool = replace(task.pool, shortlist=None)
         elif shortcut == "reviews":
-            slow_way.enter_context(patch("alcore.models.auto._last_review", lambda labels: labels * (labels >= 10)))
+            slow_way.enter_context(patch("alcore.models.auto.last_review", lambda labels: labels * (labels >= 10)))
         else:
             slow_way.enter_context(patch("alcore.models.kernel.MAX_ANCHORS", 10_000))
         return [100 * float(quick), 100 * float(task.curve(player, budget).mean())]

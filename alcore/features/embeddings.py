@@ -1,8 +1,5 @@
 """Optional sentence embeddings, computed once and kept on disk."""
 
-import hashlib
-import io
-import json
 from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
@@ -11,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from alcore.drafts import save
 from alcore.errors import InputError
+from alcore.features.cache import Arrays, cached, key_of
 from alcore.features.cells import Progress
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 128
-_SEAL = hashlib.sha256().digest_size
+_CHUNK = 2000
 
 
 def available() -> bool:
@@ -26,28 +23,28 @@ def available() -> bool:
 
 
 def embed(texts: list[str], model: str, cache: Path | None, progress: Progress | None = None) -> np.ndarray:
-    """One float32 row for each text. `model` is a name on Hugging Face, or a folder."""
-    if cache is None:
-        return _compute(texts, model, progress)
-    key = json.dumps([model, _version(Path(model)), texts])
-    path = cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npy"
-    with suppress(OSError):
-        saved = path.read_bytes()
-        if saved[-_SEAL:] == _seal(path, saved[:-_SEAL]):
-            return np.load(io.BytesIO(saved), allow_pickle=False)
-    vectors = _compute(texts, model, progress)
-    buffer = io.BytesIO()
-    np.save(buffer, vectors)
-    buffer.write(_seal(path, buffer.getvalue()))
-    with suppress(OSError, InputError):  # a full disk costs only time
-        cache.mkdir(parents=True, exist_ok=True)
-        save(buffer.getvalue(), path)
-    return vectors
+    """One float16 row for each text. `model` is a name on Hugging Face, or a folder.
+
+    They are cached a chunk at a time, so that work that was interrupted carries on.
+    """
+    distinct, chunks = list(dict.fromkeys(texts)), []
+    for top in range(0, len(distinct), _CHUNK):
+        chunk = distinct[top : top + _CHUNK]
+
+        def report(share: float, doing: str, top: int = top, size: int = len(chunk)) -> None:
+            if progress:
+                progress((top + share * size) / len(distinct), doing)
+
+        def compute(chunk: list[str] = chunk) -> Arrays:
+            return {"rows": _compute(chunk, model, report).astype(np.float16)}
+
+        chunks.append(cached(cache, key_of("embeddings", identity(model), chunk), compute)["rows"])
+    position = {text: index for index, text in enumerate(distinct)}
+    return np.vstack(chunks)[[position[text] for text in texts]]
 
 
-def _seal(path: Path, content: bytes) -> bytes:
-    """Ends each cached file, so that one that is damaged, or holds other texts' vectors, is computed again."""
-    return hashlib.sha256(path.name.encode() + content).digest()
+def identity(model: str) -> tuple[str, float]:
+    return model, _version(Path(model))
 
 
 def _version(folder: Path) -> float:

@@ -33,7 +33,6 @@ class Encoder:
         frame: pd.DataFrame,
         columns: Mapping[str, Column],
         *,
-        embeddings: str | None = None,
         cache: Path | None = None,
     ) -> None:
         used = {name: fit for name, column in columns.items() if (fit := BY_NAME[column.kind].part)}
@@ -47,12 +46,12 @@ class Encoder:
             return frame[name] if len(rows) == len(frame) else frame[name].take(rows)
 
         parts: dict[str, Part] = {}
-        wanted = {name: BY_NAME[columns[name].kind].wanted_width(sample(name), bool(embeddings)) for name in used}
+        wanted = {name: BY_NAME[columns[name].kind].wanted_width(sample(name)) for name in used}
         room = min(_MATRIX_CELLS // len(frame), _MAX_WIDTH)
         # Modest columns go first, so that what they leave is shared among the rest.
         for done, name in enumerate(sorted(wanted, key=wanted.__getitem__)):
             share = min(wanted[name], room // (len(wanted) - done))
-            parts[name] = used[name](sample(name), columns[name], Room(share, embeddings, cache))
+            parts[name] = used[name](sample(name), columns[name], Room(share, cache))
             room -= parts[name].width
         self._parts = {name: parts[name] for name in used}
         # With nothing to learn from there is one nameless feature, always zero.
@@ -85,6 +84,12 @@ class Encoder:
         if progress:
             progress(1.0, "The features are ready")
         return matrix
+
+    def place(self, column: str, phrases: pd.Series) -> np.ndarray:
+        """A text column's features for these phrases."""
+        part = self._parts[column]
+        assert isinstance(part, TfIdf)
+        return part.place(phrases)
 
     def words(self, column: str, weights: np.ndarray, count: int = 30) -> list[tuple[str, float]]:
         """The words that `weights`, one for each feature of `column`, favour or oppose most strongly."""

@@ -1,5 +1,6 @@
 """The default model: linear, kernel and tree models, blended by how well each predicts labels it was not shown."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -32,36 +33,47 @@ class Blend:
 
 
 def blend(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
-    stop = _last_review(len(targets))
+    stop = last_review(len(targets))
     judged = slice(max(0, stop - MAX_JUDGED), stop)
     rows = features[judged].astype(np.float32)
     # Renumbering keeps the cached verdict valid when a later label brings a new class.
     renumbered = np.unique(targets[judged], return_inverse=True)[1]
     evidence = dict(_evidence(rows.tobytes(), tuple(renumbered.tolist()), seed))
-    members = _members(features, targets, classes, seed, TREES)
-    weights = softmax(np.array([np.log(PRIOR[name]) + evidence.get(name, 0.0) for name in members]))
+    weights = weigh(priors(features.shape[1]), evidence)
+    return Blend(members(features, targets, classes, seed, TREES, set(weights)), weights)
+
+
+def priors(width: int) -> dict[str, float]:
+    return {name: prior for name, prior in PRIOR.items() if name != "discriminant kernel" or width <= MAX_WHITENED}
+
+
+def weigh(priors: dict[str, float], evidence: dict[str, float]) -> dict[str, float]:
+    """Members of next to no weight are left out, and need not be fitted."""
+    weights = softmax(np.array([np.log(prior) + evidence.get(name, 0.0) for name, prior in priors.items()]))
     weights[weights < LEAST_WEIGHT] = 0
-    kept = {name: float(weight / weights.sum()) for name, weight in zip(members, weights, strict=True) if weight}
-    return Blend(members, kept)
+    return {name: float(weight / weights.sum()) for name, weight in zip(priors, weights, strict=True) if weight}
 
 
-def _members(features: Floats, targets: Ints, classes: int, seed: int, trees: int) -> dict[str, Predictor]:
-    grown = forest(features, targets, classes, seed, trees)
-    members: dict[str, Predictor] = {
-        "linear": logistic(features, targets, classes, seed),
-        "trees": grown,
-        "kernel": kernel_ridge(features, targets, classes, by_importance(grown.importances)),
-    }
-    if features.shape[1] <= MAX_WHITENED:
+def members(
+    features: Floats, targets: Ints, classes: int, seed: int, trees: int, wanted: Collection[str]
+) -> dict[str, Predictor]:
+    fitted: dict[str, Predictor] = {}
+    if "linear" in wanted:
+        fitted["linear"] = logistic(features, targets, classes, seed)
+    if "trees" in wanted or "kernel" in wanted:
+        fitted["trees"] = grown = forest(features, targets, classes, seed, trees)
+    if "kernel" in wanted:
+        fitted["kernel"] = kernel_ridge(features, targets, classes, by_importance(grown.importances))
+    if "discriminant kernel" in wanted:
         stretch = by_class_spread(features, targets, classes)
-        members["discriminant kernel"] = kernel_ridge(features, targets, classes, stretch)
-    return members
+        fitted["discriminant kernel"] = kernel_ridge(features, targets, classes, stretch)
+    return fitted
 
 
-def _last_review(labels: int) -> int:
+def last_review(labels: int) -> int:
     """Cross-validation costs five fits, so it is redone only when the labels have grown by a fifth.
 
-    >>> [_last_review(labels) for labels in (9, 10, 14, 100)]
+    >>> [last_review(labels) for labels in (9, 10, 14, 100)]
     [0, 10, 10, 87]
     """
     review, following = 0, 10
@@ -84,6 +96,7 @@ def _evidence(rows: bytes, labels: tuple[int, ...], seed: int) -> tuple[tuple[st
         if len(classes) < 2 or not hidden.any():
             continue
         wanted = targets[hidden, None] == classes
-        for name, member in _members(features[folds != fold], taught, len(classes), seed, TREES // 2).items():
+        fitted = members(features[folds != fold], taught, len(classes), seed, TREES // 2, priors(features.shape[1]))
+        for name, member in fitted.items():
             losses[name] = losses.get(name, 0.0) + float(((member(features[hidden]) - wanted) ** 2).sum())
     return tuple((name, -EVIDENCE * loss / len(labels) ** 0.5) for name, loss in losses.items())

@@ -32,3 +32,20 @@ class Model:
             labels.append(self.classes[probabilities.argmax(axis=1)])
             confidence.append(probabilities.max(axis=1))
         return np.concatenate(labels), np.concatenate(confidence)
+
+
+class InformedTrainer:
+    """Knows more than the labels, such as the classes' names, and so may predict classes that have no label yet."""
+
+    def fit(self, features: Floats, labels: Ints, seed: int) -> Model | None:
+        raise NotImplementedError
+
+
+def fit(trainer: Trainer | InformedTrainer, features: Floats, labels: Ints, seed: int) -> Model | None:
+    """None until two classes are known."""
+    if isinstance(trainer, InformedTrainer):
+        return trainer.fit(features, labels, seed)
+    classes = np.bincount(labels).nonzero()[0]
+    if len(classes) < 2:
+        return None
+    return Model(classes, trainer(features, classes.searchsorted(labels), len(classes), seed))

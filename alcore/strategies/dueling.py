@@ -36,7 +36,7 @@ def describe(view: View) -> tuple[Floats, Floats]:
     first, second = order[:, -1], order[:, -2]
     top, runner_up = probabilities[places, first], probabilities[places, second]
     gap = np.log((top + 0.01) / (runner_up + 0.01))
-    labelled_frequencies = np.bincount(model.classes.searchsorted(view.labels)) / len(view.labels)
+    labelled_frequencies = np.bincount(model.classes.searchsorted(view.labels), minlength=classes) / len(view.labels)
     predicted_frequencies = np.bincount(first, minlength=classes) / count
 
     recent, recent_labels = view.labelled[-RECENT:], model.classes.searchsorted(view.labels[-RECENT:])

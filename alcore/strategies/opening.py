@@ -1,6 +1,9 @@
 """The first questions, which look for every class before a strategy takes over."""
 
+import numpy as np
+
 from alcore.strategies.base import Proposal, best_candidate
+from alcore.strategies.coverage import coverage
 from alcore.strategies.experts import furthest_first, random
 from alcore.view import View
 
@@ -9,8 +12,12 @@ PATIENCE = 2
 
 
 def opening_proposal(view: View, expected_classes: int) -> Proposal | None:
-    """Far rows reach the small clusters. Every other row is random, since outliers can all be of one class."""
-    count = len(view.labelled)
-    if view.model and (len(view.model.classes) >= expected_classes or count >= PATIENCE * expected_classes):
+    """Far rows reach the small clusters. Every other row is random, since outliers can all be of one class.
+
+    Among texts nearly every row is far, so there it asks about the middle of one group after another.
+    """
+    count, seen = len(view.labelled), np.count_nonzero(np.bincount(view.labels))
+    if seen >= 2 and (seen >= expected_classes or count >= PATIENCE * expected_classes):
         return None
-    return best_candidate(view, furthest_first(view) if count % 2 else random(view), opening=True)
+    scorer = coverage if view.pool.text is not None else furthest_first if count % 2 else random
+    return best_candidate(view, scorer(view), opening=True)

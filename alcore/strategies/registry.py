@@ -11,6 +11,7 @@ from alcore.strategies import experts as criteria
 from alcore.strategies.albl import Albl
 from alcore.strategies.base import Greedy, Scorer, Strategy
 from alcore.strategies.comb import Comb
+from alcore.strategies.coverage import coverage
 from alcore.strategies.deal import SURPRISE_TUNING, Deal
 from alcore.strategies.dual import Dual
 from alcore.strategies.lal import Lal
@@ -142,6 +143,11 @@ STRATEGIES = {
         "Asks about the middle of the biggest group of uncertain rows (two classes).",
         _greedy(criteria.representative),
         stand_in="furthest-first",
+    ),
+    "coverage": Entry(
+        "Coverage",
+        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
+        _greedy(coverage),
     ),
     "density": Entry("Density", "Asks about the most typical row.", _greedy(criteria.density)),
     "furthest-first": Entry(

@@ -27,10 +27,9 @@ class Part(Protocol):
 
 @dataclass(frozen=True)
 class Room:
-    """The features that a part may have, and the model that embeds text, if any."""
+    """The features that a part may have, and where it may keep what is slow to compute."""
 
     width: int
-    embeddings: str | None
     cache: Path | None
 
 
@@ -66,8 +65,8 @@ class ColumnKind:
     guess: Callable[[Evidence], Column | None]
     # Fits the features on a sample of the column. None if the kind has no features.
     part: Callable[[pd.Series, Column, Room], Part] | None
-    # The width that a sample would like, with embeddings or without. 0 if the part takes no notice of its room.
-    wanted_width: Callable[[pd.Series, bool], int] = lambda series, embedded: 0
+    # The width that a sample would like. 0 if the part takes no notice of its room.
+    wanted_width: Callable[[pd.Series], int] = lambda series: 0
     sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = _alphabetical
     # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
     verdict: Callable[[pa.Array], bool | None] = lambda cells: None

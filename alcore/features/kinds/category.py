@@ -53,6 +53,6 @@ CATEGORY = ColumnKind(
     turn=9,
     guess=lambda evidence: Column("category"),  # whatever no other kind takes
     part=_Category,
-    wanted_width=lambda series, embedded: min(series.nunique(), _WIDTH),
+    wanted_width=lambda series: min(series.nunique(), _WIDTH),
     match=_match,
 )

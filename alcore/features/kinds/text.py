@@ -1,5 +1,6 @@
 """Sentences, and values that seldom repeat."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -7,15 +8,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alcore.features import embeddings
+from alcore.arrays import unit
+from alcore.features.cache import Arrays, cached, key_of
 from alcore.features.cells import Progress, cells_of, normalised
 from alcore.features.column import Column
 from alcore.features.kinds.base import ColumnKind, Room
 from alcore.features.kinds.evidence import ID_NAME, IDENTIFIER, Evidence, distinct, share
 
 _TFIDF_WIDTH = 256
-_EMBEDDING_WIDTH = 1024
-_LENGTH = 5.0  # a text weighs as much as 25 standardised numbers
+_WORTH_CACHING = 20_000  # bytes of text
+LENGTH = 5.0  # a text weighs as much as 25 standardised numbers
 
 
 def _guess(evidence: Evidence) -> Column | None:
@@ -32,56 +34,46 @@ def _guess(evidence: Evidence) -> Column | None:
     return Column("text") if count > 20 or share(values, r"\s") > 0.5 else None
 
 
-def _same_length(vectors: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors * (_LENGTH / np.maximum(lengths, 1e-6))
-
-
 def _spread_over(series: pd.Series, rows: int) -> pa.Array:
     return normalised(cells_of(series.iloc[:: -(-len(series) // rows)]))
 
 
 class TfIdf:
-    def __init__(self, series: pd.Series, width: int) -> None:
-        from alcore.features.text import TextVectors  # scikit-learn takes a second to import
+    def __init__(self, series: pd.Series, column: Column, room: Room) -> None:
+        from alcore.features.text import TextVectors, fit_text  # scikit-learn takes a second to import
 
-        cells = _spread_over(series, 20_000)
-        self.vectors = TextVectors(cells, width)
-        self._mean = self._encode(cells).mean(axis=0)
-        self.width = len(self._mean)
+        cells, width = _spread_over(series, 20_000), max(room.width, 16)
 
-    def _encode(self, cells: pa.Array) -> np.ndarray:
-        # Long texts go a few at a time, because their n-grams take far more memory than they do.
-        step = max(1, len(cells) * 2_000_000 // (pc.sum(pc.binary_length(cells)).as_py() + 1))
-        return np.vstack([_same_length(self.vectors(cells[i : i + step])) for i in range(0, len(cells), step)])
+        def fit() -> Arrays:
+            arrays = fit_text(cells, width)
+            return arrays | {"mean": _encode(TextVectors(arrays), cells).mean(axis=0)}
 
-    def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
-        return self._encode(normalised(cells_of(series))) - self._mean
-
-
-class _Embedded:
-    def __init__(self, series: pd.Series, width: int, model: str, cache: Path | None) -> None:
-        self._model, self._cache = model, cache
-        # Few texts, because fitting shows no progress.
-        vectors = embeddings.embed(_spread_over(series, 256).to_pylist(), model, cache)
-        too_wide = vectors.shape[1] > width
-        self._axes = np.linalg.svd(vectors)[2][:width].T if too_wide else np.eye(vectors.shape[1], dtype="f4")
-        self._mean = _same_length(vectors @ self._axes).mean(axis=0)
+        self._cache, self._key = room.cache, key_of("words", width, cells)
+        arrays = cached(self._cache_for(cells), self._key, fit)
+        self.vectors, self._mean = TextVectors(arrays), arrays["mean"]
         self.width = len(self._mean)
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
-        vectors = embeddings.embed(normalised(cells_of(series)).to_pylist(), self._model, self._cache, progress)
-        return _same_length(vectors @ self._axes) - self._mean
+        cells = cells_of(series)
+
+        def encode() -> Arrays:
+            return {"rows": _encode(self.vectors, normalised(cells)) - self._mean}
+
+        return cached(self._cache_for(cells), key_of(self._key, cells), encode)["rows"]
+
+    def place(self, series: pd.Series) -> np.ndarray:
+        """As for rows, but zeros for a phrase with no word or piece of one that the table has."""
+        vectors = _encode(self.vectors, normalised(cells_of(series)))
+        return (vectors - self._mean) * vectors.any(axis=1, keepdims=True)
+
+    def _cache_for(self, cells: pa.Array) -> Path | None:
+        return self._cache if cells.nbytes >= _WORTH_CACHING else None
 
 
-def _part(series: pd.Series, column: Column, room: Room) -> TfIdf | _Embedded:
-    width = max(room.width, 16)
-    return _Embedded(series, width, room.embeddings, room.cache) if room.embeddings else TfIdf(series, width)
+def _encode(vectors: Callable[[pa.Array], np.ndarray], cells: pa.Array) -> np.ndarray:
+    # Long texts go a few at a time, because their n-grams take far more memory than they do.
+    step = max(1, len(cells) * 2_000_000 // (pc.sum(pc.binary_length(cells)).as_py() + 1))
+    return np.vstack([LENGTH * unit(vectors(cells[i : i + step])) for i in range(0, len(cells), step)])
 
 
-TEXT = ColumnKind(
-    turn=3,
-    guess=_guess,
-    part=_part,
-    wanted_width=lambda series, embedded: _EMBEDDING_WIDTH if embedded else _TFIDF_WIDTH,
-)
+TEXT = ColumnKind(turn=3, guess=_guess, part=TfIdf, wanted_width=lambda series: _TFIDF_WIDTH)

@@ -1,0 +1,90 @@
+"""The default model for a table with text: the usual members, and class centres that know the classes' names."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from alcore.arrays import Floats, Ints, unit
+from alcore.models import auto
+from alcore.models.base import InformedTrainer, Model, Predictor, Trainer
+from alcore.models.centres import centres
+
+CENTRES = "text centres"
+# The centres' weight before there is any evidence. The other members divide the rest as they do elsewhere.
+CENTRES_PRIOR = 0.6
+UNLABELLED_ROWS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class TextBlend(InformedTrainer):
+    columns: Ints
+    unlabelled: Floats
+    # Where each class's name lies, by class id. Zeros if it says nothing, and later ids may have no row.
+    names: Floats
+    _verdicts: dict[bytes, dict[str, float]] = field(default_factory=dict, repr=False)
+
+    def fit(self, features: Floats, labels: Ints, seed: int) -> Model | None:
+        if len(classes := self._classes(labels)) < 2:
+            return None
+        stop = auto.last_review(len(labels))
+        evidence = self._evidence(features[:stop], labels[:stop], seed)
+        others = auto.priors(features.shape[1]) if len(np.unique(labels)) > 1 else {}
+        priors = {CENTRES: CENTRES_PRIOR} | {name: (1 - CENTRES_PRIOR) * prior for name, prior in others.items()}
+        weights = auto.weigh(priors, evidence)
+        return Model(classes, auto.Blend(self._members(features, labels, classes, seed, set(weights)), weights))
+
+    def _classes(self, labels: Ints) -> Ints:
+        return np.union1d(labels, np.flatnonzero(self.names.any(axis=1)))
+
+    def _members(
+        self, features: Floats, labels: Ints, classes: Ints, seed: int, wanted: set[str], trees: int = auto.TREES
+    ) -> dict[str, Predictor]:
+        """Each gives a column for every one of `classes`, though only the centres know those with no label yet."""
+        seen, targets = np.unique(labels, return_inverse=True)
+        usual = auto.members(features, targets, len(seen), seed, trees, wanted) if len(seen) > 1 else {}
+        members = {name: _widened(member, classes.searchsorted(seen), len(classes)) for name, member in usual.items()}
+        if CENTRES in wanted:
+            names = np.zeros((len(classes), self.names.shape[1]), np.float32)
+            names[classes < len(self.names)] = self.names[classes[classes < len(self.names)]]
+            fitted = centres(unit(features[:, self.columns]), classes.searchsorted(labels), names, self.unlabelled)
+            members[CENTRES] = lambda rows: fitted(unit(rows[:, self.columns]))
+        return members
+
+    def _evidence(self, features: Floats, labels: Ints, seed: int) -> dict[str, float]:
+        """As for other tables, but a row counts even if no other has its class: only the centres can get it right."""
+        key = hashlib.sha256(labels.tobytes() + features.tobytes() + str(seed).encode()).digest()
+        if key not in self._verdicts:
+            folds, losses, judged = np.argsort(np.argsort(labels, kind="stable")) % auto.FOLDS, {}, 0
+            everyone = {CENTRES, *auto.priors(features.shape[1])}
+            for fold in range(auto.FOLDS):
+                hidden = folds == fold
+                if judged >= auto.MAX_JUDGED or not hidden.any() or len(np.unique(labels[~hidden])) < 2:
+                    continue
+                classes, judged = self._classes(labels[~hidden]), judged + int(hidden.sum())
+                members = self._members(features[~hidden], labels[~hidden], classes, seed, everyone, auto.TREES // 2)
+                for name, member in members.items():
+                    errors = member(features[hidden]) - (labels[hidden, None] == classes)
+                    losses[name] = losses.get(name, 0.0) + float((errors**2).sum())
+            self._verdicts[key] = {name: -auto.EVIDENCE * loss / judged**0.5 for name, loss in losses.items()}
+        return self._verdicts[key]
+
+
+def informed(
+    trainer: Trainer, features: Floats, columns: Ints | None, names: Floats | None, seed: int
+) -> Trainer | InformedTrainer:
+    """The automatic model, told about the table's text. Any other model is left as it is."""
+    if trainer is not auto.blend or columns is None:
+        return trainer
+    rows = np.random.default_rng(seed).permutation(len(features))[:UNLABELLED_ROWS]
+    names = np.zeros((0, len(columns)), np.float32) if names is None else names
+    return TextBlend(columns, unit(features[rows][:, columns]), names)
+
+
+def _widened(member: Predictor, places: Ints, width: int) -> Predictor:
+    def predict(rows: Floats) -> Floats:
+        probabilities = np.zeros((len(rows), width), np.float32)
+        probabilities[:, places] = member(rows)
+        return probabilities
+
+    return member if len(places) == width else predict

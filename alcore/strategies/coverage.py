@@ -1,0 +1,32 @@
+"""Asks about the row that stands for the most doubtful rows that no labelled one is like."""
+
+import numpy as np
+
+from alcore.arrays import Floats
+from alcore.view import View
+
+# Of the candidates, so many stand for the table, and the first of those are scored.
+COVERED, SCORED = 2000, 1000
+SHARPNESS = 4.0
+# Even a row that the model is sure of is worth covering a little.
+LEAST_DOUBT = 0.1
+
+
+def coverage(view: View) -> Floats:
+    """The rise in the sum, over rows, of doubt times similarity to the nearest labelled row."""
+    places = view.rng(5).permutation(len(view.candidates))[:COVERED]
+    features = view.pool.features.take(view.candidates[places], axis=0)
+    rows, known = view.pool.directions(features), view.pool.directions(view.labelled_features)
+    doubt = LEAST_DOUBT + (1 - view.model.probabilities(features).max(axis=1) if view.model else np.ones(len(rows)))
+    covered = _similarity((rows @ known.T).max(axis=1)) if len(known) else np.float32(0)
+    gains = _similarity(rows[:SCORED] @ rows.T)
+    gains -= covered
+    scores = np.full(len(view.candidates), -1.0)
+    scores[places[:SCORED]] = np.maximum(gains, 0, out=gains) @ doubt.astype(np.float32)
+    return scores
+
+
+def _similarity(cosines: Floats) -> Floats:
+    cosines -= 1
+    cosines *= SHARPNESS
+    return np.exp(cosines, out=cosines)
