@@ -88,6 +88,8 @@ def _command_parser() -> argparse.ArgumentParser:
         metavar="STRATEGY.OPTION=VALUE",
         help="for example deal.restart=20",
     )
+    compare.add_argument("--embeddings", metavar="MODEL", help="a sentence-embedding model's name or folder")
+    compare.add_argument("--names", action="store_true", help="tell the automatic model the classes' names")
     compare.set_defaults(run=_compare)
     for command in (predict, compare):
         hint = "overrules a guess about the file, for example header=3"
@@ -190,6 +192,8 @@ def _compare(given: argparse.Namespace) -> None:
         given.seed,
         given.protocol,
         options,
+        embeddings=given.embeddings,
+        names=given.names,
     )
     trials = tqdm(comparison.run(given.jobs, given.scheduler), total=given.trials, unit="trial", disable=None)
     results = Results(list(trials), given.metric)

@@ -67,7 +67,9 @@ def stopping(data: Path, name: str, seed: int) -> dict[str, Any]:
 
 def reserved_accuracy(report: Report, dataset: Dataset) -> float:
     rows = report.data.holdout
-    return float(np.mean(report.learner.view.fitted.predict(report.data.pool.features[rows]) == dataset.labels[rows]))
+    return float(
+        np.mean(report.learner.view.fitted.predict(report.learner.view.pool.features[rows]) == dataset.labels[rows])
+    )
 
 
 def doubts(data: Path, name: str, seed: int) -> list[int]:

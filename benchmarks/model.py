@@ -26,7 +26,9 @@ def model_trial(data: Path, name: str, model: str, seed: int) -> dict[str, float
             report = report_of(project)
             # The holdout rows are a test set, though only a few of them have been asked.
             rows, fitted = report.data.holdout, report.learner.view.model
-            guesses = fitted.predict(report.data.pool.features[rows]) if fitted else report.learner.view.labels[0]
+            guesses = (
+                fitted.predict(report.learner.view.pool.features[rows]) if fitted else report.learner.view.labels[0]
+            )
             curve.append(np.mean(guesses == dataset.labels[rows]))
     assert report.guesses is not None
     wrong = np.delete(report.guesses[0] != dataset.labels, list(report.state.labels))

@@ -1,55 +1,94 @@
-"""TF-IDF against sentence embeddings. Needs the text extra, and downloads the model the first time."""
+"""How much of a text table's export is right, from the classes' names and a hundred answers."""
 
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
-from alcore import read_table
+from alcore import Project, read_table
 from alcore.features.embeddings import DEFAULT_MODEL
-from alcore.features.encoder import Encoder
-from alcore.models import make_trainer
-from alcore.simulation.dataset import Dataset
+from alcore.project.project import report_of
 from alcore.simulation.paired import mean_interval
-from alcore.simulation.task import Task
-from alcore.strategies.registry import make_strategy
-from alcore.view import SHORTLIST, STATE_SIZE, Pool
 from benchmarks.harness import ROOT, RUNS, arguments, markdown, publish, resumable
 
-# Table -> its class column, trials, and the numbers of queries at which to report.
-PLANS = {"sms_messages": ("kind", 10, (20, 100)), "banking77": ("label", 3, (0, 150))}
+ROWS, STOPS = 5000, (0, 20, 100)
+TRIALS = {"banking77": 5, "hwu64": 5, "snips": 5, "german_news": 5, "sms_messages": 10}
+# How the text is read, what the classes are called, and the strategy.
+DEFAULT = ("embeddings", "true", "uncertainty")
+SET_UPS = {
+    "embeddings and names (the app's default)": DEFAULT,
+    "words and names, as when offline": ("words", "true", "uncertainty"),
+    "words, treated as any other features": ("plain", "true", "uncertainty"),
+}
+VARIED = ("banking77", "hwu64", "snips")
+VARIANTS = {
+    "names that say nothing": ("embeddings", "blank", "uncertainty"),
+    "names shuffled among the classes": ("embeddings", "shuffled", "uncertainty"),
+    "coverage": ("embeddings", "true", "coverage"),
+    "deal": ("embeddings", "true", "deal"),
+    "dqn": ("embeddings", "true", "dqn"),
+    "random": ("embeddings", "true", "random"),
+}
 
 
-def text_trials(data: Path, name: str, features: str) -> list[list[float]]:
-    """Features are fitted on every row's text, as in a project. No label goes into them."""
-    label, trials, stops = PLANS[name]
-    path = data / "text" / f"{name}.csv.gz" if name == "banking77" else ROOT / "sample_data" / f"{name}.csv"
-    dataset = Dataset.from_table(read_table(path), label)
-    embeddings = DEFAULT_MODEL if features == "embeddings" else None
-    matrix = Encoder(dataset.frame, dataset.columns, embeddings=embeddings, cache=RUNS / "embeddings").transform(
-        dataset.frame
-    )
-    scores = []
-    for seed in range(trials):
-        order = np.random.default_rng(seed).permutation(len(matrix))
-        test, pool = np.split(order, [min(2000, len(order) * 3 // 10)])
-        rows = Pool(matrix[pool], seed, matrix[test[:STATE_SIZE]], SHORTLIST)
-        task = Task(rows, dataset.labels[pool], matrix[test], dataset.labels[test], make_trainer("auto"))
-        steps = zip(range(stops[-1] + 1), task.play(make_strategy("uncertainty")), strict=False)
-        scores.append([100 * task.score(learner.view.fitted) for step, learner in steps if step in stops])
+def text_trial(data: Path, name: str, reading: str, naming: str, strategy: str, seed: int) -> list[float]:
+    """The share of the export that is right at each of STOPS, in a real project with check rows."""
+    sms = name == "sms_messages"
+    frame = read_table(ROOT / "sample_data" / f"{name}.csv" if sms else data / "text" / f"{name}.csv.gz").frame
+    frame = frame.sample(min(ROWS, len(frame)), random_state=0).reset_index(drop=True)
+    classes, truth = np.unique(frame.pop("kind" if sms else "label").to_numpy(str), return_inverse=True)
+    # No class keeps its own name.
+    moved = np.roll(classes, np.random.default_rng(seed).integers(1, len(classes)))
+    names = {"true": classes, "blank": [f"class {n}" for n in range(len(classes))], "shuffled": moved}[naming]
+    with TemporaryDirectory() as folder, ExitStack() as patches:
+        patches.enter_context(patch("alcore.project.project.cache_beside", lambda _: RUNS / "embeddings"))
+        if reading == "plain":
+            patches.enter_context(patch("alcore.features.features.Features.text_columns", None))
+        embeddings, path = DEFAULT_MODEL if reading == "embeddings" else None, Path(folder) / "text.alcore"
+        project = Project.create(path, read_table(frame), list(names), None, strategy, seed=seed, embeddings=embeddings)
+        scores = []
+        for answers in range(STOPS[-1] + 1):
+            if answers in STOPS:
+                guesses = report_of(project).guesses
+                right = guesses[0] == truth if guesses else np.zeros(len(truth), dtype=bool)
+                right[list(project.labels)] = True
+                scores.append(100 * float(right.mean()))
+            question = project.ask()
+            assert question is not None
+            project.answer(question, names[truth[question.row]])
     return scores
 
 
 def main() -> None:
-    kinds = ("tfidf", "embeddings")
-    found = resumable(text_trials, [(name, kind) for name in PLANS for kind in kinds], arguments(__doc__))
-    rows = []
-    for name, (_, trials, stops) in PLANS.items():
-        for place, stop in enumerate(stops):
-            words, embedded = (np.array(found[name, kind])[:, place] for kind in kinds)
-            rows.append(
-                [name, trials, stop, words.mean(), embedded.mean(), mean_interval(embedded - words).text("+.1f")]
-            )
-    publish("text", markdown(["accuracy, %", "trials", "queries", "TF-IDF", "embeddings", "difference"], rows))
+    cases = [(name, *one) for name in TRIALS for one in SET_UPS.values()]
+    cases += [(name, *one) for name in VARIED for one in VARIANTS.values()]
+    jobs = [(*case, seed) for case in cases for seed in range(TRIALS[case[0]])]
+    found = resumable(text_trial, jobs, arguments(__doc__))
+
+    def scores(name: str, set_up: tuple[str, ...]) -> np.ndarray:
+        return np.array([found[name, *set_up, seed] for seed in range(TRIALS[name])])
+
+    rows = [
+        [
+            name,
+            title,
+            *scores(name, one).mean(axis=0)[:-1].tolist(),
+            mean_interval(scores(name, one)[:, -1]).text(".1f"),
+        ]
+        for name in TRIALS
+        for title, one in SET_UPS.items()
+    ]
+    changes = [
+        [
+            title,
+            *(mean_interval(scores(name, one)[:, -1] - scores(name, DEFAULT)[:, -1]).text("+.1f") for name in VARIED),
+        ]
+        for title, one in VARIANTS.items()
+    ]
+    first = markdown(["right in the export, %", "", *(f"{stop} answers" for stop in STOPS)], rows)
+    publish("text", first + "\n\n" + markdown(["against the default at 100 answers, points", *VARIED], changes))
 
 
 if __name__ == "__main__":

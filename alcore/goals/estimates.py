@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
 from alcore.arrays import Floats, Ints
+from alcore.models.base import fit
 from alcore.view import View
 
 STABLE_KAPPA, STABLE_GAP = 0.99, 10
@@ -15,7 +16,8 @@ STABLE_KAPPA, STABLE_GAP = 0.99, 10
 FLAT_MODELS, FLAT_CHECKS = 60, 20
 # Fewer check rows of a class than this say little about it.
 RARE = 5
-FOLDS = 10
+# Many labels lose little by leaving a larger part of them out, and each fit costs more.
+FOLDS, FEW_FOLDS, MANY_LABELS = 10, 4, 500
 
 
 @dataclass(frozen=True)
@@ -91,10 +93,12 @@ def advise(accuracy: Accuracy, target: float | None, levelled: bool, checks_left
 def held_out_belief(view: View) -> tuple[Floats, Ints]:
     """For each labelled row, from a model that was not shown it: its label's probability, and the likeliest class."""
     belief, likeliest = np.full(len(view.labels), np.nan), view.labels.copy()
-    folds = np.argsort(np.argsort(view.labels, kind="stable")) % FOLDS
+    folds = np.argsort(np.argsort(view.labels, kind="stable")) % (
+        FOLDS if len(view.labels) <= MANY_LABELS else FEW_FOLDS
+    )
     for fold in np.unique(folds):
         hidden = folds == fold
-        model = View(view.pool, view.trainer, view.open, view.labelled[~hidden], view.labels[~hidden]).model
+        model = fit(view.trainer, view.labelled_features[~hidden], view.labels[~hidden], view.pool.seed)
         if model is not None:
             probabilities = model.probabilities(view.labelled_features[hidden])
             given = view.labels[hidden, None] == model.classes

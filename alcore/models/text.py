@@ -55,7 +55,8 @@ class TextBlend(InformedTrainer):
         """As for other tables, but a row counts even if no other has its class: only the centres can get it right."""
         key = hashlib.sha256(labels.tobytes() + features.tobytes() + str(seed).encode()).digest()
         if key not in self._verdicts:
-            folds, losses, judged = np.argsort(np.argsort(labels, kind="stable")) % auto.FOLDS, {}, 0
+            folds, judged = np.argsort(np.argsort(labels, kind="stable")) % auto.FOLDS, 0
+            losses: dict[str, float] = {}
             everyone = {CENTRES, *auto.priors(features.shape[1])}
             for fold in range(auto.FOLDS):
                 hidden = folds == fold
@@ -70,11 +71,15 @@ class TextBlend(InformedTrainer):
         return self._verdicts[key]
 
 
+def reads_names(trainer: Trainer, columns: Ints | None) -> bool:
+    return trainer is auto.blend and columns is not None
+
+
 def informed(
     trainer: Trainer, features: Floats, columns: Ints | None, names: Floats | None, seed: int
 ) -> Trainer | InformedTrainer:
     """The automatic model, told about the table's text. Any other model is left as it is."""
-    if trainer is not auto.blend or columns is None:
+    if columns is None or not reads_names(trainer, columns):
         return trainer
     rows = np.random.default_rng(seed).permutation(len(features))[:UNLABELLED_ROWS]
     names = np.zeros((0, len(columns)), np.float32) if names is None else names

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from alcore.features.features import class_phrase
 from alcore.goals import GOALS
 from alcore.learner import Learner
-from alcore.models import MODELS, make_trainer
+from alcore.models import MODELS
+from alcore.models.text import TextBlend
 from alcore.project.data import ProjectData
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
@@ -38,14 +40,23 @@ def strategy_in_use(state: ProjectState) -> tuple[str, dict[str, Any]]:
 def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> Learner:
     """The learner that an unbroken run would have by now. Without the user's own classifier, auto stands in."""
     name = state.choices.model
-    trainer = make_trainer(name if name in MODELS else "auto" if estimator is None else estimator)
+    model = name if name in MODELS else "auto" if estimator is None else estimator
+    phrases = [
+        "" if label in state.merged_into else class_phrase(one, state.descriptions.get(label, ""))
+        for label, one in enumerate(state.names)
+    ]
+    trainer = data.trainer(model, state.embedded, phrases)
     done = [*state.labels, *state.skipped]
     still_open = GOALS[state.choices.goal].candidates(len(data.frame), data.settings.holdout, done)
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
-    view = View(data.pool, trainer, still_open, rows, labels, importance, state.step)
-    return Learner(view, make_strategy(*strategy_in_use(state)), state.memory, state.expected_classes)
+    view = View(data.pool(state.embedded), trainer, still_open, rows, labels, importance, state.step)
+    strategy, options = strategy_in_use(state)
+    # A model that knows the classes by name needs no search for them, unless the strategy would never stray.
+    known = isinstance(trainer, TextBlend) and trainer.names.any(axis=1).sum() >= state.expected_classes
+    expected = 2 if known and STRATEGIES[strategy].explores else state.expected_classes
+    return Learner(view, make_strategy(strategy, options), state.memory, expected, state.pinned)
 
 
 def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
@@ -71,9 +82,17 @@ def _reason(learner: Learner, state: ProjectState) -> str:
     why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(state)[0]]
     if model is None:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
+    if why.get("pinned"):
+        return "This row was chosen before the model last changed."
     if why.get("opening"):
-        left = PATIENCE * learner.expected_classes - len(learner.view.labelled)
-        return f"Some classes have not turned up yet. Showing varied rows to find them, for at most {left} more."
+        count = len(learner.view.labelled)
+        if not count:
+            return "A typical row of a big group. The guess comes from the classes' names alone, and may be poor."
+        left = PATIENCE * learner.expected_classes - count
+        rows = "varied rows" if learner.view.pool.text is None else "a typical row of one group after another"
+        return f"Some classes have not turned up yet. Showing {rows} to find them" + (
+            f", for at most {left} more." if len(set(learner.view.labels)) > 1 else "."
+        )
     if entry.stand_in and len(model.classes) > 2:
         return f"{entry.title} is for two classes and there are more, so {entry.stand_in} chose this row."
     if "q" in why:

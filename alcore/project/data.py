@@ -2,18 +2,23 @@
 
 import io
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from alcore.arrays import Floats, Ints
+from alcore.arrays import Ints
 from alcore.errors import InputError
 from alcore.features.cells import Progress
 from alcore.features.encoder import Encoder
+from alcore.features.features import Features, ModelEmbedder
 from alcore.io.write import write_table
+from alcore.models import make_trainer
+from alcore.models.base import InformedTrainer, Trainer
+from alcore.models.text import informed, reads_names
 from alcore.project.settings import Settings
 from alcore.project.store import Store
 from alcore.view import SHORTLIST, STATE_SIZE, Pool
@@ -23,11 +28,14 @@ from alcore.view import SHORTLIST, STATE_SIZE, Pool
 class ProjectData:
     frame: pd.DataFrame
     settings: Settings
-    # Where sentence embeddings are cached.
+    # Where the features of text are cached.
     cache: Path
     progress: Progress | None = None
     saved: bool = False
     lacks_embeddings: bool = False
+    _embedded: Features | None = field(default=None, init=False)
+    _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
+    _trainer: tuple[object, Trainer | InformedTrainer] | None = field(default=None, init=False)
 
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
@@ -44,38 +52,72 @@ class ProjectData:
 
     @property
     def encoder(self) -> Encoder:
-        return self._encoded[0]
+        return self._words.encoder
 
     @cached_property
-    def _encoded(self) -> tuple[Encoder, Floats]:
-        def encode(embeddings: str | None) -> tuple[Encoder, Floats]:
-            encoder = Encoder(self.frame, self.settings.columns, embeddings=embeddings, cache=self.cache)
-            return encoder, encoder.transform(self.frame, self.progress)
+    def _words(self) -> Features:
+        return Features.fit(self.frame, self.settings.columns, self.cache, self.progress)
 
+    @property
+    def has_text(self) -> bool:
+        return any(column.kind == "text" for column in self.settings.columns.values())
+
+    @property
+    def wants_embeddings(self) -> bool:
+        return bool(self.settings.embeddings and self.has_text and not self.lacks_embeddings)
+
+    @property
+    def has_embeddings(self) -> bool:
+        return self._embedded is not None
+
+    def embed(self, progress: Progress | None) -> None:
+        """Computes the sentence embeddings, or reads them from the cache."""
+        if self._embedded is None and self.settings.embeddings:
+            embedder = ModelEmbedder(self.settings.embeddings, self.cache)
+            self._embedded = self._words.with_embeddings(self.frame, embedder, self.cache, progress)
+
+    def features(self, embedded: bool) -> Features:
+        if not (embedded and self.wants_embeddings):
+            return self._words
         try:
-            return encode(None if self.lacks_embeddings else self.settings.embeddings)
+            self.embed(self.progress)
         except InputError as error:
-            if not (self.settings.embeddings and self.saved):
+            if not self.saved:
                 raise
             # A project that has moved to a machine without its embedding model must not lock its labels away.
             self.lacks_embeddings = True
             warnings.warn(f"The text is read by TF-IDF instead, so predictions will differ. {error}", stacklevel=1)
-            return encode(None)
+        return self._embedded or self._words
 
-    @cached_property
-    def pool(self) -> Pool:
-        features = self._encoded[1]
-        self.progress = None
-        probes = self.holdout[-STATE_SIZE:]
-        if len(probes) < STATE_SIZE:
-            probes = np.resize(np.random.default_rng(self.settings.seed).permutation(len(features)), STATE_SIZE)
-        return Pool(features, self.settings.seed, features[probes], SHORTLIST)
+    def pool(self, embedded: bool) -> Pool:
+        features = self.features(embedded)
+        if features not in self._pools:
+            matrix, seed, probes, self.progress = features.matrix, self.settings.seed, self.holdout[-STATE_SIZE:], None
+            if len(probes) < STATE_SIZE:
+                probes = np.resize(np.random.default_rng(seed).permutation(len(matrix)), STATE_SIZE)
+            self._pools[features] = Pool(matrix, seed, matrix[probes], SHORTLIST, features.text_columns, True)
+        return self._pools[features]
+
+    def trainer(self, model: Any, embedded: bool, phrases: list[str]) -> Trainer | InformedTrainer:
+        """`phrases` say what each class is about. The same arguments give the same trainer, and so reuse its fits."""
+        features, trainer = self.features(embedded), make_trainer(model)
+        if not reads_names(trainer, features.text_columns):
+            return trainer
+        if self._trainer is None or self._trainer[0] != (features, phrases):
+            try:
+                names = features.place(phrases)
+            except InputError as error:
+                warnings.warn(f"The classes' names are not used. {error}", stacklevel=1)
+                names = None
+            blend = informed(trainer, features.matrix, features.text_columns, names, self.settings.seed)
+            self._trainer = (features, phrases), blend
+        return self._trainer[1]
 
     @property
     def size(self) -> int:
         """About how many bytes it holds in memory."""
-        features = self._encoded[1].nbytes if "_encoded" in vars(self) else 0
-        return int(self.frame.memory_usage().sum()) + features
+        made = [vars(self).get("_words"), self._embedded]
+        return int(self.frame.memory_usage().sum()) + sum(features.matrix.nbytes for features in made if features)
 
     def row(self, row: int) -> dict[str, str]:
         return {name: cells[row] for name, cells in self._arrays.items()}

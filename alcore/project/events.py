@@ -15,7 +15,11 @@ class Event:
     """Its fields are the keys of its JSON in the file. One that is left at a default of None is not written."""
 
     kind: ClassVar[str]
+    # Whether the program made it, not the person. Undo looks past it, and it outdates no screen.
+    automatic: ClassVar[bool] = False
     new_classes: list[str] | None = None
+    # The row that was on screen, and stays the next although this event changed the model.
+    keep: int | None = None
     # What the charts need of the model after this event. Empty if the model did not change.
     snapshot: bytes = b""
     time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
@@ -72,6 +76,10 @@ class Start(Event, kind="start"):
     taught: list[int]
     checked: list[int]
     skipped: list[int] | None = None
+    # One for each class, if any has one.
+    descriptions: list[str] | None = None
+    # Whether labelling began without the sentence embeddings, which an `Embed` then brings in.
+    embed_later: bool | None = None
 
     def choices_after(self, choices: Choices) -> Choices:
         return Choices(**self.choices)
@@ -81,6 +89,7 @@ class Start(Event, kind="start"):
         state.sources = dict(zip(self.rows, self.sources, strict=True))
         state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
+        state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
 
     def history(self, names: list[str]) -> dict[str, Any]:
         return {"classes": names, "imported": len(self.rows)}
@@ -208,6 +217,34 @@ class Rename(Event, kind="rename"):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Describe(Event, kind="describe"):
+    label: int
+    text: str
+
+    def apply(self, state: ProjectState) -> None:
+        state.descriptions[self.label] = self.text
+
+    def summary(self, names: list[str]) -> str:
+        return f"a description of {names[self.label]}"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        return {"label": names[self.label], "text": self.text}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embed(Event, kind="embed"):
+    """The sentence embeddings are ready, and are used from here on."""
+
+    automatic = True
+
+    def apply(self, state: ProjectState) -> None:
+        state.embedded = True
+
+    def chart_mark(self) -> str:
+        return "embeddings"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Merge(Event, kind="merge"):
     label: int
     into: int
@@ -242,7 +279,7 @@ class Choose(Event, kind="choose"):
     def apply(self, state: ProjectState) -> None:
         old, new = state.choices, self.choices_after(state.choices)
         if (old.strategy, old.options) != (new.strategy, new.options):
-            state.memory = {}
+            state.memory, state.pinned = {}, None
 
     def summary(self, names: list[str]) -> str:
         return "a change of settings"

@@ -12,9 +12,9 @@ EFFORT = 20_000
 
 def column_influence(report: Report) -> pd.Series:
     """How far the probabilities move, on average, when a column's cells are shuffled. Largest first."""
-    model, sources = report.learner.view.fitted, np.array(report.data.encoder.sources)
-    names = list(dict.fromkeys(report.data.encoder.sources))
-    rows = report.data.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
+    model, sources = report.learner.view.fitted, np.array(report.features.sources)
+    names = list(dict.fromkeys(report.features.sources))
+    rows = report.learner.view.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
     before, other, moves = model.probabilities(rows), np.roll(rows, 1, axis=0), []
     for name in names:
         after = model.probabilities(np.where(sources == name, other, rows))
@@ -25,9 +25,9 @@ def column_influence(report: Report) -> pd.Series:
 def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
     """For each class, the words that go with the model's predicting it. Empty without TF-IDF text."""
     model, encoder = report.learner.view.fitted, report.data.encoder
-    rows, sources = report.data.pool.sample.astype(np.float32), np.array(encoder.sources)
+    rows, sources = report.learner.view.pool.sample.astype(np.float32), np.array(encoder.sources)
     probabilities = model.probabilities(rows)
-    slopes = rows.T @ (probabilities - probabilities.mean(axis=0))
+    slopes = rows[:, : len(sources)].T @ (probabilities - probabilities.mean(axis=0))
     texts = [name for name, column in report.data.settings.columns.items() if column.kind == "text"]
     words = {}
     for label, slope in zip(model.classes, slopes.T, strict=True):
@@ -39,7 +39,7 @@ def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
 
 def table_map(report: Report, current: int | None) -> pd.DataFrame:
     """A sample of the rows, the labelled ones and the current one, on the features' two main axes."""
-    pool, state, model = report.data.pool, report.state, report.learner.view.model
+    pool, state, model = report.learner.view.pool, report.state, report.learner.view.model
     sample = np.random.default_rng(pool.seed).permutation(len(pool.features))[:MAP_ROWS]
     rows = np.unique([*sample, *list(state.labels)[-MAP_ROWS:], *([] if current is None else [current])])
     sketch = pool.sketch[sample, :-1]

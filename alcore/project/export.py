@@ -38,7 +38,7 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
         raise InputError("There is no model yet. Label rows of at least two classes first.")
     frame, data = table.frame, report.data
     matched = match_table(frame, data.frame, data.settings.columns)
-    features = data.encoder.transform(matched.frame)
+    features = report.features.transform(matched.frame)
     guesses = _guesses(report.state.names, len(frame), report.learner.view.model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.

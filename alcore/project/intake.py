@@ -22,6 +22,7 @@ from alcore.project.settings import Settings
 HELD_OUT = 4
 # The model learns from a sample of this many imported labels, so that a refit stays quick.
 MAX_IMPORTED = 5000
+MAX_DESCRIPTION = 2000
 LABELLED_SOURCES = ("person", "check", "imported", "answer key")
 
 
@@ -30,6 +31,13 @@ def clean_name(name: Any) -> str:
     if not name:
         raise InputError("A class needs a name. To leave a row unlabelled, skip it.")
     return name
+
+
+def clean_description(text: Any) -> str:
+    text = "" if text is None or text != text else " ".join(str(text).split())  # NaN is a blank cell
+    if len(text) > MAX_DESCRIPTION:
+        raise InputError(f"A class's description can have at most {MAX_DESCRIPTION:,} characters. Shorten it.")
+    return text
 
 
 def find_class(name: str, classes: Mapping[int, str]) -> int | None:
@@ -46,7 +54,7 @@ def check_class_count(count: int, where: str = "") -> None:
 
 def initial_settings(
     table: Table,
-    classes: Sequence[str],
+    classes: Sequence[str] | Mapping[str, str],
     label_column: str | None,
     answer_key: str | None,
     columns: Mapping[str, str | Column],
@@ -122,7 +130,10 @@ def initial_settings(
         embeddings=embeddings,
         seed=int(seed),
     )
+    described = {find_class(clean_name(name), names): classes[name] for name in classes if isinstance(classes, Mapping)}
+    descriptions = [clean_description(described.get(label)) for label in names]
     return settings, Start(
+        descriptions=descriptions if any(descriptions) else None,
         new_classes=list(names.values()),
         choices={},
         rows=given.index.tolist(),

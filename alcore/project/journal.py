@@ -7,16 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from alcore.errors import InputError, StaleError
+from alcore.errors import InputError, StaleError, within_memory
+from alcore.features.cells import Progress
 from alcore.learner import Learner
-from alcore.project.asking import restore_learner
+from alcore.models.base import InformedTrainer
+from alcore.project.asking import next_question, restore_learner
 from alcore.project.data import ProjectData
-from alcore.project.events import Event
+from alcore.project.events import Embed, Event, Undo
 from alcore.project.lookahead import Lookahead
 from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
 from alcore.project.state import ProjectState
-from alcore.project.store import Store
+from alcore.project.store import Store, making_sense
 
 
 class Journal:
@@ -31,6 +33,13 @@ class Journal:
         self._report: Report | None = None
         self._catch_up()
         self._learner = learner
+
+    @classmethod
+    def open(cls, path: Path, estimator: Any = None, progress: Progress | None = None) -> "Journal":
+        """It makes no features yet, and loads no embedding model."""
+        store = Store(path)
+        with making_sense(path), within_memory():
+            return cls(store, ProjectData.load(store, progress), estimator)
 
     @contextmanager
     def held(self, version: str | None = None) -> Iterator[None]:
@@ -58,7 +67,7 @@ class Journal:
     def report(self) -> Report:
         """This moment, which later changes leave alone."""
         with self.held():
-            if self._report is None or self._report.version != self.store.version:
+            if self._report is None:
                 self._report = Report(self.data, self.state.copy(), self.learner, self.store.version)
             return self._report
 
@@ -74,6 +83,37 @@ class Journal:
     def save_and_refit(self, event: Event) -> None:
         learner = restore_learner(self.data, self.state.copy().after([event]), self.estimator)
         self.save(replace(event, snapshot=take_snapshot(learner.view, self.data.holdout)), learner)
+
+    @property
+    def reads_names(self) -> bool:
+        """Whether the classes' names are part of the model."""
+        return self.data.has_text and isinstance(self.learner.view.trainer, InformedTrainer)
+
+    def save_about_names(self, event: Event) -> None:
+        return self._refit_under_the_row(event) if self.reads_names else self.save_aside(event)
+
+    @property
+    def awaits_embeddings(self) -> bool:
+        return self.data.wants_embeddings and not self.state.embedded
+
+    def take_up_embeddings(self) -> None:
+        """If they are ready and not yet in use."""
+        with self.held():
+            if self.awaits_embeddings and self.data.has_embeddings:
+                self._refit_under_the_row(Embed())
+
+    def undo(self) -> bool:
+        if not self.state.changes:
+            return False
+        while self.state.active_events[-1].automatic:
+            self.save(Undo(), None)
+        self.save(Undo(), None)
+        self.take_up_embeddings()
+        return True
+
+    def _refit_under_the_row(self, event: Event) -> None:
+        question = next_question(self.data, self.state, self.learner)
+        self.save_and_refit(replace(event, keep=question.row if question and not question.check else None))
 
     def rescue(self, path: Path | None) -> None:
         """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""
@@ -94,7 +134,7 @@ class Journal:
             self._take(events, None)
 
     def _take(self, events: list[Event], learner: Learner | None) -> None:
-        self.state = self.state.after(events)
+        self.state, self._report = self.state.after(events), None
         if learner is not self._learner:
             self.lookahead.forget()
         self._learner = learner

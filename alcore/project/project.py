@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import wraps
@@ -23,7 +23,7 @@ from alcore.project.journal import Journal
 from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
 from alcore.project.state import ProjectState
-from alcore.project.store import Store, check_free, making_sense
+from alcore.project.store import Store, check_free
 from alcore.strategies.registry import make_strategy
 
 Arguments = ParamSpec("Arguments")
@@ -55,7 +55,7 @@ class Project:
         cls,
         path: str | os.PathLike[str],
         table: Table,
-        classes: Sequence[str] | None = None,
+        classes: Sequence[str] | Mapping[str, str] | None = None,
         label_column: str | None = None,
         strategy: str = "uncertainty",
         model: Any = "auto",
@@ -69,6 +69,7 @@ class Project:
         embeddings: str | None = None,
         unlabelled: Sequence[str] | None = None,
         progress: Progress | None = None,
+        _embed_later: bool = False,
     ) -> "Project":
         path = Path(path)
         check_free(path)
@@ -90,6 +91,7 @@ class Project:
         )
         data = ProjectData(table.frame, settings, cache_beside(path), progress)
         start = replace(start, choices=choices | {"check_every": settings.check_every, "target": None})
+        start = replace(start, embed_later=(_embed_later and data.wants_embeddings) or None)
         learner = restore_learner(data, ProjectState().after([start]), model)
         start = replace(start, snapshot=take_snapshot(learner.view, data.holdout))
         return cls(Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner))
@@ -98,9 +100,13 @@ class Project:
     @within_memory()
     def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
-        store = Store(Path(path))
-        with making_sense(store.path):
-            return cls(Journal(store, ProjectData.load(store, progress), model))
+        journal = Journal.open(Path(path), model, progress)
+        if journal.awaits_embeddings:
+            # The app began without them. If they cannot be had, or the file is read-only, it goes on that way.
+            journal.data.features(embedded=True)
+            with suppress(InputError):
+                journal.take_up_embeddings()
+        return cls(journal)
 
     @property
     @_current
@@ -142,10 +148,7 @@ class Project:
     @_current
     def undo(self) -> bool:
         """Takes back the last change. False if there was none."""
-        if len(self._state.active_events) < 2:
-            return False
-        self._journal.save(events.Undo(), None)
-        return True
+        return self._journal.undo()
 
     @_current
     def set_label(self, row: int, name: str | None, *, note: str | None = None) -> None:
@@ -166,19 +169,24 @@ class Project:
     @_current
     def add_class(self, name: str) -> None:
         if "new_classes" in (label := self._class(name)):
-            self._journal.save_aside(events.AddClass(**label))
+            self._journal.save_about_names(events.AddClass(**label))
 
     @_current
     def rename_class(self, name: str, new_name: str) -> None:
         """If another class already has the new name, the two are merged."""
-        classes, new_name = self._state.classes, intake.clean_name(new_name)
-        if (label := intake.find_class(name, classes)) is None:
-            raise InputError(f"There is no class called {name!r}.")
+        classes, new_name, label = self._state.classes, intake.clean_name(new_name), self._existing(name)
         other_class = intake.find_class(new_name, {other: classes[other] for other in classes if other != label})
         if other_class is not None:
             self._journal.save_and_refit(events.Merge(label=label, into=other_class))
         elif new_name != classes[label]:
-            self._journal.save_aside(events.Rename(label=label, name=new_name))
+            self._journal.save_about_names(events.Rename(label=label, name=new_name))
+
+    @_current
+    def describe_class(self, name: str, text: str) -> None:
+        """The description shows on the card and, in a table with text, tells the model what to look for."""
+        label, text = self._existing(name), intake.clean_description(text)
+        if text != self._state.descriptions.get(label, ""):
+            self._journal.save_about_names(events.Describe(label=label, text=text))
 
     @_current
     def switch(
@@ -239,6 +247,11 @@ class Project:
             raise StaleError("This was not saved: that question has been resolved or replaced. Ask again.")
         return asked
 
+    def _existing(self, name: str) -> int:
+        if (label := intake.find_class(intake.clean_name(name), self._state.classes)) is None:
+            raise InputError(f"There is no class called {name!r}.")
+        return label
+
     def _class(self, name: str) -> dict[str, Any]:
         """The part of an event that names a class, adding it if it is new."""
         name, classes = intake.clean_name(name), self._state.classes
@@ -251,15 +264,15 @@ class Project:
         journal, learner = self._journal, self._journal.learner
         source = "check" if question.check and source == "person" else source
         event = events.Answer(row=question.row, check=question.check, source=source, **label)
+        new_name = event.new_classes and journal.reads_names
         if question.check:
-            return journal.save_aside(event)
+            return journal.save_and_refit(event) if new_name else journal.save_aside(event)
         after, snapshot = journal.lookahead.outcome(learner, event.label)
         assert learner.proposal is not None
         why = {key: value for key, value in learner.proposal.why.items() if key not in ("advised", "arms")}
         importance = float(after.view.importance[-1])
-        return journal.save(
-            replace(event, importance=importance, memory=after.memory, why=why, snapshot=snapshot), after
-        )
+        event = replace(event, importance=importance, memory=after.memory, why=why, snapshot=snapshot)
+        return journal.save_and_refit(event) if new_name else journal.save(event, after)
 
     def _choose(self, key: str, value: Any) -> None:
         if value != getattr(self._state.choices, key):

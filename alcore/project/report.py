@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Floats, Ints
+from alcore.features.features import Features
 from alcore.goals import GOALS, estimates
 from alcore.goals.base import Advice, Headline
 from alcore.goals.estimates import Accuracy
@@ -27,13 +28,21 @@ class Report:
     data: ProjectData
     state: ProjectState
     learner: Learner
-    # Names the whole history, so it is new after every change, an undo too.
+    # Names the whole history, so it is new after every change by a person, an undo too.
     version: str
 
     @property
     def classes(self) -> dict[int, str]:
         """By id, in the order of their keys."""
         return self.state.classes
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        return {name: self.state.descriptions.get(label, "") for label, name in self.classes.items()}
+
+    @property
+    def features(self) -> Features:
+        return self.data.features(self.state.embedded)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -80,12 +89,13 @@ class Report:
     @property
     def changes(self) -> int:
         """How many can be undone."""
-        return len(self.state.active_events) - 1
+        return len(self.state.changes)
 
     @property
     def last_change(self) -> str:
         """What Undo would take back, or nothing."""
-        return self.state.active_events[-1].summary(self.state.names)
+        made = (event for event in reversed(self.state.active_events) if not event.automatic)
+        return next(made).summary(self.state.names)
 
     @property
     def has_answer_key(self) -> bool:
@@ -142,7 +152,7 @@ class Report:
         model, known = self.learner.view.model, self.truth >= 0
         if model is None or not known.any():
             return self.truth[:0], self.truth[:0]
-        return self.truth[known], model.predict(self.data.pool.features[self.data.holdout[known]])
+        return self.truth[known], model.predict(self.learner.view.pool.features[self.data.holdout[known]])
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
@@ -152,7 +162,7 @@ class Report:
     def guesses(self) -> tuple[Ints, Floats] | None:
         """Every row's predicted class and its probability, once there is a model."""
         model = self.learner.view.model
-        return model.guess(self.data.pool.features) if model else None
+        return model.guess(self.learner.view.pool.features) if model else None
 
     @cached_property
     def curve(self) -> pd.DataFrame:

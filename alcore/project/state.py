@@ -33,6 +33,7 @@ class ProjectState:
     # A class's id is its place here. Ids only grow: a merged class keeps its place.
     names: list[str] = field(default_factory=list)
     merged_into: dict[int, int] = field(default_factory=dict)
+    descriptions: dict[int, str] = field(default_factory=dict)
     # Only the classes named at the start are looked for, so that adding one never swaps the row on screen.
     expected_classes: int = 0
     labels: dict[int, int] = field(default_factory=dict)
@@ -45,6 +46,9 @@ class ProjectState:
     notes: dict[int, str] = field(default_factory=dict)
     choices: Choices = field(default_factory=Choices)
     memory: dict[str, Any] = field(default_factory=dict)
+    # Whether the sentence embeddings, if the project has any, are in use by now.
+    embedded: bool = True
+    pinned: int | None = None
     # Questions answered, questions answered or skipped, and those of them that the learner had asked.
     answers: int = 0
     resolved: int = 0
@@ -63,6 +67,7 @@ class ProjectState:
         for event in active[len(state.active_events) :]:
             event.apply(state)
             state.names, state.choices = event.names_after(state.names), event.choices_after(state.choices)
+            state.pinned = state.pinned if event.keep is None else event.keep
             state.active_events.append(event)
             if event.snapshot:
                 state.refits.append(Refit(len(state.labels), event))
@@ -75,9 +80,15 @@ class ProjectState:
     def classes(self) -> dict[int, str]:
         return {label: name for label, name in enumerate(self.names) if label not in self.merged_into}
 
+    @property
+    def changes(self) -> list["Event"]:
+        """What Undo can take back, the latest last."""
+        return [event for event in self.active_events[1:] if not event.automatic]
+
     def current_class(self, label: int) -> int:
         return self.merged_into.get(label, label)
 
     def resolve(self, check: bool) -> None:
         self.resolved += 1
         self.step += not check
+        self.pinned = self.pinned if check else None

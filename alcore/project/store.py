@@ -47,7 +47,7 @@ class Store:
         # The history as it was last read or written, and each event's checksum.
         self.events: list[Event] = []
         self._crcs: list[int] = []
-        # Names that history. Copies of a project share their identity, and may have as many events.
+        # Names the changes that people made in it. Copies of a project share their identity.
         self.version = ""
         self._stamp: tuple[int, ...] = ()
 
@@ -151,6 +151,8 @@ class Store:
         for expected, (number, time, kind, data, crc, snapshot) in enumerate(rows, count + 1):
             if number != expected or not isinstance(snapshot, bytes) or _crc(kind, data, snapshot) != crc:
                 raise damaged(self.path, f"event {expected} is missing or altered")
+            if kind not in KINDS:
+                raise InputError(f"{self.path.name} was saved by a newer Active Labeller. Upgrade to open it.")
             with making_sense(self.path):
                 events.append((crc, KINDS[kind].from_data(json.loads(data), snapshot, time)))
         return events
@@ -159,7 +161,8 @@ class Store:
         if more or kept < len(self.events):
             self.events = self.events[:kept] + [event for _, event in more]
             self._crcs = self._crcs[:kept] + [crc for crc, _ in more]
-            self.version = f"{len(self._crcs)}-{zlib.crc32(array('I', self._crcs)):08x}"
+            made = array("I", (crc for crc, event in zip(self._crcs, self.events, strict=True) if not event.automatic))
+            self.version = f"{len(made)}-{zlib.crc32(made):08x}"
 
     def _check_header(self) -> None:
         """As immutable, because SQLite may otherwise write to a file that it merely opens."""

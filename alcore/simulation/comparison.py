@@ -1,12 +1,14 @@
 """A fair comparison of strategies on a labelled table."""
 
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from alcore.errors import InputError, choice, whole_number
+from alcore.features.cells import Progress
 from alcore.io.table import Table
 from alcore.models import compile_models, make_trainer
 from alcore.simulation.dataset import Dataset
@@ -38,6 +40,9 @@ class Comparison:
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # Whether to record what only the Compare page draws.
     charts: bool = False
+    # For text: a sentence-embedding model, and whether the automatic model is told the classes' names.
+    embeddings: str | None = None
+    names: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.strategies, str) or not self.strategies:
@@ -54,6 +59,16 @@ class Comparison:
         whole_number("seed", self.seed, 0, 2**32 - 1)
         if self.budget is not None:
             whole_number("budget", self.budget, 1, MAX_POOL)
+        if (self.embeddings or self.names) and not (self.dataset.texts and self.protocol == "standard"):
+            raise InputError("Embeddings and class names need a column of text, and the standard protocol.")
+        if self.names and self.model != "auto":
+            raise InputError("Only the automatic model reads the classes' names. Choose it, or leave them out.")
+        self.dataset = replace(self.dataset, named=True) if self.names else self.dataset
+
+    def prepare(self, cache: Path | None = None, progress: Progress | None = None) -> None:
+        """The slow work that all trials need. `run` does it if it has not been done."""
+        if self.embeddings and self.dataset.embedder is None:
+            self.dataset = self.dataset.embedded(self.embeddings, cache, progress)
 
     def _player(self, name: str) -> Any:
         options = dict(self.options.get(name, {}))
@@ -90,11 +105,13 @@ class Comparison:
         trials = f"{len(results.trials)} of {self.trials} trials"
         short = self.budget and results.queries < self.budget and self.protocol != "dqn-paper"
         labels = f"{results.queries} labels" + (", all that the pool holds" if short else "")
-        return f"{self.dataset.describe()} {trials} with the {self.model} model, up to {labels}."
+        told = ", sentence embeddings" * bool(self.embeddings) + ", the classes' names" * self.names
+        return f"{self.dataset.describe()} {trials} with the {self.model} model{told}, up to {labels}."
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> Generator[dict[str, Run]]:
         if jobs not in (None, -1):
             whole_number("jobs", jobs, 1, 1024)
+        self.prepare()
         return run_jobs(self, range(self.trials), jobs, scheduler)
 
 
@@ -112,10 +129,14 @@ def compare(
     options: Mapping[str, Mapping[str, Any]] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    embeddings: str | None = None,
+    names: bool = False,
 ) -> pd.DataFrame:
     """One line a step: strategy, trial, queries, accuracy, target, metric and score."""
     dataset = Dataset.from_table(table, label)
-    comparison = Comparison(dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})
+    comparison = Comparison(
+        dataset, strategies, model, metric, budget, trials, seed, protocol, options or {}, False, embeddings, names
+    )
     return Results(list(comparison.run(jobs, scheduler)), metric).lines()
 
 

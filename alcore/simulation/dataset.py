@@ -1,18 +1,22 @@
 """A table whose classes are all known."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
+from alcore.features.cells import Progress, cells_of, normalised
 from alcore.features.classes import MAX_CLASSES, label_cells, merge_spellings
 from alcore.features.columns import Column
 from alcore.features.encoder import Encoder
+from alcore.features.features import Features, ModelEmbedder, class_phrase, joined_texts
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_results
 from alcore.io.formats import SUFFIXES
@@ -21,6 +25,15 @@ from alcore.io.table import Table
 
 MIN_ROWS = 10
 SOURCES = "SOURCES.tsv"
+
+
+@dataclass(frozen=True, eq=False)
+class KnownEmbeddings:
+    texts: pa.Array
+    rows: Floats
+
+    def __call__(self, texts: pa.Array, progress: Progress | None) -> Floats:
+        return self.rows[np.asarray(pc.index_in(texts, self.texts))]
 
 
 @dataclass(eq=False)
@@ -38,6 +51,9 @@ class Dataset:
     overrides: dict[str, Any] = field(default_factory=dict)
     # How many rows were left out for having no class.
     blanks: int = 0
+    # Whether the model is told the classes' names, and the sentence embeddings of the texts and the names.
+    named: bool = False
+    embedder: "KnownEmbeddings | None" = None
 
     @classmethod
     def from_table(cls, table: Table, label: str) -> "Dataset":
@@ -65,13 +81,29 @@ class Dataset:
         left_out = f", leaving out {self.blanks:,} with no class" if self.blanks else ""
         return f"{self.name}: {len(self.labels):,} rows in {len(self.classes)} classes{left_out}."
 
-    def encode(self, fit_on: Ints | slice, rows: Ints | slice) -> Floats:
-        return Encoder(self.frame.iloc[fit_on], self.columns).transform(self.frame.iloc[rows])
+    @property
+    def texts(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.kind == "text"]
+
+    @property
+    def phrases(self) -> list[str]:
+        return list(map(class_phrase, self.classes))
+
+    def embedded(self, model: str, cache: Path | None, progress: Progress | None = None) -> "Dataset":
+        """Embeds every text once, so that no trial needs the model."""
+        names = normalised(cells_of(pd.Series(self.phrases, dtype="str")))
+        texts = pa.concat_arrays([joined_texts(self.frame, self.texts), names]).unique()
+        return replace(self, embedder=KnownEmbeddings(texts, ModelEmbedder(model, cache)(texts, progress)))
+
+    def features(self, rows: Ints) -> Features:
+        frame = self.frame.iloc[rows]
+        features = Features.fit(frame, self.columns, None)
+        return features.with_embeddings(frame, self.embedder) if self.embedder else features
 
     @cached_property
     def matrix(self) -> Floats:
         """Every row's features, for the papers' protocols, which rescale them on each trial's training rows."""
-        return self.encode(slice(None), slice(None))
+        return Encoder(self.frame, self.columns).transform(self.frame)
 
 
 def load_folder(folder: str | Path, label: str = "label") -> list[Dataset]:

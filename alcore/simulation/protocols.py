@@ -4,6 +4,7 @@ import numpy as np
 
 from alcore.arrays import Floats, Ints
 from alcore.models.base import Trainer
+from alcore.models.text import informed
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
 from alcore.view import SHORTLIST, STATE_SIZE, Pool
@@ -15,10 +16,11 @@ def standard_task(dataset: Dataset, trainer: Trainer, seed: int) -> Task:
     """70% pool and 30% test. The features are fitted on the pool alone."""
     pool, test = _split(dataset.labels, 0.7, np.random.default_rng(seed))
     pool, test = pool[:MAX_POOL], test[:MAX_TEST]
-    features = dataset.encode(pool, np.concatenate([pool, test]))
-    known, unseen = features[: len(pool)], features[len(pool) :]
-    rows = Pool(known, seed, _probes(known), SHORTLIST)
-    return Task(rows, dataset.labels[pool], unseen, dataset.labels[test], trainer)
+    features = dataset.features(pool)
+    known, text = features.matrix, features.text_columns
+    names = features.place(dataset.phrases) if dataset.named and text is not None else None
+    rows, unseen = Pool(known, seed, _probes(known), SHORTLIST, text), features.transform(dataset.frame.iloc[test])
+    return Task(rows, dataset.labels[pool], unseen, dataset.labels[test], informed(trainer, known, text, names, seed))
 
 
 def dqn_paper_task(dataset: Dataset, trainer: Trainer, seed: int, pool_size: int = 100) -> Task:

@@ -9,7 +9,7 @@ from alcore.arrays import Floats, Ints
 from alcore.goals import DEFAULT_GOAL
 from alcore.goals.base import Goal
 from alcore.learner import Learner
-from alcore.models.base import Model, Trainer
+from alcore.models.base import InformedTrainer, Model, Trainer
 from alcore.simulation.metrics import Metric, accuracy, grade
 from alcore.strategies.base import Strategy
 from alcore.view import Pool, View
@@ -24,7 +24,7 @@ class Task:
     truth: Ints
     test_features: Floats
     test_truth: Ints
-    trainer: Trainer
+    trainer: Trainer | InformedTrainer
     metric: Metric = accuracy
     goal: Goal = DEFAULT_GOAL
     # The pool is shuffled, so the first row of each class is a random one.

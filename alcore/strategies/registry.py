@@ -31,6 +31,8 @@ class Entry:
     build: Callable[..., Strategy]
     # For a two-class method: the strategy that stands in when there are more.
     stand_in: str | None = None
+    # False if it keeps to the borders between known classes, and so gains from a long opening.
+    explores: bool = True
 
     @property
     def options(self) -> dict[str, Any]:
@@ -112,7 +114,9 @@ def _comb(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strateg
 
 
 STRATEGIES = {
-    "uncertainty": Entry("Uncertainty", "Asks about the row that the model is least sure of.", _uncertainty),
+    "uncertainty": Entry(
+        "Uncertainty", "Asks about the row that the model is least sure of.", _uncertainty, explores=False
+    ),
     "dqn": Entry(
         "Learned DQN",
         "A small neural network, trained on other tables, picks the row that should save the most labels.",
