@@ -6,6 +6,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from alcore import Project, read_table
+from alcore.errors import InputError
+from alcore.features import bert, hub
+from alcore.features.embeddings import DEFAULT_MODEL
 from alcore.models import make_trainer
 from alcore.simulation.parallel import use_one_thread
 from alcore.view import Pool, View
@@ -27,6 +30,16 @@ def home_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def sample_data():
     return SAMPLE_DATA
+
+
+@pytest.fixture(scope="session")
+def real_model():
+    """The default embedding model's name, once it is on disk."""
+    try:
+        hub.fetch(DEFAULT_MODEL, bert.FILES, lambda _: None)
+    except InputError as error:
+        pytest.skip(f"Not tested with the real model. {error}")
+    return DEFAULT_MODEL
 
 
 @pytest.fixture(scope="session")

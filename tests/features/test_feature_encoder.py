@@ -1,9 +1,8 @@
-"""Feature matrices, with TF-IDF and with a stand-in for sentence embeddings."""
+"""Feature matrices, with text read by TF-IDF."""
 
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -89,42 +88,6 @@ from alcore.features import encoder as features
 from alcore.io import read
 frame = read.read_table(b"a,b\\n1,x\\n2,y").frame
 features.Encoder(frame, columns.guess_columns(frame)).transform(frame)
-assert not {"sklearn", "xlsxwriter", "python_calamine", "sentence_transformers"} & set(sys.modules)
+assert not {"sklearn", "xlsxwriter", "python_calamine", "sentence_transformers", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
-
-
-def test_embeddings_are_computed_once(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
-    seen: list[str] = []
-
-    def embed(texts: list[str], **_: object) -> np.ndarray:
-        seen.extend(texts)
-        return np.array([[1, 0] if "prize" in text else [0, 3] for text in texts])
-
-    def load(name: str, trust_remote_code: bool, **_: object) -> SimpleNamespace:
-        if name == "absent" or trust_remote_code:
-            raise OSError("no such model")
-        return SimpleNamespace(encode=embed)
-
-    def check() -> None:
-        encoder = Encoder(MESSAGES, TEXT, embeddings="stand-in", cache=tmp_path / "cache")
-        np.testing.assert_allclose(encoder.transform(MESSAGES), [[2.5, -2.5]] * 2 + [[-2.5, 2.5]] * 2)
-        assert encoder.words("x", np.ones(2)) == []
-
-    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=load))
-    check()
-    check()
-    assert len(seen) == 4
-    next((tmp_path / "cache").iterdir()).write_bytes(b"damaged")
-    check()
-    assert len(seen) == 8
-    [file] = (tmp_path / "cache").iterdir()
-    file.write_bytes(file.read_bytes().replace(np.float32(3).tobytes(), np.float32(-3).tobytes(), 1))
-    check()
-    check()
-    assert len(seen) == 12
-    with pytest.raises(InputError, match='"absent" could not be loaded'):
-        Encoder(MESSAGES, TEXT, embeddings="absent")
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(InputError, match="pip install"):
-        Encoder(MESSAGES, TEXT, embeddings="another")

@@ -14,15 +14,11 @@ COMPOSED = pd.DataFrame({"x": ["Le café était froid", "Un été très chaud", 
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("embeddings", [None, "stand-in"])
-def test_how_accents_are_stored_changes_nothing(kind, embeddings, monkeypatch):
-    monkeypatch.setattr(
-        "alcore.features.embeddings.embed", lambda texts, *_: np.array([[len(text), 9] for text in texts], "f4")
-    )
+def test_how_accents_are_stored_changes_nothing(kind):
     mixed = COMPOSED.copy()
     mixed.loc[:3, "x"] = mixed["x"].str.normalize("NFD")
     cells, column = mixed["x"].tolist(), Column(kind)
-    one, other = (Encoder(frame, {"x": column}, embeddings=embeddings).transform(frame) for frame in (COMPOSED, mixed))
+    one, other = (Encoder(frame, {"x": column}).transform(frame) for frame in (COMPOSED, mixed))
     np.testing.assert_array_equal(one, other)
     np.testing.assert_array_equal(*(BY_NAME[kind].sort_keys(frame["x"], column) for frame in (COMPOSED, mixed)))
     assert guess_columns(mixed) == guess_columns(COMPOSED)

@@ -144,7 +144,7 @@ def _more_fields(has_text: bool) -> dict[str, Any]:
         "seed": st.number_input("Random seed", 0, 2**31, 0),
     }
     if has_text:
-        help = 'Helps most when classes differ in meaning, not in words. To install it: pip install ".[text]"'
-        if st.toggle("Read text with sentence embeddings", disabled=not embeddings.available(), help=help):
+        help = "Helps most when classes differ in meaning, not in words."
+        if st.toggle("Read text with sentence embeddings", help=help):
             settings["embeddings"] = st.text_input("Embedding model, or its folder", embeddings.DEFAULT_MODEL)
     return settings

@@ -1,0 +1,81 @@
+"""Fetches a model's files from Hugging Face, once and quietly."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from alcore.errors import InputError
+
+_PATIENCE = 8
+# These libraries read their settings from the environment as they are imported, and the user's own come first.
+_SETTINGS = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_HUB_VERBOSITY": "error",
+    "TRANSFORMERS_VERBOSITY": "error",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def configure() -> None:
+    for name, value in _SETTINGS.items():
+        os.environ.setdefault(name, value)
+
+
+def on_disk(model: str, files: Sequence[str]) -> Path | None:
+    """The model's folder, if it holds all these files. Never uses the network."""
+    configure()
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        paths = [path for file in files if isinstance(path := try_to_load_from_cache(model, file), str)]
+    except ValueError:  # not a model's name
+        return None
+    return Path(paths[0]).parent if len(paths) == len(files) else None
+
+
+def check_connection(model: str) -> None:
+    """Asks once, where a download would go on retrying for half a minute."""
+    configure()
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        get_hf_file_metadata(hf_hub_url(model, "config.json"), timeout=_PATIENCE)
+    except (HfHubHTTPError, ValueError):  # not the connection's fault, so the download will name the cause
+        return
+    except Exception as error:  # the hub and its HTTP client each raise their own
+        raise InputError(
+            f'The embedding model "{model}" is not on this computer yet, and Hugging Face could not be reached to '
+            "fetch it. Connect to the internet and try again."
+        ) from error
+
+
+def fetch(model: str, files: Sequence[str], received: Callable[[float], None]) -> Path:
+    """The model's folder. `received` is told each number of bytes that arrives."""
+    if folder := on_disk(model, files):
+        return folder
+    check_connection(model)
+    from huggingface_hub import hf_hub_download
+
+    class Counter(tqdm):
+        def __init__(self, *_: object, **options: object) -> None:
+            super().__init__(disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            received(n or 0)
+
+    try:
+        paths = [hf_hub_download(model, file, tqdm_class=Counter) for file in files]
+    except Exception as error:
+        raise InputError(
+            f'The embedding model "{model}" could not be fetched. Check the connection and the free disk space, and '
+            f"try again. ({first_line(error)})"
+        ) from error
+    return Path(paths[0]).parent
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
