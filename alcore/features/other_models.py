@@ -6,6 +6,7 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from alcore.errors import InputError
 from alcore.features import hub
@@ -18,6 +19,7 @@ _SLACK = 8
 class OtherModel:
     def __init__(self, model: str) -> None:
         self._network = _open(model)
+        self._torch_threads = ThreadpoolController().select(user_api="openmp")
         # Its tokenizer changes its own settings at each call.
         self._lock = Lock()
 
@@ -42,15 +44,8 @@ class OtherModel:
         return 1
 
     def run(self, contents: list[str]) -> np.ndarray:
-        import torch
-
-        with self._lock:
-            threads = torch.get_num_threads()
-            torch.set_num_threads(min(threads, spare_cores()))
-            try:
-                return self._network.encode(contents, batch_size=len(contents), show_progress_bar=False)
-            finally:
-                torch.set_num_threads(threads)
+        with self._lock, self._torch_threads.limit(limits=spare_cores()):
+            return self._network.encode(contents, batch_size=len(contents), show_progress_bar=False)
 
 
 def _open(model: str) -> Any:

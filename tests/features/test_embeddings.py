@@ -54,8 +54,6 @@ def extra(monkeypatch):
         tokenizer = SimpleNamespace(tokenize=str.split, convert_tokens_to_string=" ".join)
         return SimpleNamespace(encode=encode, tokenizer=tokenizer, max_seq_length=64)
 
-    torch = SimpleNamespace(get_num_threads=lambda: 1, set_num_threads=lambda _: None, Tensor=type("Tensor", (), {}))
-    monkeypatch.setitem(sys.modules, "torch", torch)
     monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=load))
     monkeypatch.setattr(hub, "check_connection", lambda _: None)
     return seen
