@@ -21,7 +21,8 @@ COMPARED_ROWS = 1000
 @dataclass(frozen=True)
 class Origin:
     name: str
-    classes: list[str]
+    # Every class, in order, with its description.
+    descriptions: dict[str, str]
     # How each of the user's columns was used. Those that were hidden from the model are ignored.
     columns: dict[str, Column]
 
@@ -38,7 +39,7 @@ def find_origin(frame: pd.DataFrame) -> Origin | None:
             settings = Settings.from_json((store := Store(path)).part("settings"))
             if settings.rows != len(frame) or not set(settings.columns) <= set(frame):
                 continue
-            classes = list(ProjectState().after(store.events_after(0)).classes.values())
+            classes = ProjectState().after(store.events_after(0)).described_classes
             cells = ProjectData.load(store, None).frame.drop(columns=settings.results)
             theirs = frame.head(COMPARED_ROWS).reindex(columns=cells.columns)
             if labels <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs):

@@ -38,7 +38,7 @@ class Report:
 
     @property
     def descriptions(self) -> dict[str, str]:
-        return {name: self.state.descriptions.get(label, "") for label, name in self.classes.items()}
+        return self.state.described_classes
 
     @property
     def features(self) -> Features:

@@ -81,6 +81,10 @@ class ProjectState:
         return {label: name for label, name in enumerate(self.names) if label not in self.merged_into}
 
     @property
+    def described_classes(self) -> dict[str, str]:
+        return {name: self.descriptions.get(label, "") for label, name in self.classes.items()}
+
+    @property
     def changes(self) -> list["Event"]:
         """What Undo can take back, the latest last."""
         return [event for event in self.active_events[1:] if not event.automatic]

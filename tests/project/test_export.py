@@ -136,7 +136,11 @@ def test_the_project_behind_an_export_is_found(clouds, answer, tmp_path):
     project.export(tmp_path / "out.xlsx")
     frame = read_table(tmp_path / "out.xlsx").frame
     origin = find_origin(frame)
-    assert (origin.name, origin.classes, origin.columns["y"].kind) == ("mine", ["c1", "unused", "c0"], "ignored")
+    assert (origin.name, list(origin.descriptions), origin.columns["y"].kind) == (
+        "mine",
+        ["c1", "unused", "c0"],
+        "ignored",
+    )
     home.delete("mine")
     assert find_origin(frame) is None
 

@@ -27,7 +27,7 @@ SHOWN_CLASSES = 30
 
 
 def class_fields(
-    frame: pd.DataFrame, results: Results | None, known: list[str], key: str
+    frame: pd.DataFrame, results: Results | None, known: dict[str, str], texts: list[str], key: str
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `Project.create`, and what the user has still to say before it can be called."""
     typed = st.text_input(

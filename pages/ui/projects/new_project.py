@@ -42,10 +42,11 @@ def setup_form(table: Table) -> None:
             guesses = guess_features(frame) | (origin.columns if origin else {})
             st.session_state["upload guesses"] = table, guesses, results, origin
     _, guesses, results, origin = st.session_state["upload guesses"]
+    texts = [name for name, column in guesses.items() if column.kind == "text"]
     left, right = st.columns([2, 3], gap="large")
     with left:
         heading("What are the classes?", tag="h2")
-        settings, question = class_fields(frame, results, origin.classes if origin else [], key)
+        settings, question = class_fields(frame, results, origin.descriptions if origin else {}, texts, key)
         names = choices.strategy_names()
         strategy = st.selectbox("How should rows be chosen?", names, format_func=choices.strategy_title)
         hint(choices.strategy_summary(strategy))
