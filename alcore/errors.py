@@ -24,6 +24,10 @@ class ReplacedError(InputError):
     """Another project has taken the place of an open one's file."""
 
 
+class Cancelled(BaseException):
+    """Raised from a progress callback. No Exception, so that no library on the way takes it for its own failure."""
+
+
 @contextmanager
 def within_memory() -> Iterator[None]:
     try:

@@ -41,13 +41,14 @@ def text_trial(data: Path, name: str, reading: str, naming: str, strategy: str, 
     classes, truth = np.unique(frame.pop("kind" if sms else "label").to_numpy(str), return_inverse=True)
     # No class keeps its own name.
     moved = np.roll(classes, np.random.default_rng(seed).integers(1, len(classes)))
-    names = {"true": classes, "blank": [f"class {n}" for n in range(len(classes))], "shuffled": moved}[naming]
+    blank = np.array([f"class {number}" for number in range(len(classes))])
+    names = {"true": classes, "blank": blank, "shuffled": moved}[naming].tolist()
     with TemporaryDirectory() as folder, ExitStack() as patches:
         patches.enter_context(patch("alcore.project.project.cache_beside", lambda _: RUNS / "embeddings"))
         if reading == "plain":
             patches.enter_context(patch("alcore.features.features.Features.text_columns", None))
         embeddings, path = DEFAULT_MODEL if reading == "embeddings" else None, Path(folder) / "text.alcore"
-        project = Project.create(path, read_table(frame), list(names), None, strategy, seed=seed, embeddings=embeddings)
+        project = Project.create(path, read_table(frame), names, None, strategy, seed=seed, embeddings=embeddings)
         scores = []
         for answers in range(STOPS[-1] + 1):
             if answers in STOPS:

@@ -11,6 +11,7 @@ from pages.ui.chart import placeholder
 from pages.ui.compare import view
 from pages.ui.compare.job import ComparisonJob, jobs, wake_workers
 from pages.ui.compare.report import METRIC_TITLES
+from pages.ui.embedding_fields import embedding_fields
 from pages.ui.labelled_tables import sample_dataset, uploaded_dataset
 from pages.ui.navigation import ensure_routed
 from pages.ui.samples import SAMPLES
@@ -42,6 +43,13 @@ with left, reported():
     metric = other.selectbox("Metric", metrics, metrics.index(last.metric), METRIC_TITLES.__getitem__, "metric", **kept)
     budget = one.number_input("Labels a trial", 1, 2000, last.budget, 10, key="compare budget", **kept)
     trials = other.number_input("Trials", 2, 1000, last.trials, 5, key="compare trials", **kept)
+    embeddings, named = None, False
+    if dataset and dataset.texts:
+        embeddings = embedding_fields("compare embeddings", bool(last.embeddings), last.embeddings, **kept)
+        help = "Only the Automatic model can start from what the classes are called."
+        named = st.checkbox(
+            "Tell the model the classes' names", last.names, "compare named", help, disabled=model != "auto", **kept
+        )
     options = {name: choices.resolve(name)[1] for name in names}
     button = st.container()
     with st.expander("Options and seed"):
@@ -51,7 +59,10 @@ with left, reported():
             options[name] = choices.option_fields(name, dict(last.options.get(name, {})), f"compare {name}", **kept)
     busy = job is not None and job.running
     if button.button("Run the comparison", type="primary", width="stretch", disabled=busy or not dataset) and dataset:
-        comparison = Comparison(dataset, names, model, metric, budget, trials, seed, options=options, charts=True)
+        text: dict[str, Any] = {"embeddings": embeddings, "names": named and model == "auto"}
+        comparison = Comparison(
+            dataset, names, model, metric, budget, trials, seed, options=options, charts=True, **text
+        )
         jobs()["latest"] = ComparisonJob(comparison)
         st.rerun()
 

@@ -29,8 +29,10 @@ if upload and upload.name.endswith(home.PROJECT):
     content = upload.getvalue()
 
     def adopt(name: str) -> None:
+        from alcore.project.journal import Journal
+
         with home.adopting(content, name) as draft:
-            alcore.Project.open(draft)
+            Journal.open(draft)
 
     with reported():
         session.start_once(upload.file_id, upload.name.removesuffix(home.PROJECT), adopt)
@@ -53,5 +55,6 @@ if not upload:
         from pages.ui.projects.new_project import start
 
         with reported():
-            start(clicked, alcore.read_table(SAMPLES[clicked].path), answer_key=SAMPLES[clicked].label)
+            sample = SAMPLES[clicked]
+            start(clicked, alcore.read_table(sample.path), answer_key=sample.label, embeddings=sample.embeddings)
     project_list()

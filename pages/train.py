@@ -29,7 +29,7 @@ left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
 
 with left, reported():
-    samples = st.multiselect("Sample tables", list(SAMPLES), list(SAMPLES)[1:], wrap=True)
+    samples = st.multiselect("Sample tables", list(SAMPLES), list(SAMPLES)[2:], wrap=True)
     tables = []
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
         hint("", upload.name)

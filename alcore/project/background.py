@@ -1,19 +1,16 @@
 """Computes a project's sentence embeddings while the person is already labelling."""
 
+import logging
 import threading
 
-from alcore.errors import InputError, within_memory
-from alcore.project.journal import Journal
-
-
-class _Cancelled(BaseException):
-    """No Exception, so that no library on the way takes it for a failure of its own."""
+from alcore.errors import Cancelled, InputError, within_memory
+from alcore.project.project import Project, journal_of
 
 
 class EmbeddingJob:
-    def __init__(self, journal: Journal) -> None:
-        self.done, self.doing, self.error = 0.0, "Loading the sentence-embedding model", ""
-        self._journal, self._cancelled = journal, False
+    def __init__(self, project: Project) -> None:
+        self.done, self.doing, self.error = 0.0, "Preparing the sentence embeddings", ""
+        self._project, self._cancelled = project, False
         self._thread = threading.Thread(target=self._work, name="alcore-embeddings", daemon=True)
         self._thread.start()
 
@@ -30,17 +27,20 @@ class EmbeddingJob:
     def _work(self) -> None:
         try:
             with within_memory():
-                self._journal.data.embed(self._report)
+                journal_of(self._project).data.embed(self._report)
                 self._report(1.0, self.doing)
-                self._journal.take_up_embeddings()
+                journal_of(self._project).take_up_embeddings()
         except InputError as error:
             self.error = str(error)
-        except _Cancelled:
-            pass
+        except Cancelled:
+            self.error = "The embeddings were stopped."
+        except Exception as error:
+            logging.getLogger("alcore").exception("The embeddings failed")
+            self.error = f"The sentence embeddings failed ({type(error).__name__}: {error})."
         finally:
-            del self._journal
+            del self._project
 
     def _report(self, done: float, doing: str) -> None:
         if self._cancelled:
-            raise _Cancelled
+            raise Cancelled
         self.done, self.doing = done, doing

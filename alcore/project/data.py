@@ -23,6 +23,8 @@ from alcore.project.settings import Settings
 from alcore.project.store import Store
 from alcore.view import SHORTLIST, STATE_SIZE, Pool
 
+CACHE_FOLDER = ".embeddings"
+
 
 @dataclass(eq=False)
 class ProjectData:
@@ -139,4 +141,4 @@ class ProjectData:
 
 
 def cache_beside(project: Path) -> Path:
-    return project.parent / ".embeddings"
+    return project.parent / CACHE_FOLDER

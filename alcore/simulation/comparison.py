@@ -63,7 +63,8 @@ class Comparison:
             raise InputError("Embeddings and class names need a column of text, and the standard protocol.")
         if self.names and self.model != "auto":
             raise InputError("Only the automatic model reads the classes' names. Choose it, or leave them out.")
-        self.dataset = replace(self.dataset, named=True) if self.names else self.dataset
+        if self.names or self.dataset.named or self.dataset.embedder:
+            self.dataset = replace(self.dataset, named=self.names, embedder=None)
 
     def prepare(self, cache: Path | None = None, progress: Progress | None = None) -> None:
         """The slow work that all trials need. `run` does it if it has not been done."""

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 if TYPE_CHECKING:
     from alcore import Project
+    from alcore.project.background import EmbeddingJob
 
 # A project stays open while a tab shows it. The latest of the others stay too, as far as they fit in this.
 SPARE_BYTES = 1_500_000_000
 _open: WeakValueDictionary[Path, "Project"] = WeakValueDictionary()
 _recent: dict[Path, "Project"] = {}
+_jobs: WeakKeyDictionary["Project", "EmbeddingJob"] = WeakKeyDictionary()
 _locks: defaultdict[Path, threading.RLock] = defaultdict(threading.RLock)
 _lock = threading.Lock()
 
@@ -42,7 +44,22 @@ def keep(project: "Project") -> None:
             del _recent[next(iter(_recent))]
 
 
+def embedding_job(project: "Project", again: bool = False) -> "EmbeddingJob | None":
+    """Starts one if the project is waiting for its embeddings. One that failed stays, unless it is asked for again."""
+    from alcore.project.background import EmbeddingJob
+    from alcore.project.project import journal_of
+
+    with _lock:
+        if not journal_of(project).awaits_embeddings:
+            return None
+        job = _jobs.get(project)
+        if job is None or (not job.running and (again or not job.error)):
+            job = _jobs[project] = EmbeddingJob(project)
+        return job
+
+
 def forget(path: Path) -> None:
     with _lock:
-        _open.pop(path, None)
+        if (project := _open.pop(path, None)) and project in _jobs:
+            _jobs[project].cancel()
         _recent.pop(path, None)

@@ -24,6 +24,7 @@ STRATEGY_COLOURS = {
     "random": GREY,
     "exploration": GREY,
     "representative": "#cc79a7",
+    "coverage": "#6b8e23",
     "density": "#e69f00",
     "furthest-first": "#7b6fd0",
     "dqn-paper": "#ee8866",

@@ -10,6 +10,7 @@ class Sample(NamedTuple):
     file: str
     label: str
     summary: str
+    embeddings: str | None = None
 
     @property
     def path(self) -> Path:
@@ -17,6 +18,12 @@ class Sample(NamedTuple):
 
 
 SAMPLES = {
+    "Bank questions": Sample(
+        "bank_questions.csv",
+        "intent",
+        "Twenty topics, guessed from their names alone. Fetches a 90 MB model once.",
+        "sentence-transformers/all-MiniLM-L6-v2",
+    ),
     "SMS messages": Sample("sms_messages.csv", "kind", "Spam or not? Text that anyone can label."),
     "Penguins": Sample("penguins.csv", "species", "Three species, from beaks, flippers and islands."),
     "Breast cancer": Sample("breast_cancer.csv", "diagnosis", "Benign or malignant, from 30 measurements."),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def current_project() -> tuple[str, "alcore.Project"]:
     """Stops the page, with a way on, if there is none."""
     from alcore.project.project import journal_of
+    from pages.ui.embedding_status import embedding_status
 
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
@@ -43,10 +44,12 @@ def current_project() -> tuple[str, "alcore.Project"]:
             "This project's sentence-embedding model is not in use here. Its text is read by counting words "
             "(TF-IDF) instead, so the predictions will differ."
         )
+    embedding_status(project)
     return name, project
 
 
 def _load(name: str) -> "alcore.Project":
+    from alcore.project.journal import Journal
     from alcore.project.project import journal_of, unchanged_since
 
     path = home.path_of(name)
@@ -65,9 +68,9 @@ def _load(name: str) -> "alcore.Project":
             st.stop()
         if project is None:
             with st.spinner("Opening the project"):
-                project = alcore.Project.open(path)
+                project = alcore.Project(Journal.open(path))
             data = journal_of(project).data
-            if (model := data.settings.embeddings) and not home.is_approved(model):
+            if data.wants_embeddings and (model := data.settings.embeddings) and not home.is_approved(model):
                 data.lacks_embeddings = not _agrees_to(model, name)
             with progress_bar("Opening the project") as data.progress:
                 project.ask()

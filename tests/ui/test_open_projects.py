@@ -2,12 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from alcore import Project
 from alcore.project import home
+from alcore.project.journal import Journal
 from pages.ui import open_projects, session
 
 
 def test_many_tabs_open_a_project_once_and_three_projects_all_stay(clouds, monkeypatch):
-    opened, really_open = [], Project.open
-    monkeypatch.setattr(Project, "open", lambda path: (opened.append(path.stem), really_open(path))[1])
+    opened, really_open = [], Journal.open
+    monkeypatch.setattr(Journal, "open", lambda path: (opened.append(path.stem), really_open(path))[1])
     for name in "abc":
         Project.create(home.path_of(name), clouds()[0])
     with ThreadPoolExecutor(5) as tabs:

@@ -12,6 +12,9 @@ from contextlib import closing
 import streamlit as st
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
+from alcore.errors import Cancelled
+from alcore.project import home
+from alcore.project.data import CACHE_FOLDER
 from alcore.simulation.comparison import Comparison, warm_up
 from alcore.simulation.parallel import run_jobs
 from alcore.simulation.results import Results
@@ -31,6 +34,8 @@ class ComparisonJob:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison, self.command = comparison, command_for(comparison)
         self.error, self.cancelled = "", False
+        # What has to be done before the first trial, while that goes on.
+        self.preparing = ""
         self._trials: list[dict[str, Run]] = []
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -46,10 +51,17 @@ class ComparisonJob:
     def cancel(self) -> None:
         self.cancelled = True
 
+    def _preparing(self, done: float, doing: str) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.preparing = f"{doing}: {done:.0%}" if done else doing
+
     def _work(self) -> None:
         # joblib warns of the trials that a cancel leaves unused.
         warnings.filterwarnings("ignore", ".*could benefit from adjusting the input task iterator", UserWarning)
         try:
+            self.comparison.prepare(home.folder() / CACHE_FOLDER, self._preparing)
+            self.preparing = ""
             with (
                 _one_at_a_time,
                 closing(run_jobs(self.comparison, range(self.comparison.trials), WORKERS, background=True)) as trials,
@@ -58,6 +70,8 @@ class ComparisonJob:
                     if self.cancelled:
                         break
                     self._trials.append(trial)
+        except Cancelled:
+            pass
         except Exception as error:
             self.error = f"The comparison stopped: {error}"
 
@@ -86,6 +100,8 @@ def command_for(comparison: Comparison) -> str:
     words = ["alcore", "compare", file, "--label", label, "--strategies", ",".join(names)]
     for flag in ("model", "metric", "budget", "trials", "seed"):
         words += [f"--{flag}", str(getattr(comparison, flag))]
+    words += ["--embeddings", comparison.embeddings] if comparison.embeddings else []
+    words += ["--names"] * comparison.names
     for name, chosen in options.items():
         for option, value in {} if "policy" in chosen else chosen.items():
             words += ["--set", f"{name}.{option}={','.join(value) if isinstance(value, tuple) else value}"]

@@ -18,7 +18,9 @@ def running(job: ComparisonJob) -> None:
         st.rerun()
     done = len(results.trials) if results else 0
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(done / trials, f"{done} of {trials} trials. You can leave this page meanwhile.")
+        st.progress(
+            done / trials, f"{job.preparing or f'{done} of {trials} trials'}. You can leave this page meanwhile."
+        )
         st.button("Cancel", on_click=job.cancel)
     if results:
         _show(report.curves(job.comparison, results), 380)

@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from alcore import InputError, Project
-from alcore.features import embeddings
 from alcore.features.cells import listed
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import LOOKALIKE, guess_features
@@ -17,6 +16,7 @@ from alcore.models import MODELS
 from alcore.project import home
 from alcore.project.origin import Origin, find_origin
 from pages.ui import choices, open_projects, session
+from pages.ui.embedding_fields import embedding_fields
 from pages.ui.projects.class_fields import class_fields
 from pages.ui.text import counted, heading, hint, plain, reported
 
@@ -28,7 +28,9 @@ def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None
         if settings.get("embeddings"):
             home.approve(settings["embeddings"])
         with session.progress_bar("Preparing the table") as progress:
-            open_projects.keep(Project.create(home.path_of(free), table, progress=progress, **settings))
+            open_projects.keep(
+                Project.create(home.path_of(free), table, progress=progress, _embed_later=True, **settings)
+            )
 
     session.start_once(name, name, create, exact)
 
@@ -60,12 +62,16 @@ def setup_form(table: Table) -> None:
         if resumed or (not results and settings["label_column"] == (find_remains(frame) or [""])[0]):
             lines = _carried_over(frame, settings["label_column"], results, origin, shown)
             st.info("\n".join(f"- {plain(line)}" for line in lines), title="This is an earlier export")
+        offer = st.container()
         st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
         hint("Double-click a kind to correct it. The model does not see ignored columns.", "Columns.")
         columns = _column_editor(shown, key)
+        if any(column.kind == "text" for column in columns.values()):
+            with offer:
+                settings["embeddings"] = embedding_fields("upload embeddings", True)
     with more:
         name = st.text_input("Project name", home.free_name(table.stem), key=f"{key} name")
-        settings |= _more_fields(any(column.kind == "text" for column in columns.values()))
+        settings |= _more_fields()
     with button, reported():
         if st.button("Start labelling", type="primary", width="stretch"):
             if question:
@@ -130,7 +136,7 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
     return columns
 
 
-def _more_fields(has_text: bool) -> dict[str, Any]:
+def _more_fields() -> dict[str, Any]:
     model = st.selectbox("Model", list(MODELS), format_func=choices.model_title)
     hint(MODELS[model].summary)
     check_every = st.selectbox(
@@ -139,13 +145,4 @@ def _more_fields(has_text: bool) -> dict[str, Any]:
         format_func=lambda every: f"One question in {every}" if every else "None (no accuracy figure)",
         help="Random rows that the model never learns from. They are what makes the accuracy honest.",
     )
-    settings = {
-        "model": model,
-        "check_every": check_every,
-        "seed": st.number_input("Random seed", 0, 2**31, 0),
-    }
-    if has_text:
-        help = "Helps most when classes differ in meaning, not in words."
-        if st.toggle("Read text with sentence embeddings", help=help):
-            settings["embeddings"] = st.text_input("Embedding model, or its folder", embeddings.DEFAULT_MODEL)
-    return settings
+    return {"model": model, "check_every": check_every, "seed": st.number_input("Random seed", 0, 2**31, 0)}
