@@ -101,7 +101,7 @@ def labels_in_use(labels: Ints) -> int:
     A refit leaves out the newest label, so that it can be done while the person is still reading that row.
 
     >>> [labels_in_use(np.arange(count) % 2) for count in (150, 151, 153, 154, 3000)]
-    [150, 150, 150, 153, 2958]
+    [150, 150, 150, 153, 2972]
     """
     count = EVERY_LABEL
     while (following := count + count // GROWTH) < len(labels):

@@ -1,0 +1,197 @@
+"""Projects with text: names and descriptions start the model, and embeddings come in without a jolt."""
+
+import threading
+import zlib
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from alcore import InputError, Project, compare, read_table
+from alcore.project import explain
+from alcore.project.background import EmbeddingJob
+from alcore.project.project import journal_of, report_of, unchanged_since
+from alcore.strategies.registry import BUILT_IN
+
+TOPICS = {
+    "money": ["invoice", "refund", "charge", "price"],
+    "parcel": ["courier", "box", "delivery", "late"],
+    "computer": ["crash", "login", "server", "bug"],
+}
+DESCRIBED = {name: ", ".join(words[:2]) for name, words in TOPICS.items()}
+FILLER = ["the", "my", "please", "help", "with", "again", "today", "a"]
+
+
+@pytest.fixture(scope="module")
+def tickets():
+    rng, truth = np.random.default_rng(0), np.resize(list(TOPICS), 240)
+    texts = [" ".join(rng.permutation([*rng.choice(TOPICS[name], 2), *rng.choice(FILLER, 4)])) for name in truth]
+    return read_table(pd.DataFrame({"text": texts})), truth
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """A model that knows which words go with which topic, the topics' names among them."""
+    meanings = {word: name for name, words in TOPICS.items() for word in (name, *words)}
+
+    def vector(word):
+        return np.random.default_rng(zlib.crc32(meanings.get(word, word).encode())).normal(size=24)
+
+    def embed(texts, *_):
+        return np.array([sum(map(vector, text.split()), np.zeros(24)) for text in texts], "f4")
+
+    monkeypatch.setattr("alcore.features.embeddings.embed", embed)
+    return "stand-in"
+
+
+def right(project, truth):
+    return (np.array(project.classes)[report_of(project).guesses[0]] == truth).mean()
+
+
+def test_descriptions_start_the_model_offline_and_can_be_edited(tickets, new_project):
+    table, truth = tickets
+    project = new_project(table, classes=DESCRIBED)
+    question = project.ask()
+    assert max(question.probabilities, key=question.probabilities.get) == truth[question.row]
+    assert ("names alone" in question.reason, right(project, truth) > 0.9) == (True, True)
+    project.describe_class("money", DESCRIBED["parcel"])
+    project.describe_class("parcel", DESCRIBED["money"])
+    reopened = Project.open(project.path)
+    assert (reopened.ask(), right(reopened, truth) < 0.5) == (question, True)
+    assert report_of(reopened).descriptions["money"] == "courier, box"
+    assert project.undo() and project.undo() and right(project, truth) > 0.9
+    with pytest.raises(InputError, match="no class called"):
+        project.describe_class("other", "")
+
+
+def test_names_that_say_nothing_make_no_guess(tickets, new_project):
+    project = new_project(tickets[0], classes=["A", "B", "class 3"])
+    assert (project.ask().probabilities, report_of(project).has_model) == ({}, False)
+
+
+def test_misleading_names_are_outvoted_by_a_few_answers(tickets, new_project, answer, stand_in):
+    table, truth = tickets
+    swapped = dict(zip(TOPICS, np.roll(list(TOPICS), 1), strict=True))
+    truth = np.array([swapped[name] for name in truth])
+    project = new_project(table, classes=list(TOPICS), embeddings=stand_in, check_every=0)
+    assert right(project, truth) < 0.1
+    answer(project, truth, 4)
+    assert right(project, truth) > 0.9
+
+
+def test_numbers_beside_text_still_decide(tickets, new_project, answer, stand_in):
+    size = np.random.default_rng(1).normal(size=240)
+    truth = np.where(size > 0, "money", "parcel")
+    table = read_table(tickets[0].frame.assign(size=size.round(3)))
+    project = new_project(table, classes=["money", "parcel"], embeddings=stand_in, check_every=0)
+    answer(project, truth, 70)
+    assert right(project, truth) > 0.85
+    assert explain.column_influence(report_of(project)).index[0] == "size"
+
+
+@pytest.mark.parametrize("strategy", sorted(BUILT_IN))
+def test_every_strategy_works_with_classes_that_have_no_label_yet(strategy, tickets, new_project, answer, stand_in):
+    table, truth = tickets
+    classes = [*TOPICS, "unheard of"]
+    project = new_project(table, classes=classes, embeddings=stand_in, strategy=strategy)
+    answer(project, truth, 12)
+    project.answer(project.ask(), "a new topic")
+    report, reopened = report_of(project), Project.open(project.path)
+    assert (reopened.ask(), reopened.ask().probabilities) == (project.ask(), project.ask().probabilities)
+    assert len(report.curve) == len(report.states) == 12
+    assert bool(report.expert_steps) == (strategy in ("deal", "deal-paper", "albl", "comb"))
+
+
+def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer, stand_in):
+    table, truth = tickets
+    project = new_project(table, classes=list(TOPICS), embeddings=stand_in, _embed_later=True, strategy="coverage")
+    rows = answer(project, truth, 3)
+    question, before = project.ask(), report_of(project)
+    EmbeddingJob(project).wait()
+    report = report_of(project)
+    assert (report.switches, report.last_change) == ([(3, "embeddings")], before.last_change)
+    assert report.learner.view.pool.features.shape[1] > before.learner.view.pool.features.shape[1]
+    assert Project.open(project.path).ask() == project.ask() == question
+    with unchanged_since(project, before.version):
+        project.answer(question, truth[question.row])
+    assert project.undo() and project.undo()
+    assert (list(project.labels), project.ask().row) == (rows[:2], rows[2])
+    assert report_of(project).switches == [(2, "embeddings")]
+    assert project.undo() and project.undo() and not project.undo()
+
+
+def test_python_waits_for_embeddings_that_the_app_began_without(tickets, new_project, stand_in):
+    table, truth = tickets
+    project = new_project(table, classes=list(TOPICS), embeddings=stand_in, _embed_later=True)
+    assert journal_of(project).awaits_embeddings
+    assert right(Project.open(project.path), truth) > 0.9
+    assert right(Project.open(project.path), truth) == (project.predict(table)["prediction"] == truth).mean()
+
+
+def test_a_failed_or_cancelled_job_leaves_the_project_working(tickets, new_project, answer, monkeypatch):
+    go = threading.Event()
+
+    def embed(texts, model, cache, progress):
+        go.wait()
+        progress(0.5, "")
+        raise InputError("No network.")
+
+    monkeypatch.setattr("alcore.features.embeddings.embed", embed)
+    project = new_project(tickets[0], classes=DESCRIBED, embeddings="absent", _embed_later=True)
+    jobs = [EmbeddingJob(project), EmbeddingJob(project)]
+    jobs[1].cancel()
+    answer(project, tickets[1], 2)
+    go.set()
+    for job in jobs:
+        job.wait()
+    assert [job.error for job in jobs] == ["No network.", "The embeddings were stopped."]
+    assert right(project, tickets[1]) > 0.9
+
+
+def test_reopening_reads_a_checked_cache(sample_data, new_project, answer, monkeypatch, tmp_path):
+    table = read_table(read_table(sample_data / "sms_messages.csv").frame.head(400))
+    project = new_project(table, answer_key="kind")
+    answer(project, table.frame["kind"], 5)
+    with monkeypatch.context() as patch:
+        patch.setattr("alcore.features.text.fit_text", None)
+        assert Project.open(project.path).ask().probabilities == project.ask().probabilities
+    for file in (tmp_path / ".embeddings").iterdir():
+        content = file.read_bytes()
+        file.write_bytes(content[:5000] + bytes(20_000) + content[25_000:])
+    assert Project.open(project.path).ask().probabilities == project.ask().probabilities
+
+
+def test_a_long_project_refits_on_a_schedule_and_stays_exact(clouds, new_project, answer):
+    table, truth = clouds(900, classes=3)
+    table = read_table(table.frame.assign(known=truth[:400] + [""] * 500))
+    project, models = new_project(table, label_column="known", check_every=0, model="logistic"), []
+    for _ in range(20):
+        before = project.ask()
+        answer(project, truth, 1)
+        assert Project.open(project.path).ask().probabilities == project.ask().probabilities
+        models.append(report_of(project).learner.view.model)
+    assert len(set(map(id, models))) in (3, 4)
+    assert project.undo() and project.ask() == before
+    project.answer(before, "new")
+    assert "new" in project.ask().probabilities
+
+
+def test_a_comparison_can_switch_embeddings_and_names_on(tickets, stand_in):
+    # One telling word a row, so that a starting row does not show its topic's other words.
+    rng, truth = np.random.default_rng(0), tickets[1]
+    texts = [" ".join([rng.choice(TOPICS[name]), *rng.choice(FILLER, 6)]) for name in truth]
+    table = read_table(pd.DataFrame({"text": texts, "topic": truth}))
+
+    def start(**text):
+        lines = compare(table, "topic", ["random"], model="auto", budget=1, trials=4, jobs=1, **text)
+        return lines.query("queries == 0")["accuracy"].mean()
+
+    assert start() < start(embeddings=stand_in) < start(embeddings=stand_in, names=True)
+    with pytest.raises(InputError, match="Only the automatic"):
+        compare(table, "topic", ["random"], names=True)
+
+
+def test_the_real_model_sorts_the_sample_from_its_names(real_model, sample_data, new_project):
+    frame = read_table(sample_data / "bank_questions.csv").frame.head(500)
+    project = new_project(read_table(frame), answer_key="intent", embeddings=real_model)
+    assert right(project, frame["intent"]) > 0.75
