@@ -25,8 +25,8 @@ def centres(rows: Floats, targets: Ints, names: Floats, unlabelled: Floats) -> P
     for _ in range(ROUNDS):
         claims = softmax(SHARPNESS * unlabelled @ points.T + handicap)
         points = unit(bases + UNLABELLED_WEIGHT * unit(claims.T @ unlabelled))
-    # Few centres lie far apart, and would make every row look certain.
-    slopes = np.float32(min(1, np.log(len(names)) / 3)) * SHARPNESS * points.T
+    # Softer, so that the probabilities are about as high as the accuracy. Few centres lie far apart, and need it more.
+    slopes = np.float32(min(0.75, np.log(len(names)) / 4)) * SHARPNESS * points.T
     return lambda others: softmax(others @ slopes + handicap)
 
 

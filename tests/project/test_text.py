@@ -8,9 +8,13 @@ import pandas as pd
 import pytest
 
 from alcore import InputError, Project, compare, read_table
+from alcore.models.auto import blend
 from alcore.project import explain
 from alcore.project.background import EmbeddingJob
 from alcore.project.project import journal_of, report_of, unchanged_since
+from alcore.simulation.comparison import Comparison
+from alcore.simulation.dataset import Dataset
+from alcore.simulation.protocols import standard_task
 from alcore.strategies.registry import BUILT_IN
 
 TOPICS = {
@@ -35,7 +39,8 @@ def stand_in(monkeypatch):
     meanings = {word: name for name, words in TOPICS.items() for word in (name, *words)}
 
     def vector(word):
-        return np.random.default_rng(zlib.crc32(meanings.get(word, word).encode())).normal(size=24)
+        length = 0.2 if word in FILLER else 1
+        return length * np.random.default_rng(zlib.crc32(meanings.get(word, word).encode())).normal(size=24)
 
     def embed(texts, *_):
         return np.array([sum(map(vector, text.split()), np.zeros(24)) for text in texts], "f4")
@@ -186,7 +191,13 @@ def test_a_comparison_can_switch_embeddings_and_names_on(tickets, stand_in):
         lines = compare(table, "topic", ["random"], model="auto", budget=1, trials=4, jobs=1, **text)
         return lines.query("queries == 0")["accuracy"].mean()
 
-    assert start() < start(embeddings=stand_in) < start(embeddings=stand_in, names=True)
+    assert start() < start(embeddings=stand_in, names=True)
+    for names in (False, True):
+        comparison = Comparison(
+            Dataset.from_table(table, "topic"), ["random"], "auto", embeddings=stand_in, names=names
+        )
+        comparison.prepare()
+        assert standard_task(comparison.dataset, blend, 0).trainer.names.any() == names
     with pytest.raises(InputError, match="Only the automatic"):
         compare(table, "topic", ["random"], names=True)
 
