@@ -81,13 +81,13 @@ def main() -> None:
         for name in TRIALS
         for title, one in SET_UPS.items()
     ]
-    changes = [
-        [
-            title,
-            *(mean_interval(scores(name, one)[:, -1] - scores(name, DEFAULT)[:, -1]).text("+.1f") for name in VARIED),
-        ]
-        for title, one in VARIANTS.items()
-    ]
+
+    def change(name: str, set_up: tuple[str, ...], other: tuple[str, ...] = DEFAULT) -> str:
+        return mean_interval(scores(name, set_up)[:, -1] - scores(name, other)[:, -1]).text("+.1f")
+
+    changes = [[title, *(change(name, one) for name in VARIED)] for title, one in VARIANTS.items()]
+    blank, shuffled = list(VARIANTS.values())[:2]
+    changes.insert(2, ["shuffled, against names that say nothing", *(change(name, shuffled, blank) for name in VARIED)])
     first = markdown(["right in the export, %", "", *(f"{stop} answers" for stop in STOPS)], rows)
     publish("text", first + "\n\n" + markdown(["against the default at 100 answers, points", *VARIED], changes))
 
