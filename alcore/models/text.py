@@ -10,7 +10,7 @@ from alcore.models import auto
 from alcore.models.base import InformedTrainer, Model, Predictor, Trainer
 from alcore.models.centres import centres
 
-CENTRES = "text centres"
+CENTRES = "class centres"
 # The centres' weight before there is any evidence. The other members divide the rest as they do elsewhere.
 CENTRES_PRIOR = 0.6
 UNLABELLED_ROWS = 2000
@@ -29,8 +29,10 @@ class TextBlend(InformedTrainer):
             return None
         stop = auto.last_review(len(labels))
         evidence = self._evidence(features[:stop], labels[:stop], seed)
-        others = auto.priors(features.shape[1]) if len(np.unique(labels)) > 1 else {}
-        priors = {CENTRES: CENTRES_PRIOR} | {name: (1 - CENTRES_PRIOR) * prior for name, prior in others.items()}
+        # The others know only the classes that have labels, and count for as much less.
+        seen = len(np.unique(labels))
+        others, rest = auto.priors(features.shape[1]) if seen > 1 else {}, (1 - CENTRES_PRIOR) * seen / len(classes)
+        priors = {CENTRES: CENTRES_PRIOR} | {name: rest * prior for name, prior in others.items()}
         weights = auto.weigh(priors, evidence)
         return Model(classes, auto.Blend(self._members(features, labels, classes, seed, set(weights)), weights))
 
