@@ -104,6 +104,7 @@ def _guess(data: bytes) -> str:
         lines = islice(filterfalse(str.isascii, open_text(data, "latin-1")), 1000)
         cells = filterfalse(str.isascii, re.split(r'[,;"\t\r\n]', "".join(lines)))
         sample = "\n".join([*cells, ""]).encode("latin-1")
+    sample = sample if b"\0" in sample else sample.translate(None, b"\x1a\x1b")  # DOS's last byte, and colour codes
     offered = ENCODINGS + _UNICODE
     found = chardet.detect_all(sample, True, max_bytes=_SAMPLE, include_encodings=offered, compat_names=False)
     best = max(found, key=lambda one: one["confidence"] + _HEAD_START * (one["encoding"] == "cp1252"))

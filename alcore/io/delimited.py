@@ -14,6 +14,7 @@ from pyarrow import csv
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
+from alcore.io.doubts import doubt_swallowed, why_not_one_column
 from alcore.io.guard import undo_guards
 from alcore.io.layout import lay_out
 from alcore.io.limits import MAX_COLUMNS, check_lines, check_shape
@@ -41,7 +42,7 @@ def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
     separator = "\t" if separator in ("\\t", "tab") else separator
     if not re.fullmatch(r'([^"\r\n] ?)?', separator):
         raise InputError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
-    data = data.removeprefix(BOM_UTF8)
+    data = data.removeprefix(BOM_UTF8).removesuffix(b"\x1a")  # DOS ends a file with this
     if declared:
         reading.notes.append("Line 1 names the separator, and was left out.")
         data = data[len(declared[0].encode()) :]
@@ -50,21 +51,9 @@ def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
     if not reading.verbatim:
         records.cells = undo_guards(records.cells, exported, reading.notes)
     frame = lay_out(records, reading)
-    if reading.separator is None and not separator and (doubt := _why_not_one_column(frame.iloc[:300, 0], head)):
+    if reading.separator is None and not separator and (doubt := why_not_one_column(frame.iloc[:300, 0], head)):
         reading.doubts[f"Each line was read as one cell, but {doubt}"] = "separator"
     return frame
-
-
-def _why_not_one_column(cells: pd.Series, head: str) -> str:
-    for mark in "\t;|,^~¦:":
-        counts = cells.str.count(re.escape(mark) + r"(?:[^ \d/]|\d\d\d\d)" if mark in ",:" else re.escape(mark))
-        if (counts > 0).mean() > 0.6 and (counts == mode(counts)).mean() > 0.5:
-            return f"most hold {SEPARATORS.get(mark, repr(mark))}. If the file has columns, choose their separator."
-    if cells.str.contains(r"\S {2,}\S").mean() > 0.6:
-        return "the lines seem to be columns lined up with spaces. Choose Space as the separator, or save it as CSV."
-    if cells.str.contains(r"^\s*(?:[<{}\[]|%\w |[\w-]+ ?[:=-] )").mean() > 0.6 or re.search(r"\w\n {3,}\w", head):
-        return "the lines seem to be parts of longer records. If so, save the file as CSV, with one record a row."
-    return ""
 
 
 def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> Records:
@@ -100,7 +89,7 @@ def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> 
     records = Records(cells, places, np.full(len(places), len(cells) + 1) if padded else widths, starts, "line")
     if len(places) < lines and len(spanning := np.flatnonzero(breaks)):
         reading.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
-        _doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, reading)
+        doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, reading)
     return records
 
 
@@ -151,18 +140,3 @@ def _split(data: bytes, mark: str, quotes: bool, width: int) -> tuple[list[pa.Ar
     places = np.empty(len(widths), np.int32)
     places[np.argsort(-widths, kind="stable")] = np.arange(len(widths))
     return joined([parts[key] for key in sorted(parts, reverse=True)]), places, np.minimum(widths, MAX_COLUMNS + 1)
-
-
-def _doubt_swallowed(records: Records, rows: np.ndarray, mark: str, width: int, reading: Reading) -> None:
-    """Two stray quotes can pair up, and the rows between them become one cell."""
-    if reading.quotes or 10 * len(rows) > max(len(records.lines), 20):
-        return
-    for row, cells in zip(rows, records.texts(rows), strict=True):
-        counts = [line.count(mark) + 1 for line in mark.join(cells).splitlines()]
-        if np.mean(np.array(counts) == width) >= 0.8 and (len(counts) - 1) * max(width - 1, 1) > 2:
-            start = records.lines[row]
-            reading.doubts[
-                f"Quotes join lines {start} to {start + len(counts) - 1} into one row, though they look like rows of "
-                "their own. If they are, read quotes as ordinary text."
-            ] = "quotes"
-            return

@@ -32,6 +32,7 @@ def _refuse(message: str, data: bytes, reading: Reading) -> NoReturn:
 
 _PREAMBLE = rb"(?:[^\r\n]*+[\r\n]++){0,12}?"
 _MARKUP = "This is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as xlsx or CSV."
+_JSON = 'JSON must be a list of objects, like [{"text": "hello"}], with no comment or code fence above it.'
 _BIBTEX = "This is a BibTeX file, which cannot be read. Export the references as RIS or CSV."
 
 FORMATS = {
@@ -39,6 +40,9 @@ FORMATS = {
     "workbook": FileFormat(rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook, ".xlsx .xlsb .xls .ods", text=False),
     "document": FileFormat(rb"%PDF|\x89PNG", partial(_refuse, NOT_A_TABLE), text=False),
     "JSON": FileFormat(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:', read_json, ".json .jsonl"),
+    "other JSON": FileFormat(
+        rb'\s*(((```|//).*\s+)+(\[\s*)?\{\s*"|\[\s*(\]\s*\Z|"|\[\s*["\d]))', partial(_refuse, _JSON)
+    ),
     "RIS": FileFormat(_PREAMBLE + rb"TY  - ", partial(read_references, RisParser), ".ris", tagged=True),
     "Web of Science": FileFormat(
         rb"\s*(FN .*\s+VR .*\s+)?PT [A-Z]\s*[\r\n][A-Z]{2} ", partial(read_references, WokParser), ".ciw", tagged=True
@@ -46,7 +50,8 @@ FORMATS = {
     "PubMed": FileFormat(rb"\s*PMID- ", partial(read_references, PubMed), ".nbib", tagged=True),
     "BibTeX": FileFormat(_PREAMBLE + rb"@\w+\s*\{[^\s,]*,\s*\w+\s*=", partial(_refuse, _BIBTEX)),
     "markup": FileFormat(
-        rb"(?i)\s*(<(\?xml|!doctype|html|head|meta|style|table)\b|MIME-Version:)", partial(_refuse, _MARKUP)
+        rb"(?i)\s*(<(\?xml|!doctype|html|head|meta|style|table)\b|(?s:<.*<t[dh][ >])|MIME-Version:)",
+        partial(_refuse, _MARKUP),
     ),
     "CSV": FileFormat(b"", read_delimited, ".csv .tsv .gz .zip"),
 }

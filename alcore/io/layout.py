@@ -1,15 +1,14 @@
 """Records become a frame: the header is taken, and the margins are left out and reported."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
+from alcore.io.doubts import doubt_above, doubt_footer, doubt_header, excerpt
 from alcore.io.limits import check_shape
-from alcore.io.margins import guess_footer, guess_start, names_columns
+from alcore.io.margins import guess_footer, guess_start
 from alcore.io.reading import Reading
 from alcore.io.records import MARGIN, Records
 from alcore.io.surveys import survey_header
@@ -36,7 +35,7 @@ def lay_out(records: Records, reading: Reading) -> pd.DataFrame:
             else f"There seems to be no header, so the first {unit} of the table was read as data."
         )
         if start and not first_row:
-            _doubt_above(records, rows[:start], named, reading)
+            doubt_above(records, rows[: start + 1], named, reading)
             first_row = None if named else int(lines[rows[start]])
     heading = rows[lines[rows] == header] if header else rows[:0]
     if header and not len(heading):
@@ -48,38 +47,25 @@ def lay_out(records: Records, reading: Reading) -> pd.DataFrame:
         names = survey[0] if first_row > lines[body[0]] else names
     body = body[np.searchsorted(lines[body], first_row or 0) :]
     _note_left_out(records, np.setdiff1d(rows[: len(rows) - len(body)], heading), "above", notes)
-    maybe = 0
     if footer == "auto":
         footer, maybe = (0, 0) if exported else guess_footer(records, body)
-    if maybe:
-        reading.doubts[
-            f"{_quoted(records, body[-maybe])} may be a remark below the table, and was kept as a row. "
-            f"To leave it out, set the footer to {maybe}."
-        ] = "footer"
+        if not exported and len(body):
+            doubt_footer(records, body, footer, maybe, reading)
     body, below = np.split(body, [max(len(body) - footer, 0)])
     _note_left_out(records, below, "below", notes)
     body = _without_repeats(records, body, titles, exported, reading)
     if not len(body):
         raise InputError("The table has no rows of data. Check the file, and the header and footer settings.")
-    if not exported:
-        _doubt_ends(records, body, names, reading)
+    if header and not exported:
+        doubt_header(records, body, names, reading)
     reading.options |= {"header": header, "footer": footer} | ({"first_row": first_row} if first_row else {})
     return _frame(records, body, names or [""] * np.bincount(records.widths[body]).argmax(), notes)
-
-
-def _excerpt(records: Records, row: int) -> str:
-    text = " ".join(" ".join(records.texts([row])[0]).split())
-    return f'"{text}"' if len(text) <= 80 else f'"{text[:79]}…"'
-
-
-def _quoted(records: Records, row: int) -> str:
-    return f"{records.unit.title()} {records.lines[row]}, {_excerpt(records, row)},"
 
 
 def _note_left_out(records: Records, rows: np.ndarray, where: str, notes: list[str]) -> None:
     unit, lines = records.unit, records.lines
     for row in rows[:20]:
-        notes.append(f"{unit.title()} {lines[row]}, {where} the table, was left out: {_excerpt(records, row)}")
+        notes.append(f"{unit.title()} {lines[row]}, {where} the table, was left out: {excerpt(records, row)}")
     if len(rows) > 20:
         notes.append(f"So were {unit}s {lines[rows[20]]} to {lines[rows[-1]]}.")
 
@@ -121,30 +107,3 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
     if len(short := lines[records.widths[body] < width]):
         notes.append(f"Blanks were added to {unit}s that have too few cells, at {unit} {listed(short)}.")
     return frame_of([records.column(body, index) for index in range(width)], names[:width], notes)
-
-
-def _doubt_above(records: Records, rows: np.ndarray, named: bool, reading: Reading) -> None:
-    """Titles stand above a header. With no header, or with several cells, what stands above may be data."""
-    cells = [row for row in records.texts(rows) if not re.match(r"#|```", row[0])]
-    if (cells and not named) or sum(sum(map(bool, row)) > 2 for row in cells) > 1:
-        reading.doubts[
-            f"{_quoted(records, rows[0])} starts {len(rows)} {records.unit}(s) above the table that were left out, "
-            f"and may be data. To keep them, set the {'header' if named else 'first line of data'}."
-        ] = "header" if named else "first_row"
-
-
-def _doubt_ends(records: Records, body: np.ndarray, names: list[str], reading: Reading) -> None:
-    first, last = records.texts(body[[0, -1]])
-    # Questions that span several columns leave gaps in the header, which the row below fills.
-    spanned = not first[0] and any(cell and not name for name, cell in zip(names[1:], first[1:], strict=False))
-    worded = any(not re.search(r"\d", a) and re.search(r"\d", b) for a, b in zip(first, last, strict=False))
-    if names and not reading.first_row and len(body) > 1 and (spanned or (worded and names_columns(records, body))):
-        reading.doubts[
-            f"{_quoted(records, body[0])} may be a second header or hold units, and was kept as a row. "
-            f"To leave it out, start the data at {records.unit} {records.lines[body[1]]}."
-        ] = "first_row"
-    if re.fullmatch(r"(?i)\s*(grand )?(totals?|sum|summe|gesamt|合计|合計):?\s*", last[0]):
-        reading.notes.append(
-            f"{records.unit.title()} {records.lines[body[-1]]} looks like a total, and was kept. "
-            "Set the footer to leave it out."
-        )

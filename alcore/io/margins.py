@@ -23,8 +23,8 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
     rows = rows[:_ROWS]
     cells, widths = records.texts(rows), records.widths[rows]
     usual = median_high(widths[len(rows) // 2 :])
-    if usual == 1 and np.count_nonzero(widths > 2) > 2:  # under a preamble longer than itself
-        usual = median_high(widths[widths > 2])
+    if np.count_nonzero(widths == widths.max()) > 2 and usual < 3:  # under a preamble longer than itself
+        usual = widths.max() if usual == 1 or (widths[-3:] == widths.max()).all() else usual
     filled = [sum(bool(cell.strip()) for cell in row) for row in cells]
     if all(re.fullmatch(r"(Column|Spalte|Colonne|Columna|Kolom) ?\d+", cell) for cell in cells[0]):
         filled[0] = 0  # Excel's import makes these up, above any true header
@@ -40,7 +40,7 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
         top += 1
     # ...but a row with few cells filled is a title only if a header clearly follows.
     found = None
-    for at in range(top + 1, min(top + 60, len(rows) - 1)):
+    for at in range(top + 1, len(rows) - 1):
         above = max(filled[top:at])
         if above >= full:
             break

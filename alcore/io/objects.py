@@ -116,7 +116,7 @@ def _wrapped(text: io.TextIOWrapper, reading: Reading) -> list[dict[str, Any]]:
         written, numeric = _AS_WRITTEN.decode(whole), json.loads(whole)
         lists = dict(_lists(written))
         if not lists:
-            if all(isinstance(value, list | dict) for value in written.values()):
+            if 2 * sum(isinstance(value, list | dict) for value in written.values()) > len(written):
                 doubt = "The file is one JSON object, and became one row. For more, save it as a list of objects."
                 reading.doubts[doubt] = ""
             return [_row(written, whole)]

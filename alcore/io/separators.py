@@ -18,6 +18,10 @@ def guess_separator(head: str) -> str:
     """From the start of a file. "" means one column, and ", " a comma and any spaces after it."""
     rows = {mark: first_rows(head, mark) for mark in SEPARATORS}
     marks = [mark for mark in SEPARATORS if _is_table(rows[mark], mark)]
+    if not marks:  # a short table may stand below a long preamble
+        tail = re.split(r"\n\s*\n", head.strip())[-1]
+        ends = {mark: first_rows(tail, mark) for mark in "\t;|,"}
+        marks = [m for m, end in ends.items() if len(end) > 2 and len(set(map(len, end))) == 1 and _is_table(end, m)]
     if len(marks) > 1:
         import clevercsv
 

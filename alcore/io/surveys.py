@@ -1,5 +1,6 @@
 """Survey tools write more than one header row."""
 
+import re
 from itertools import zip_longest
 
 import pandas as pd
@@ -19,6 +20,7 @@ def survey_header(rows: list[list[str]]) -> tuple[list[str], int] | None:
     if _QUALTRICS.intersection(zip(names, second, strict=False)):
         return names, 1
     respondents = names[0].lower().replace(" ", "").replace("_", "") == "respondentid"
+    respondents |= "" in names and bool(re.fullmatch(r"\d{10,12}", rows[-1][0])) and not any(map(str.isdigit, second))
     if (
         second[0]
         or not names[0]

@@ -41,6 +41,7 @@ SAVED_AGAIN: dict[str, str | bytes] = {
     "padded title": "Stock report,,\n,,\n" + PLAIN,
     "title with a comma": "Stock, 2024\n" + PLAIN.replace(",", ";"),
     "details": "Exported,2024-01-01\nBy,Ann\n\n" + PLAIN,
+    "long preamble": "Read this first\n" * 30 + "\n" + PLAIN,
     "comments": "# one, two, three\n# four\n" + PLAIN,
     "footer": PLAIN + ",,\nFigures are provisional,,\nand may change,,\n",
     "source": PLAIN + "Source: us,,\n",
@@ -109,14 +110,15 @@ def test_a_sparse_row_is_neither_title_nor_footer(text: str) -> None:
 
 
 def test_notes_name_every_line_left_out() -> None:
-    notes = read_table(b'Report\na,b,c\n1,"x\ny",2\n\n3,z,4\nTotal,,6\nSource: us\n').notes
+    table = read_table(b'Report\na,b,c\n1,"x\ny",2\n\n3,z,4\nTotal,,6\nSource: us\n')
+    notes = table.notes
+    assert 'Line 7, "Total 6", looks like a total' in table.warnings[0]
     for part in [
         "utf-8",
         "commas",
         "names are in line 2",
         "from line 3",
         "left out, at line 5.",
-        "Line 7 looks like",
     ]:
         assert any(part in note for note in notes), part
     assert 'Line 1, above the table, was left out: "Report"' in notes
@@ -159,6 +161,7 @@ def test_line_numbers_hold_across_blocks_with_and_without_quotes() -> None:
         ("a\né é é\n".encode() + b"\xe9\n", {}, "Line 3 is not valid utf-8"),
         ("имя\nИван\n".encode("cp1251"), {"encoding": "utf-8"}, "Line 1 is not valid utf-8"),
         (gzip.compress(PLAIN.encode())[:-9], {}, "gzip file is damaged"),
+        (b'```json\n[{"a": 1}]\n```', {}, "code fence"),
         (b"a\n1\n", {"encoding": "hex"}, "not a text encoding"),
         (b"a\n1\n", {"separator": "ab"}, "one character"),
         (b"a\n1\n", {"header": 0}, "header must be"),

@@ -15,6 +15,10 @@ DOUBTS = {
     "stray quote": ('id,text,n\n0,"a" b,1\n' + ROWS, "line 2 goes on", {"quotes": False}, 31),
     "units": ("id,text,n\nno.,,kg\n" + ROWS, "start the data at line 3", {"first_row": 3}, 30),
     "remark": ("text,label\nsee you at home,a\nwin a prize,b\nSource: us,\n", "footer to 1", {"footer": 1}, 2),
+    "total": ("id,text,n\n" + ROWS + "Total,,9\nSource: us\n", "footer to 2", {"footer": 2}, 30),
+    "ruled": ("id,text,n\n" + ROWS + "----------\nin,2\nout,3\n", "footer to 3", {"footer": 3}, 30),
+    "two tables": ("bank,sign,sum\n1,EUR,5\n\nid,text,n\n" + ROWS, "header to 4", {"header": 4}, 30),
+    "questions": ("Q1,Q2\nWhere?,Why?\nhere,so\nthere,thus\n", "second header", {"first_row": 3}, 2),
     "no header": ("0\n" + ROWS, 'Line 1, "0", starts', {"first_row": 1}, 31),
 }
 
