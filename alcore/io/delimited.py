@@ -1,29 +1,26 @@
-"""CSV, TSV and plain text: Arrow splits them, and ragged rows keep their place and their line number."""
+"""CSV, TSV and plain text: the separator and the quotes are settled, and rows keep their line numbers."""
 
-import io
 import re
 from codecs import BOM_UTF8
-from collections import defaultdict
 from statistics import mode
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
 from alcore.io.doubts import doubt_swallowed, why_not_one_column
 from alcore.io.guard import undo_guards
 from alcore.io.layout import lay_out
-from alcore.io.limits import MAX_COLUMNS, check_lines, check_shape
+from alcore.io.limits import check_lines, check_shape
 from alcore.io.quoting import QUOTED, count_lines, settle_quotes
 from alcore.io.reading import Reading
-from alcore.io.records import MARGIN, POOL, Records, joined
+from alcore.io.records import MARGIN, Records
 from alcore.io.separators import HEAD, SEPARATORS, first_rows, guess_separator
+from alcore.io.splitting import split
 
-_BLOCK = 2**24
+_BLOCK = 2**21
 
 
 def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
@@ -76,7 +73,7 @@ def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> 
     usual = max(mode(map(len, sample)), 1)
     check_shape(0, usual - MARGIN)
     # Arrow gives a blank line a whole row of cells, which must not multiply the file's size.
-    cells, places, widths = _split(data, mark, quotes, usual if usual * lines <= 4 * len(data) else 1)
+    cells, places, widths = split(data, mark, quotes, lines, usual if usual * lines <= 4 * len(data) else 1, _BLOCK)
     starts = np.arange(len(places)) + first_line
     if len(places) < lines:
         breaks = np.zeros(len(places), int)
@@ -91,52 +88,3 @@ def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> 
         reading.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
         doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, reading)
     return records
-
-
-def _split(data: bytes, mark: str, quotes: bool, width: int) -> tuple[list[pa.Array], np.ndarray, np.ndarray]:
-    """The cells, places and widths of `Records`. Rows of another width are put aside, and read with their like."""
-    aside: dict[int, io.BytesIO] = defaultdict(io.BytesIO)
-    numbers: dict[int, list[int]] = defaultdict(list)
-    count, refusals = 0, []
-
-    def put_aside(row: csv.InvalidRow) -> str:
-        nonlocal count
-        aside[row.actual_columns].write(row.text.encode() + b"\n")
-        numbers[row.actual_columns].append(row.number - 1)
-        try:
-            check_shape((count := count + bool(row.text.strip(mark + " \t"))) - MARGIN, row.actual_columns - MARGIN)
-        except InputError as error:  # Arrow would swallow it
-            refusals.append(error)
-        return "error" if refusals else "skip"
-
-    splitting = csv.ParseOptions(
-        delimiter=mark, quote_char=quotes and '"', newlines_in_values=quotes, ignore_empty_lines=False
-    )
-    splitting.invalid_row_handler = put_aside
-
-    def parse(text: bytes, width: int) -> list[pa.ChunkedArray]:
-        names = list(map(str, range(width)))
-        text = BOM_UTF8 + text if text.startswith(BOM_UTF8) or not text else text  # Arrow drops the first
-        block = _BLOCK
-        while any(text[end - 1 : end + 1] == b"\r\n" for end in range(block, len(text), block)):
-            block += 1  # Arrow loses the second half of a quoted line end that two blocks share
-        return csv.read_csv(
-            pa.BufferReader(text),
-            csv.ReadOptions(column_names=names, block_size=block, use_threads=False),
-            splitting,
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-            POOL,
-        ).columns
-
-    try:
-        parts = {width: parse(data or b"\n", width)}
-    except pa.ArrowInvalid as error:
-        too_long = InputError(f"A row is over the limit of {_BLOCK // 2**20} MB. Shorten it, or check its quotes.")
-        raise (refusals[0] if refusals else too_long) from error
-    widths = np.full(len(parts[width][0]) + sum(map(len, numbers.values())), width, np.int32)
-    for other in aside:
-        parts[other] = parse(aside[other].getvalue(), other)
-        widths[numbers[other]] = other
-    places = np.empty(len(widths), np.int32)
-    places[np.argsort(-widths, kind="stable")] = np.arange(len(widths))
-    return joined([parts[key] for key in sorted(parts, reverse=True)]), places, np.minimum(widths, MAX_COLUMNS + 1)

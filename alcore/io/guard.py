@@ -45,7 +45,7 @@ def _is_wrapped(cells: pa.Array) -> pa.Array:
 def _starting(cells: pa.Array, start: str, test: Callable[[pa.Array], pa.Array]) -> pa.Array | None:
     # A look at the first bytes spares nearly every column the slower search.
     _, offsets, text = cells.buffers()
-    firsts = np.frombuffer(text or b" ", np.uint8).take(np.frombuffer(offsets, np.int64, len(cells)), mode="clip")
+    firsts = np.frombuffer(text or b" ", np.uint8).take(np.frombuffer(offsets, np.int32, len(cells)), mode="clip")
     rows = np.flatnonzero(firsts == ord(start[0]))
     marked = np.zeros(len(cells), bool)
     marked[rows] = pc.and_(pc.starts_with(cells.take(rows), start), test(cells.take(rows)))

@@ -10,7 +10,7 @@ from alcore.io.doubts import doubt_above, doubt_footer, doubt_header, excerpt
 from alcore.io.limits import check_shape
 from alcore.io.margins import guess_footer, guess_start
 from alcore.io.reading import Reading
-from alcore.io.records import MARGIN, Records
+from alcore.io.records import MARGIN, Records, widened
 from alcore.io.surveys import survey_header
 from alcore.io.table import frame_of
 
@@ -106,4 +106,4 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
         notes.append(f"Empty, unnamed columns after column {width} were left out.")
     if len(short := lines[records.widths[body] < width]):
         notes.append(f"Blanks were added to {unit}s that have too few cells, at {unit} {listed(short)}.")
-    return frame_of([records.column(body, index) for index in range(width)], names[:width], notes)
+    return frame_of(list(widened(records.columns(body, range(width)))), names[:width], notes)

@@ -72,7 +72,7 @@ def _load(source: str | os.PathLike[str] | bytes | BinaryIO) -> tuple[bytes, str
             path = Path(source).expanduser()
             check_bytes(path.stat().st_size)
             with path.open("rb") as file:
-                return _load(file)
+                return (file.read(), path.name) if path.is_file() else _load(file)
         if source.seekable():
             source.seek(0)  # an upload is read again at every rerun of the page
         data = source.read(MAX_BYTES + 1)

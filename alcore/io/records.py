@@ -1,5 +1,6 @@
 """The rows of a text file or a sheet, before it is known which of them are the table."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,29 +36,39 @@ class Records:
 
     def column(self, rows: np.ndarray, index: int) -> pa.Array:
         """Blank where a row is too short."""
-        cells, places = (
-            self.cells[index] if index < len(self.cells) else pa.array([], "large_string"),
-            self.places[rows],
-        )
-        if len(rows) and places[-1] < len(cells) and (np.diff(places) == 1).all():
-            return cells.slice(places[0], len(rows))
-        return pc.take(cells, pa.array(places, mask=places >= len(cells)), memory_pool=POOL).fill_null("")
+        return next(self.columns(rows, [index]))
+
+    def columns(self, rows: np.ndarray, indexes: Iterable[int]) -> Iterator[pa.Array]:
+        places = self.places[rows]
+        unbroken = len(rows) and (np.diff(places) == 1).all()
+        for index in indexes:
+            cells = self.cells[index] if index < len(self.cells) else pa.array([], "string")
+            if unbroken and places[-1] < len(cells):
+                yield cells.slice(places[0], len(rows))
+            else:
+                yield pc.take(cells, pa.array(places, mask=places >= len(cells)), memory_pool=POOL).fill_null("")
 
     def texts(self, rows: np.ndarray | list[int]) -> list[list[str]]:
         widths = self.widths[rows]
-        columns = [self.column(np.asarray(rows), index).to_pylist() for index in range(widths.max(initial=0))]
+        columns = [column.to_pylist() for column in self.columns(np.asarray(rows), range(widths.max(initial=0)))]
         return [list(row[:width]) for row, width in zip(zip(*columns, strict=True), widths, strict=True)]
 
 
 def joined(parts: list[list[pa.ChunkedArray]]) -> list[pa.Array]:
     """The columns of `Records`, from parts that come widest first. It empties them, to save memory."""
-    columns, shared = [], dict[tuple[int, int], pa.Buffer]()
-    while parts[0]:
-        chunks = [chunk for part in parts if part for chunk in part.pop(0).chunks]
-        column = pc.cast(pa.concat_arrays(chunks, POOL), pa.large_string(), memory_pool=POOL)
-        _, offsets, text = column.buffers()
-        # Columns of digits, flags or codes of one length share their offsets, which take more room than the text.
-        if (lengths := np.asarray(pc.binary_length(column))).min() == lengths.max():
-            offsets = shared.setdefault((len(column), lengths[0]), offsets)
-        columns.append(pa.Array.from_buffers(column.type, len(column), [None, offsets, text]))
-    return columns
+    return [
+        pa.concat_arrays([chunk for part in parts if part for chunk in part.pop(0).chunks], POOL)
+        for _ in range(len(parts[0]))
+    ]
+
+
+def widened(columns: Iterable[pa.Array]) -> Iterator[pa.Array]:
+    """With the 64-bit offsets of pandas. Columns of digits or codes of one length share theirs, to save room."""
+    shared: dict[int, pa.Buffer] = {}
+    for column in columns:
+        ends = np.frombuffer(column.buffers()[1], np.int32, len(column) + 1, 4 * column.offset)
+        offsets, size = pa.py_buffer(np.subtract(ends, ends[0], dtype=np.int64)), int(ends[-1] - ends[0])
+        if size % len(column) == 0 and (np.diff(ends) == size // len(column)).all():
+            offsets = shared.setdefault(size, offsets)
+        text = column.buffers()[2].slice(ends[0], size)
+        yield pa.Array.from_buffers(pa.large_string(), len(column), [None, offsets, text])

@@ -147,3 +147,36 @@ def test_running_out_of_memory_is_explained(monkeypatch):
     monkeypatch.setattr(np, "zeros", exhausted)
     with pytest.raises(InputError, match="not enough memory for 1 features of 2 rows"):
         encoder.transform(frame)
+
+
+def test_a_long_document_fits_a_csv_row():
+    assert len(read_table(b"a,b\n1," + b"word " * 2_000_000 + b"\n2,x\n").frame["b"][0]) == 10_000_000
+
+
+CAPPED = """
+import resource
+from alcore import InputError, read_table
+data = b",".join(b"c%d" % n for n in range(500)) + b"\\n" + (b"1," * 499 + b"2\\n") * 20_000
+read_table(data[:9000])
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for room in (40, 400):
+    resource.setrlimit(resource.RLIMIT_AS, (used + room * 2**20, used + 2**30))
+    try:
+        print(read_table(data).frame.shape)
+    except InputError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems do not hold a process to a memory cap.")
+def test_under_a_memory_cap_a_wide_table_is_read_or_refused():
+    tight, roomy = subprocess.run(
+        [sys.executable, "-c", CAPPED], check=True, stdout=subprocess.PIPE
+    ).stdout.splitlines()
+    assert b"not enough memory" in tight
+    assert roomy == b"(20000, 500)"
+
+
+def test_columns_of_digits_share_their_offsets():
+    frame = read_table(b"first,second\n" + b"1,2\n" * 9).frame
+    assert len({pa.array(frame[name]).buffers()[1].address for name in frame}) == 1
