@@ -23,7 +23,6 @@ class FileFormat(NamedTuple):
     read: Callable[[bytes, Reading], pd.DataFrame]
     suffixes: str = ""  # only for finding tables in a folder
     text: bool = True  # if so, `start` and `read` see it in UTF-8
-    tagged: bool = False
 
 
 def _refuse(message: str, data: bytes, reading: Reading) -> NoReturn:
@@ -43,11 +42,11 @@ FORMATS = {
     "other JSON": FileFormat(
         rb'\s*(((```|//).*\s+)+(\[\s*)?\{\s*"|\[\s*(\]\s*\Z|"|\[\s*["\d]))', partial(_refuse, _JSON)
     ),
-    "RIS": FileFormat(_PREAMBLE + rb"TY  - ", partial(read_references, RisParser), ".ris", tagged=True),
+    "RIS": FileFormat(_PREAMBLE + rb"TY  - ", partial(read_references, RisParser), ".ris"),
     "Web of Science": FileFormat(
-        rb"\s*(FN .*\s+VR .*\s+)?PT [A-Z]\s*[\r\n][A-Z]{2} ", partial(read_references, WokParser), ".ciw", tagged=True
+        rb"\s*(FN .*\s+VR .*\s+)?PT [A-Z]\s*[\r\n][A-Z]{2} ", partial(read_references, WokParser), ".ciw"
     ),
-    "PubMed": FileFormat(rb"\s*PMID- ", partial(read_references, PubMed), ".nbib", tagged=True),
+    "PubMed": FileFormat(rb"\s*PMID- ", partial(read_references, PubMed), ".nbib"),
     "BibTeX": FileFormat(_PREAMBLE + rb"@\w+\s*\{[^\s,]*,\s*\w+\s*=", partial(_refuse, _BIBTEX)),
     "markup": FileFormat(
         rb"(?i)\s*(<(\?xml|!doctype|html|head|meta|style|table)\b|(?s:<.*<t[dh][ >])|MIME-Version:)",
@@ -58,8 +57,8 @@ FORMATS = {
 SUFFIXES = {suffix for entry in FORMATS.values() for suffix in entry.suffixes.split()}
 
 
-def read_file(data: bytes, reading: Reading) -> tuple[pd.DataFrame, bool]:
-    """The table, and whether its format is tagged. Text with a separator given is always CSV."""
+def read_file(data: bytes, reading: Reading) -> pd.DataFrame:
+    """Text with a separator given is always CSV."""
     if not (data := unpack(data, reading.notes)):
         raise InputError("The file is empty. Choose one that holds a table.")
     found = next((entry for entry in FORMATS.values() if not entry.text and re.match(entry.start, data)), None)
@@ -67,4 +66,4 @@ def read_file(data: bytes, reading: Reading) -> tuple[pd.DataFrame, bool]:
         data = to_utf8(data, reading)
         head = data[:8192].removeprefix(b"\xef\xbb\xbf") if reading.separator is None else b""
         found = next(entry for entry in FORMATS.values() if entry.text and re.match(entry.start, head))
-    return found.read(data, reading), found.tagged
+    return found.read(data, reading)

@@ -50,11 +50,11 @@ def read_table(
             frame = _filled(read_dataframe(source, reading.notes))
             return Table(frame, reading.notes, name or "table", write_table(frame, "parquet"), {}, [])
         data, found_name = _load(source)
-        frame, tagged = read_file(data, reading)
+        frame = read_file(data, reading)
     except UnicodeError as error:
         raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
     name = name or found_name
-    return Table(_filled(frame), reading.notes, name, data, reading.options, reading.sheets, reading.doubts, tagged)
+    return Table(_filled(frame), reading.notes, name, data, reading.options, reading.sheets, reading.doubts)
 
 
 def _check_number(option: str, value: object, least: int, others: tuple[object, ...]) -> None:

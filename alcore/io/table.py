@@ -24,7 +24,6 @@ class Table:
     options: dict[str, Any]
     sheets: list[str]  # empty unless the file is a workbook
     doubts: dict[str, str] = field(default_factory=dict)  # warnings about the reading, and the argument that mends each
-    tagged: bool = False  # a file of references, in which everything is text
 
     @cached_property
     def kinds(self) -> dict[str, str]:
@@ -40,11 +39,6 @@ class Table:
     def stem(self) -> str:
         """The name without the endings that say its format: `sales.2024.csv.gz` gives `sales.2024`."""
         return re.sub(r"(?i)(?<=.)(\.[a-z][a-z0-9]{1,6})?(\.gz|\.zip)?$", "", self.name, count=1)
-
-    @property
-    def typed(self) -> bool:
-        """Whether its numbers were stored as numbers, and so have a point whatever the user's language."""
-        return "separator" not in self.options and not self.tagged
 
 
 def frame_of(columns: list[pa.Array], names: list[str], notes: list[str]) -> pd.DataFrame:
