@@ -7,8 +7,10 @@ import re
 import struct
 import zipfile
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import filterfalse, islice
+from typing import Any
 
 import pyarrow as pa
 
@@ -20,13 +22,18 @@ from alcore.io.reading import Reading
 
 NOT_A_TABLE = "This file is not a table that can be read. Save it as CSV, xlsx, Parquet or JSON."
 # Offered every encoding it knows, chardet takes a small file for a rare one.
-ENCODINGS = [
-    *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
-    *("mac_roman", "cp850", "iso8859-2", "koi8-r", "cp866", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
-]
+ENCODINGS = {
+    **{"utf-8": "Unicode", "utf-16": "Unicode", "cp1252": "Western European", "cp1250": "Central European"},
+    **{"cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic"},
+    **{"cp1257": "Baltic", "cp874": "Thai", "cp932": "Japanese", "euc_jis_2004": "Japanese", "cp949": "Korean"},
+    **{"gb18030": "Simplified Chinese", "big5hkscs": "Traditional Chinese", "mac_roman": "Western, Mac"},
+    **{"cp850": "Western, DOS", "iso8859-2": "Central European", "koi8-r": "Cyrillic", "cp866": "Cyrillic, DOS"},
+}
 _UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_ABOUT = r"(?i)(readme|licen[cs]e)[^/.]*(\.txt)?$|\.(pdf|md|rst|html)$"
 _SAMPLE = 200_000
 _HEAD_START = 0.015  # a lone £ or é fits many encodings, and cp1252 is much the commonest
+_FAINT, _WEAK = 0.005, 0.1  # as chardet's confidence, which is about 0.2 for a page of ordinary text
 
 
 def unpack(data: bytes, notes: list[str]) -> bytes:
@@ -51,7 +58,7 @@ def _unzip(archive: zipfile.ZipFile, notes: list[str]) -> bytes | None:
     if {"[Content_Types].xml", "xl/workbook.xml", "META-INF/manifest.xml", "mimetype"} & set(archive.namelist()):
         return None
     files = [name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX/)|/$", name)]
-    tables = [name for name in files if not re.search(r"(?i)(readme|licen[cs]e)[^/]*$|\.(pdf|md)$", name)] or files
+    tables = [name for name in files if not re.search(_ABOUT, name)] or files
     if len(tables) != 1:
         raise InputError(f"The zip archive holds {len(files)} files ({listed(files, 5)}). Unpack it, and choose one.")
     member = archive.getinfo(tables[0])
@@ -69,7 +76,7 @@ def open_text(data: bytes, encoding: str = "utf-8") -> io.TextIOWrapper:
 
 def to_utf8(data: bytes, reading: Reading) -> bytes:
     """The text in UTF-8, from the encoding given or else a guess."""
-    chosen = reading.options["encoding"] = reading.encoding or _guess(data)
+    chosen = reading.options["encoding"] = reading.encoding or _guess(data, reading.doubts)
     try:
         if chosen not in ("utf-8", "utf-8-sig") or not _is_utf8(data):
             data = data.decode(chosen).encode()
@@ -95,7 +102,7 @@ def _is_utf8(data: bytes) -> bool:
     return False
 
 
-def _guess(data: bytes) -> str:
+def _guess(data: bytes, doubts: dict[str, str]) -> str:
     import chardet
 
     sample = data[:_SAMPLE]
@@ -103,11 +110,34 @@ def _guess(data: bytes) -> str:
     if not data.isascii() and b"\0" not in sample:
         lines = islice(filterfalse(str.isascii, open_text(data, "latin-1")), 1000)
         cells = filterfalse(str.isascii, re.split(r'[,;"\t\r\n]', "".join(lines)))
-        sample = "\n".join([*cells, ""]).encode("latin-1")
+        sample = "\n".join([*dict.fromkeys(cells), ""]).encode("latin-1")
     sample = sample if b"\0" in sample else sample.translate(None, b"\x1a\x1b")  # DOS's last byte, and colour codes
-    offered = ENCODINGS + _UNICODE
+    offered = [*ENCODINGS, *_UNICODE]
     found = chardet.detect_all(sample, True, max_bytes=_SAMPLE, include_encodings=offered, compat_names=False)
     best = max(found, key=lambda one: one["confidence"] + _HEAD_START * (one["encoding"] == "cp1252"))
     if not best["encoding"]:
         raise InputError(f"{NOT_A_TABLE} If it is text after all, choose its encoding.")
-    return codecs.lookup(best["encoding"]).name.replace("ascii", "utf-8")
+    chosen, unicode = codecs.lookup(best["encoding"]).name.replace("ascii", "utf-8"), sample.decode(errors="replace")
+    # One letter cut in half makes chardet rule UTF-8 out, which would garble all the others.
+    if not chosen.startswith("utf") and len(re.findall(r"[^\0-\x7f\ufffd]", unicode)) > 4 * unicode.count("\ufffd"):
+        return "utf-8"
+    if not chosen.startswith("utf") and (cells := _doubtful_cells(sample, chosen, best["confidence"], found[0])):
+        shown = ", ".join(f'"{cell}"' for cell in cells[:3])
+        doubts[
+            f"The encoding is unclear. Read as {chosen}, the file holds {shown}. "
+            "If that looks wrong, choose another encoding, or save the file as UTF-8."
+        ] = "encoding"
+    return chosen
+
+
+def _doubtful_cells(sample: bytes, chosen: str, confidence: float, favourite: Mapping[str, Any]) -> list[str]:
+    """Cells with letters that may be wrong: chardet has no idea, or a close rival reads them otherwise."""
+    cells = set(sample.decode(chosen, "replace").splitlines())
+    rival = "cp1252" if chosen != "cp1252" and confidence < _WEAK else chosen
+    if favourite["confidence"] > confidence + _FAINT:
+        rival = favourite["encoding"]
+    if confidence >= _FAINT:
+        cells -= set(sample.decode(rival or chosen, "replace").splitlines())
+    return sorted(
+        cell[:40] for cell in cells if re.search(r"[^\W\0-\x7f]" if chosen == "cp1252" else r"[^\0-\x7f]", cell)
+    )

@@ -12,6 +12,7 @@ from alcore.io.records import Records
 from alcore.io.separators import SEPARATORS
 
 _TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum|summe|gesamt|(closing|ending) balance|合计|合計):?\s*")
+_NAME = re.compile(r"(?i)[?？:]\s*$|^(\w+[ _])?(id|text|label|class|category|name|title|comment|review|message)s?$")
 
 
 def excerpt(records: Records, row: int) -> str:
@@ -27,11 +28,28 @@ def doubt_above(records: Records, rows: np.ndarray, named: bool, reading: Readin
     """`rows` end with the table's first. With no header, or with several cells, what stands above may be data."""
     *above, first = records.texts(rows)
     filled = np.array([sum(map(bool, row)) for row in above if row[0][:1] not in "#`" or len(row) == len(first)])
-    if (len(filled) and not named) or (filled > 2).sum() > 1 or (filled > 1).sum() > 15:
+    # A line that starts with # may be a row, or the true header, if it is as full as the one below.
+    twin = all(above[-1]) and len(above[-1]) == len(first) and above[-1][0][0] == "#" and rows[-1] - rows[-2] == 1
+    if twin or (len(filled) and not named) or (filled > 2).sum() > 1 or (filled > 1).sum() > 15:
         reading.doubts[
             f"{_quoted(records, rows[0])} starts a part above the table that was left out, and may be data. "
             f"To keep it, set the {'header' if named else 'first line of data'}."
         ] = "header" if named else "first_row"
+
+
+def doubt_names(records: Records, rows: np.ndarray, reading: Reading) -> None:
+    """With nothing but text, the first row is taken for the header. One that reads like a message may be data."""
+    names = records.texts(rows[:1])[0]
+    if len(names) > 3 or any(map(_NAME.search, names)):
+        return
+    phrase = r"(\S+ ){3}|[\u3040-\u9fff]{5}" + (r"|^[a-z]+ [a-z]" if len(names) == 1 else "")
+    usual = [np.median([len(cell) for cell in records.column(rows[:200], at).to_pylist()]) for at in range(len(names))]
+    alike = any(re.search(phrase, name) and 2 * len(name) > length for name, length in zip(names, usual, strict=True))
+    if alike and names_columns(records, rows) is None:
+        reading.doubts[
+            f"{_quoted(records, rows[0])} was taken for the column names, but may be data. "
+            "To keep it as a row, say that the file has no header."
+        ] = "header"
 
 
 def doubt_header(records: Records, body: np.ndarray, names: list[str], reading: Reading) -> None:

@@ -29,7 +29,7 @@ def _refuse(message: str, data: bytes, reading: Reading) -> NoReturn:
     raise InputError(message)
 
 
-_PREAMBLE = rb"(?:[^\r\n]*+[\r\n]++){0,12}?"
+_PREAMBLE = rb'(?:(?:[^"\r\n]|"[^"\r\n]*+")*+[\r\n]++){0,12}?'  # a quote left open starts a CSV cell
 _MARKUP = "This is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as xlsx or CSV."
 _JSON = 'JSON must be a list of objects, like [{"text": "hello"}], with no comment or code fence above it.'
 _BIBTEX = "This is a BibTeX file, which cannot be read. Export the references as RIS or CSV."

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
-from alcore.io.doubts import doubt_above, doubt_footer, doubt_header, excerpt
+from alcore.io.doubts import doubt_above, doubt_footer, doubt_header, doubt_names, excerpt
 from alcore.io.limits import check_shape
 from alcore.io.margins import guess_footer, guess_start
 from alcore.io.reading import Reading
@@ -34,6 +34,8 @@ def lay_out(records: Records, reading: Reading) -> pd.DataFrame:
             if named
             else f"There seems to be no header, so the first {unit} of the table was read as data."
         )
+        if named and not settled:
+            doubt_names(records, rows[start:], reading)
         if start and not first_row:
             doubt_above(records, rows[: start + 1], named, reading)
             first_row = None if named else int(lines[rows[start]])

@@ -113,6 +113,7 @@ def guess_footer(records: Records, rows: np.ndarray) -> tuple[int, int]:
     terse = end and np.median(words[:end]) <= 2
     # One empty column may be the label that is still to come. A row that leaves several empty is unlike the rest.
     solid = end and np.median([sum(map(bool, row[1:])) for row in records.texts(rows[:end])]) > 2
+    figures = solid and _types(pa.array(records.texts(rows[end - 1 : end])[0])).astype(bool).mean() > 0.5
     maybe = 0
     for at in range(max(end, 1), len(rows)):
         gap = rows[at] - rows[at - 1] > 1 and (np.diff(rows[:at]) == 1).all()
@@ -122,7 +123,9 @@ def guess_footer(records: Records, rows: np.ndarray) -> tuple[int, int]:
         unlike = end and (typed or (solid and terse))
         if types[at + 1 :].any() and not remark:
             continue
-        if texts[at] == "```" or (remark and (unlike or (solid and gap) or (short and terse))):
+        # In a column of phrases, "Note: call me" is one more, unless a blank line sets it apart.
+        apart = typed or gap or figures or words[:at].max() < 2
+        if texts[at] == "```" or (remark and apart and (unlike or (solid and gap) or (short and terse))):
             return len(rows) - at, 0
         if wordy and unlike and (gap or (typed and texts[at][0] in "#*")):
             return len(rows) - at, 0

@@ -20,7 +20,9 @@ def survey_header(rows: list[list[str]]) -> tuple[list[str], int] | None:
     if _QUALTRICS.intersection(zip(names, second, strict=False)):
         return names, 1
     respondents = names[0].lower().replace(" ", "").replace("_", "") == "respondentid"
-    respondents |= "" in names and bool(re.fullmatch(r"\d{10,12}", rows[-1][0])) and not any(map(str.isdigit, second))
+    numbered = bool(re.fullmatch(r"\d{10,12}", rows[-1][0])) and not any(map(str.isdigit, second))
+    # One sign alone also fits a first answer whose id is blank.
+    respondents = respondents + numbered + ("" in names or not _SURVEYMONKEY.isdisjoint(second)) > 1
     if (
         second[0]
         or not names[0]

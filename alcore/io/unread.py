@@ -11,7 +11,7 @@ from alcore.features.values import is_missing, to_numbers
 
 _YEAR = r"(19|20)\d\d"
 _DATE = rf"^(\pL+,? )?(\d\d?\W+(\d\d?|\pL+( \pL+){{0,2}})\W+{_YEAR}|{_YEAR}\D{{1,2}}\d\d?\D{{1,2}}\d\d?)(\D.{{0,24}})?$"
-_AMOUNT = r"^(\pL{1,4}\.? |[^\pL\d]{1,3})?\d[\d.,' ]*[.,]\d\d?( ?\D{1,8})?$"
+_AMOUNT = r"^(\pL{1,4}\.? |[^\pL\d]{1,3})?\d([\d,' ]*\.|[\d.' ]*,)\d\d?( ?\D{1,8})?$"
 
 
 def unread_columns(frame: pd.DataFrame, kinds: Mapping[str, str]) -> Iterator[str]:

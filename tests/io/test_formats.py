@@ -64,7 +64,18 @@ def test_ragged_and_quoted_rows_are_split_as_the_csv_module_does(separator, monk
         ]
 
 
+def test_a_phrase_that_repeats_does_not_hide_its_encoding():
+    assert rows(("n,text\n" + "1,配達が遅れました\n" * 30).encode("cp932"))[0][1] == "配達が遅れました"
+
+
+def test_a_letter_cut_in_half_does_not_garble_the_rest():
+    with pytest.raises(InputError, match="Line 22 is not valid utf-8"):
+        read_table(("n,text\n" + "1,the 快递太慢了\n" * 20 + "2,快递").encode()[:-1] + b"\n3,x\n")
+
+
 def test_a_zip_of_one_table():
+    with pytest.raises(InputError, match="2 files"):
+        read_table(zipped({"licences.csv": "a\n1", "notes.txt": "about\nthis"}))
     workbook = write_table(pd.DataFrame({"a": ["1"]}), "xlsx")
     assert rows(zipped({"d/t.xlsx": workbook, "__MACOSX/._t": "x", "README.txt": "x", "d/": ""})) == [["1"]]
     with pytest.raises(InputError, match=r"2 files \(a.csv, b.csv\)"):

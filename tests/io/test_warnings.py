@@ -1,5 +1,6 @@
 """Doubt is loud, its remedy works, and a data row is never left out on a guess."""
 
+import io
 from pathlib import Path
 
 import pandas as pd
@@ -83,3 +84,62 @@ def test_kinds_are_guessed_only_when_asked_for():
     table = read_table(b"day,n\n2024-01-31,1.5\n2024-02-01,2\n")
     assert "kinds" not in vars(table)
     assert table.kinds == Table(table.frame, [], "t", b"", {}, []).kinds == {"day": "date", "n": "number"}
+
+
+@pytest.mark.parametrize("last", ["Note: call me back", "Copyright claim on my video", "3 records were missing"])
+@pytest.mark.parametrize("end", [",,,,", ""])
+def test_a_remark_among_short_phrases_is_kept_and_pointed_out(last, end):
+    table = read_table(
+        ("text,city,n,day,label\n" + "good,Rome,4,Mon,a\nvery bad,Oslo,1,Tue,b\n" * 6 + last + end).encode()
+    )
+    assert (table.frame["text"].iloc[-1], list(table.doubts.values())) == (last, ["footer"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the parcel was late again,delivery\nI was charged twice,billing\nit crashes,app\n",
+        "great product\nawful service\nwould buy again\n",
+        "快递太慢了\n质量很好\n不想再买了\n",
+        "# 1 fan of this\n#blessed\nwhat a day\n",
+        "# text,label\ngood,a\nbad,b\nfine,c\n",
+    ],
+)
+def test_a_first_row_that_may_be_data_is_not_taken_in_silence(text):
+    assert list(read_table(text.encode()).doubts.values()) == ["header"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tell us about your visit,label\nit was a fine day,a\nnever again,b\n",
+        "Where?,What did you think of it?\nRome,it was a fine day\nOslo,never again\n",
+        "客户反馈内容\n快递太慢了等了两个星期才到货\n质量很好下次还会再来买这家的\n",
+        "review text\nit was a fine day\nnever again\n",
+        "ip,version\n" + "".join(f"10.0.{n}.{n},{n % 9}.{n % 7}.{n}\n" for n in range(60)),
+        "respondent_id,text,label\n,my id was lost,a\n2,hello there,b\n3,fine,a\n",
+        'id,text\n1,"see\nTY  - JOUR"\n2,x\n',
+    ],
+)
+def test_a_clean_table_that_looks_like_something_else(text):
+    table, plain = read_table(text.encode()), pd.read_csv(io.StringIO(text))
+    assert (list(table.frame), len(table.frame), table.warnings) == (list(plain), len(plain), [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cells"),
+    [("cp1250", "Łódź\nKraków\nGdańsk"), ("cp1254", "İzmir\nMuğla"), ("euc_jp", "配達が遅れました")],
+)
+def test_an_unclear_encoding_is_shown_with_a_sample(encoding, cells):
+    data = f"place\n{cells}\n".encode(encoding)
+    table = read_table(data)
+    assert list(table.doubts.values()) == ["encoding"]
+    assert any(cell in table.warnings[0] for cell in table.frame["place"])
+    assert (
+        read_table(data, encoding=encoding).warnings == read_table("name\nJosé\nMüller".encode("cp1252")).warnings == []
+    )
+
+
+def test_a_note_below_figures_is_left_out_and_a_lone_pound_sign_is_no_doubt():
+    table = read_table("state,pay (£),men,women\nNew York,1,2,3\nOhio,4,5,6\nNote: rounded,,,\n".encode("cp1252"))
+    assert (len(table.frame), table.warnings) == (2, [])
