@@ -12,6 +12,7 @@ from alcore.io.table import Table
 from pages.ui.text import hint, plain
 
 SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " ", "None: one column": ""}
+_ENCODINGS = {f"{script} ({name})": name for name, script in ENCODINGS.items()}
 _QUOTES = ["enclose cells", "are ordinary text"]
 _NUMBERS = {
     "header": "Header line (0 for none)",
@@ -73,20 +74,22 @@ def _warning(text: str, identity: str, name: str, sheets: list[str]) -> None:
 
 
 def _field(identity: str, name: str, sheets: list[str]) -> None:
-    guessed: dict[str, Any] = {"key": f"{identity} {name}", "placeholder": "guessed", "width": 190}
+    width = 280 if name == "encoding" else 190
+    guessed: dict[str, Any] = {"key": f"{identity} {name}", "placeholder": "guessed", "width": width}
     if name == "verbatim":
         st.checkbox('Keep apostrophes before formulas, and ="…"', key=guessed["key"])
     elif name in _NUMBERS:
         st.number_input(_NUMBERS[name], int(name == "first_row"), value=None, **guessed)
     else:
-        choices = {"sheet": sheets, "separator": list(SEPARATORS), "encoding": ENCODINGS, "quotes": _QUOTES}[name]
+        choices = {"sheet": sheets, "separator": [*SEPARATORS], "encoding": [*_ENCODINGS], "quotes": _QUOTES}[name]
         st.selectbox(name.title(), choices, None, accept_new_options=name in ("separator", "encoding"), **guessed)
 
 
 def _arguments(options: dict[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in options.items() if value is not None and value is not False}
-    if "separator" in given:
-        given["separator"] = SEPARATORS.get(given["separator"], given["separator"])
+    for name, choices in [("separator", SEPARATORS), ("encoding", _ENCODINGS)]:
+        if name in given:
+            given[name] = choices.get(given[name], given[name])
     if "quotes" in given:
         given["quotes"] = given["quotes"] == _QUOTES[0]
     if given.get("header") == 0:
