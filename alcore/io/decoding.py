@@ -121,8 +121,8 @@ def _guess(data: bytes, doubts: dict[str, str]) -> str:
     # One letter cut in half makes chardet rule UTF-8 out, which would garble all the others.
     if not chosen.startswith("utf") and len(re.findall(r"[^\0-\x7f\ufffd]", unicode)) > 4 * unicode.count("\ufffd"):
         return "utf-8"
-    if not chosen.startswith("utf") and (cells := _doubtful_cells(sample, chosen, best["confidence"], found[0])):
-        shown = ", ".join(f'"{cell}"' for cell in cells[:3])
+    if not chosen.startswith("utf") and (odd := _doubtful_cells(sample, chosen, best["confidence"], found[0])):
+        shown = ", ".join(f'"{cell}"' for cell in odd[:3])
         doubts[
             f"The encoding is unclear. Read as {chosen}, the file holds {shown}. "
             "If that looks wrong, choose another encoding, or save the file as UTF-8."

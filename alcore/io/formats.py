@@ -40,7 +40,8 @@ FORMATS = {
     "document": FileFormat(rb"%PDF|\x89PNG", partial(_refuse, NOT_A_TABLE), text=False),
     "JSON": FileFormat(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:', read_json, ".json .jsonl"),
     "other JSON": FileFormat(
-        rb'\s*(((```|//).*\s+)+(\[\s*)?\{\s*"|\[\s*(\]\s*\Z|"|\[\s*["\d]))', partial(_refuse, _JSON)
+        rb'\s*(((```|//).*\s+)+(\[\s*)?\{\s*"|\[\s*(\]\s*\Z|"(\\.|[^"\\])*+"\s*(,|\]?\s*\Z)|\[\s*["\d]))',
+        partial(_refuse, _JSON),
     ),
     "RIS": FileFormat(_PREAMBLE + rb"TY  - ", partial(read_references, RisParser), ".ris"),
     "Web of Science": FileFormat(

@@ -114,7 +114,8 @@ def _wrapped(text: io.TextIOWrapper, reading: Reading) -> list[dict[str, Any]]:
     check_lines(whole.count("\n"))
     try:
         written, numeric = _AS_WRITTEN.decode(whole), json.loads(whole)
-        lists = dict(_lists(written))
+        # Beside a text, a list is that row's annotations.
+        lists = {} if isinstance(written.get("text"), str) else dict(_lists(written))
         if not lists:
             if 2 * sum(isinstance(value, list | dict) for value in written.values()) > len(written):
                 doubt = "The file is one JSON object, and became one row. For more, save it as a list of objects."

@@ -23,11 +23,7 @@ def survey_header(rows: list[list[str]]) -> tuple[list[str], int] | None:
     numbered = bool(re.fullmatch(r"\d{10,12}", rows[-1][0])) and not any(map(str.isdigit, second))
     # One sign alone also fits a first answer whose id is blank.
     respondents = respondents + numbered + ("" in names or not _SURVEYMONKEY.isdisjoint(second)) > 1
-    if (
-        second[0]
-        or not names[0]
-        or not (respondents or "Open-Ended Response" in second or second.count("Response") > 1)
-    ):
+    if second[0] or not names[0] or not (respondents or "Open-Ended Response" in second):
         return None
     # A question stands above the first of its columns, and each choice below.
     pairs = list(zip_longest(names, second, fillvalue=""))

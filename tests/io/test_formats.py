@@ -193,3 +193,11 @@ def test_a_zip_is_measured_before_it_is_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="limit of 1 MB"):
         read_table(zipped({"a.csv": "1\n" * 2**20}))
+
+
+def test_rows_that_resemble_another_format_stay_rows():
+    assert rows('{"text": "hi", "spans": [{"a": 1}]}\n') == [["hi", '[{"a": 1}]']]
+    assert rows('["x"] is my tag\nand this is not\n')[0] == ['["x"] is my tag']
+    assert len(rows("id,sent,got\n,Response,Response\n2,Request,Response\n3,Request,Request\n")) == 3
+    with pytest.raises(InputError, match="list of objects"):
+        rows('["a", "b"]')
