@@ -117,7 +117,7 @@ def guess_footer(records: Records, rows: np.ndarray) -> tuple[int, int]:
     maybe = 0
     for at in range(max(end, 1), len(rows)):
         gap = rows[at] - rows[at - 1] > 1 and (np.diff(rows[:at]) == 1).all()
-        short = records.widths[rows[at]] < records.widths[rows[:at]].min()
+        short = records.widths[rows[at]] < records.widths[rows[:at]].min() - 1
         remark = _REMARK.match(texts[at]) and not any(map(_REMARK.match, texts[:at]))
         wordy = not types[at] and words[at] > words[:at].max() + (0 if typed else 2)
         unlike = end and (typed or (solid and terse))

@@ -102,6 +102,7 @@ def test_awkward_tables(text: str, expected: list[list[str]]) -> None:
         "text,label\nsee you at home,ok\n\ncall me when you can,\n",
         "tag,label\n#one,a\n#two,b\n#three,\n",
         "city,size\nYork,1\nBath,2\nNew York,\n",
+        "word,label\ncat,pet\nowl,wild\nNote: ask Ann\n",
     ],
 )
 def test_a_sparse_row_is_neither_title_nor_footer(text: str) -> None:
