@@ -1,28 +1,26 @@
-"""CSV, TSV and plain text: Arrow splits them, and ragged rows keep their place and their line number."""
+"""CSV, TSV and plain text: the separator and the quotes are settled, and rows keep their line numbers."""
 
-import io
 import re
 from codecs import BOM_UTF8
-from collections import defaultdict
 from statistics import mode
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from alcore.errors import InputError
 from alcore.features.cells import listed
+from alcore.io.doubts import doubt_swallowed, why_not_one_column
 from alcore.io.guard import undo_guards
 from alcore.io.layout import lay_out
-from alcore.io.limits import MAX_COLUMNS, check_lines, check_shape
+from alcore.io.limits import check_lines, check_shape
 from alcore.io.quoting import QUOTED, count_lines, settle_quotes
 from alcore.io.reading import Reading
-from alcore.io.records import MARGIN, POOL, Records, joined
+from alcore.io.records import MARGIN, Records
 from alcore.io.separators import HEAD, SEPARATORS, first_rows, guess_separator
+from alcore.io.splitting import split
 
-_BLOCK = 2**24
+_BLOCK = 2**21
 
 
 def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
@@ -41,7 +39,7 @@ def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
     separator = "\t" if separator in ("\\t", "tab") else separator
     if not re.fullmatch(r'([^"\r\n] ?)?', separator):
         raise InputError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
-    data = data.removeprefix(BOM_UTF8)
+    data = data.removeprefix(BOM_UTF8).removesuffix(b"\x1a")  # DOS ends a file with this
     if declared:
         reading.notes.append("Line 1 names the separator, and was left out.")
         data = data[len(declared[0].encode()) :]
@@ -50,21 +48,9 @@ def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
     if not reading.verbatim:
         records.cells = undo_guards(records.cells, exported, reading.notes)
     frame = lay_out(records, reading)
-    if reading.separator is None and not separator and (doubt := _why_not_one_column(frame.iloc[:300, 0], head)):
+    if reading.separator is None and not separator and (doubt := why_not_one_column(frame.iloc[:300, 0], head)):
         reading.doubts[f"Each line was read as one cell, but {doubt}"] = "separator"
     return frame
-
-
-def _why_not_one_column(cells: pd.Series, head: str) -> str:
-    for mark in "\t;|,^~¦:":
-        counts = cells.str.count(re.escape(mark) + r"(?:[^ \d/]|\d\d\d\d)" if mark in ",:" else re.escape(mark))
-        if (counts > 0).mean() > 0.6 and (counts == mode(counts)).mean() > 0.5:
-            return f"most hold {SEPARATORS.get(mark, repr(mark))}. If the file has columns, choose their separator."
-    if cells.str.contains(r"\S {2,}\S").mean() > 0.6:
-        return "the lines seem to be columns lined up with spaces. Choose Space as the separator, or save it as CSV."
-    if cells.str.contains(r"^\s*(?:[<{}\[]|%\w |[\w-]+ ?[:=-] )").mean() > 0.6 or re.search(r"\w\n {3,}\w", head):
-        return "the lines seem to be parts of longer records. If so, save the file as CSV, with one record a row."
-    return ""
 
 
 def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> Records:
@@ -87,7 +73,7 @@ def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> 
     usual = max(mode(map(len, sample)), 1)
     check_shape(0, usual - MARGIN)
     # Arrow gives a blank line a whole row of cells, which must not multiply the file's size.
-    cells, places, widths = _split(data, mark, quotes, usual if usual * lines <= 4 * len(data) else 1)
+    cells, places, widths = split(data, mark, quotes, lines, usual if usual * lines <= 4 * len(data) else 1, _BLOCK)
     starts = np.arange(len(places)) + first_line
     if len(places) < lines:
         breaks = np.zeros(len(places), int)
@@ -100,69 +86,5 @@ def _records(data: bytes, separator: str, first_line: int, reading: Reading) -> 
     records = Records(cells, places, np.full(len(places), len(cells) + 1) if padded else widths, starts, "line")
     if len(places) < lines and len(spanning := np.flatnonzero(breaks)):
         reading.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
-        _doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, reading)
+        doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, reading)
     return records
-
-
-def _split(data: bytes, mark: str, quotes: bool, width: int) -> tuple[list[pa.Array], np.ndarray, np.ndarray]:
-    """The cells, places and widths of `Records`. Rows of another width are put aside, and read with their like."""
-    aside: dict[int, io.BytesIO] = defaultdict(io.BytesIO)
-    numbers: dict[int, list[int]] = defaultdict(list)
-    count, refusals = 0, []
-
-    def put_aside(row: csv.InvalidRow) -> str:
-        nonlocal count
-        aside[row.actual_columns].write(row.text.encode() + b"\n")
-        numbers[row.actual_columns].append(row.number - 1)
-        try:
-            check_shape((count := count + bool(row.text.strip(mark + " \t"))) - MARGIN, row.actual_columns - MARGIN)
-        except InputError as error:  # Arrow would swallow it
-            refusals.append(error)
-        return "error" if refusals else "skip"
-
-    splitting = csv.ParseOptions(
-        delimiter=mark, quote_char=quotes and '"', newlines_in_values=quotes, ignore_empty_lines=False
-    )
-    splitting.invalid_row_handler = put_aside
-
-    def parse(text: bytes, width: int) -> list[pa.ChunkedArray]:
-        names = list(map(str, range(width)))
-        text = BOM_UTF8 + text if text.startswith(BOM_UTF8) or not text else text  # Arrow drops the first
-        block = _BLOCK
-        while any(text[end - 1 : end + 1] == b"\r\n" for end in range(block, len(text), block)):
-            block += 1  # Arrow loses the second half of a quoted line end that two blocks share
-        return csv.read_csv(
-            pa.BufferReader(text),
-            csv.ReadOptions(column_names=names, block_size=block, use_threads=False),
-            splitting,
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-            POOL,
-        ).columns
-
-    try:
-        parts = {width: parse(data or b"\n", width)}
-    except pa.ArrowInvalid as error:
-        too_long = InputError(f"A row is over the limit of {_BLOCK // 2**20} MB. Shorten it, or check its quotes.")
-        raise (refusals[0] if refusals else too_long) from error
-    widths = np.full(len(parts[width][0]) + sum(map(len, numbers.values())), width, np.int32)
-    for other in aside:
-        parts[other] = parse(aside[other].getvalue(), other)
-        widths[numbers[other]] = other
-    places = np.empty(len(widths), np.int32)
-    places[np.argsort(-widths, kind="stable")] = np.arange(len(widths))
-    return joined([parts[key] for key in sorted(parts, reverse=True)]), places, np.minimum(widths, MAX_COLUMNS + 1)
-
-
-def _doubt_swallowed(records: Records, rows: np.ndarray, mark: str, width: int, reading: Reading) -> None:
-    """Two stray quotes can pair up, and the rows between them become one cell."""
-    if reading.quotes or 10 * len(rows) > max(len(records.lines), 20):
-        return
-    for row, cells in zip(rows, records.texts(rows), strict=True):
-        counts = [line.count(mark) + 1 for line in mark.join(cells).splitlines()]
-        if np.mean(np.array(counts) == width) >= 0.8 and (len(counts) - 1) * max(width - 1, 1) > 2:
-            start = records.lines[row]
-            reading.doubts[
-                f"Quotes join lines {start} to {start + len(counts) - 1} into one row, though they look like rows of "
-                "their own. If they are, read quotes as ordinary text."
-            ] = "quotes"
-            return

@@ -23,8 +23,8 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
     rows = rows[:_ROWS]
     cells, widths = records.texts(rows), records.widths[rows]
     usual = median_high(widths[len(rows) // 2 :])
-    if usual == 1 and np.count_nonzero(widths > 2) > 2:  # under a preamble longer than itself
-        usual = median_high(widths[widths > 2])
+    if np.count_nonzero(widths == widths.max()) > 2 and usual < 3:  # under a preamble longer than itself
+        usual = widths.max() if usual == 1 or (widths[-3:] == widths.max()).all() else usual
     filled = [sum(bool(cell.strip()) for cell in row) for row in cells]
     if all(re.fullmatch(r"(Column|Spalte|Colonne|Columna|Kolom) ?\d+", cell) for cell in cells[0]):
         filled[0] = 0  # Excel's import makes these up, above any true header
@@ -40,7 +40,7 @@ def guess_start(records: Records, rows: np.ndarray) -> tuple[int, bool]:
         top += 1
     # ...but a row with few cells filled is a title only if a header clearly follows.
     found = None
-    for at in range(top + 1, min(top + 60, len(rows) - 1)):
+    for at in range(top + 1, len(rows) - 1):
         above = max(filled[top:at])
         if above >= full:
             break
@@ -113,16 +113,19 @@ def guess_footer(records: Records, rows: np.ndarray) -> tuple[int, int]:
     terse = end and np.median(words[:end]) <= 2
     # One empty column may be the label that is still to come. A row that leaves several empty is unlike the rest.
     solid = end and np.median([sum(map(bool, row[1:])) for row in records.texts(rows[:end])]) > 2
+    figures = solid and _types(pa.array(records.texts(rows[end - 1 : end])[0])).astype(bool).mean() > 0.5
     maybe = 0
     for at in range(max(end, 1), len(rows)):
         gap = rows[at] - rows[at - 1] > 1 and (np.diff(rows[:at]) == 1).all()
-        short = records.widths[rows[at]] < records.widths[rows[:at]].min()
+        short = records.widths[rows[at]] < records.widths[rows[:at]].min() - 1
         remark = _REMARK.match(texts[at]) and not any(map(_REMARK.match, texts[:at]))
         wordy = not types[at] and words[at] > words[:at].max() + (0 if typed else 2)
         unlike = end and (typed or (solid and terse))
         if types[at + 1 :].any() and not remark:
             continue
-        if texts[at] == "```" or (remark and (unlike or (solid and gap) or (short and terse))):
+        # In a column of phrases, "Note: call me" is one more, unless a blank line sets it apart.
+        apart = typed or gap or figures or words[:at].max() < 2
+        if texts[at] == "```" or (remark and apart and (unlike or (solid and gap) or (short and terse))):
             return len(rows) - at, 0
         if wordy and unlike and (gap or (typed and texts[at][0] in "#*")):
             return len(rows) - at, 0
