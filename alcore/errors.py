@@ -38,6 +38,12 @@ def within_memory() -> Iterator[None]:
         ) from error
 
 
+def newer(what: str) -> InputError:
+    return InputError(
+        f"This project has {what}, of a newer Active Labeller. Upgrade to open it. It was left untouched."
+    )
+
+
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")

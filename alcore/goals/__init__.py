@@ -1,7 +1,14 @@
 """What the person is after, one file each."""
 
+from alcore.errors import newer
 from alcore.goals.base import Goal
 from alcore.goals.sort_rows import SortRows
 
 GOALS: dict[str, Goal] = {"sort": SortRows()}
 DEFAULT_GOAL = GOALS["sort"]
+
+
+def goal_named(name: str) -> Goal:
+    if name not in GOALS:
+        raise newer(f"a goal {name!r}")
+    return GOALS[name]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from alcore.features.features import class_phrase
-from alcore.goals import GOALS
+from alcore.goals import goal_named
 from alcore.learner import Learner
 from alcore.models import MODELS
 from alcore.models.text import TextBlend
@@ -47,7 +47,7 @@ def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> L
     ]
     trainer = data.trainer(model, state.embedded, phrases)
     done = [*state.labels, *state.skipped]
-    still_open = GOALS[state.choices.goal].candidates(len(data.frame), data.settings.holdout, done)
+    still_open = goal_named(state.choices.goal).candidates(len(data.frame), data.settings.holdout, done)
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
@@ -64,7 +64,7 @@ def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
 
 
 def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Question | None:
-    due = GOALS[state.choices.goal].check_due(state.answers, state.choices.check_every)
+    due = goal_named(state.choices.goal).check_due(state.answers, state.choices.check_every)
     if (due or learner.proposal is None) and (waiting := waiting_check_rows(data, state)):
         reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
         return Question(waiting[0], state.resolved, True, reason)

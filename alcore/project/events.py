@@ -1,7 +1,7 @@
 """Everything that can happen to a project. A class here is the whole meaning of one kind of event."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
@@ -82,7 +82,7 @@ class Start(Event, kind="start"):
     embed_later: bool | None = None
 
     def choices_after(self, choices: Choices) -> Choices:
-        return Choices(**self.choices)
+        return choices.changed(self.choices)
 
     def apply(self, state: ProjectState) -> None:
         state.labels = dict(zip(self.rows, self.labels, strict=True))
@@ -274,7 +274,7 @@ class Choose(Event, kind="choose"):
         return self.changes
 
     def choices_after(self, choices: Choices) -> Choices:
-        return replace(choices, **self.changes)
+        return choices.changed(self.changes)
 
     def apply(self, state: ProjectState) -> None:
         old, new = state.choices, self.choices_after(state.choices)

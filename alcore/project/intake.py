@@ -13,7 +13,7 @@ from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_s
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_remains, find_results
-from alcore.goals import DEFAULT_GOAL
+from alcore.goals.base import Goal
 from alcore.io.table import Table
 from alcore.project.events import Start
 from alcore.project.settings import Settings
@@ -63,6 +63,7 @@ def initial_settings(
     embeddings: str | None,
     seed: int,
     unlabelled: Sequence[str] | None,
+    goal: Goal,
 ) -> tuple[Settings, Start]:
     """The first event comes without its choices."""
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
@@ -115,7 +116,7 @@ def initial_settings(
 
     free = np.ones(len(frame), dtype=bool) if answer_key is None else frame[answer_key].isin(key_labels).to_numpy()
     candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
-    fresh = DEFAULT_GOAL.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
+    fresh = goal.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
     checked = given.index[sources == "check"].tolist()
     settings = Settings(
         file_name=table.name,

@@ -13,6 +13,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from alcore.errors import InputError, StaleError, number, whole_number, within_memory
 from alcore.features.cells import Progress
 from alcore.features.columns import Column
+from alcore.goals import goal_named
 from alcore.goals.estimates import Accuracy
 from alcore.io.table import Table
 from alcore.models import make_trainer
@@ -22,7 +23,7 @@ from alcore.project.data import ProjectData, cache_beside
 from alcore.project.journal import Journal
 from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
-from alcore.project.state import ProjectState
+from alcore.project.state import Choices, ProjectState
 from alcore.project.store import Store, check_free
 from alcore.strategies.registry import make_strategy
 
@@ -88,6 +89,7 @@ class Project:
             embeddings,
             seed,
             unlabelled,
+            goal_named(Choices().changed(choices).goal),
         )
         data = ProjectData(table.frame, settings, cache_beside(path), progress)
         start = replace(start, choices=choices | {"check_every": settings.check_every, "target": None})

@@ -10,7 +10,7 @@ import pandas as pd
 
 from alcore.arrays import Floats, Ints
 from alcore.features.features import Features
-from alcore.goals import GOALS, estimates
+from alcore.goals import estimates, goal_named
 from alcore.goals.base import Advice, Headline
 from alcore.goals.estimates import Accuracy
 from alcore.learner import Learner
@@ -129,11 +129,11 @@ class Report:
 
     @property
     def headline(self) -> Headline:
-        return GOALS[self.state.choices.goal].headline(self)
+        return goal_named(self.state.choices.goal).headline(self)
 
     @cached_property
     def advice(self) -> Advice | None:
-        return GOALS[self.state.choices.goal].advice(self)
+        return goal_named(self.state.choices.goal).advice(self)
 
     @cached_property
     def truth(self) -> Ints:

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from alcore.errors import InputError
+from alcore.errors import newer
 from alcore.features.columns import Column
 
 # A field's key in the file, where the two differ.
@@ -45,8 +45,5 @@ def _migrated(shape: Any, saved: dict[str, Any]) -> dict[str, Any]:
     """Under today's names. What an older file lacks is left to the defaults."""
     names = {FILE_KEYS.get(one.name, one.name): one.name for one in fields(shape)}
     if unknown := sorted(set(saved) - set(names)):
-        raise InputError(
-            f"This project has a setting, {unknown[0]!r}, of a newer Active Labeller. Upgrade to open it. "
-            "It was left untouched."
-        )
+        raise newer(f"a setting {unknown[0]!r}")
     return {names[key]: value for key, value in saved.items()}

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from alcore.errors import newer
 
 if TYPE_CHECKING:
     from alcore.project.events import Event
@@ -19,6 +21,11 @@ class Choices:
     check_every: int = 5
     target: float | None = None
     goal: str = "sort"
+
+    def changed(self, changes: dict[str, Any]) -> "Choices":
+        if unknown := sorted(set(changes) - set(vars(self))):
+            raise newer(f"a setting {unknown[0]!r}")
+        return replace(self, **changes)
 
 
 class Refit(NamedTuple):

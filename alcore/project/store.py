@@ -14,7 +14,7 @@ from stat import S_ISREG
 from urllib.parse import quote
 
 from alcore.drafts import draft_of
-from alcore.errors import DamagedError, InputError, ReplacedError, StaleError
+from alcore.errors import DamagedError, InputError, ReplacedError, StaleError, newer
 from alcore.project.events import KINDS, Event
 
 APPLICATION_ID = int.from_bytes(b"ALCR")
@@ -152,7 +152,7 @@ class Store:
             if number != expected or not isinstance(snapshot, bytes) or _crc(kind, data, snapshot) != crc:
                 raise damaged(self.path, f"event {expected} is missing or altered")
             if kind not in KINDS:
-                raise InputError(f"{self.path.name} was saved by a newer Active Labeller. Upgrade to open it.")
+                raise newer(f"an event {kind!r}")
             with making_sense(self.path):
                 events.append((crc, KINDS[kind].from_data(json.loads(data), snapshot, time)))
         return events

@@ -48,6 +48,15 @@ def test_a_new_setting_leaves_old_files_whole_and_a_newer_one_is_named(released)
         Settings.from_json(later.to_json())
 
 
+@pytest.mark.parametrize("changes", [{"colour": "blue"}, {"goal": "later"}])
+def test_a_newer_releases_choice_asks_for_an_upgrade(changes, released):
+    store = Store(released)
+    store.refresh()
+    store.append(events.Choose(changes=changes))
+    with pytest.raises(InputError, match="newer Active Labeller"):
+        Project.open(released).ask()
+
+
 def test_a_new_kind_of_event_is_saved_replayed_described_and_undone(clouds, new_project, monkeypatch):
     monkeypatch.setitem(events.KINDS, "shelve", None)
 
