@@ -1,16 +1,15 @@
 """The part of the new-project form that asks for the classes, and for columns that hold some."""
 
-import html
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from alcore import InputError
-from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, placeholders, split_names
+from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, placeholders
 from alcore.features.results import Results
-from alcore.project.intake import class_names, exported_labels
-from pages.ui.palette import class_colour
+from alcore.project.intake import class_names, clean_description, exported_labels
+from pages.ui.projects.class_box import class_box, show_classes
 from pages.ui.text import counted, hint, plain
 
 LABEL_NAMES = ("label", "labels", "class", "category")
@@ -23,21 +22,14 @@ ROLES = {
 }
 # No column's name is blank.
 NONE = ""
-SHOWN_CLASSES = 30
 
 
 def class_fields(
     frame: pd.DataFrame, results: Results | None, known: dict[str, str], texts: list[str], key: str
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `Project.create`, and what the user has still to say before it can be called."""
-    typed = st.text_input(
-        "Class names, with commas between",
-        placeholder="spam, not spam",
-        help='Semicolons work too. Put quotes around a name that holds one: "x, y". You can add more classes later.',
-        key="upload classes",
-        live="400ms",
-    )
-    classes = split_names(typed)
+    described, problem = class_box(frame, texts, key)
+    classes = list(described)
     roles, question = _column_fields(frame, results, classes, key)
     # An export's labels were all given as classes, whatever they look like.
     chosen = [name for name in roles.values() if name and name != (results and results.label)]
@@ -49,14 +41,25 @@ def class_fields(
     if not classes or roles["label_column"]:
         classes += [name for name in known if class_key(name) not in named]
     merge = _merge_field(classes, found)
+    # The earlier project's description stands unless one is typed, under any spelling of the name.
+    spelling = class_key if merge else str
+    listed = set(map(spelling, classes))
+    pairs = (*known.items(), *described.items())
+    said = {spelling(name): text for name, text in pairs if text and spelling(name) in listed}
     try:
         columns = [found[name] for name in sorted(found, key=lambda name: name != roles["answer_key"])]
-        _show_classes(class_names(classes, columns, merge))
+        names = class_names(classes, columns, merge)
+        show_classes({name: clean_description(said.get(spelling(name))) for name in names})
     except InputError as error:
         st.warning(plain(error))
     if not (classes or found):
         question = question or "Type the class names, or choose a column that holds some labels."
-    return roles | {"classes": classes, "unlabelled": unlabelled, "merge_spellings": merge}, question or undecided
+    settings = {
+        "classes": {name: said.get(spelling(name), "") for name in classes},
+        "unlabelled": unlabelled,
+        "merge_spellings": merge,
+    }
+    return roles | settings, problem or question or undecided
 
 
 def _column_fields(
@@ -131,14 +134,3 @@ def _merge_field(classes: list[str], found: dict[str, pd.Series]) -> bool:
     if odd and merge:
         hint(", ".join(odd[:10]) + ".")
     return merge
-
-
-def _show_classes(names: list[str]) -> None:
-    chips = "".join(
-        f'<span style="border-color:{class_colour(label)}">{html.escape(name[:80])}</span>'
-        for label, name in enumerate(names[:SHOWN_CLASSES])
-    )
-    more = f"and {len(names) - SHOWN_CLASSES} more" if len(names) > SHOWN_CLASSES else ""
-    if names:
-        total = f"<b>{counted(len(names), 'class')}:</b>"
-        st.html(f'<div class="al-chips" data-testid="classes">{total}{chips}{more}</div>')

@@ -75,6 +75,25 @@ def class_editor(project: Project, report: Report) -> None:
         st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
         st.form_submit_button("Rename or merge", disabled=not classes, on_click=rename)
         show_problem("classes")
+    with st.expander("Describe a class"):
+        _description_form(project, report)
+
+
+def _description_form(project: Project, report: Report) -> None:
+    name = st.selectbox("Class to describe", list(report.descriptions), key="class to describe")
+    text = report.descriptions[name] if name else ""
+    key = f"description {(name, text)}"
+
+    def save() -> None:
+        with noting_problem("description"):
+            if name and st.session_state[key] != text:
+                project.describe_class(name, st.session_state[key])
+
+    help = "It shows on the card. In a table with text, it also tells the model what to look for."
+    with st.form("description", border=False):
+        st.text_area("Description", text, height=80, help=help, key=key, disabled=not name)
+        st.form_submit_button("Save the description", disabled=not name, on_click=save)
+    show_problem("description")
 
 
 def undo_button(project: Project, report: Report) -> None:

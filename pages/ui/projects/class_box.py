@@ -1,0 +1,99 @@
+"""The box in which classes are typed, the two other ways to fill it, and the classes as they will be."""
+
+import html
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from alcore import InputError, read_table
+from alcore.features.classes import MAX_CLASSES, parse_classes, table_classes, write_classes
+from alcore.project.intake import check_class_count, find_class
+from pages.ui.component import mount
+from pages.ui.palette import class_colour
+from pages.ui.projects.group_picker import pick_groups
+from pages.ui.text import counted, hint, plain, reported
+
+BOX = "upload classes"
+HELP = (
+    "A description is optional, and goes after a colon, a tab or a dash. You can also put all the names on one line, "
+    'with commas or semicolons between. Quotes keep a name whole: "Re: hello". You can add more classes later.'
+)
+
+
+def class_box(frame: pd.DataFrame, texts: list[str], key: str) -> tuple[dict[str, str], str]:
+    """The names with their descriptions, and what is wrong with them."""
+    if f"{BOX} next" in st.session_state:
+        st.session_state[BOX] = st.session_state.pop(f"{BOX} next")
+    with st.container(key="class-box", gap="xxsmall"):
+        example = "billing: charges, refunds\ndelivery: late or lost parcels"
+        typed = st.text_area("Class names, one a line", height=100, placeholder=example, help=HELP, key=BOX)
+        mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
+        with st.container(horizontal=True):
+            from_file = st.button("Add from a file", type="tertiary", icon=":material/upload:")
+            from_groups = texts and st.button("No classes yet? See groups", type="tertiary", icon=":material/category:")
+    if from_file:
+        _file_dialog()
+    elif from_groups:
+        _groups_dialog(frame, texts, key)
+    try:
+        return parse_classes(typed), ""
+    except InputError as error:
+        st.warning(plain(error))
+        return {}, str(error)
+
+
+def show_classes(classes: dict[str, str]) -> None:
+    chips = ""
+    for label, pair in enumerate(classes.items()):
+        name, text = map(html.escape, pair)
+        after = f'<small title="{text}">{text}</small>' if text else ""
+        chips += f'<div><span style="border-color:{class_colour(label)}" title="{name}">{name}</span>{after}</div>'
+    if classes:
+        total = f"<b>{counted(len(classes), 'class')}:</b>"
+        st.html(f'<div class="al-chips" data-testid="classes" tabindex="0">{total}{chips}</div>')
+
+
+@st.dialog("Add classes from a file")
+def _file_dialog() -> None:
+    hint("One class a row: its name, and perhaps a description in the next column. A header is optional.")
+    if file := st.file_uploader("A small table of classes"):
+        with reported():
+            _add(_read_classes(file))
+
+
+@st.dialog("The main groups in your texts", width="large")
+def _groups_dialog(frame: pd.DataFrame, texts: list[str], key: str) -> None:
+    with reported():
+        if classes := pick_groups(frame, texts, key):
+            _add(classes)
+
+
+def _read_classes(file: UploadedFile) -> dict[str, str]:
+    if file.name.lower().endswith((".txt", ".md")):
+        lines = read_table(file, separator="", header=None, footer=0, quotes=False).frame.iloc[:, 0]
+        classes = parse_classes("\n".join(lines))
+    else:
+        table = read_table(file, header=None, footer=0)
+        if len(table.frame) > 10 * MAX_CLASSES:
+            raise InputError(f"That file has {len(table.frame):,} rows. Choose one with a row for each class.")
+        if table.doubts:
+            raise InputError(f"{next(iter(table.doubts))} Or paste the classes into the box.")
+        # JSON and Parquet keep their column names apart from the rows.
+        header = [] if table.frame.columns[0] == "column_1" else [list(table.frame)]
+        classes = table_classes([*header, *table.frame.to_numpy().tolist()])
+    if not classes:
+        raise InputError("That file holds no class names.")
+    return classes
+
+
+def _add(new: dict[str, str]) -> None:
+    """Closes the dialog. What was typed stays, and comes first."""
+    classes = parse_classes(st.session_state.get(BOX, ""))
+    typed = dict(enumerate(classes))
+    for name, text in new.items():
+        name = name if (place := find_class(name, typed)) is None else typed[place]
+        classes[name] = classes.get(name) or text
+    check_class_count(len(classes))
+    st.session_state[f"{BOX} next"] = write_classes(classes)
+    st.rerun()
