@@ -70,12 +70,14 @@ def class_editor(project: Project, report: Report) -> None:
             project.rename_class(st.session_state["class to change"], st.session_state["new name"])
 
     classes = report.classes
-    with st.expander("Rename or merge classes"), st.form("classes", clear_on_submit=True, border=False):
+    # With a key, a panel stays open when the page is drawn afresh.
+    renaming = st.expander("Rename or merge classes", key="renaming")
+    with renaming, st.form("classes", clear_on_submit=True, border=False):
         st.selectbox("Class to change", list(classes.values()), key="class to change")
         st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
         st.form_submit_button("Rename or merge", disabled=not classes, on_click=rename)
         show_problem("classes")
-    with st.expander("Describe a class"):
+    with st.expander("Describe a class", key="describing"):
         _description_form(project, report)
 
 
