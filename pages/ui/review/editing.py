@@ -70,11 +70,32 @@ def class_editor(project: Project, report: Report) -> None:
             project.rename_class(st.session_state["class to change"], st.session_state["new name"])
 
     classes = report.classes
-    with st.expander("Rename or merge classes"), st.form("classes", clear_on_submit=True, border=False):
+    # With a key, a panel stays open when the page is drawn afresh.
+    renaming = st.expander("Rename or merge classes", key="renaming")
+    with renaming, st.form("classes", clear_on_submit=True, border=False):
         st.selectbox("Class to change", list(classes.values()), key="class to change")
         st.text_input("New name", help="Give it another class's name to merge the two.", key="new name")
         st.form_submit_button("Rename or merge", disabled=not classes, on_click=rename)
         show_problem("classes")
+    with st.expander("Describe a class", key="describing"):
+        _description_form(project, report)
+
+
+def _description_form(project: Project, report: Report) -> None:
+    name = st.selectbox("Class to describe", list(report.descriptions), key="class to describe")
+    text = report.descriptions[name] if name else ""
+    key = f"description {(name, text)}"
+
+    def save() -> None:
+        with noting_problem("description"):
+            if name and st.session_state[key] != text:
+                project.describe_class(name, st.session_state[key])
+
+    help = "It shows on the card. In a table with text, it also tells the model what to look for."
+    with st.form("description", border=False):
+        st.text_area("Description", text, height=80, help=help, key=key, disabled=not name)
+        st.form_submit_button("Save the description", disabled=not name, on_click=save)
+    show_problem("description")
 
 
 def undo_button(project: Project, report: Report) -> None:
