@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 def current_project() -> tuple[str, "alcore.Project"]:
     """Stops the page, with a way on, if there is none."""
-    from alcore.project.project import journal_of
-    from pages.ui.embedding_status import embedding_status
-
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
         st.info("That project is not here. It may have been renamed or deleted." if name else "No project is open yet.")
@@ -31,7 +28,17 @@ def current_project() -> tuple[str, "alcore.Project"]:
     if st.query_params.get("project") != name:
         st.query_params["project"] = name
     st.session_state.pop("started", None)
-    project = st.session_state["open project"] = _load(name)
+    # One place for all that comes and goes, or whatever follows on the page would move and be drawn afresh.
+    with st.container(key="notices"):
+        project = st.session_state["open project"] = _load(name)
+        _notices(project, name)
+    return name, project
+
+
+def _notices(project: "alcore.Project", name: str) -> None:
+    from alcore.project.project import journal_of
+    from pages.ui.embedding_status import embedding_status
+
     st.session_state["histories offered"] = len(journal_of(project).displaced)
     if journal_of(project).displaced:
         st.warning(
@@ -45,7 +52,6 @@ def current_project() -> tuple[str, "alcore.Project"]:
             "(TF-IDF) instead, so the predictions will differ."
         )
     embedding_status(project)
-    return name, project
 
 
 def _load(name: str) -> "alcore.Project":
