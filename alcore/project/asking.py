@@ -11,6 +11,7 @@ from alcore.learner import Learner
 from alcore.models import MODELS
 from alcore.models.text import TextBlend
 from alcore.project.data import ProjectData
+from alcore.project.events import Answer
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
 from alcore.strategies.registry import STRATEGIES, make_strategy
@@ -75,6 +76,11 @@ def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Q
         guess = model.probabilities(learner.view.pool.features[[row]])[0]
         probabilities = {state.names[label]: float(p) for label, p in zip(model.classes, guess, strict=True)}
     return Question(row, state.resolved, False, _reason(learner, state), probabilities)
+
+
+def state_after(state: ProjectState, question: Question) -> ProjectState:
+    """For `next_question`, which goes by how many rows are labelled and by the learner, not by the class given."""
+    return state.copy().after([Answer(row=question.row, label=0, check=question.check, source="person")])
 
 
 def _reason(learner: Learner, state: ProjectState) -> str:

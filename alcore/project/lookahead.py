@@ -22,6 +22,10 @@ class Lookahead:
             if (learner, label) not in self._started:
                 self._started[learner, label] = _THREAD.submit(self._work, learner, label)
 
+    def finished(self, learner: Learner, label: int) -> Future[Outcome] | None:
+        started = self._started.get((learner, label))
+        return started if started and started.done() else None
+
     def outcome(self, learner: Learner, label: int) -> Outcome:
         started = self._started.pop((learner, label), None)
         self.forget()
