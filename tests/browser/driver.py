@@ -15,6 +15,8 @@ from playwright.sync_api import Browser, Error, Page, Playwright, expect
 
 ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# An error page that reloads itself would abort a reload that a test has begun.
+QUIET += ["--disable-auto-reload"]
 CARD = '[data-testid="row-card"]'
 expect.set_options(timeout=60_000)
 
@@ -80,7 +82,7 @@ def new_page(browser: Browser, **settings: Any) -> Page:
 
 
 def ready(page: Page) -> Any:
-    """Waits until the card takes keys, and returns its row, or None if no row is left."""
+    """Waits until all is saved and the card takes keys, and returns its row, or None if no row is left."""
     page.wait_for_selector('.al-card[data-ready="true"]')
     row = page.locator(".al-card .card").get_attribute("data-row")
     return None if row is None else int(row)

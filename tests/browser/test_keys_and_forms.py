@@ -1,5 +1,7 @@
 """Where the keys go, how the card shares its room, and forms in a tab that has fallen behind."""
 
+import re
+
 import pandas as pd
 import pytest
 from driver import CARD, choose, go, press, ready
@@ -125,7 +127,8 @@ def test_a_typed_target_survives_leaving_the_page_and_another_tab(served, page):
     field.fill("80")
     project.answer(project.ask(), "c0")
     page.keyboard.press("Enter")
-    expect(page.get_by_test_id("class-counts")).to_contain_text("1 of 200")
+    # As a list, it waits out the moment at which Streamlit shows both the old counts and the new.
+    expect(page.get_by_test_id("class-counts")).to_have_text([re.compile("^1 of 200")])
     assert report_of(project).state.choices.target == 0.8
     field.fill("91")
     go(page, "Label")

@@ -1,9 +1,9 @@
-// The row card, which follows outbox.js, classes.js and menus.js. Users' text only ever goes in through textContent.
-// A row with more characters than this is set in smaller type.
-const SHORT_ROW = 280
+// The row card, which follows outbox.js, row.js, classes.js and menus.js. Users' text only ever goes in through textContent.
 // A quicker save needs no notice, and painting one would slow it.
 const SAVING_NOTICE_MS = 150
 const SWITCH_MS = 1000
+// The card asks for the rows ahead until it has them all, each time after a longer wait.
+const FETCH_MS = 220, FETCH_GROWTH = 1.2
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
 const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800
 
@@ -27,19 +27,25 @@ const TEMPLATE = `
 <p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> answer as the buttons show, <kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
   class, <kbd>/</kbd> searches a long list of classes, and <kbd>Esc</kbd> leaves a field or stops the answer key.</p>`
 
+function running() {
+  return connected() && document.querySelector("[data-test-script-state=running]") !== null
+}
+
+// `data` is the saved project, `ahead` the row expected after the unsaved answer, and `face` whichever is painted.
 class Card {
   constructor(parent, name) {
     this.root = parent.appendChild(element("div", "al-card"))
     this.root.innerHTML = TEMPLATE
     this.find = selector => this.root.querySelector(selector)
     this.toPlay = this.toUndo = 0
-    this.outbox = new Outbox(name, event => this.sayLate(event))
+    this.outbox = new Outbox(name, () => this.sayLate())
     this.classes = new ClassList(this.find(".classes"), this.find(".search"), (button, name) =>
       this.onClick(button, () => this.answer(name)),
     )
     // A new strategy may bring another row, so the keys wait for it.
     this.stopWatching = watchMenus(() => this.setSwitching(true))
     this.paintedAt = Infinity
+    this.ahead = null
     this.lastSent = -Infinity
     this.onKey = event => this.key(event)
     document.addEventListener("keydown", this.onKey)
@@ -78,68 +84,85 @@ class Card {
     const before = this.data
     const data = (this.data = component.data)
     this.component = component
-    const sent = this.outbox.event, receipt = this.outbox.update(component)
-    if (receipt) {
-      clearTimeout(this.noticeTimer)
-      this.say(receipt.error && `${sent.title}. ${receipt.error}`)
-      if (receipt.error) this.toPlay = this.toUndo = 0
-      if (!this.toPlay) this.idleTimer = setTimeout(() => component.setTriggerValue("idle", Date.now()), this.pause)
-    }
-    if (before?.version !== data.version || before.row !== data.row) this.draw()
+    const receipt = this.outbox.update(component), changed = before?.version !== data.version || before.row !== data.row
+    // Fetching rows ahead can bring news of another tab. A key on its way must not land on the row that this brings.
+    const unasked = !receipt && !this.switching && before !== undefined && before.row !== data.row
+    if (receipt || changed) this.setSwitching(unasked)
+    if (receipt) this.settle(receipt, before)
+    else if (changed && !this.ahead) this.draw(data)
     this.find(".status").textContent = this.outbox.event ? "Saving…" : data.last && `Saved: ${data.last}`
+    this.find(".undo").disabled = !data.last
+    this.root.dataset.ahead = data.moreAhead ? "coming" : data.ahead.length
     this.drawPlay()
-    this.setSwitching(false)
+    this.fetchAhead(receipt || changed ? FETCH_MS : this.fetchWait)
     this.undoOn()
     this.playOn()
+  }
+
+  settle({ error, refused }, before) {
+    const { data, ahead, face } = this, [first, second] = refused
+    clearTimeout(this.noticeTimer)
+    this.ahead = null
+    if (!this.outbox.late) this.say(error && `${first.title}. ${error}${second ? ` ${second.title} was not saved either.` : ""}`)
+    if (error) this.toPlay = this.toUndo = 0
+    if (face === ahead && ahead.row !== data.row && !this.outbox.event) {
+      // A key may be on its way to the row that was painted ahead, and must not land on this one.
+      this.setSwitching(true)
+      if (!error) this.say(`${rowTitle(ahead.row)} was shown too soon: the project changed just then, and another row comes first.`)
+    }
+    const paintedRight = !error && face === ahead && ahead.row === data.row && data.depth === before.depth + 1
+    if (!paintedRight && (ahead || before?.version !== data.version || face.row !== data.row)) this.draw(data)
+    if (this.outbox.event) this.paintAhead(this.outbox.event)
+    else if (!this.toPlay) this.idleTimer = setTimeout(() => this.component.setTriggerValue("idle", Date.now()), this.pause)
+  }
+
+  // Never while the app has something else to do.
+  fetchAhead(wait) {
+    clearTimeout(this.fetchTimer)
+    this.fetchWait = wait
+    if (!this.data.moreAhead) return
+    this.fetchTimer = setTimeout(() => {
+      const free = connected() && !running() && !this.outbox.event && !this.switching
+      if (free) this.component.setTriggerValue("fetch", Date.now())
+      this.fetchAhead(free ? wait * FETCH_GROWTH : wait)
+    }, wait)
+  }
+
+  // Paints the row that follows the answer on its way to disk, if it is known.
+  paintAhead({ kind, name, row }) {
+    const ahead = kind === "answer" && row === this.data.row && this.data.ahead.find(({ after }) => after.includes(name))
+    if (!ahead || !connected()) return
+    this.ahead = ahead
+    requestAnimationFrame(() => this.ahead === ahead && this.draw(ahead))
   }
 
   setSwitching(switching) {
     this.switching = switching
     clearTimeout(this.switchTimer)
     // If the app turns out to have nothing to do, no new data will come to free the keys.
-    const running = () => connected() && document.querySelector("[data-test-script-state=running]") !== null
-    if (switching) this.switchTimer = setTimeout(() => this.setSwitching(running()), SWITCH_MS)
+    const free = () => {
+      this.setSwitching(running())
+      this.undoOn()
+      this.playOn()
+    }
+    if (switching) this.switchTimer = setTimeout(free, SWITCH_MS)
     this.root.dataset.ready = !switching && !this.outbox.event
   }
 
-  draw() {
-    const { row, cells, classes, check, reason, last, skipped } = this.data
-    const card = this.find(".card"), done = row === null
+  draw(face) {
+    const { classes, skipped } = this.data, done = face.row === null
     // Before any change, or each would lay the page out again.
     this.find("dl").scrollTop = this.find(".classes").scrollTop = 0
+    this.face = face
     this.paintedAt = performance.now()
-    if (done) delete card.dataset.row
-    else card.dataset.row = row
-    card.dataset.testid = done ? "all-done" : "row-card"
-    card.classList.toggle("is-check", check)
-    this.find(".title").textContent = done ? "No rows are left" : `Row ${(row + 1).toLocaleString("en")}`
-    const farewell = `Download your table from Export.${skipped ? " Skipped rows can be labelled in Review." : ""}`
-    this.find(".reason").textContent = done ? farewell : reason
-    this.drawCells(cells)
+    drawRow(this.find(".card"), face, skipped)
     this.find(".skip").disabled = done
-    this.find(".undo").disabled = !last
-    this.classes.draw(done ? [] : classes)
+    this.classes.draw(done ? [] : classes.map((one, place) => ({ ...one, probability: face.probabilities[place] })))
     if (!done && !classes.length) this.showForm(true)
   }
 
-  // Every row has the same columns, so only the values are written again.
-  drawCells(cells) {
-    const list = this.find("dl")
-    if (list.children.length !== cells.length) list.innerHTML = "<div><dt></dt><dd></dd></div>".repeat(cells.length)
-    list.classList.toggle("many", cells.length > 12)
-    list.classList.toggle("wordy", cells.reduce((sum, [, text]) => sum + text.length, 0) > SHORT_ROW)
-    cells.forEach(([name, text, kind], place) => {
-      const pair = list.children[place], [term, value] = pair.children, blank = !text.trim()
-      pair.classList.toggle("long", kind === "text" || text.length > 40)
-      pair.classList.toggle("ignored", kind === "ignored")
-      value.classList.toggle("blank", blank)
-      if (term.textContent !== name) term.textContent = name
-      value.textContent = blank ? "blank" : text
-    })
-  }
-
   answer(name) {
-    if (this.data.row !== null) this.send({ kind: "answer", name })
+    if (this.face.row !== null) this.send({ kind: "answer", name })
   }
 
   // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
@@ -188,14 +211,20 @@ class Card {
   }
 
   send(event) {
-    const { version, row, number } = this.data
-    if (this.outbox.event || this.switching || (this.toPlay && event.kind !== "key")) return false
+    const { row, number } = this.face, waits = this.outbox.events.length > 0
+    // Only a key on the row painted ahead may wait its turn, and not if an undo should come before it.
+    const mayWait = this.face === this.ahead && this.outbox.events.length === 1 && !this.toUndo
+    if (waits && !(mayWait && ["answer", "skip"].includes(event.kind))) return false
+    if (this.switching || (this.toPlay && event.kind !== "key")) return false
     clearTimeout(this.idleTimer)
+    clearTimeout(this.noticeTimer)
     this.pause = performance.now() - this.lastSent < QUICK_PACE_MS ? LONG_PAUSE_MS : SHORT_PAUSE_MS
     this.lastSent = performance.now()
     this.root.dataset.ready = "false"
     this.noticeTimer = setTimeout(() => (this.find(".status").textContent = "Saving…"), SAVING_NOTICE_MS)
-    this.outbox.put({ ...event, version, row, number, title: this.titleOf(event) })
+    const made = { ...event, version: this.data.version, row, number, title: this.titleOf(event) }
+    if (!waits) this.paintAhead(made)
+    this.outbox.put(made, this.ahead !== null)
     this.classes.endSearch()
     return true
   }
@@ -212,9 +241,15 @@ class Card {
     }[kind]
   }
 
-  sayLate({ title }) {
+  sayLate() {
+    const titles = this.outbox.events.map(({ title }) => title), [are, they] = titles.length > 1 ? ["are", "They"] : ["is", "It"]
     this.toUndo = 0
-    this.say(`${title} is not saved yet: the app is not answering. It will be sent again until it does. Until then, no other key counts.`)
+    if (this.face === this.ahead) this.draw(this.data)
+    this.ahead = null
+    this.say(
+      `${titles.join(" and ")} ${are} not saved yet: the app is not answering. ` +
+        `${they} will be sent again until it does. Until then, no other key counts.`,
+    )
   }
 
   togglePlay() {
@@ -263,6 +298,7 @@ class Card {
     cancelAnimationFrame(this.frame)
     this.outbox.close()
     clearTimeout(this.switchTimer)
+    clearTimeout(this.fetchTimer)
     this.stopWatching()
     clearTimeout(this.idleTimer)
     this.toPlay = 0

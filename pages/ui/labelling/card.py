@@ -1,6 +1,7 @@
 """The row card. The browser sends one event at a time, and again until it is acknowledged.
 
 Each event names the version of the project that was painted, so a repeat or a late one changes nothing.
+The card is also sent the rows that follow the likeliest answers, to paint while an answer is being saved.
 """
 
 import threading
@@ -14,7 +15,7 @@ from alcore import InputError, Project
 from alcore.errors import DamagedError, StaleError
 from alcore.project.asking import Question
 from alcore.project.intake import find_class
-from alcore.project.project import journal_of, look_ahead, report_of, unchanged_since
+from alcore.project.project import journal_of, look_ahead, questions_ahead, report_of, unchanged_since
 from alcore.project.report import Report
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
@@ -28,40 +29,46 @@ PLACES = {"text": -1, "ignored": 1}
 def row_card(project: Project) -> Report:
     """Call it inside the fragment "card". The fragment "charts" is redrawn when the keys pause."""
     key = f"card-{project.path.name}".replace("__", "_-")
-    receipt = st.session_state.get(f"{key} receipt", {})
-    event = st.session_state.get(key, {}).get("outbox")
-    # The browser hands a restarted server its last event too, though that may have been settled long ago.
     session = st.session_state.setdefault("card session", uuid.uuid4().hex)
-    if is_new := event and event["session"] == session and event["id"] != receipt.get("id"):
-        receipt = st.session_state[f"{key} receipt"] = {"id": event["id"], "error": _apply(project, event)}
+    if event := _unsettled(key):
+        st.session_state[f"{key} receipt"] = {"id": event["id"], "error": _apply(project, event)}
+    receipt = st.session_state.get(f"{key} receipt", {})
     shown = st.session_state.get("card shown", {}).get(key)
     try:
         with unchanged_since(project):
             report, question = report_of(project), project.ask()
+            ahead, more = questions_ahead(project, question) if question else ([], False)
     except DamagedError:
         st.rerun()  # The page offers to rescue the labels.
     except InputError:
         if shown is None:
             raise
         report, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
+        ahead, more = [], False
     st.session_state["card shown"] = {key: (report, question)}
     if len(journal_of(project).displaced) > st.session_state["histories offered"]:
         st.rerun()
-    if shown and shown[0].choices != report.choices and is_new:
+    if shown and shown[0].choices != report.choices and event:
         st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
 
     def redraw_if_playing() -> None:
         if st.session_state[key]["outbox"]["kind"] == "key":
             st.rerun(["card", "charts"])
 
-    data = _describe(report, question) | {"name": key, "session": session, "receipt": receipt}
+    def redraw_if_idle() -> None:
+        if not _unsettled(key):  # A key can arrive in the same run.
+            st.rerun("charts")
+
+    data = _describe(report, question) | {"name": key, "session": session, "receipt": receipt, "moreAhead": more}
+    data["ahead"] = [_face(report, following) | {"after": names} for names, following in ahead]
     mount(
         "labelling/card",
-        *("outbox", "classes", "menus"),
+        *("outbox", "row", "classes", "menus"),
         key=key,
         data=data,
         on_outbox_change=redraw_if_playing,
-        on_idle_change=lambda: st.rerun("charts"),
+        on_idle_change=redraw_if_idle,
+        on_fetch_change=lambda: None,
     )
     if question:
         # Starting at once would take the processor from sending and painting this row.
@@ -69,6 +76,13 @@ def row_card(project: Project) -> Report:
         timer.daemon = True
         timer.start()
     return report
+
+
+def _unsettled(key: str) -> dict[str, Any] | None:
+    event, receipt = st.session_state.get(key, {}).get("outbox"), st.session_state.get(f"{key} receipt", {})
+    # The browser hands a restarted server its last event too, though that may have been settled long ago.
+    is_new = event and event["session"] == st.session_state["card session"] and event["id"] != receipt.get("id")
+    return event if is_new else None
 
 
 def _look_ahead(project: Project, version: str, question: Question) -> None:
@@ -81,6 +95,8 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
     try:
         with unchanged_since(project, event["version"]):
             question = Question(event["row"], event["number"])
+            if event.get("waited"):
+                _confirm(project, event)
             match event["kind"]:
                 case "answer":
                     project.answer(question, event["name"])
@@ -101,6 +117,15 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
     return ""
 
 
+def _confirm(project: Project, event: dict[str, Any]) -> None:
+    """An event that waited behind another was made on a row painted ahead, before its version existed."""
+    asked = project.ask()
+    if asked is None or (asked.row, asked.number) != (event["row"], event["number"]):
+        raise StaleError("This was not saved: the project changed just then, and another row comes first.")
+    if event["kind"] == "answer" and event["name"] not in project.classes:
+        raise StaleError("This was not saved: that class has been renamed or merged in another tab or program.")
+
+
 def _is_done(report: Report, event: dict[str, Any]) -> bool:
     """The server may have stopped between saving this event and saying so."""
     row = event["row"]
@@ -116,17 +141,25 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
     return report.label(row) is not None or row in report.skipped
 
 
-def _describe(report: Report, question: Question | None) -> dict[str, Any]:
+def _face(report: Report, question: Question | None) -> dict[str, Any]:
+    """What changes from row to row."""
     probabilities = question.probabilities if question else {}
     return {
-        "version": report.version,
         "row": question.row if question else None,
-        "number": report.questions_resolved,
+        "number": question.number if question else report.questions_resolved,
         "check": bool(question and question.check),
         "reason": question.reason if question else "",
         "cells": sorted(report.cells(question.row), key=lambda cell: PLACES.get(cell[2], 0)) if question else [],
+        "probabilities": [probabilities.get(name) for name in report.classes.values()],
+    }
+
+
+def _describe(report: Report, question: Question | None) -> dict[str, Any]:
+    descriptions = report.descriptions
+    return _face(report, question) | {
+        "version": report.version,
         "classes": [
-            {"name": name, "colour": class_colour(label), "probability": probabilities.get(name)}
+            {"name": name, "colour": class_colour(label), "description": descriptions[name]}
             for label, name in report.classes.items()
         ],
         "last": report.last_change,

@@ -23,18 +23,22 @@ class ClassList {
     this.search.placeholder = `Search the ${classes.length} classes ( / ), choose with the arrows, then Enter`
     list.classList.toggle("many", many)
     list.style.setProperty("--letters", longest)
+    list.classList.toggle("described", classes.some(({ description }) => description))
     list.classList.toggle("compact", classes.length > ROOMY_CLASSES || (longest > SHORT_NAME && classes.length > 2))
     const ordered = many ? classes.toSorted((a, b) => (b.probability ?? 0) - (a.probability ?? 0)) : classes
-    this.entries = ordered.map(({ name, colour, probability }) => {
+    this.entries = ordered.map(({ name, colour, probability, description }) => {
       const button = element("button", "")
       button.style.cssText = `--colour: ${colour}; --probability: ${100 * (probability ?? 0)}%`
       const title = element("span", "name")
       // So that snake_case breaks between its words.
       title.append(...name.split(/(?<=_)/).flatMap(word => [element("wbr", ""), word]).slice(1))
-      button.append(element("kbd", ""), title)
+      const label = element("span", "label")
+      label.append(title)
+      if (description) label.append(element("span", "description", (button.title = description)))
+      button.append(element("kbd", ""), label)
       if (probability !== null) button.append(element("small", "", `${Math.round(100 * probability)}%`))
       this.bind(button, name)
-      return { name, probability, button }
+      return { name, description, probability, button }
     })
     list.replaceChildren(...this.entries.map(entry => entry.button))
     list.children[focused]?.focus()
@@ -46,10 +50,16 @@ class ClassList {
     // The list keeps its height while it is searched, or the box would move as one types.
     list.style.height = query ? list.style.height || `${list.offsetHeight}px` : ""
     list.classList.toggle("searched", query !== "")
-    this.shown = this.entries.filter(({ name, button }) => {
-      button.hidden = !words.every(word => name.toLowerCase().includes(word))
-      return !button.hidden
-    })
+    const matches = text => words.every(word => text.toLowerCase().includes(word))
+    const named = [], described = []
+    for (const entry of this.entries) {
+      const { name, description, button } = entry, byName = matches(name)
+      button.hidden = !byName && !matches(`${name} ${description}`)
+      // A match in the name comes before one in the description.
+      button.classList.toggle("later", !byName)
+      if (!button.hidden) (byName ? named : described).push(entry)
+    }
+    this.shown = [...named, ...described]
     this.shown.forEach(({ button }, place) => (button.firstChild.textContent = place < KEYED_CLASSES ? place + 1 : ""))
     list.classList.toggle("empty", query !== "" && !this.shown.length)
     const exact = this.shown.find(({ name }) => name.toLowerCase() === query)

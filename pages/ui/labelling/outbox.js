@@ -1,5 +1,7 @@
-// Holds the card's one unsaved event, and sends it until the server gives a receipt. It outlives a reload of the tab.
+// Holds the card's unsaved events, and sends the first until the server gives a receipt. It outlives a reload of the tab.
 const RESEND_MS = 2000
+// Sending sets Streamlit to work in the browser, so it waits for the frame that paints the row ahead.
+const FRAME_MS = 20
 
 function connected() {
   return document.querySelector("[data-test-connection-state=CONNECTED]") !== null
@@ -8,10 +10,19 @@ function connected() {
 class Outbox {
   constructor(name, onLate) {
     Object.assign(this, { name, onLate })
-    this.event = JSON.parse(this.stored(storage => storage.getItem(name)) ?? null)
+    this.events = [JSON.parse(this.stored(storage => storage.getItem(name)) ?? "[]")].flat()
   }
 
-  // A browser may forbid storage. The event then lasts only as long as the page.
+  get event() {
+    return this.events[0]
+  }
+
+  keep(events) {
+    this.events = events
+    this.stored(storage => storage.setItem(this.name, JSON.stringify(events)))
+  }
+
+  // A browser may forbid storage. The events then last only as long as the page.
   stored(use) {
     try {
       return use(sessionStorage)
@@ -20,22 +31,24 @@ class Outbox {
     }
   }
 
-  put(event) {
-    this.event = { ...event, id: `${Date.now()}-${Math.random()}` }
-    this.deliver(0)
-    this.stored(storage => storage.setItem(this.name, JSON.stringify(this.event)))
+  put(event, painting) {
+    this.keep([...this.events, { ...event, id: `${Date.now()}-${Math.random()}` }])
+    if (this.events.length > 1) return
+    if (painting) this.timer = setTimeout(() => this.deliver(0), FRAME_MS)
+    else this.deliver(0)
   }
 
-  // Returns the receipt, if this is the one that was awaited.
+  // Returns the receipt, if this is the one that was awaited. A refusal takes the events behind it along, as `refused`.
   update(component) {
-    const { receipt, session } = component.data, fresh = session !== this.component?.data.session
+    const { receipt, session, version } = component.data, fresh = session !== this.component?.data.session
     this.component = component
     if (this.event && receipt.id === this.event.id) {
+      const refused = receipt.error ? this.events : []
       this.close()
-      this.event = null
       this.late = false
-      this.stored(storage => storage.removeItem(this.name))
-      return receipt
+      this.keep(receipt.error ? [] : this.events.slice(1).map(event => ({ ...event, version, waited: true })))
+      if (this.event) this.deliver(0)
+      return { ...receipt, refused }
     }
     if (this.event && fresh) this.deliver(0)
   }
@@ -46,7 +59,7 @@ class Outbox {
     this.timer = setTimeout(() => this.deliver(attempt + 1), RESEND_MS)
     if (attempt > 1 || !connected()) {
       this.late = true
-      this.onLate(this.event)
+      this.onLate()
     }
   }
 
