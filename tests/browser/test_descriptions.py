@@ -23,7 +23,7 @@ def test_in_a_long_list_descriptions_are_tooltips_and_are_searched_after_names(s
     expected = {ready(page): "refund"}
     expect(page.locator(".al-card .description:visible")).to_have_count(0)
     assert page.locator(BUTTONS).first.get_attribute("title") == classes["late"]
-    page.keyboard.type("/refund")
+    page.keyboard.type("/refu")
     late, refund = page.locator(BUTTONS).all()
     assert refund.bounding_box()["y"] < late.bounding_box()["y"]
     expect(late.locator(".description")).to_be_visible()

@@ -69,6 +69,7 @@ def test_a_key_on_a_row_painted_ahead_waits_and_is_saved_for_that_row(started, p
     page.evaluate(f"[...'122'].forEach({KEY})")  # All before the next frame.
     ready(page)
     assert (project.labels, kinds(project)) == (given | {first: "c0"}, ["answer"] * 5)
+    assert page.locator(PROBLEM).is_hidden()
 
 
 def test_check_rows_are_painted_ahead_with_no_guess_and_so_are_the_rows_after_them(started, page):
