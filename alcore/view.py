@@ -38,6 +38,12 @@ class Pool:
     scheduled: bool = False
     _fits: dict[tuple[int, bytes, bytes], tuple[object, Model | None]] = field(default_factory=dict, init=False)
 
+    @cached_property
+    def said(self) -> NDArray[np.bool_] | None:
+        """In a table with text and some rows that are wholly blank, which rows are not."""
+        said = None if self.text is None else self.features.any(axis=1)
+        return None if said is None or said.all() else said
+
     def directions(self, rows: Floats) -> Floats:
         """Unit vectors whose products say how alike these rows of features are."""
         return unit(rows if self.text is None else rows[:, self.text])
@@ -169,6 +175,9 @@ class View:
     @cached_property
     def candidates(self) -> Ints:
         rows, limit = self.open.nonzero()[0], self.pool.shortlist
+        # A blank row is as doubtful as can be, and teaches nothing, so those come last.
+        if self.pool.said is not None and self.pool.said[rows].any():
+            rows = rows[self.pool.said[rows]]
         if limit is None or len(rows) <= limit:
             return rows
         return rows[np.sort(self.rng(1).choice(len(rows), limit, replace=False))]

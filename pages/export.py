@@ -32,6 +32,8 @@ hint(
         else f"{prediction} and {confidence}. The last two stay blank until you have labelled rows of two classes."
     )
 )
+if unknown := panels.unknown_classes(report):
+    hint(unknown, "The model.")
 order = [*table.columns[-4:], *table.columns[:-4]]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:

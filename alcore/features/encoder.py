@@ -87,9 +87,7 @@ class Encoder:
 
     def place(self, column: str, phrases: pd.Series) -> np.ndarray:
         """A text column's features for these phrases."""
-        part = self._parts[column]
-        assert isinstance(part, TfIdf)
-        return part.place(phrases)
+        return self._parts[column](phrases, lambda *_: None)
 
     def words(self, column: str, weights: np.ndarray, count: int = 30) -> list[tuple[str, float]]:
         """The words that `weights`, one for each feature of `column`, favour or oppose most strongly."""

@@ -18,11 +18,11 @@ from alcore.features.cells import Progress, cells_of, normalised
 from alcore.features.column import Column
 from alcore.features.encoder import Encoder
 from alcore.features.kinds.text import LENGTH
-from alcore.features.meaning import Meaning
+from alcore.features.meaning import WIDTH, Meaning
 
 Embedder = Callable[[pa.Array, Progress | None], Floats]
 # Names that are no clue to what their rows say.
-_NO_CLUE = re.compile(r"(?i)((class|label|group|category|type|cluster|code|topic) ?)?([a-z]{0,2} ?\d*|yes|true|false)")
+_NO_CLUE = re.compile(r"(?i)((class|label|group|category|type|cluster|code|topic) ?)?([a-z]? ?\d*|yes|no|true|false)")
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ class Features:
         texts, words = joined_texts(frame, self.texts), self.matrix[:, self._words]
 
         def compute() -> Arrays:
-            embedded = embedder(texts, progress)
+            embedded = _embedded(texts, embedder, progress)
             meaning = Meaning.fit(embedded, words)
             return meaning.arrays() | {"rows": LENGTH * meaning.smoothed(embedded, words)}
 
         model = embeddings.identity(embedder.model) if isinstance(embedder, ModelEmbedder) else None
-        arrays = cached(cache, key_of("meaning", model, self.texts, words.shape, texts), compute)
+        arrays = cached(cache, key_of("meaning", WIDTH, model, self.texts, words.shape, texts), compute)
         matrix = np.hstack([self.matrix, arrays.pop("rows")])
         return replace(self, matrix=matrix, meaning=Meaning(**arrays), embedder=embedder)
 
@@ -84,14 +84,18 @@ class Features:
     def _words(self) -> Ints:
         return np.flatnonzero([name in self.texts for name in self.encoder.sources])
 
+    @property
+    def only_text(self) -> bool:
+        return len(self._words) == len(self.encoder.sources)
+
     def transform(self, frame: pd.DataFrame) -> Floats:
         matrix = self.encoder.transform(frame)
         if not (self.meaning and self.embedder):
             return matrix
-        embedded = self.embedder(joined_texts(frame, self.texts), None)
+        embedded = _embedded(joined_texts(frame, self.texts), self.embedder, None)
         return np.hstack([matrix, LENGTH * self.meaning.smoothed(embedded, matrix[:, self._words])])
 
-    def place(self, phrases: Sequence[str]) -> Floats:
+    def place(self, phrases: Sequence[str], by_words: bool = False) -> Floats:
         """Where a row with just this text would lie in `text_columns`, at length 1. Zeros if nothing is known."""
         assert self.text_columns is not None
         placed = np.zeros((len(phrases), len(self.text_columns)), np.float32)
@@ -100,10 +104,18 @@ class Features:
             series = pd.Series([phrases[place] for place in said], dtype="str")
             words = np.hstack([self.encoder.place(name, series) for name in self.texts])
             if self.meaning and self.embedder:
-                placed[said] = self.meaning.place(self.embedder(normalised(cells_of(series)), None), words)
+                nothing = np.zeros((len(said), len(self.meaning.mean)))
+                embedded = nothing if by_words else self.embedder(normalised(cells_of(series)), None)
+                placed[said] = self.meaning.place(embedded, words)
             else:
                 placed[said] = unit(words)
         return placed
+
+
+def _embedded(texts: pa.Array, embedder: Embedder, progress: Progress | None) -> Floats:
+    rows = embedder(texts, progress)
+    rows[np.asarray(pc.equal(texts, ""))] = 0
+    return rows
 
 
 def joined_texts(frame: pd.DataFrame, names: Sequence[str]) -> pa.Array:

@@ -7,12 +7,12 @@ import numpy as np
 from alcore.arrays import Floats, unit
 from alcore.features.cache import Arrays
 
-WIDTH = 128
+WIDTH = 96
 # Beside the embedding's weight of 1. Words tell apart what an embedding blurs, such as "on" and "off".
-WORDS_WEIGHT = 0.8
+WORDS_WEIGHT = 0.7
 REFERENCE_ROWS = 5000
 # A row moves towards its nearest rows, which draws each group together. A small table has too few to trust.
-NEIGHBOURS, ROWS_A_NEIGHBOUR, PULL = 10, 100, 1.5
+NEIGHBOURS, ROWS_A_NEIGHBOUR, PULL = 7, 100, 1.0
 _CHUNK_ROWS = 2000
 
 
@@ -25,7 +25,9 @@ class Meaning:
 
     @classmethod
     def fit(cls, embedded: Floats, words: Floats) -> "Meaning":
-        rows = np.unique(np.linspace(0, len(embedded) - 1, REFERENCE_ROWS).astype(int))
+        """Here and below, a blank text's embedding is all zeros, and it stays at the origin."""
+        said = np.flatnonzero(embedded.any(axis=1)) if embedded.any() else np.zeros(1, int)
+        rows = np.unique(said[np.linspace(0, len(said) - 1, REFERENCE_ROWS).astype(int)])
         mean = embedded[rows].astype(np.float32).mean(axis=0)
         joint = _joint(embedded[rows], mean, words[rows])
         strengths, axes = np.linalg.eigh(joint.T @ joint)
@@ -48,10 +50,11 @@ class Meaning:
             rows = self.place(embedded[chunk], words[chunk])
             if count > 1:
                 nearest = np.argpartition(rows @ self.reference.T, -count, axis=1)[:, -count:]
-                rows = unit(rows + PULL * self.reference[nearest].mean(axis=1))
+                rows = unit(rows + PULL * rows.any(axis=1, keepdims=True) * self.reference[nearest].mean(axis=1))
             placed[chunk] = rows
         return placed
 
 
 def _joint(embedded: Floats, mean: Floats, words: Floats) -> Floats:
-    return unit(np.hstack([unit(embedded.astype(np.float32) - mean), WORDS_WEIGHT * unit(words)]))
+    centred = (embedded.astype(np.float32) - mean) * embedded.any(axis=1, keepdims=True)
+    return unit(np.hstack([unit(centred), WORDS_WEIGHT * unit(words)]))

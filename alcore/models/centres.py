@@ -8,7 +8,7 @@ from alcore.models.base import Predictor
 
 # Counted in labelled rows: what a name is worth, and all the unlabelled rows that fall to a class.
 NAME_WEIGHT, UNLABELLED_WEIGHT = 2.0, 4.0
-SHARPNESS = 14.0
+SHARPNESS = 12.0
 ROUNDS = 3
 # Before any label: the chance that a name fits its class, and that a row of such a class lies nearest to the name.
 NAMES_FIT, NAME_HITS = 0.8, 0.7
@@ -21,12 +21,14 @@ def centres(rows: Floats, targets: Ints, names: Floats, unlabelled: Floats) -> P
     bases = (NAME_WEIGHT * trust[:, None] * names + members.T @ rows).astype(np.float32)
     # A class that is known by a doubtful name alone claims few rows.
     handicap = np.where(members.any(axis=0), 0, 3 * np.log(trust + 1e-9)).astype(np.float32)
+    # A blank text lies equally far from all, and so falls to the commonest.
+    handicap += 1e-3 * members.sum(axis=0) / max(len(rows), 1)
     points = unit(bases)
     for _ in range(ROUNDS):
         claims = softmax(SHARPNESS * unlabelled @ points.T + handicap)
         points = unit(bases + UNLABELLED_WEIGHT * unit(claims.T @ unlabelled))
     # Softer, so that the probabilities are about as high as the accuracy. Few centres lie far apart, and need it more.
-    slopes = np.float32(min(0.75, np.log(len(names)) / 4)) * SHARPNESS * points.T
+    slopes = np.float32(min(0.85, np.log(len(names)) / 3.5)) * SHARPNESS * points.T
     return lambda others: softmax(others @ slopes + handicap)
 
 

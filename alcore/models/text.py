@@ -10,10 +10,12 @@ from alcore.models import auto
 from alcore.models.base import InformedTrainer, Model, Predictor, Trainer
 from alcore.models.centres import centres
 
-CENTRES = "class centres"
-# The centres' weight before there is any evidence. The other members divide the rest as they do elsewhere.
-CENTRES_PRIOR = 0.6
-UNLABELLED_ROWS = 2000
+CENTRES = "text likeness"
+# The centres' weight before there is any evidence: in a table of text alone, and beside columns that they do not see.
+PRIOR_ALONE, PRIOR_BESIDE = 0.6, 0.15
+UNLABELLED_ROWS = 4000
+# From the first to the second number of labels, the members are judged afresh at every one.
+EARLY_REVIEWS = range(4, 20)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,17 +24,18 @@ class TextBlend(InformedTrainer):
     unlabelled: Floats
     # Where each class's name lies, by class id. Zeros if it says nothing, and later ids may have no row.
     names: Floats
+    prior: float
     _verdicts: dict[bytes, dict[str, float]] = field(default_factory=dict, repr=False)
 
     def fit(self, features: Floats, labels: Ints, seed: int) -> Model | None:
         if len(classes := self._classes(labels)) < 2:
             return None
-        stop = auto.last_review(len(labels))
+        stop = len(labels) if len(labels) in EARLY_REVIEWS else auto.last_review(len(labels))
         evidence = self._evidence(features[:stop], labels[:stop], seed)
         # The others know only the classes that have labels, and count for as much less.
         seen = len(np.unique(labels))
-        others, rest = auto.priors(features.shape[1]) if seen > 1 else {}, (1 - CENTRES_PRIOR) * seen / len(classes)
-        priors = {CENTRES: CENTRES_PRIOR} | {name: rest * prior for name, prior in others.items()}
+        others, rest = auto.priors(features.shape[1]) if seen > 1 else {}, (1 - self.prior) * seen / len(classes)
+        priors = {CENTRES: self.prior} | {name: rest * prior for name, prior in others.items()}
         weights = auto.weigh(priors, evidence)
         return Model(classes, auto.Blend(self._members(features, labels, classes, seed, set(weights)), weights))
 
@@ -78,14 +81,14 @@ def reads_names(trainer: Trainer, columns: Ints | None) -> bool:
 
 
 def informed(
-    trainer: Trainer, features: Floats, columns: Ints | None, names: Floats | None, seed: int
+    trainer: Trainer, features: Floats, columns: Ints | None, names: Floats | None, only_text: bool, seed: int
 ) -> Trainer | InformedTrainer:
     """The automatic model, told about the table's text. Any other model is left as it is."""
     if columns is None or not reads_names(trainer, columns):
         return trainer
     rows = np.random.default_rng(seed).permutation(len(features))[:UNLABELLED_ROWS]
     names = np.zeros((0, len(columns)), np.float32) if names is None else names
-    return TextBlend(columns, unit(features[rows][:, columns]), names)
+    return TextBlend(columns, unit(features[rows][:, columns]), names, PRIOR_ALONE if only_text else PRIOR_BESIDE)
 
 
 def _widened(member: Predictor, places: Ints, width: int) -> Predictor:

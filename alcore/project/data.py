@@ -35,6 +35,8 @@ class ProjectData:
     progress: Progress | None = None
     saved: bool = False
     lacks_embeddings: bool = False
+    # Why the names could not be embedded, if the rows' embeddings were cached but their model is gone.
+    names_problem: str = ""
     _embedded: Features | None = field(default=None, init=False)
     _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
     _trainer: tuple[object, Trainer | InformedTrainer] | None = field(default=None, init=False)
@@ -107,11 +109,14 @@ class ProjectData:
             return trainer
         if self._trainer is None or self._trainer[0] != (features, phrases):
             try:
-                names = features.place(phrases)
+                names, self.names_problem = features.place(phrases), ""
             except InputError as error:
-                warnings.warn(f"The classes' names are not used. {error}", stacklevel=1)
-                names = None
-            blend = informed(trainer, features.matrix, features.text_columns, names, self.settings.seed)
+                self.names_problem = f"The classes' names are matched by their words alone. {error}"
+                warnings.warn(self.names_problem, stacklevel=1)
+                names = features.place(phrases, by_words=True)
+            blend = informed(
+                trainer, features.matrix, features.text_columns, names, features.only_text, self.settings.seed
+            )
             self._trainer = (features, phrases), blend
         return self._trainer[1]
 

@@ -12,12 +12,14 @@ from alcore.project.state import Choices
 def history(events: Sequence[Event]) -> pd.DataFrame:
     """Every event, undone ones too, with the strategy and model in use and the class's name at the time."""
     # The names and choices after each active event, so that an undo needs no replay.
-    past: list[tuple[list[str], Choices]] = [([], Choices())]
+    past: list[tuple[list[str], Choices, bool]] = [([], Choices(), False)]
     lines = []
     for number, event in enumerate(events, 1):
-        names, choices = past[-1]
+        (names, choices, automatic), depth = past[-1], len(past)
         details = event.history(names + (event.new_classes or []))
-        event.stack(past, (event.names_after(names), event.choices_after(choices)))
+        event.stack(past, (event.names_after(names), event.choices_after(choices), event.automatic))
+        if automatic and len(past) < depth:
+            continue  # Nobody asked for this undo: it only made way for the next.
         # Rows are counted from 1, as on screen.
         line = {"event": number, "time": event.time, "kind": event.kind, "row": details.pop("row", -1) + 1 or ""}
         line |= {key: details.pop(key, "") for key in ("label", "source")}

@@ -122,6 +122,12 @@ class Report:
         return self.learner.view.model is not None
 
     @property
+    def unknown_classes(self) -> list[str]:
+        """Those that the model cannot predict yet."""
+        model = self.learner.view.model
+        return [name for label, name in self.classes.items() if model and label not in model.classes]
+
+    @property
     def member_weights(self) -> dict[str, float]:
         """Empty unless the model is a blend."""
         model = self.learner.view.model
@@ -171,6 +177,8 @@ class Report:
         if not known.any() or not self.state.refits:
             return pd.DataFrame(columns=["labels", "value", "low", "high"])
         right = (self.holdout_predictions[:, known] == self.truth[known]).sum(axis=1)
+        # A later release, or another machine, may fit the last model a little differently.
+        right[-1] = np.equal(*self.graded).sum() if self.has_model else right[-1]
         low, high = estimates.interval(right, known.sum())
         return pd.DataFrame({"labels": self.steps, "value": right / known.sum(), "low": low, "high": high})
 

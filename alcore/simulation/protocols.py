@@ -20,7 +20,13 @@ def standard_task(dataset: Dataset, trainer: Trainer, seed: int) -> Task:
     known, text = features.matrix, features.text_columns
     names = features.place(dataset.phrases) if dataset.named and text is not None else None
     rows, unseen = Pool(known, seed, _probes(known), SHORTLIST, text), features.transform(dataset.frame.iloc[test])
-    return Task(rows, dataset.labels[pool], unseen, dataset.labels[test], informed(trainer, known, text, names, seed))
+    return Task(
+        rows,
+        dataset.labels[pool],
+        unseen,
+        dataset.labels[test],
+        informed(trainer, known, text, names, features.only_text, seed),
+    )
 
 
 def dqn_paper_task(dataset: Dataset, trainer: Trainer, seed: int, pool_size: int = 100) -> Task:

@@ -6,14 +6,14 @@ from alcore.arrays import Floats
 from alcore.view import View
 
 # Of the candidates, so many stand for the table, and the first of those are scored.
-COVERED, SCORED = 2000, 1000
+COVERED, SCORED = 3000, 1000
 SHARPNESS = 4.0
 # Even a row that the model is sure of is worth covering a little.
 LEAST_DOUBT = 0.1
 
 
 def coverage(view: View) -> Floats:
-    """The rise in the sum, over rows, of doubt times similarity to the nearest labelled row."""
+    """The rise in the sum, over rows, of squared doubt times similarity to the nearest labelled row."""
     places = view.rng(5).permutation(len(view.candidates))[:COVERED]
     features = view.pool.features.take(view.candidates[places], axis=0)
     rows, known = view.pool.directions(features), view.pool.directions(view.labelled_features)
@@ -22,7 +22,7 @@ def coverage(view: View) -> Floats:
     gains = _similarity(rows[:SCORED] @ rows.T)
     gains -= covered
     scores = np.full(len(view.candidates), -1.0)
-    scores[places[:SCORED]] = np.maximum(gains, 0, out=gains) @ doubt.astype(np.float32)
+    scores[places[:SCORED]] = np.maximum(gains, 0, out=gains) @ doubt.astype(np.float32) ** 2
     return scores
 
 

@@ -33,7 +33,11 @@ def embedding_fields(key: str, ticked: bool, chosen: str | None = None, **widget
                 **widget,
             )
         if wanted and model:
-            size = f" of about {round(MODELS[model].megabytes, -1)} MB" if model in MODELS else ""
-            fetch = "is fetched once, and is here already" if is_fetched(model) else "is fetched once from Hugging Face"
-            hint(f"A model{size} {fetch}. None of your data leaves this computer.")
+            size = f", of about {round(MODELS[model].megabytes, -1)} MB," if model in MODELS else ""
+            fetch = (
+                "is already on this computer"
+                if is_fetched(model)
+                else "is fetched once from Hugging Face to this computer"
+            )
+            hint(f"The model{size} {fetch}. None of your data leaves it.")
     return model if wanted else None

@@ -6,20 +6,38 @@ import streamlit as st
 
 from alcore import Project
 from alcore.project.background import EmbeddingJob
+from alcore.project.project import journal_of
 from pages.ui import open_projects
 from pages.ui.text import plain
 
 
 def embedding_status(project: Project) -> None:
-    job = open_projects.embedding_job(project)
+    job, data = open_projects.embedding_job(project), journal_of(project).data
     if job and job.running:
         _progress(job)
     elif job and job.error:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(plain(f"{job.error} Meanwhile the model goes by words alone, those of the classes' names too."))
-            if st.button("Try again"):
-                open_projects.embedding_job(project, again=True)
-                st.rerun()
+        notice(project, f"{job.error} Meanwhile the model goes by words alone.", retry=True)
+    elif data.lacks_embeddings:
+        notice(
+            project,
+            "This project's sentence-embedding model is not in use here. Its text is read by counting words "
+            "(TF-IDF) instead, so the predictions will differ.",
+        )
+    elif data.names_problem:
+        notice(project, data.names_problem)
+
+
+def notice(project: Project, text: str, retry: bool = False) -> None:
+    """It takes room from the card, so it can be put away."""
+    if (seen := (project.path, text)) in st.session_state.setdefault("notices seen", set()):
+        return
+    message, buttons = st.columns([3, 1], vertical_alignment="center")
+    message.warning(plain(text))
+    with buttons.container(horizontal=True, gap="xsmall"):
+        if retry and st.button("Try again"):
+            open_projects.embedding_job(project, again=True)
+            st.rerun()
+        st.button("Go on without", on_click=st.session_state["notices seen"].add, args=(seen,))
 
 
 @st.fragment(run_every=1.5)

@@ -52,13 +52,13 @@ def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: A
     return drawn.update_layout(layout) if layout else drawn
 
 
-def upright(x: float, dash: str = "dot", text: str = "") -> dict[str, Any]:
+def upright(x: float, dash: str = "dot", text: str = "", anchor: str = "right") -> dict[str, Any]:
     line = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     label = {
         "text": chart_text(text),
         "textposition": "start",
         "textangle": 0,
-        "xanchor": "right",
+        "xanchor": anchor,
         "yanchor": "bottom",
     }
     return line | {"line": {"color": GREY, "width": 1, "dash": dash}, "label": label | {"font": {"size": 11}}}
@@ -88,7 +88,8 @@ def learning_curve(
         line = {"x": labels, "y": curve["value"].to_numpy(), "line": {"color": colour, "width": 2.5}}
         mode = "lines" if len(curve) > 1 else "markers"
         lines.append(line | {"name": title, "legendgroup": title, "mode": mode, "hovertemplate": "%{y:.1%}"})
-    shapes = [upright(at, "dash", name) for at, name in switches]
+    middle = np.mean([curve["labels"].mean() for curve in curves.values()]) if switches else 0
+    shapes = [upright(at, "dash", name, "left" if at <= middle else "right") for at, name in switches]
     if target is not None:
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
         label = {"text": "target", "textposition": "start", "yanchor": "bottom", "font": {"size": 11}}

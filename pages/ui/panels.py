@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 import streamlit as st
 
+from alcore.features.cells import listed
 from alcore.models import MODELS
 from alcore.project.report import Report
 from pages.ui import figures
@@ -31,9 +32,19 @@ def accuracy_line(report: Report) -> None:
 
 
 def model_in_use(report: Report) -> str:
-    if weights := sorted(report.member_weights.items(), key=lambda pair: -pair[1]):
-        return "Now using " + ", ".join(f"{member} {weight:.0%}" for member, weight in weights) + "."
-    return MODELS.get(report.choices.model, MODELS["auto"]).summary
+    weights = sorted(report.member_weights.items(), key=lambda pair: -pair[1])
+    if len(weights) > 1:
+        using = "Now blending " + ", ".join(f"{member} {weight:.0%}" for member, weight in weights) + "."
+    else:
+        using = (
+            f"Now using {weights[0][0]} alone." if weights else MODELS.get(report.choices.model, MODELS["auto"]).summary
+        )
+    return f"{using} {unknown_classes(report)}".strip()
+
+
+def unknown_classes(report: Report) -> str:
+    names = [f"“{name[:30]}”" for name in report.unknown_classes]
+    return f"It cannot predict {listed(names, 3)} before you label a row as such." if names else ""
 
 
 def class_counts(report: Report) -> None:

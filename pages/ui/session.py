@@ -46,11 +46,6 @@ def _notices(project: "alcore.Project", name: str) -> None:
             "copy, which lacks some changes that were made here."
         )
         _offer_rescue(project, name, "Let them go")
-    if journal_of(project).data.lacks_embeddings:
-        st.warning(
-            "This project's sentence-embedding model is not in use here. Its text is read by counting words "
-            "(TF-IDF) instead, so the predictions will differ."
-        )
     embedding_status(project)
 
 

@@ -321,6 +321,7 @@ def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
     )
     project = new_project(table, **settings)
     monkeypatch.setattr("alcore.features.embeddings.embed", missing)
+    shutil.rmtree(project.path.parent / ".embeddings")
     with pytest.warns(UserWarning, match="TF-IDF instead"):
         report = report_of(Project.open(project.path))
     assert (report.data.lacks_embeddings, report.guesses[0].tolist()) == (True, [0, 1] * 5)

@@ -11,6 +11,7 @@ from alcore import InputError, Project, compare, read_table
 from alcore.models.auto import blend
 from alcore.project import explain
 from alcore.project.background import EmbeddingJob
+from alcore.project.history import history
 from alcore.project.project import journal_of, report_of, unchanged_since
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.dataset import Dataset
@@ -84,12 +85,41 @@ def test_misleading_names_are_outvoted_by_a_few_answers(tickets, new_project, an
     assert right(project, truth) > 0.9
 
 
+@pytest.mark.parametrize("embedded", [False, True])
+def test_blank_texts_get_no_confident_guess_and_come_last(embedded, tickets, new_project, answer, stand_in):
+    frame, blank = tickets[0].frame.assign(id=range(240)), np.arange(240) % 10 == 0
+    frame.loc[blank, "text"] = ""
+    project = new_project(
+        read_table(frame), classes=DESCRIBED, embeddings=stand_in if embedded else None, check_every=0
+    )
+    assert report_of(project).guesses[1][blank].max() < 0.4
+    assert not blank[answer(project, tickets[1], 30)].any()
+
+
+def test_short_names_count_and_a_class_without_a_clue_is_named(tickets, new_project, stand_in):
+    project = new_project(tickets[0], classes=["HR", "money", "C"], embeddings=stand_in)
+    assert (set(project.ask().probabilities), report_of(project).unknown_classes) == ({"HR", "money"}, ["C"])
+
+
+def test_without_their_model_names_still_help_by_words_and_say_so(tickets, new_project, stand_in, monkeypatch):
+    def missing(*_):
+        raise InputError("The model is gone.")
+
+    project = new_project(tickets[0], classes=DESCRIBED, embeddings=stand_in)
+    monkeypatch.setattr("alcore.features.embeddings.embed", missing)
+    with pytest.warns(UserWarning, match="words alone"):
+        project.describe_class("money", "invoice, price")
+    assert ("is gone" in journal_of(project).data.names_problem, right(project, tickets[1]) > 0.9) == (True, True)
+
+
 def test_numbers_beside_text_still_decide(tickets, new_project, answer, stand_in):
     size = np.random.default_rng(1).normal(size=240)
     truth = np.where(size > 0, "money", "parcel")
     table = read_table(tickets[0].frame.assign(size=size.round(3)))
     project = new_project(table, classes=["money", "parcel"], embeddings=stand_in, check_every=0)
-    answer(project, truth, 70)
+    answer(project, truth, 12)
+    assert right(project, truth) > 0.7
+    answer(project, truth, 58)
     assert right(project, truth) > 0.85
     assert explain.column_influence(report_of(project)).index[0] == "size"
 
@@ -123,6 +153,7 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     assert (list(project.labels), project.ask().row) == (rows[:2], rows[2])
     assert report_of(project).switches == [(2, "embeddings")]
     assert project.undo() and project.undo() and not project.undo()
+    assert (history(journal_of(project).store.events)["kind"] == "undo").sum() == 4
 
 
 def test_python_waits_for_embeddings_that_the_app_began_without(tickets, new_project, stand_in):

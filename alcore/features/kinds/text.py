@@ -46,25 +46,23 @@ class TfIdf:
 
         def fit() -> Arrays:
             arrays = fit_text(cells, width)
-            return arrays | {"mean": _encode(TextVectors(arrays), cells).mean(axis=0)}
+            vectors = _encode(TextVectors(arrays), cells)
+            return arrays | {"mean": vectors.sum(axis=0) / np.float32(max(vectors.any(axis=1).sum(), 1))}
 
-        self._cache, self._key = room.cache, key_of("words", width, cells)
+        self._cache, self._key = room.cache, key_of("tf-idf", width, cells)
         arrays = cached(self._cache_for(cells), self._key, fit)
         self.vectors, self._mean = TextVectors(arrays), arrays["mean"]
         self.width = len(self._mean)
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
+        """Zeros for a text that is blank, or has no word or piece of one that the table has."""
         cells = cells_of(series)
 
         def encode() -> Arrays:
-            return {"rows": _encode(self.vectors, normalised(cells)) - self._mean}
+            vectors = _encode(self.vectors, normalised(cells))
+            return {"rows": (vectors - self._mean) * vectors.any(axis=1, keepdims=True)}
 
         return cached(self._cache_for(cells), key_of(self._key, cells), encode)["rows"]
-
-    def place(self, series: pd.Series) -> np.ndarray:
-        """As for rows, but zeros for a phrase with no word or piece of one that the table has."""
-        vectors = _encode(self.vectors, normalised(cells_of(series)))
-        return (vectors - self._mean) * vectors.any(axis=1, keepdims=True)
 
     def _cache_for(self, cells: pa.Array) -> Path | None:
         return self._cache if cells.nbytes >= _WORTH_CACHING else None
