@@ -53,7 +53,9 @@ def test_any_cells_give_a_finite_matrix(kind: str, cells: list[str]) -> None:
 @pytest.mark.parametrize("texts", [MESSAGES["x"].tolist(), ["恭喜中奖了", "中奖请领取", "今晚回家吃饭", "回家吃饭吧"]])
 def test_like_texts_are_close(texts: list[str]) -> None:
     matrix = encode([*texts, ""], "text")
-    np.testing.assert_allclose(np.linalg.norm(matrix[:4] - matrix[4], axis=1), 5, rtol=1e-4)
+    assert not matrix[4].any()
+    mean = Encoder(pd.DataFrame({"x": [*texts, ""]}), TEXT)._parts["x"]._mean
+    np.testing.assert_allclose(np.linalg.norm(matrix[:4] + mean, axis=1), 5, rtol=1e-4)
     np.testing.assert_allclose(matrix.mean(axis=0), 0, atol=1e-5)
     assert np.argsort(-matrix[:4] @ matrix[:4].T)[:, 1].tolist() == [1, 0, 3, 2]
     np.testing.assert_array_equal(matrix, encode([*texts, ""], "text"))

@@ -7,7 +7,7 @@ import pytest
 from alcore.features.columns import KINDS, Column, guess_columns
 from alcore.features.encoder import Encoder
 from alcore.features.kinds import BY_NAME
-from alcore.features.kinds.base import ColumnKind
+from alcore.features.kinds.base import ColumnKind, Match
 from alcore.features.matching import match_table
 
 COMPOSED = pd.DataFrame({"x": ["Le café était froid", "Un été très chaud", "Le délai a été long", "Zut alors"] * 2})
@@ -36,7 +36,7 @@ def test_a_new_kind_is_one_entry(monkeypatch):
         turn=1,
         guess=lambda evidence: Column("stars") if evidence.series.str.fullmatch(r"\*+").all() else None,
         part=lambda series, column, room: Length(),
-        match=lambda theirs, own, column: (theirs.cells.str.replace("★", "*"), np.ones(len(theirs.cells), bool)),
+        match=lambda theirs, own, column: Match(theirs.cells.str.replace("★", "*"), np.ones(len(theirs.cells), bool)),
     )
     monkeypatch.setitem(BY_NAME, "stars", stars)
     own = pd.DataFrame({"rating": ["*", "***"]})

@@ -117,9 +117,9 @@ def test_numbers_beside_text_still_decide(tickets, new_project, answer, stand_in
     truth = np.where(size > 0, "money", "parcel")
     table = read_table(tickets[0].frame.assign(size=size.round(3)))
     project = new_project(table, classes=["money", "parcel"], embeddings=stand_in, check_every=0)
-    answer(project, truth, 12)
-    assert right(project, truth) > 0.7
-    answer(project, truth, 58)
+    answer(project, truth, 8)
+    assert report_of(project).member_weights.get("text likeness", 0) < 0.3
+    answer(project, truth, 62)
     assert right(project, truth) > 0.85
     assert explain.column_influence(report_of(project)).index[0] == "size"
 

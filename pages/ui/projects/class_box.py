@@ -27,7 +27,7 @@ def class_box(frame: pd.DataFrame, texts: list[str], key: str) -> tuple[dict[str
         st.session_state[BOX] = st.session_state.pop(f"{BOX} next")
     with st.container(key="class-box", gap="xxsmall"):
         example = "billing: charges, refunds\ndelivery: late or lost parcels"
-        typed = st.text_area("Class names, one a line", height=100, placeholder=example, help=HELP, key=BOX)
+        typed = st.text_area("Class names, one a line", height=140, placeholder=example, help=HELP, key=BOX)
         mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
         with st.container(horizontal=True):
             from_file = st.button("Add from a file", type="tertiary", icon=":material/upload:")

@@ -46,7 +46,7 @@ def pick_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, st
                 ticked = st.checkbox(f"Group {number}: {size}", True, key=f"{field} ticked")
                 name = st.text_input(
                     f"Name of group {number}",
-                    " ".join(group.words[:2]) or f"group {number}",
+                    _suggested_name(group.words) or f"group {number}",
                     key=f"{field} name",
                     disabled=not ticked,
                     label_visibility="collapsed",
@@ -65,3 +65,8 @@ def _summary(group: "Group") -> str:
     words = html.escape(", ".join(group.words) or "No word stands out.")
     rows = "".join(f'<p dir="auto" title="{text}">{text}</p>' for text in map(html.escape, group.examples))
     return f'<div class="al-group" data-testid="group"><p><b>{words}</b></p>{rows}</div>'
+
+
+def _suggested_name(words: list[str]) -> str:
+    """Two words, but not "movie movies"."""
+    return " ".join([*words[:1], *[word for word in words[1:] if word[:4] != words[0][:4]][:1]])
