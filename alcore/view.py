@@ -41,7 +41,7 @@ class Pool:
     @cached_property
     def said(self) -> NDArray[np.bool_] | None:
         """In a table with text and some rows that are wholly blank, which rows are not."""
-        said = None if self.text is None else self.features.any(axis=1)
+        said = None if self.text is None else np.asarray(self.features.any(axis=1))
         return None if said is None or said.all() else said
 
     def directions(self, rows: Floats) -> Floats:

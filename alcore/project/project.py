@@ -18,7 +18,7 @@ from alcore.goals.estimates import Accuracy
 from alcore.io.table import Table
 from alcore.models import make_trainer
 from alcore.project import events, export, intake
-from alcore.project.asking import Question, next_question, restore_learner, state_after, strategy_in_use
+from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
 from alcore.project.data import ProjectData, cache_beside
 from alcore.project.journal import Journal
 from alcore.project.report import Report
@@ -31,7 +31,6 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 # The name saved for a scikit-learn classifier, which the file cannot hold.
 CUSTOM = "custom"
-ANSWERS_AHEAD = 3
 
 
 def _current(
@@ -295,32 +294,6 @@ def report_of(project: Project) -> Report:
 
 def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:
     return project._journal.held(version)
-
-
-@_current
-def look_ahead(project: Project, question: Question) -> None:
-    """Gets ready for the likeliest answers."""
-    if not question.check:
-        project._journal.lookahead.start(project._journal.learner, _likeliest(project, question))
-
-
-@_current
-def questions_ahead(project: Project, question: Question) -> tuple[list[tuple[list[str], Question]], bool]:
-    """The next questions known by now, each with the answers that lead to it, and whether more are to come."""
-    journal, after = project._journal, state_after(project._state, question)
-    following = next_question(project._data, after, journal.learner)
-    if following is None or question.check or following.check:
-        # A check row teaches nothing, and falls due whatever the answer.
-        return [(list(after.classes.values()), following)] if following else [], False
-    work = {label: journal.lookahead.finished(journal.learner, label) for label in _likeliest(project, question)}
-    learners = {label: done.result()[0] for label, done in work.items() if done and not done.exception()}
-    found = {label: next_question(project._data, after, learner) for label, learner in learners.items()}
-    return [([after.names[label]], one) for label, one in found.items() if one], None in work.values()
-
-
-def _likeliest(project: Project, question: Question) -> list[int]:
-    classes = project._state.classes
-    return sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))[:ANSWERS_AHEAD]
 
 
 def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any) -> dict[str, Any]:

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from alcore.project import lookahead
-from alcore.project.project import look_ahead, questions_ahead
+from alcore.project.ahead import look_ahead, questions_ahead
 
 
 def seen(question):

@@ -8,7 +8,8 @@ import pytest
 from alcore import InputError, Project, read_table, register_strategy
 from alcore.features.classes import label_cells, split_names
 from alcore.project import browse, explain
-from alcore.project.project import look_ahead, report_of
+from alcore.project.ahead import look_ahead
+from alcore.project.project import report_of
 from alcore.strategies.registry import STRATEGIES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

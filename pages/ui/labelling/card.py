@@ -13,9 +13,10 @@ import streamlit as st
 
 from alcore import InputError, Project
 from alcore.errors import DamagedError, StaleError
+from alcore.project.ahead import look_ahead, questions_ahead
 from alcore.project.asking import Question
 from alcore.project.intake import find_class
-from alcore.project.project import journal_of, look_ahead, questions_ahead, report_of, unchanged_since
+from alcore.project.project import journal_of, report_of, unchanged_since
 from alcore.project.report import Report
 from pages.ui.component import mount
 from pages.ui.palette import class_colour

@@ -1,0 +1,34 @@
+"""The questions that follow the likeliest answers, so that the card can show one at the key press."""
+
+from alcore.project.asking import Question, next_question, state_after
+from alcore.project.project import Project, journal_of
+
+ANSWERS_AHEAD = 3
+
+
+def look_ahead(project: Project, question: Question) -> None:
+    """Gets ready for the likeliest answers."""
+    with (journal := journal_of(project)).held():
+        if not question.check:
+            journal.lookahead.start(journal.learner, _likeliest(project, question))
+
+
+def questions_ahead(project: Project, question: Question) -> tuple[list[tuple[list[str], Question]], bool]:
+    """The next questions known by now, each with the answers that lead to it, and whether more are to come.
+
+    Call it while the project is held.
+    """
+    journal, after = journal_of(project), state_after(journal_of(project).state, question)
+    following = next_question(journal.data, after, journal.learner)
+    if following is None or question.check or following.check:
+        # A check row teaches nothing, and falls due whatever the answer.
+        return [(list(after.classes.values()), following)] if following else [], False
+    work = {label: journal.lookahead.finished(journal.learner, label) for label in _likeliest(project, question)}
+    learners = {label: done.result()[0] for label, done in work.items() if done and not done.exception()}
+    found = {label: next_question(journal.data, after, learner) for label, learner in learners.items()}
+    return [([after.names[label]], one) for label, one in found.items() if one], None in work.values()
+
+
+def _likeliest(project: Project, question: Question) -> list[int]:
+    classes = journal_of(project).state.classes
+    return sorted(classes, key=lambda label: -question.probabilities.get(classes[label], 0))[:ANSWERS_AHEAD]
