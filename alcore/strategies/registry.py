@@ -148,11 +148,6 @@ STRATEGIES = {
         _greedy(criteria.representative),
         stand_in="furthest-first",
     ),
-    "coverage": Entry(
-        "Coverage",
-        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
-        _greedy(coverage),
-    ),
     "density": Entry("Density", "Asks about the most typical row.", _greedy(criteria.density)),
     "furthest-first": Entry(
         "Furthest first",
@@ -170,6 +165,11 @@ STRATEGIES = {
         "Predicts how much each row would lower the error, from practice on its own picks (two classes).",
         _greedy(Lal("lal-iter")),
         stand_in="uncertainty",
+    ),
+    "coverage": Entry(
+        "Coverage",
+        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
+        _greedy(coverage),
     ),
 }
 BUILT_IN = frozenset(STRATEGIES)

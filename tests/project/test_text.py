@@ -1,7 +1,9 @@
 """Projects with text: names and descriptions start the model, and embeddings come in without a jolt."""
 
+import shutil
 import threading
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -154,6 +156,15 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     assert report_of(project).switches == [(2, "embeddings")]
     assert project.undo() and project.undo() and not project.undo()
     assert (history(journal_of(project).store.events)["kind"] == "undo").sum() == 4
+
+
+def test_a_saved_text_project_opens_whole(stand_in, tmp_path):
+    """The fixture holds the events that only a table with text has."""
+    project = Project.open(shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1-text.alcore", tmp_path))
+    report = report_of(project)
+    assert report.descriptions == DESCRIBED | {"money": "invoice, price"}
+    assert (len(project.labels), report.switches, report.skipped) == (4, [(2, "embeddings")], set())
+    assert project.ask().row == report.state.active_events[-1].keep
 
 
 def test_python_waits_for_embeddings_that_the_app_began_without(tickets, new_project, stand_in):
