@@ -128,6 +128,16 @@ def test_an_export_keeps_a_good_feature_and_the_users_own_confidence(
     assert (again["prediction"] == truth).mean() > 0.85
 
 
+def test_a_feature_that_has_matched_every_answer_is_kept_and_pointed_out(clouds, new_project, answer, tmp_path):
+    """Check rows show that the project had no answer key."""
+    table, truth = clouds(60)
+    project = new_project(read_table(table.frame.assign(queue=truth)))
+    answer(project, truth, 15)
+    project.export(tmp_path / "out.csv")
+    column = report_of(new_project(read_table(tmp_path / "out.csv"))).data.settings.columns["queue"]
+    assert (column.kind, "often matches the labels" in column.note) == ("category", True)
+
+
 def test_the_project_behind_an_export_is_found(clouds, answer, tmp_path):
     table, truth = clouds(40)
     Project.create(home.path_of("other"), clouds(40, seed=1)[0], classes=["c0", "c1"])
