@@ -7,7 +7,10 @@ import numpy as np
 
 from alcore.arrays import Floats, ranks, softmax
 from alcore.strategies.bandits import Exp4, theorem_gamma
+from alcore.strategies.base import Scorer
+from alcore.strategies.coverage import coverage
 from alcore.strategies.ensemble import Ensemble
+from alcore.view import View
 
 # Chosen on the corpus. Surprise tells experts apart, so it pays to follow it faster and for longer.
 SURPRISE_TUNING: dict[str, Any] = {"restart": 50, "gamma": 0.1, "rate": 3.0, "limit": 2.0, "centred": True}
@@ -24,6 +27,13 @@ class Deal(Ensemble):
     as_printed: bool = False
     rate: float | None = None
     limit: float = np.inf
+
+    def panel(self, view: View) -> dict[str, Scorer]:
+        """Among texts nearly every row is far, so there coverage stands in for representative, not furthest-first."""
+        panel = super().panel(view)
+        if self.as_printed or view.pool.text is None or "furthest-first" in self.experts:
+            return panel
+        return dict(("coverage", coverage) if name == "furthest-first" else (name, panel[name]) for name in panel)
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
         """Steps 2 and 3: exponential ranking, then the Gibbs measure."""

@@ -137,6 +137,7 @@ def test_every_strategy_works_with_classes_that_have_no_label_yet(strategy, tick
     assert (reopened.ask(), reopened.ask().probabilities) == (project.ask(), project.ask().probabilities)
     assert len(report.curve) == len(report.states) == 12
     assert bool(report.expert_steps) == (strategy in ("deal", "deal-paper", "albl", "comb"))
+    assert any("coverage" in step["weights"] for step in report.expert_steps) == (strategy == "deal")
 
 
 def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer, stand_in):
