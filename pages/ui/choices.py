@@ -71,9 +71,7 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, **widget: Any) ->
         experts = [one for one, entry in STRATEGIES.items() if entry.is_expert]
         values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts", **widget))
         if "representative" in values["experts"]:
-            hint(
-                "With more than two classes, furthest-first takes the place of representative; in DEAL on text, coverage does."
-            )
+            hint("Beyond two classes, furthest-first replaces representative; in DEAL on text, coverage does.")
     if "reward" in values:
         rewards = list(dict.fromkeys([*REWARD_TITLES, values["reward"]]))
         values["reward"] = st.selectbox(
