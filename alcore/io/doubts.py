@@ -1,6 +1,7 @@
 """Warnings about the rows: where a guess may be wrong, and which argument puts it right."""
 
 import re
+from collections import Counter
 from statistics import mode
 
 import numpy as np
@@ -72,11 +73,15 @@ def doubt_header(records: Records, body: np.ndarray, names: list[str], reading: 
     first, last = records.texts(body[[0, -1]])
     pairs = list(zip(first, last, strict=False))
     worded = any(not re.search(r"\d", top) and re.search(r"\d", end) for top, end in pairs)
-    questions = sum(top.endswith("?") and not end.endswith("?") for top, end in pairs) > max(1, len(first) / 2)
+    # A column of questions is data.
+    below = records.texts(body[1:200])
+    usual = Counter(at for row in below for at, cell in enumerate(row) if cell.endswith("?"))
+    questions = sum(top.endswith("?") and 5 * usual[at] < len(below) for at, top in enumerate(first))
+    asked = questions > max(1, len(first) / 2)
     # A name that spans several columns leaves gaps in the header, which the row below fills.
     spanned = any(re.fullmatch(r"\D+", cell) and not name for name, cell in zip(names[1:], first[1:], strict=False))
     spanned &= not any(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell) for cell in first)
-    if not reading.first_row and len(body) > 1 and (spanned or questions or (worded and names_columns(records, body))):
+    if not reading.first_row and len(body) > 1 and (spanned or asked or (worded and names_columns(records, body))):
         reading.doubts[
             f"{_quoted(records, body[0])} may be a second header or hold units, and was kept as a row. To leave it "
             f"out, start the data at {unit} {lines[body[1]]}. To name the columns by it, make it the header."

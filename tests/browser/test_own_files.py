@@ -58,11 +58,17 @@ def test_na_is_asked_about_and_a_corrected_kind_stays(server, page, faults):
     page.get_by_role("button", name="Start labelling").click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("Say first what")
     grid = page.get_by_test_id("stDataFrame").last.locator(".dvn-scroller")
-    box = grid.bounding_box()
-    page.mouse.click(box["x"] + 20, box["y"] + 35 * 4.5)
-    for key in ("ArrowRight", "Enter"):
-        page.wait_for_timeout(200)
-        page.keyboard.press(key)
+    grid.evaluate("grid => grid.scrollIntoView({block: 'center'})")
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    # The grid is a canvas. It takes a click only where it has seen the pointer, and a second one opens the cell.
+    for _ in range(20):
+        box = grid.bounding_box()
+        page.mouse.move(box["x"] + 200, box["y"] + 33 * 4.5)
+        page.wait_for_timeout(400)
+        if page.get_by_role("option").count():
+            break
+        page.mouse.down()
+        page.mouse.up()
     page.get_by_role("option", name="ignored").click()
     for option in ("None", "label"):
         page.wait_for_timeout(300)
