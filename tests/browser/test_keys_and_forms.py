@@ -53,8 +53,13 @@ def test_each_quick_click_on_undo_counts(where, served, page, clouds, answer):
     kept = dict(list(project.labels.items())[:2])
     page.goto(url.replace("label?", f"{where}?"))
     button = page.get_by_role("button", name="Undo")
-    button.hover()
+    button.wait_for()
     settled(page)
+    # The widgets above it are loaded late, and move it.
+    page.wait_for_load_state("networkidle")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    page.wait_for_timeout(1000)
+    button.hover()
     for count in range(1, 5):
         page.mouse.down(click_count=count)
         page.mouse.up(click_count=count)

@@ -106,10 +106,12 @@ def undo_button(project: Project, report: Report) -> None:
     def undo() -> None:
         clicks = st.session_state["undo"]["clicks"]
         with noting_problem("undo"), unchanged_since(project):
-            if clicks["turn"] != seen["turn"]:
+            done = seen["done"].get(clicks["id"], 0)
+            if clicks["turn"] != seen["turn"] or clicks["count"] <= done:
                 return
-            done, seen["done"][clicks["id"]] = seen["done"].get(clicks["id"], 0), clicks["count"]
-            if report_of(project).version != seen["version"]:
+            seen["done"][clicks["id"]] = clicks["count"]
+            # A run that was overtaken may have put an older version back, so our own last undo counts as seen too.
+            if report_of(project).version not in (seen["version"], seen.get("undone to")):
                 seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
                 raise InputError(
                     "Nothing was undone: the project has been changed in another tab or program. "
@@ -117,10 +119,10 @@ def undo_button(project: Project, report: Report) -> None:
                 )
             for _ in range(clicks["count"] - done):
                 project.undo()
-            seen["version"] = report_of(project).version
+            seen["undone to"] = report_of(project).version
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        data = {"turn": seen["turn"], "disabled": not change}
+        data = {"turn": seen["turn"], "done": dict(seen["done"]), "disabled": not change}
         mount("review/undo", key="undo", data=data, width="content", on_clicks_change=undo)
         hint(f"Last saved: {change}" if change else "Nothing to undo.")
     show_problem("undo")
