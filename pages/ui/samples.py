@@ -11,6 +11,9 @@ class Sample(NamedTuple):
     label: str
     summary: str
     embeddings: str | None = None
+    # The class to find, and a description of it, if the sample is for finding rare rows.
+    find: str | None = None
+    sought: str = ""
 
     @property
     def path(self) -> Path:
@@ -23,6 +26,13 @@ SAMPLES = {
         "intent",
         "Twenty topics, guessed from their names alone. Fetches a 90 MB model once.",
         "sentence-transformers/all-MiniLM-L6-v2",
+    ),
+    "Lost cards": Sample(
+        "lost_cards.csv",
+        "topic",
+        "Find the 40 among 2,000 bank questions that report a lost or stolen card.",
+        find="lost or stolen card",
+        sought="My card is lost, or someone has stolen it.",
     ),
     "SMS messages": Sample("sms_messages.csv", "kind", "Spam or not? Text that anyone can label."),
     "Penguins": Sample("penguins.csv", "species", "Three species, from beaks, flippers and islands."),
