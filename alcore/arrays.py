@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
+# What a model reads: dense features, or a SciPy CSR matrix of terms.
+Inputs = Any
 
 
 def softmax(scores: Floats) -> Floats:

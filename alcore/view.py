@@ -1,17 +1,20 @@
 """What a strategy may see: the features, the labels given so far and the current model. Never a hidden label."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alcore.arrays import Floats, Ints, unit
+from alcore.arrays import Floats, Inputs, Ints, unit
 from alcore.models.base import InformedTrainer, Model, Trainer, fit
 
 STATE_SIZE = 30
 # A project scores this many candidates at a step, however big its table is.
 SHORTLIST = 4000
+# When a class is wanted, so many of the whole table's likeliest rows join the shortlist.
+FRONT_RUNNERS = 20
 DENSITY_COMPONENTS = 20
 SAMPLE_ROWS = 2000
 SKETCH_WIDTH = 24
@@ -37,6 +40,16 @@ class Pool:
     # Whether to refit by `labels_in_use`, instead of at every label.
     scheduled: bool = False
     _fits: dict[tuple[int, bytes, bytes], tuple[object, Model | None]] = field(default_factory=dict, init=False)
+    _chances: tuple[Model, int, Floats] | None = field(default=None, init=False)
+
+    @property
+    def inputs(self) -> Inputs:
+        """What the model reads of each row."""
+        return self.features
+
+    @property
+    def probe_inputs(self) -> Inputs:
+        return self.probes
 
     @cached_property
     def said(self) -> NDArray[np.bool_] | None:
@@ -48,17 +61,27 @@ class Pool:
         """Unit vectors whose products say how alike these rows of features are."""
         return unit(rows if self.text is None else rows[:, self.text])
 
-    def model(self, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints) -> Model | None:
+    def model(
+        self, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, wanted: int | None = None
+    ) -> Model | None:
         """Between the refits of a schedule, many views have the same model, and it is fitted once."""
         if not self.scheduled or len(labels) <= EVERY_LABEL:
-            return fit(trainer, self.features.take(rows, axis=0), labels, self.seed)
-        count = labels_in_use(labels)
+            return fit(trainer, self.inputs[rows], labels, self.seed)
+        # A wanted row is too rare to wait for the schedule.
+        count = max(labels_in_use(labels), 1 + int(np.flatnonzero(labels == wanted).max(initial=0)))
         rows, labels = rows[:count], labels[:count]
         key = (id(trainer), rows.tobytes(), labels.tobytes())
         # The trainer is kept too, so that no other gets its id.
-        found = self._fits.get(key) or (trainer, fit(trainer, self.features.take(rows, axis=0), labels, self.seed))
+        found = self._fits.get(key) or (trainer, fit(trainer, self.inputs[rows], labels, self.seed))
         self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
         return found[1]
+
+    def chances(self, model: Model, wanted: int) -> Floats:
+        """Every row's probability of being wanted. Between refits it is worked out once."""
+        known = self._chances
+        if known is None or known[0] is not model or known[1] != wanted:
+            known = self._chances = model, wanted, model.chances(self.inputs, wanted)
+        return known[2]
 
     @cached_property
     def norms(self) -> Floats:
@@ -101,6 +124,42 @@ class Pool:
         return np.concatenate([mixture.score_samples(chunk) for chunk in chunks])
 
 
+class TermPool(Pool):
+    """The model reads sparse terms. The dense features are slow to make, and wait until a strategy asks for them."""
+
+    def __init__(self, terms: Inputs, dense: Callable[[], Pool], seed: int, probe_rows: Ints) -> None:
+        self._terms, self._probe_terms, self._make_dense = terms, terms[probe_rows], dense
+        self.seed, self.shortlist = seed, SHORTLIST
+
+    @property
+    def inputs(self) -> Inputs:
+        return self._terms
+
+    @property
+    def probe_inputs(self) -> Inputs:
+        return self._probe_terms
+
+    @cached_property
+    def said(self) -> None:
+        """A blank row is not likely to be wanted, so it needs no rule to come last."""
+
+    @cached_property
+    def _dense(self) -> Pool:
+        return self._make_dense()
+
+    @cached_property
+    def features(self) -> Floats:  # type: ignore[override]
+        return self._dense.features
+
+    @cached_property
+    def probes(self) -> Floats:  # type: ignore[override]
+        return self._dense.probes
+
+    @cached_property
+    def text(self) -> Ints | None:  # type: ignore[override]
+        return self._dense.text
+
+
 def labels_in_use(labels: Ints) -> int:
     """How many of the labels a project's model is fitted on. It depends on them alone, so undo and reopening agree.
 
@@ -134,6 +193,8 @@ class View:
     # 1 / (candidates * chance of being drawn) for each labelled row; 0 if no strategy drew it.
     importance: Floats = field(default_factory=lambda: np.zeros(0))
     step: int = 0
+    # The class whose rows are being looked for, if that is the goal.
+    wanted: int | None = None
 
     def with_label(self, row: int, label: int, importance: float = 0.0) -> "View":
         return View(
@@ -144,6 +205,7 @@ class View:
             np.concatenate((self.labels, (label,))),
             np.concatenate((self.importance, (importance,))),
             self.step + 1,
+            self.wanted,
         )
 
     def without(self, row: int) -> "View":
@@ -164,7 +226,7 @@ class View:
     @cached_property
     def model(self) -> Model | None:
         """None until two classes are known."""
-        return self.pool.model(self.trainer, self.labelled, self.labels)
+        return self.pool.model(self.trainer, self.labelled, self.labels, self.wanted)
 
     @property
     def fitted(self) -> Model:
@@ -180,7 +242,18 @@ class View:
             rows = rows[self.pool.said[rows]]
         if limit is None or len(rows) <= limit:
             return rows
-        return rows[np.sort(self.rng(1).choice(len(rows), limit, replace=False))]
+        drawn = rows[np.sort(self.rng(1).choice(len(rows), limit, replace=False))]
+        if self.chances is None:
+            return drawn
+        best = min(FRONT_RUNNERS, limit)
+        return np.union1d(drawn, rows[np.argpartition(self.chances[rows], -best)[-best:]])
+
+    @cached_property
+    def chances(self) -> Floats | None:
+        """Every row's probability of being wanted, once the model knows that class."""
+        if self.wanted is None or self.model is None or self.wanted not in self.model.classes:
+            return None
+        return self.pool.chances(self.model, self.wanted)
 
     @cached_property
     def candidate_features(self) -> Floats:
@@ -193,8 +266,12 @@ class View:
     @cached_property
     def probabilities(self) -> Floats:
         """The model's class probabilities for each candidate."""
-        return self.fitted.probabilities(self.candidate_features)
+        dense = isinstance(self.pool.inputs, np.ndarray)
+        return self.fitted.probabilities(self.candidate_features if dense else self.pool.inputs[self.candidates])
+
+    def probabilities_of(self, rows: Ints) -> Floats:
+        return self.fitted.probabilities(self.pool.inputs[rows])
 
     @cached_property
     def probe_probabilities(self) -> Floats:
-        return self.fitted.probabilities(self.pool.probes)
+        return self.fitted.probabilities(self.pool.probe_inputs)

@@ -1,4 +1,4 @@
-"""The four columns that an export adds to the user's table."""
+"""The columns that an export adds to the user's table."""
 
 import re
 from collections.abc import Sequence
@@ -9,16 +9,18 @@ import pandas as pd
 from alcore.features.cells import free_name
 
 _NAMES = ("label", "label_source", "prediction", "confidence")
+CHANCE = "chance_wanted"
 _SOURCES = ("person", "check", "imported", "answer key", "model", "skipped", "")
 
 
 class Results(NamedTuple):
-    """The names of the four in an export. One that the user has deleted is None."""
+    """The names of ours in an export. One that the user has deleted, or did not ask for, is None."""
 
     label: str | None
     source: str
     prediction: str | None
     confidence: str | None
+    chance: str | None = None
 
     @property
     def names(self) -> list[str]:
@@ -70,7 +72,18 @@ def find_results(frame: pd.DataFrame) -> Results | None:
 
     label = max((name for name in labels if fit(name)), key=fit, default=None)
     enough = whole or ((frame[source] != "").any() and (label or prediction or confidence))
-    return Results(label, source, prediction, confidence) if enough else None
+    chance = next((name for name in _family(frame, CHANCE) if place[name] > at and _chances(frame[name])), None)
+    return Results(label, source, prediction, confidence, chance) if enough else None
+
+
+def probability_columns(export: pd.DataFrame) -> list[str]:
+    """In an export that has just been made, ours are the last of their names."""
+    ours = export.columns[_last(export, "label_source") :]
+    return [name for name in ours if re.fullmatch(rf"(confidence|{CHANCE})(_\d+)?", name)]
+
+
+def _last(frame: pd.DataFrame, name: str) -> int:
+    return max(map(list(frame.columns).index, _family(frame, name)), default=len(frame.columns))
 
 
 def find_remains(frame: pd.DataFrame) -> tuple[str, list[str]] | None:

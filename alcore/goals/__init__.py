@@ -2,9 +2,10 @@
 
 from alcore.errors import newer
 from alcore.goals.base import Goal
+from alcore.goals.find_rows import FindRows
 from alcore.goals.sort_rows import SortRows
 
-GOALS: dict[str, Goal] = {"sort": SortRows()}
+GOALS: dict[str, Goal] = {"sort": SortRows(), "find": FindRows()}
 DEFAULT_GOAL = GOALS["sort"]
 
 

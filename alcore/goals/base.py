@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from alcore.arrays import Ints
 from alcore.goals.estimates import Accuracy
+from alcore.goals.search import Search
 
 
 class Evidence(Protocol):
@@ -26,6 +27,8 @@ class Evidence(Protocol):
     def check_rows_left(self) -> int: ...
     @property
     def target(self) -> float | None: ...
+    @property
+    def search(self) -> Search | None: ...
 
 
 class Headline(NamedTuple):
@@ -41,6 +44,13 @@ class Advice(NamedTuple):
 
 
 class Goal(Protocol):
+    # The goal in the person's words, what its target is a share of, and the strategy that it starts with.
+    title: str
+    measure: str
+    strategy: str
+    # Whether it asks check rows.
+    checks: bool
+
     def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
         """Those of these unlabelled rows that are kept to measure the model, if one in `every` may be."""
 

@@ -98,9 +98,9 @@ def held_out_belief(view: View) -> tuple[Floats, Ints]:
     )
     for fold in np.unique(folds):
         hidden = folds == fold
-        model = fit(view.trainer, view.labelled_features[~hidden], view.labels[~hidden], view.pool.seed)
+        model = fit(view.trainer, view.pool.inputs[view.labelled[~hidden]], view.labels[~hidden], view.pool.seed)
         if model is not None:
-            probabilities = model.probabilities(view.labelled_features[hidden])
+            probabilities = model.probabilities(view.pool.inputs[view.labelled[hidden]])
             given = view.labels[hidden, None] == model.classes
             # The only row of its class gives the model nothing to doubt it with.
             belief[hidden] = np.where(given.any(axis=1), (probabilities * given).sum(axis=1), np.nan)

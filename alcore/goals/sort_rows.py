@@ -22,6 +22,8 @@ REASONS = {
 class SortRows:
     """Random rows that the model never learns from measure it, and the work is done when they say so."""
 
+    title, measure, strategy, checks = "Sort every row", "accuracy", "uncertainty", True
+
     def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
         return rng.permutation(rows)[: min(len(rows) // every, MAX_HOLDOUT) if every else 0]
 

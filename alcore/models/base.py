@@ -1,6 +1,6 @@
 """What a fitted classifier looks like to the rest of the program."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,11 +27,21 @@ class Model:
     def guess(self, features: Floats) -> tuple[Ints, Floats]:
         """Each row's likeliest class and its probability, a chunk at a time so that any table fits in memory."""
         labels, confidence = [], []
-        for top in range(0, len(features), CHUNK_ROWS):
-            probabilities = self.probabilities(features[top : top + CHUNK_ROWS])
+        for probabilities in self._in_chunks(features):
             labels.append(self.classes[probabilities.argmax(axis=1)])
             confidence.append(probabilities.max(axis=1))
         return np.concatenate(labels), np.concatenate(confidence)
+
+    def chances(self, features: Floats, label: int) -> Floats:
+        """Each row's probability of one of `classes`."""
+        return np.concatenate([chunk[:, self.classes.searchsorted(label)] for chunk in self._in_chunks(features)])
+
+    def _in_chunks(self, features: Floats) -> Iterator[Floats]:
+        if not isinstance(features, np.ndarray):
+            yield self.probabilities(features)  # Slicing a sparse matrix costs more than predicting it.
+            return
+        for top in range(0, len(features), CHUNK_ROWS):
+            yield self.probabilities(features[top : top + CHUNK_ROWS])
 
 
 class InformedTrainer:

@@ -1,9 +1,19 @@
 """The questions that follow the likeliest answers, so that the card can show one at the key press."""
 
+from typing import NamedTuple
+
 from alcore.project.asking import Question, next_question, state_after
 from alcore.project.project import Project, journal_of
+from alcore.view import View
 
 ANSWERS_AHEAD = 3
+
+
+class Ahead(NamedTuple):
+    # The answers that lead to the question, and the view in which it is asked.
+    after: list[str]
+    question: Question
+    view: View
 
 
 def look_ahead(project: Project, question: Question) -> None:
@@ -13,8 +23,8 @@ def look_ahead(project: Project, question: Question) -> None:
             journal.lookahead.start(journal.learner, _likeliest(project, question))
 
 
-def questions_ahead(project: Project, question: Question) -> tuple[list[tuple[list[str], Question]], bool]:
-    """The next questions known by now, each with the answers that lead to it, and whether more are to come.
+def questions_ahead(project: Project, question: Question) -> tuple[list[Ahead], bool]:
+    """The next questions known by now, and whether more are to come.
 
     Call it while the project is held.
     """
@@ -22,11 +32,13 @@ def questions_ahead(project: Project, question: Question) -> tuple[list[tuple[li
     following = next_question(journal.data, after, journal.learner)
     if following is None or question.check or following.check:
         # A check row teaches nothing, and falls due whatever the answer.
-        return [(list(after.classes.values()), following)] if following else [], False
+        return [Ahead(list(after.classes.values()), following, journal.learner.view)] if following else [], False
     work = {label: journal.lookahead.finished(journal.learner, label) for label in _likeliest(project, question)}
     learners = {label: done.result()[0] for label, done in work.items() if done and not done.exception()}
     found = {label: next_question(journal.data, after, learner) for label, learner in learners.items()}
-    return [([after.names[label]], one) for label, one in found.items() if one], None in work.values()
+    return [
+        Ahead([after.names[label]], one, learners[label].view) for label, one in found.items() if one
+    ], None in work.values()
 
 
 def _likeliest(project: Project, question: Question) -> list[int]:

@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 
 from alcore.features.features import class_phrase
+from alcore.features.term_features import reads_terms
 from alcore.goals import goal_named
+from alcore.goals.search import Search
 from alcore.learner import Learner
 from alcore.models import MODELS
+from alcore.models.base import InformedTrainer, Trainer
+from alcore.models.finder import Finder
 from alcore.models.text import TextBlend
 from alcore.project.data import ProjectData
 from alcore.project.events import Answer
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
 from alcore.strategies.registry import STRATEGIES, make_strategy
-from alcore.view import View
-
-FALLBACK_STRATEGY = "uncertainty"
+from alcore.view import Pool, View
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def strategy_in_use(state: ProjectState) -> tuple[str, dict[str, Any]]:
     """A strategy that was registered by another program is not here, and must not lock the labels away."""
     name, options = state.choices.strategy, state.choices.options
     known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
-    return (name, options) if known else (FALLBACK_STRATEGY, {})
+    return (name, options) if known else (goal_named(state.choices.goal).strategy, {})
 
 
 def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> Learner:
@@ -46,21 +48,42 @@ def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> L
         "" if label in state.merged_into else class_phrase(one, state.descriptions.get(label, ""))
         for label, one in enumerate(state.names)
     ]
-    trainer = data.trainer(model, state.embedded, phrases)
+    pool: Pool
+    if state.wanted is not None and reads_terms(model, data.settings.columns):
+        pool, trainer = data.term_pool(state.embedded), _finder(data, state, state.wanted, phrases[state.wanted])
+    else:
+        pool, trainer = data.pool(state.embedded), data.trainer(model, state.embedded, phrases)
     done = [*state.labels, *state.skipped]
     still_open = goal_named(state.choices.goal).candidates(len(data.frame), data.settings.holdout, done)
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
-    view = View(data.pool(state.embedded), trainer, still_open, rows, labels, importance, state.step)
+    view = View(pool, trainer, still_open, rows, labels, importance, state.step, state.wanted)
     strategy, options = strategy_in_use(state)
     # A model that knows the classes by name needs no search for them, unless the strategy would never stray.
     known = isinstance(trainer, TextBlend) and trainer.names.any(axis=1).sum() >= state.expected_classes
     expected = 2 if known and STRATEGIES[strategy].explores else state.expected_classes
-    return Learner(view, make_strategy(strategy, options), state.memory, expected, state.pinned)
+    player = make_strategy(strategy, options, finding=state.wanted is not None)
+    return Learner(view, player, state.memory, expected, state.pinned)
+
+
+def _finder(data: ProjectData, state: ProjectState, wanted: int, phrase: str) -> Trainer | InformedTrainer:
+    other = next((label for label in state.classes if label != wanted), None)
+    hint = data.terms.terms.place("" if other is None else phrase)
+    return Finder(data.terms.matrix, wanted, hint, other=wanted + 1 if other is None else other)
+
+
+def search_so_far(state: ProjectState, rows: int) -> Search | None:
+    if (wanted := state.wanted) is None:
+        return None
+    read = np.fromiter(state.labels.values(), int) == wanted
+    draws = np.array([state.labels[row] == wanted for row, sought in state.draws.items() if sought == wanted], bool)
+    return Search(state.names[wanted], rows, read, draws, len(state.skipped))
 
 
 def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
+    if not goal_named(state.choices.goal).checks:
+        return []
     return [row for row in data.settings.holdout if row not in state.labels and row not in state.skipped]
 
 
@@ -73,7 +96,7 @@ def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Q
         return None
     row, model, probabilities = learner.proposal.row, learner.view.model, {}
     if model is not None:
-        guess = model.probabilities(learner.view.pool.features[[row]])[0]
+        guess = learner.view.probabilities_of(np.array([row]))[0]
         probabilities = {state.names[label]: float(p) for label, p in zip(model.classes, guess, strict=True)}
     return Question(row, state.resolved, False, _reason(learner, state), probabilities)
 
@@ -86,6 +109,8 @@ def state_after(state: ProjectState, question: Question) -> ProjectState:
 def _reason(learner: Learner, state: ProjectState) -> str:
     assert learner.proposal is not None
     why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(state)[0]]
+    if state.wanted is not None and why.get("opening"):
+        return _before_the_first_find(learner.view, state.names[state.wanted])
     if model is None:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
     if why.get("pinned"):
@@ -113,3 +138,11 @@ def _reason(learner: Learner, state: ProjectState) -> str:
     if "expert" in why:
         return f"Proposed by the {why['expert']} expert, which holds {why['weights'][why['expert']]:.0%} of the weight."
     return entry.summary
+
+
+def _before_the_first_find(view: View, name: str) -> str:
+    if (view.labels == view.wanted).any():
+        return f"Every row so far was “{name}”. The model needs one that is not."
+    if view.chances is not None:
+        return f"No “{name}” row is known yet. This one is nearest to its name and description."
+    return f"No “{name}” row is known yet, so these are varied rows. Searching for an example is quicker."

@@ -3,7 +3,7 @@
 import io
 import warnings
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,14 @@ from alcore.errors import InputError
 from alcore.features.cells import Progress
 from alcore.features.encoder import Encoder
 from alcore.features.features import Features, ModelEmbedder
+from alcore.features.term_features import TermFeatures
 from alcore.io.write import write_table
 from alcore.models import make_trainer
 from alcore.models.base import InformedTrainer, Trainer
 from alcore.models.text import informed, reads_names
 from alcore.project.settings import Settings
 from alcore.project.store import Store
-from alcore.view import SHORTLIST, STATE_SIZE, Pool
+from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool
 
 CACHE_FOLDER = ".embeddings"
 
@@ -39,6 +40,7 @@ class ProjectData:
     names_problem: str = ""
     _embedded: Features | None = field(default=None, init=False)
     _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
+    _term_pools: dict[bool, TermPool] = field(default_factory=dict, init=False)
     _trainer: tuple[object, Trainer | InformedTrainer] | None = field(default=None, init=False)
 
     @classmethod
@@ -96,11 +98,25 @@ class ProjectData:
     def pool(self, embedded: bool) -> Pool:
         features = self.features(embedded)
         if features not in self._pools:
-            matrix, seed, probes, self.progress = features.matrix, self.settings.seed, self.holdout[-STATE_SIZE:], None
-            if len(probes) < STATE_SIZE:
-                probes = np.resize(np.random.default_rng(seed).permutation(len(matrix)), STATE_SIZE)
-            self._pools[features] = Pool(matrix, seed, matrix[probes], SHORTLIST, features.text_columns, True)
+            matrix, seed, self.progress = features.matrix, self.settings.seed, None
+            self._pools[features] = Pool(matrix, seed, matrix[self._probes], SHORTLIST, features.text_columns, True)
         return self._pools[features]
+
+    @cached_property
+    def _probes(self) -> Ints:
+        if len(self.holdout) >= STATE_SIZE:
+            return self.holdout[-STATE_SIZE:]
+        return np.resize(np.random.default_rng(self.settings.seed).permutation(len(self.frame)), STATE_SIZE)
+
+    @cached_property
+    def terms(self) -> TermFeatures:
+        return TermFeatures.fit(self.frame, self.settings.columns)
+
+    def term_pool(self, embedded: bool) -> TermPool:
+        if embedded not in self._term_pools:
+            dense, seed, self.progress = partial(self.pool, embedded), self.settings.seed, None
+            self._term_pools[embedded] = TermPool(self.terms.matrix, dense, seed, self._probes)
+        return self._term_pools[embedded]
 
     def trainer(self, model: Any, embedded: bool, phrases: list[str]) -> Trainer | InformedTrainer:
         """`phrases` say what each class is about. The same arguments give the same trainer, and so reuse its fits."""
@@ -124,7 +140,10 @@ class ProjectData:
     def size(self) -> int:
         """About how many bytes it holds in memory."""
         made = [vars(self).get("_words"), self._embedded]
-        return int(self.frame.memory_usage().sum()) + sum(features.matrix.nbytes for features in made if features)
+        terms = 2 * self.terms.matrix.data.nbytes if "terms" in vars(self) else 0
+        return (
+            int(self.frame.memory_usage().sum()) + terms + sum(features.matrix.nbytes for features in made if features)
+        )
 
     def row(self, row: int) -> dict[str, str]:
         return {name: cells[row] for name, cells in self._arrays.items()}

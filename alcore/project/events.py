@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 from alcore.project.state import Choices, ProjectState
 
 KINDS: dict[str, type["Event"]] = {}
+# The bound on recall assumes an order no worse than random, which other strategies do not promise.
+FAIR_DRAWS = ("likeliest", "random", "exploration")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +116,12 @@ class Answer(Event, kind="answer"):
             state.check_rows.add(self.row)
         else:
             state.training_rows[self.row], state.memory = self.importance or 0.0, self.memory or {}
+        if state.wanted is not None and self._chosen_by(state) in FAIR_DRAWS:
+            state.draws[self.row] = state.wanted
+
+    def _chosen_by(self, state: ProjectState) -> str:
+        why = self.why or {}
+        return "" if why.get("opening") or why.get("pinned") else why.get("expert", state.choices.strategy)
 
     def summary(self, names: list[str]) -> str:
         return f"row {self.row + 1:,} as {names[self.label]}"
@@ -160,6 +168,7 @@ class SetLabel(Event, kind="label"):
             del state.labels[row], state.sources[row]
             state.training_rows.pop(row, None)
             state.check_rows.discard(row)
+            state.draws.pop(row, None)
         elif row in state.check_rows:
             state.labels[row], state.sources[row] = self.label, "check"
         else:
@@ -253,6 +262,8 @@ class Merge(Event, kind="merge"):
         earlier = {old: self.into if new == self.label else new for old, new in state.merged_into.items()}
         state.merged_into = earlier | {self.label: self.into}
         state.labels = {row: state.current_class(label) for row, label in state.labels.items()}
+        # Rows that were ranked for one of the two say little of how many of the other are left.
+        state.draws = {row: wanted for row, wanted in state.draws.items() if wanted not in (self.label, self.into)}
 
     def summary(self, names: list[str]) -> str:
         return "two classes merged"
@@ -278,14 +289,15 @@ class Choose(Event, kind="choose"):
 
     def apply(self, state: ProjectState) -> None:
         old, new = state.choices, self.choices_after(state.choices)
-        if (old.strategy, old.options) != (new.strategy, new.options):
+        if (old.strategy, old.options, old.wanted) != (new.strategy, new.options, new.wanted):
             state.memory, state.pinned = {}, None
 
     def summary(self, names: list[str]) -> str:
-        return "a change of settings"
+        return "a change of goal" if "goal" in self.changes else "a change of settings"
 
     def history(self, names: list[str]) -> dict[str, Any]:
-        return {key: self.changes[key] for key in ("target", "check_every") if key in self.changes}
+        wanted = {} if self.changes.get("wanted") is None else {"label": names[self.changes["wanted"]]}
+        return wanted | {key: self.changes[key] for key in ("goal", "target", "check_every") if key in self.changes}
 
     def chart_mark(self) -> str:
         return " + ".join(self.changes[key] for key in ("strategy", "model") if key in self.changes) or "options"

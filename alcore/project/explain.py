@@ -1,17 +1,27 @@
 """What drives a project's model, and a flat map of its table."""
 
+from itertools import chain, pairwise
+
 import numpy as np
 import pandas as pd
 
+from alcore.arrays import Floats
 from alcore.project.report import Report
+from alcore.view import TermPool, View
 
 MAP_ROWS = 2000
 # Rows times columns that are shuffled and predicted again.
 EFFORT = 20_000
+MARKED = 5
 
 
 def column_influence(report: Report) -> pd.Series:
-    """How far the probabilities move, on average, when a column's cells are shuffled. Largest first."""
+    """How far the probabilities move, on average, when a column's cells are shuffled. Largest first.
+
+    Empty when finding by terms, where the columns of text are read as one.
+    """
+    if isinstance(report.learner.view.pool, TermPool):
+        return pd.Series(dtype=float)
     model, sources = report.learner.view.fitted, np.array(report.features.sources)
     names = list(dict.fromkeys(report.features.sources))
     rows = report.learner.view.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
@@ -24,6 +34,8 @@ def column_influence(report: Report) -> pd.Series:
 
 def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
     """For each class, the words that go with the model's predicting it. Empty without TF-IDF text."""
+    if report.search and (weights := term_weights(report.learner.view)) is not None:
+        return {report.search.name: report.data.terms.terms.strongest(weights, count)}
     model, encoder = report.learner.view.fitted, report.data.encoder
     rows, sources = report.learner.view.pool.sample.astype(np.float32), np.array(encoder.sources)
     probabilities = model.probabilities(rows)
@@ -37,15 +49,32 @@ def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
     return words
 
 
+def term_weights(view: View) -> Floats | None:
+    """What each term adds to a row's being wanted, if the model reads terms."""
+    return (
+        getattr(view.model.probabilities, "weights", None) if view.model and isinstance(view.pool, TermPool) else None
+    )
+
+
+def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[str, list[str], str]]:
+    """As `report.cells`, with each text in pieces. Every second piece is a word that makes the model want the row."""
+    weights, cells = term_weights(view or report.learner.view), []
+    for name, text, kind in report.cells(row):
+        spans = [] if weights is None or kind != "text" else report.data.terms.terms.weighty(text, weights, MARKED)
+        cuts = [0, *chain.from_iterable(spans), len(text)]
+        cells.append((name, [text[start:end] for start, end in pairwise(cuts)], kind))
+    return cells
+
+
 def table_map(report: Report, current: int | None) -> pd.DataFrame:
     """A sample of the rows, the labelled ones and the current one, on the features' two main axes."""
     pool, state, model = report.learner.view.pool, report.state, report.learner.view.model
-    sample = np.random.default_rng(pool.seed).permutation(len(pool.features))[:MAP_ROWS]
+    sample = np.random.default_rng(pool.seed).permutation(report.rows)[:MAP_ROWS]
     rows = np.unique([*sample, *list(state.labels)[-MAP_ROWS:], *([] if current is None else [current])])
     sketch = pool.sketch[sample, :-1]
     axes = np.linalg.svd(sketch - sketch.mean(axis=0), full_matrices=False)[2][:2]
     places = np.pad(pool.sketch[rows, :-1] @ axes.T, ((0, 0), (0, 2 - len(axes))))
-    guesses = model.predict(pool.features[rows]) if model else np.full(len(rows), -1)
+    guesses = model.predict(pool.inputs[rows]) if model else np.full(len(rows), -1)
     labels = [state.labels.get(row, guess) for row, guess in zip(rows, guesses, strict=True)]
     given = [row in state.labels for row in rows]
     return pd.DataFrame({"x": places[:, 0], "y": places[:, 1], "label": labels, "labelled": given}, rows)

@@ -9,12 +9,14 @@ import pandas as pd
 from alcore.arrays import Floats, Ints
 from alcore.drafts import save
 from alcore.errors import InputError
+from alcore.features.cells import free_name
 from alcore.features.columns import guess_columns
 from alcore.features.matching import Matched, match_table
-from alcore.features.results import find_results, with_results
+from alcore.features.results import CHANCE, find_results, probability_columns, with_results
 from alcore.io.table import Table
 from alcore.io.write import Format, write_table
 from alcore.project.report import Report
+from alcore.view import TermPool
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
 
@@ -28,17 +30,32 @@ def results(report: Report) -> pd.DataFrame:
     return table
 
 
-def labelled_table(report: Report) -> pd.DataFrame:
-    return _joined(report.data.frame.drop(columns=report.data.settings.results), results(report))
+def labelled_table(report: Report, ranked: bool = False) -> pd.DataFrame:
+    table = _joined(report.data.frame.drop(columns=report.data.settings.results), results(report))
+    return _ranked(table, report) if ranked else table
+
+
+def _ranked(table: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """The found rows, then the unlabelled ones by their chance of being wanted, then those labelled otherwise."""
+    state, chances = report.state, report.learner.view.chances
+    if state.wanted is None:
+        raise InputError("Only a project that is finding the rows of one class can be ranked.")
+    if chances is None:
+        raise InputError("There is nothing to rank by yet. Label one row that you want and one that you do not.")
+    rows, wanted = list(state.labels), np.fromiter(state.labels.values(), int) == state.wanted
+    chances, places = chances.astype(float), np.ones(len(table))
+    chances[rows], places[rows] = wanted, 2 * ~wanted
+    table[free_name(CHANCE, table.columns)] = pd.array(np.char.mod("%.4f", chances), "str")
+    return table.iloc[np.lexsort((-chances, places))].reset_index(drop=True)
 
 
 def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched]:
     """The table with the model's predictions, and an account of how its columns were used."""
     if report.learner.view.model is None:
         raise InputError("There is no model yet. Label rows of at least two classes first.")
-    frame, data = table.frame, report.data
+    frame, data, pool = table.frame, report.data, report.learner.view.pool
     matched = match_table(frame, data.frame, data.settings.columns)
-    features = report.features.transform(matched.frame)
+    features = (data.terms if isinstance(pool, TermPool) else report.features).transform(matched.frame)
     guesses = _guesses(report.state.names, len(frame), report.learner.view.model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.
@@ -60,8 +77,8 @@ def predicted_numeric_columns(table: Table) -> list[str]:
 
 
 def table_bytes(table: pd.DataFrame, format: Format, verbatim: bool, numeric: Sequence[str]) -> bytes:
-    """The last column, our confidence, is always numeric."""
-    return write_table(table, format, verbatim=verbatim, numeric=[*numeric, table.columns[-1]])
+    """Our own probabilities are always numeric."""
+    return write_table(table, format, verbatim=verbatim, numeric=[*numeric, *probability_columns(table)])
 
 
 def save_table(table: pd.DataFrame, path: Path, verbatim: bool, numeric: Sequence[str]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from alcore.errors import InputError, whole_number
+from alcore.features.cells import listed
 from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, natural_order, placeholders
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
@@ -64,8 +65,9 @@ def initial_settings(
     seed: int,
     unlabelled: Sequence[str] | None,
     goal: Goal,
+    find: str | None = None,
 ) -> tuple[Settings, Start]:
-    """The first event comes without its choices."""
+    """The first event's only choice is the wanted class."""
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
     if whole_number("check_every", check_every, 0, 1000) == 1:
         raise InputError("With check_every=1 no label would teach the model. Use 0 for none, or 2 and up.")
@@ -108,6 +110,7 @@ def initial_settings(
         ids, meant = _register(key, names, merge, answer_key), key.groupby(frame[answer_key], sort=False).first()
         key_labels = {spelling: ids[name] for spelling, name in meant.items() if name in ids}
     given = cells.map(_register(cells, names, merge, str(cells.name))).dropna().astype(int)
+    wanted = None if find is None else _wanted(find, names)
     sources, skipped = pd.Series("imported", given.index), []
     if results:
         skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
@@ -136,14 +139,31 @@ def initial_settings(
     return settings, Start(
         descriptions=descriptions if any(descriptions) else None,
         new_classes=list(names.values()),
-        choices={},
+        choices={} if wanted is None else {"wanted": wanted},
         rows=given.index.tolist(),
         labels=given.tolist(),
         sources=sources.tolist(),
-        taught=_spread(given.drop(checked), rng),
+        taught=_spread(given.drop(checked), rng, wanted),
         checked=checked,
         skipped=skipped or None,
     )
+
+
+def _wanted(find: str, names: dict[int, str]) -> int:
+    """Adds to `names` what is missing of the two classes that a search needs."""
+    name = clean_name(find)
+    if (wanted := find_class(name, names)) is None:
+        if len(names) > 1:
+            raise InputError(f"There is no class {name!r} to find. The classes: {listed(list(names.values()), 12)}.")
+        wanted = len(names)
+        names[wanted] = name
+    if len(names) == 1:
+        names[1] = opposite(name)
+    return wanted
+
+
+def opposite(name: str) -> str:
+    return f"not {name}"
 
 
 def _among(labels: pd.Series, typed: Sequence[str]) -> bool:
@@ -206,8 +226,9 @@ def _kinds(frame: pd.DataFrame, hidden: set[str | None], chosen: Mapping[str, st
     return {name: columns[name] for name in shown}
 
 
-def _spread(labels: pd.Series, rng: np.random.Generator) -> list[int]:
-    """The rows in a random order, cut to the limit, but with some of every class."""
+def _spread(labels: pd.Series, rng: np.random.Generator, wanted: int | None) -> list[int]:
+    """The rows in a random order, cut to the limit, but with some of every class, and as many again of a wanted one."""
     shuffled = labels.iloc[rng.permutation(len(labels))]
-    keep = (np.arange(len(shuffled)) < MAX_IMPORTED) | (shuffled.groupby(shuffled).cumcount() < 5)
+    least = np.where(shuffled == wanted, MAX_IMPORTED, 5)
+    keep = (np.arange(len(shuffled)) < MAX_IMPORTED) | (shuffled.groupby(shuffled).cumcount() < least)
     return shuffled.index[keep].tolist()

@@ -86,7 +86,7 @@ class Journal:
 
     @property
     def reads_names(self) -> bool:
-        """Whether the classes' names are part of the model."""
+        """Whether the classes' names, or the wanted one's, are part of the model."""
         return self.data.has_text and isinstance(self.learner.view.trainer, InformedTrainer)
 
     def save_about_names(self, event: Event) -> None:

@@ -10,11 +10,12 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from alcore.errors import InputError, StaleError, number, whole_number, within_memory
+from alcore.errors import InputError, StaleError, choice, number, whole_number, within_memory
 from alcore.features.cells import Progress
 from alcore.features.columns import Column
-from alcore.goals import goal_named
+from alcore.goals import GOALS, goal_named
 from alcore.goals.estimates import Accuracy
+from alcore.goals.search import Recall
 from alcore.io.table import Table
 from alcore.models import make_trainer
 from alcore.project import events, export, intake
@@ -58,7 +59,7 @@ class Project:
         table: Table,
         classes: Sequence[str] | Mapping[str, str] | None = None,
         label_column: str | None = None,
-        strategy: str = "uncertainty",
+        strategy: str | None = None,
         model: Any = "auto",
         check_every: int = 5,
         seed: int = 0,
@@ -69,6 +70,8 @@ class Project:
         merge_spellings: bool = True,
         embeddings: str | None = None,
         unlabelled: Sequence[str] | None = None,
+        find: str | None = None,
+        target: float | None = None,
         progress: Progress | None = None,
         _embed_later: bool = False,
     ) -> "Project":
@@ -76,7 +79,10 @@ class Project:
         check_free(path)
         if not isinstance(table, Table):
             raise InputError("The table must come from read_table, which also takes a DataFrame.")
-        choices = _checked_choices(strategy, options, model)
+        goal = {} if find is None else {"goal": "find"}
+        aim = goal_named(Choices().changed(goal).goal)
+        choices = goal | _checked_choices(aim.strategy if strategy is None else strategy, options, model, bool(goal))
+        choices["target"] = _checked_target(target)
         classes = [] if classes is None else classes
         settings, start = intake.initial_settings(
             table,
@@ -89,11 +95,14 @@ class Project:
             embeddings,
             seed,
             unlabelled,
-            goal_named(Choices().changed(choices).goal),
+            aim,
+            find,
         )
         data = ProjectData(table.frame, settings, cache_beside(path), progress)
-        start = replace(start, choices=choices | {"check_every": settings.check_every, "target": None})
+        start = replace(start, choices=start.choices | choices | {"check_every": settings.check_every})
         start = replace(start, embed_later=(_embed_later and data.wants_embeddings) or None)
+        if data.wants_embeddings and not _embed_later:
+            data.features(embedded=True)
         learner = restore_learner(data, ProjectState().after([start]), model)
         start = replace(start, snapshot=take_snapshot(learner.view, data.holdout))
         return cls(Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner))
@@ -198,7 +207,7 @@ class Project:
         old = self._state.choices
         name, kept = strategy_in_use(self._state)
         options = kept if options is None and strategy in (None, name) else options
-        new = _checked_choices(strategy or name, options, "auto" if model is None else model)
+        new = _checked_choices(strategy or name, options, "auto" if model is None else model, old.wanted is not None)
         if model is None:
             new["model"] = old.model
         changes = {key: value for key, value in new.items() if value != getattr(old, key)}
@@ -208,9 +217,24 @@ class Project:
             self._journal.save_and_refit(events.Choose(changes=changes))
 
     @_current
+    def set_goal(self, goal: str, find: str | None = None, *, target: float | None = None) -> None:
+        """ "sort" every row, or "find" the rows of one class. A new goal brings its own strategy and target."""
+        aim, old = choice("goal", goal, GOALS), self._state.choices
+        if (goal == "find") == (find is None):
+            raise InputError('Name a class to find with the goal "find", and with no other.')
+        wanted = None if find is None else self._existing(find)
+        changes: dict[str, Any] = {"goal": goal, "wanted": wanted, "target": _checked_target(target)}
+        if goal != old.goal:
+            changes |= {"strategy": aim.strategy, "options": {}}
+        if (goal, wanted) != (old.goal, self._state.wanted):
+            self._journal.save_and_refit(events.Choose(changes=changes))
+        elif target is not None:
+            self.set_target(target)
+
+    @_current
     def set_target(self, accuracy: float | None) -> None:
-        """The accuracy that would be good enough, from 0 to 1."""
-        self._choose("target", None if accuracy is None else number("The target", accuracy, 0.01, 0.999))
+        """The accuracy that would be good enough or, when finding, the recall. From 0 to 1."""
+        self._choose("target", _checked_target(accuracy))
 
     @_current
     def ask_only_checks(self, only: bool) -> None:
@@ -221,10 +245,20 @@ class Project:
         """Measured on check rows, or on rows held out of the answer key. None while unknown."""
         return report_of(self).accuracy
 
-    def export(self, path: str | os.PathLike[str], *, verbatim: bool = False) -> None:
+    def recall(self) -> Recall | None:
+        """When finding: how many rows are found, and what share of all that is at least. None before the first."""
+        report = report_of(self)
+        return report.search.recall(report.target) if report.search else None
+
+    def advice(self) -> str:
+        """One of "too early", "still improving", "levelled off" and "reached"."""
+        advice = report_of(self).advice
+        return advice.state if advice else "too early"
+
+    def export(self, path: str | os.PathLike[str], *, verbatim: bool = False, ranked: bool = False) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
         report = report_of(self)
-        export.save_table(export.labelled_table(report), Path(path), verbatim, export.numeric_columns(report))
+        export.save_table(export.labelled_table(report, ranked), Path(path), verbatim, export.numeric_columns(report))
 
     def predict(self, table: Table) -> Any:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
@@ -296,8 +330,12 @@ def unchanged_since(project: Project, version: str | None = None) -> AbstractCon
     return project._journal.held(version)
 
 
-def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any) -> dict[str, Any]:
+def _checked_target(target: float | None) -> float | None:
+    return None if target is None else number("The target", target, 0.01, 0.999)
+
+
+def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any, finding: bool) -> dict[str, Any]:
     options = deepcopy(dict(options or {}))
-    make_strategy(strategy, options)
+    make_strategy(strategy, options, finding)
     make_trainer(model)
     return {"strategy": strategy, "options": options, "model": model if isinstance(model, str) else CUSTOM}

@@ -11,11 +11,12 @@ import pandas as pd
 from alcore.arrays import Floats, Ints
 from alcore.features.features import Features
 from alcore.goals import estimates, goal_named
-from alcore.goals.base import Advice, Headline
+from alcore.goals.base import Advice, Goal, Headline
 from alcore.goals.estimates import Accuracy
+from alcore.goals.search import Search
 from alcore.learner import Learner
 from alcore.models.auto import Blend
-from alcore.project.asking import strategy_in_use, waiting_check_rows
+from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
 from alcore.project.data import ProjectData
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import Choices, ProjectState
@@ -79,6 +80,15 @@ class Report:
         return replace(self.state.choices, strategy=strategy, options=options)
 
     @property
+    def goal(self) -> Goal:
+        return goal_named(self.state.choices.goal)
+
+    @cached_property
+    def search(self) -> Search | None:
+        """How the search stands, if a class is being looked for."""
+        return search_so_far(self.state, self.rows)
+
+    @property
     def target(self) -> float | None:
         return self.state.choices.target
 
@@ -103,7 +113,7 @@ class Report:
 
     @property
     def asks_check_rows(self) -> bool:
-        return bool(self.data.settings.check_every)
+        return self.goal.checks and bool(self.data.settings.check_every)
 
     @property
     def can_measure(self) -> bool:
@@ -135,11 +145,11 @@ class Report:
 
     @property
     def headline(self) -> Headline:
-        return goal_named(self.state.choices.goal).headline(self)
+        return self.goal.headline(self)
 
     @cached_property
     def advice(self) -> Advice | None:
-        return goal_named(self.state.choices.goal).advice(self)
+        return self.goal.advice(self)
 
     @cached_property
     def truth(self) -> Ints:
@@ -158,7 +168,7 @@ class Report:
         model, known = self.learner.view.model, self.truth >= 0
         if model is None or not known.any():
             return self.truth[:0], self.truth[:0]
-        return self.truth[known], model.predict(self.learner.view.pool.features[self.data.holdout[known]])
+        return self.truth[known], model.predict(self.learner.view.pool.inputs[self.data.holdout[known]])
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
@@ -168,7 +178,7 @@ class Report:
     def guesses(self) -> tuple[Ints, Floats] | None:
         """Every row's predicted class and its probability, once there is a model."""
         model = self.learner.view.model
-        return model.guess(self.learner.view.pool.features) if model else None
+        return model.guess(self.learner.view.pool.inputs) if model else None
 
     @cached_property
     def curve(self) -> pd.DataFrame:
@@ -234,7 +244,7 @@ class Report:
         belief, likeliest = estimates.held_out_belief(view)
         rows = view.labelled
         if view.model is not None and checked:
-            probabilities = view.model.probabilities(view.pool.features[checked])
+            probabilities = view.probabilities_of(np.array(checked))
             given = np.array([self.state.labels[row] for row in checked])[:, None] == view.model.classes
             rows, belief = np.r_[rows, checked], np.r_[belief, (probabilities * given).sum(axis=1)]
             likeliest = np.r_[likeliest, view.model.classes[probabilities.argmax(axis=1)]]

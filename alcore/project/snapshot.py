@@ -4,6 +4,7 @@ import zlib
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from alcore.arrays import Floats, Ints
 from alcore.view import STATE_SIZE, View
@@ -26,6 +27,7 @@ def take_snapshot(view: View, reserved: Ints) -> bytes:
     """Empty while there is no model."""
     if view.model is None:
         return b""
-    guesses, confidence = view.model.guess(np.vstack([view.pool.probes, view.pool.features[reserved]]))
+    probes, held = view.pool.probe_inputs, view.pool.inputs[reserved]
+    guesses, confidence = view.model.guess((np if isinstance(held, np.ndarray) else sparse).vstack([probes, held]))
     numbers = np.concatenate([guesses[:STATE_SIZE], np.round(1e4 * confidence[:STATE_SIZE]), guesses[STATE_SIZE:]])
     return zlib.compress(numbers.astype("<i2").tobytes())

@@ -21,6 +21,8 @@ class Choices:
     check_every: int = 5
     target: float | None = None
     goal: str = "sort"
+    # The id of the class that is being looked for.
+    wanted: int | None = None
 
     def changed(self, changes: dict[str, Any]) -> "Choices":
         if unknown := sorted(set(changes) - set(vars(self))):
@@ -49,6 +51,8 @@ class ProjectState:
     training_rows: dict[int, float] = field(default_factory=dict)
     # The rows that were labelled as check rows.
     check_rows: set[int] = field(default_factory=set)
+    # The rows that were asked likeliest first or at random, each with the class that was being looked for.
+    draws: dict[int, int] = field(default_factory=dict)
     skipped: set[int] = field(default_factory=set)
     notes: dict[int, str] = field(default_factory=dict)
     choices: Choices = field(default_factory=Choices)
@@ -95,6 +99,10 @@ class ProjectState:
     def changes(self) -> list["Event"]:
         """What Undo can take back, the latest last."""
         return [event for event in self.active_events[1:] if not event.automatic]
+
+    @property
+    def wanted(self) -> int | None:
+        return None if self.choices.wanted is None else self.current_class(self.choices.wanted)
 
     def current_class(self, label: int) -> int:
         return self.merged_into.get(label, label)

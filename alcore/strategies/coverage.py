@@ -15,9 +15,9 @@ LEAST_DOUBT = 0.1
 def coverage(view: View) -> Floats:
     """The rise in the sum, over rows, of squared doubt times similarity to the nearest labelled row."""
     places = view.rng(5).permutation(len(view.candidates))[:COVERED]
-    features = view.pool.features.take(view.candidates[places], axis=0)
-    rows, known = view.pool.directions(features), view.pool.directions(view.labelled_features)
-    doubt = LEAST_DOUBT + (1 - view.model.probabilities(features).max(axis=1) if view.model else np.ones(len(rows)))
+    covering = view.candidates[places]
+    rows, known = view.pool.directions(view.pool.features[covering]), view.pool.directions(view.labelled_features)
+    doubt = LEAST_DOUBT + (1 - view.probabilities_of(covering).max(axis=1) if view.model else np.ones(len(rows)))
     covered = _similarity((rows @ known.T).max(axis=1)) if len(known) else np.float32(0)
     gains = _similarity(rows[:SCORED] @ rows.T)
     gains -= covered

@@ -40,7 +40,7 @@ def describe(view: View) -> tuple[Floats, Floats]:
     predicted_frequencies = np.bincount(first, minlength=classes) / count
 
     recent, recent_labels = view.labelled[-RECENT:], model.classes.searchsorted(view.labels[-RECENT:])
-    fitted = model.probabilities(view.labelled_features[-RECENT:])[np.arange(len(recent)), recent_labels]
+    fitted = view.probabilities_of(recent)[np.arange(len(recent)), recent_labels]
     rows, known = pool.sketch[view.candidates], pool.sketch[recent]
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
     similarity = (known / np.sqrt(np.einsum("ij,ij->i", known, known))[:, None]) @ rows.T / lengths

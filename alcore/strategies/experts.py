@@ -14,6 +14,11 @@ def random(view: View) -> Floats:
     return np.zeros(len(view.candidates))
 
 
+def likeliest(view: View) -> Floats:
+    """The probability of the wanted class: continuous active learning (Cormack and Grossman, 2014)."""
+    return random(view) if view.chances is None else view.chances[view.candidates]
+
+
 def margin(view: View) -> Floats:
     """Minus the gap between the two likeliest classes (Joshi, Porikli and Papanikolopoulos, 2009)."""
     probabilities = view.probabilities

@@ -4,7 +4,7 @@ import numpy as np
 
 from alcore.strategies.base import Proposal, best_candidate
 from alcore.strategies.coverage import coverage
-from alcore.strategies.experts import furthest_first, random
+from alcore.strategies.experts import furthest_first, likeliest, random
 from alcore.view import View
 
 # A class that has not turned up after this many labels for each class may not be there at all.
@@ -16,8 +16,20 @@ def opening_proposal(view: View, expected_classes: int) -> Proposal | None:
 
     Among texts nearly every row is far, so there it asks about the middle of one group after another.
     """
+    if view.wanted is not None:
+        return _first_find(view)
     count, seen = len(view.labelled), np.count_nonzero(np.bincount(view.labels))
     if seen >= 2 and (seen >= expected_classes or count >= PATIENCE * expected_classes):
         return None
     scorer = coverage if view.pool.text is not None else furthest_first if count % 2 else random
     return best_candidate(view, scorer(view), opening=True)
+
+
+def _first_find(view: View) -> Proposal | None:
+    """Until a wanted and an unwanted row are known: by the description if there is one, else as for any class."""
+    if 0 < np.count_nonzero(view.labels == view.wanted) < len(view.labels):
+        return None
+    if view.chances is not None:
+        return best_candidate(view, likeliest(view), opening=True)
+    far = len(view.labelled) % 2 and isinstance(view.pool.inputs, np.ndarray) and view.pool.text is None
+    return best_candidate(view, (furthest_first if far else random)(view), opening=True)

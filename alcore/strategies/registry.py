@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -33,6 +33,13 @@ class Entry:
     stand_in: str | None = None
     # False if it keeps to the borders between known classes, and so gains from a long opening.
     explores: bool = True
+    # Whether it works only when a class is being looked for.
+    finds: bool = False
+    # The options whose defaults differ then.
+    when_finding: dict[str, Any] = field(default_factory=dict)
+
+    def defaults(self, finding: bool) -> dict[str, Any]:
+        return self.options | self.when_finding if finding else self.options
 
     @property
     def options(self) -> dict[str, Any]:
@@ -45,13 +52,23 @@ class Entry:
         return type(self.build()).update is Strategy.update if "experts" not in self.options else False
 
 
-def make_strategy(name: str, options: dict[str, Any] | None = None) -> Strategy:
+def make_strategy(name: str, options: dict[str, Any] | None = None, finding: bool = False) -> Strategy:
+    """`finding` says that the views will have a wanted class."""
     entry = choice("strategy", name, STRATEGIES)
     for option in options or {}:
         if option not in entry.options:
             known = ", ".join(entry.options) or "none"
             raise InputError(f"The strategy {name} has no option {option!r}. Its options: {known}.")
-    return entry.build(**options or {})
+    strategy = entry.build(**(entry.when_finding if finding else {}) | (options or {}))
+    if not finding and (part := needs_finding(name, options or {})):
+        raise InputError(f"{part} is for finding the rows of one class. Say which class to find, or choose another.")
+    return strategy
+
+
+def needs_finding(name: str, options: dict[str, Any]) -> str:
+    """The part of a strategy that makes sense only when a class is being looked for, if any."""
+    finders = [one for one in (name, *options.get("experts", ())) if one in STRATEGIES and STRATEGIES[one].finds]
+    return f"The strategy {finders[0]}" if finders else "The reward found" * (options.get("reward") == "found")
 
 
 def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
@@ -80,7 +97,7 @@ def _panel(names: Sequence[str]) -> dict[str, Scorer]:
     for name in names:
         if not choice("strategy", name, STRATEGIES).is_expert:
             raise InputError(f"{name} cannot be an expert, because it is itself a mix of strategies.")
-    return {name: partial(make_strategy(name).scores, memory={}) for name in names}
+    return {name: partial(make_strategy(name, finding=True).scores, memory={}) for name in names}
 
 
 def _deal(
@@ -94,7 +111,7 @@ def _deal(
 ) -> Strategy:
     """The restart length and gamma default to what suits the reward."""
     deal = Deal(_panel(experts), choice("reward", reward, REWARDS), as_printed=as_printed)
-    if reward == "surprise":
+    if reward in ("surprise", "found"):
         deal = replace(deal, **SURPRISE_TUNING)
     return replace(
         deal,
@@ -114,6 +131,12 @@ def _comb(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strateg
 
 
 STRATEGIES = {
+    "likeliest": Entry(
+        "Likeliest first",
+        "Asks about the row of the whole table that is most likely to be one that you want.",
+        _greedy(criteria.likeliest),
+        finds=True,
+    ),
     "uncertainty": Entry(
         "Uncertainty", "Asks about the row that the model is least sure of.", _uncertainty, explores=False
     ),
@@ -126,6 +149,7 @@ STRATEGIES = {
         "DEAL ensemble",
         "Several simple strategies each propose a row, and those that proved useful lately get more say.",
         partial(_deal, False),
+        when_finding={"experts": ("likeliest", "uncertainty", "representative", "random"), "reward": "found"},
     ),
     "random": Entry("Random", "Asks about any row: the baseline to beat.", _greedy(criteria.random)),
     "dqn-paper": Entry(
@@ -173,3 +197,5 @@ STRATEGIES = {
     ),
 }
 BUILT_IN = frozenset(STRATEGIES)
+# Those that work whatever the goal.
+GENERAL = [name for name, entry in STRATEGIES.items() if not entry.finds]

@@ -13,7 +13,7 @@ Reward = Callable[[View, View], float]
 
 def weighted_accuracy(before: View, after: View) -> float:
     """Importance-weighted accuracy (Hsu and Lin, 2015). It grades training rows, so it is never shown."""
-    right = after.fitted.predict(after.labelled_features) == after.labels
+    right = after.fitted.predict(after.pool.inputs[after.labelled]) == after.labels
     return float(right @ after.importance / after.importance.sum())
 
 
@@ -35,6 +35,11 @@ def surprise(before: View, after: View) -> float:
     return float(np.clip(1 - probabilities[before.fitted.classes == after.labels[-1]].sum(), 0, 1))
 
 
+def found(before: View, after: View) -> float:
+    """Whether the row was one of those that are being looked for."""
+    return float(after.labels[-1] == after.wanted)
+
+
 def nothing(before: View, after: View) -> float:
     """Freezes the weights: the control that shows whether a reward teaches anything."""
     return 0.0
@@ -44,5 +49,6 @@ REWARDS: dict[str, Reward] = {
     "surprise": surprise,
     "accuracy": weighted_accuracy,
     "entropy": entropy_gain,
+    "found": found,
     "none": nothing,
 }

@@ -17,6 +17,7 @@ REWARD_TITLES = {
     "accuracy": "Importance-weighted accuracy (the paper's)",
     "none": "None: the weights stay equal",
 }
+FINDING_TITLES = {"found": "Finding a wanted row (recommended)", "surprise": "Surprise of the answer"}
 NUMBERS = {
     "restart": ("Restart after this many labels", 1, 1000),
     "gamma": ("Exploration (gamma)", 0.001, 1.0),
@@ -25,8 +26,9 @@ NUMBERS = {
 }
 
 
-def strategy_names() -> list[str]:
-    return [*STRATEGIES, *(OWN + name for name in home.names(home.POLICY))]
+def strategy_names(finding: bool = False) -> list[str]:
+    usable = [name for name, entry in STRATEGIES.items() if finding or not entry.finds]
+    return [*usable, *(OWN + name for name in home.names(home.POLICY))]
 
 
 def strategy_title(name: str) -> str:
@@ -57,9 +59,9 @@ def has_options(name: str) -> bool:
     return name in STRATEGIES and bool({"measure", "experts"} & set(STRATEGIES[name].options))
 
 
-def option_fields(name: str, chosen: dict[str, Any], key: str, **widget: Any) -> dict[str, Any]:
+def option_fields(name: str, chosen: dict[str, Any], key: str, finding: bool = False, **widget: Any) -> dict[str, Any]:
     """Fields for a strategy's options. Returns those that differ from its defaults."""
-    defaults = STRATEGIES[name].options
+    defaults = STRATEGIES[name].defaults(finding)
     values = defaults | chosen
     if "measure" in values:
         measures = list(UNCERTAINTY_MEASURES)
@@ -68,17 +70,17 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, **widget: Any) ->
             "Measure", measures, measures.index(values["measure"]), key=f"{key} m", help=help, **widget
         )
     if "experts" in values:
-        experts = [one for one, entry in STRATEGIES.items() if entry.is_expert]
+        experts = [one for one, entry in STRATEGIES.items() if entry.is_expert and (finding or not entry.finds)]
         values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts", **widget))
         if "representative" in values["experts"]:
             hint("Beyond two classes, furthest-first replaces representative; in DEAL on text, coverage does.")
     if "reward" in values:
-        rewards = list(dict.fromkeys([*REWARD_TITLES, values["reward"]]))
+        rewards = list(dict.fromkeys([defaults["reward"], *["found"] * finding, *REWARD_TITLES, values["reward"]]))
         values["reward"] = st.selectbox(
             "What earns an expert weight",
             rewards,
             rewards.index(values["reward"]),
-            lambda reward: REWARD_TITLES.get(reward, reward),
+            lambda reward: (REWARD_TITLES | FINDING_TITLES if finding else REWARD_TITLES).get(reward, reward),
             key=f"{key} reward",
             **widget,
         )

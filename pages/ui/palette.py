@@ -18,6 +18,7 @@ CLASS_COLOURS = (
 )
 GREY, PALE = "#8b939c", "#f1f1ec"
 STRATEGY_COLOURS = {
+    "likeliest": "#b5317f",
     "uncertainty": "#2f8fd0",
     "dqn": "#d55e00",
     "deal": "#009e73",

@@ -18,7 +18,7 @@ from alcore.project.project import journal_of, report_of, unchanged_since
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.protocols import standard_task
-from alcore.strategies.registry import BUILT_IN
+from alcore.strategies.registry import GENERAL
 
 TOPICS = {
     "money": ["invoice", "refund", "charge", "price"],
@@ -126,7 +126,7 @@ def test_numbers_beside_text_still_decide(tickets, new_project, answer, stand_in
     assert explain.column_influence(report_of(project)).index[0] == "size"
 
 
-@pytest.mark.parametrize("strategy", sorted(BUILT_IN))
+@pytest.mark.parametrize("strategy", sorted(GENERAL))
 def test_every_strategy_works_with_classes_that_have_no_label_yet(strategy, tickets, new_project, answer, stand_in):
     table, truth = tickets
     classes = [*TOPICS, "unheard of"]

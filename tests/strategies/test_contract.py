@@ -9,10 +9,10 @@ import pytest
 from alcore import InputError, Project, read_table
 from alcore.learner import Learner
 from alcore.models import MODELS, make_trainer
-from alcore.strategies.registry import BUILT_IN, make_strategy
+from alcore.strategies.registry import GENERAL, make_strategy
 from alcore.view import Pool, View
 
-STRATEGIES = sorted(BUILT_IN)
+STRATEGIES = sorted(GENERAL)
 ODD_TABLES = {
     "identical rows": ({"x": ["1"] * 8, "y": ["a"] * 8}, "abababab"),
     "one class": ({"x": list("31415926")}, "aaaaaaaa"),
@@ -74,6 +74,9 @@ def test_a_two_class_method_says_so(name, said, clouds, new_project, answer):
     ("name", "options", "message"),
     [
         ("best", {}, "no strategy called 'best'"),
+        ("likeliest", {}, "likeliest is for finding"),
+        ("deal", {"experts": ["likeliest", "random"]}, "likeliest is for finding"),
+        ("deal", {"reward": "found"}, "found is for finding"),
         ("random", {"gamma": 1}, "no option 'gamma'"),
         ("deal", {"gamma": 2}, "gamma must be a number"),
         ("deal", {"restart": 0}, "restart must be a whole number"),

@@ -15,9 +15,11 @@ from alcore import InputError, Project
 from alcore.errors import DamagedError, StaleError
 from alcore.project.ahead import look_ahead, questions_ahead
 from alcore.project.asking import Question
+from alcore.project.explain import marked_cells
 from alcore.project.intake import find_class
 from alcore.project.project import journal_of, report_of, unchanged_since
 from alcore.project.report import Report
+from alcore.view import View
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 
@@ -61,7 +63,7 @@ def row_card(project: Project) -> Report:
             st.rerun("charts")
 
     data = _describe(report, question) | {"name": key, "session": session, "receipt": receipt, "moreAhead": more}
-    data["ahead"] = [_face(report, following) | {"after": names} for names, following in ahead]
+    data["ahead"] = [_face(report, one.question, one.view) | {"after": one.after} for one in ahead]
     mount(
         "labelling/card",
         *("outbox", "row", "classes", "menus"),
@@ -142,15 +144,16 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
     return report.label(row) is not None or row in report.skipped
 
 
-def _face(report: Report, question: Question | None) -> dict[str, Any]:
-    """What changes from row to row."""
+def _face(report: Report, question: Question | None, view: View | None = None) -> dict[str, Any]:
+    """What changes from row to row. `view` is that of a question ahead."""
+    cells = marked_cells(report, question.row, view) if question else []
     probabilities = question.probabilities if question else {}
     return {
         "row": question.row if question else None,
         "number": question.number if question else report.questions_resolved,
         "check": bool(question and question.check),
         "reason": question.reason if question else "",
-        "cells": sorted(report.cells(question.row), key=lambda cell: PLACES.get(cell[2], 0)) if question else [],
+        "cells": sorted(cells, key=lambda cell: PLACES.get(cell[2], 0)),
         "probabilities": [probabilities.get(name) for name in report.classes.values()],
     }
 

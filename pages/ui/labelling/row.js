@@ -14,7 +14,8 @@ function drawRow(card, { row, cells, check, reason }, skipped) {
   card.classList.toggle("is-check", check)
   card.querySelector(".title").textContent = done ? "No rows are left" : rowTitle(row)
   const farewell = `Download your table from Export.${skipped ? " Skipped rows can be labelled in Review." : ""}`
-  card.querySelector(".reason").textContent = done ? farewell : reason
+  const marked = cells.some(([, pieces]) => pieces.length > 1) ? " The marked words weigh most in its favour." : ""
+  card.querySelector(".reason").textContent = done ? farewell : reason + marked
   drawCells(card.querySelector("dl"), cells)
 }
 
@@ -22,13 +23,13 @@ function drawRow(card, { row, cells, check, reason }, skipped) {
 function drawCells(list, cells) {
   if (list.children.length !== cells.length) list.innerHTML = "<div><dt></dt><dd></dd></div>".repeat(cells.length)
   list.classList.toggle("many", cells.length > 12)
-  list.classList.toggle("wordy", cells.reduce((sum, [, text]) => sum + text.length, 0) > SHORT_ROW)
-  cells.forEach(([name, text, kind], place) => {
-    const pair = list.children[place], [term, value] = pair.children, blank = !text.trim()
+  list.classList.toggle("wordy", cells.reduce((sum, [, pieces]) => sum + pieces.join("").length, 0) > SHORT_ROW)
+  cells.forEach(([name, pieces, kind], place) => {
+    const text = pieces.join(""), pair = list.children[place], [term, value] = pair.children, blank = !text.trim()
     pair.classList.toggle("long", kind === "text" || text.length > 40)
     pair.classList.toggle("ignored", kind === "ignored")
     value.classList.toggle("blank", blank)
     if (term.textContent !== name) term.textContent = name
-    value.textContent = blank ? "blank" : text
+    value.replaceChildren(...(blank ? ["blank"] : pieces.map((piece, at) => (at % 2 ? element("mark", "", piece) : piece))))
   })
 }

@@ -1,0 +1,37 @@
+"""What the model reads when it looks for rare rows in text: the terms, and the other columns beside them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from alcore.arrays import Inputs
+from alcore.features.column import Column
+from alcore.features.encoder import Encoder
+from alcore.features.terms import Terms
+
+
+def reads_terms(model: Any, columns: Mapping[str, Column]) -> bool:
+    """When finding, the automatic model of a table with text is the `Finder`."""
+    return isinstance(model, str) and model == "auto" and any(column.kind == "text" for column in columns.values())
+
+
+@dataclass(frozen=True, eq=False)
+class TermFeatures:
+    terms: Terms
+    others: Encoder | None
+
+    @classmethod
+    def fit(cls, frame: pd.DataFrame, columns: Mapping[str, Column]) -> "TermFeatures":
+        texts = [name for name, column in columns.items() if column.kind == "text"]
+        rest = {name: column for name, column in columns.items() if column.kind not in ("text", "ignored")}
+        others = Encoder(frame, rest) if rest else None
+        return cls(Terms.fit(frame, texts, others.transform(frame) if others else None), others)
+
+    @property
+    def matrix(self) -> Inputs:
+        return self.terms.matrix
+
+    def transform(self, frame: pd.DataFrame) -> Inputs:
+        return self.terms.transform(frame, self.others.transform(frame) if self.others else None)
