@@ -21,24 +21,31 @@ report = report_of(project)
 heading("Export", name)
 panels.accuracy_line(report)
 panels.class_counts(report)
+RANKING = "The rows that you found, then the unread ones by their chance of being wanted, then the rest."
+ranked = report.can_rank and st.checkbox(
+    "Rank by the chance of being wanted, and add it as a column", True, help=RANKING
+)
 with st.spinner("Predicting every row"):
-    table = export.labelled_table(report)
-label, source, prediction, confidence = table.columns[-4:]
+    table = export.labelled_table(report, ranked)
+ours = list(table.columns[-4 - ranked :])
+label, source, prediction, confidence = ours[:4]
 hint(
-    f"Every row, with your cells unchanged and four new columns: {label} (your answer, or blank), {source}, "
+    f"Every row, with your cells unchanged and these new columns: {label} (your answer, or blank), {source}, "
     + (
-        f"{prediction} (the model's answer for every row) and {confidence}."
+        f"{prediction} (the model's answer for every row){',' if ranked else ' and'} {' and '.join(ours[3:])}."
         if report.has_model
         else f"{prediction} and {confidence}. The last two stay blank until you have labelled rows of two classes."
     )
 )
 if unknown := panels.unknown_classes(report):
     hint(unknown, "The model.")
-order = [*table.columns[-4:], *table.columns[:-4]]
+order = [*ours, *table.columns[: -len(ours)]]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:
     hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(table):,}.")
-every_format(table, "export", lambda title, *how: download_table(project, f"Download {title}", name, *how))
+every_format(
+    table, "export", lambda title, *how: download_table(project, f"Download {title}", name, *how, ranked=ranked)
+)
 hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The Excel download keeps them.")
 
 left, right = st.columns([3, 2], border=True)

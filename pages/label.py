@@ -5,6 +5,7 @@ import streamlit as st
 from alcore.project.project import report_of
 from pages.ui import panels, warmup
 from pages.ui.labelling.card import row_card
+from pages.ui.labelling.finding import suggest_finding
 from pages.ui.labelling.toolbar import toolbar
 from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
@@ -33,7 +34,11 @@ def charts() -> None:
     with reported(), st.container(gap="xxsmall"):
         report = report_of(project)
         panels.accuracy_line(report)
-        hint(panels.model_in_use(report), "Model.")
+        if report.advice and report.advice.state == "reached":
+            hint("Progress says what that rests on, and Export has your table.", "You can stop.")
+        else:
+            hint(panels.model_in_use(report), "Model.")
+        suggest_finding(project, report)
         panels.three_charts(report, CHART_HEIGHT)
     warmup.freeze()
 

@@ -71,11 +71,9 @@ if model.open:
                 "Similar rows lie close together. Diamonds are your labels; dots have their predicted colour.",
                 "Map.",
             )
-            chart(
-                figures.table_map(explain.table_map(report, current), report.classes, current),
-                "Map",
-                460,
-            )
+            with st.spinner("Placing the rows"):
+                places = explain.table_map(report, current)
+            chart(figures.table_map(places, report.classes, current), "Map", 460)
         with left:
             hint(panels.model_in_use(report), "Model.")
             if not report.has_model:
@@ -83,7 +81,8 @@ if model.open:
             else:
                 with st.spinner("Shuffling each column"):
                     moves = explain.column_influence(report).head(12)
-                hint("How much the predictions change when a column is shuffled.", "Columns.")
-                chart(figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
+                if len(moves):
+                    hint("How much the predictions change when a column is shuffled.", "Columns.")
+                    chart(figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
                 for class_name, words in explain.telling_words(report).items():
                     hint(", ".join(words), f"Words for {class_name}:")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import streamlit as st
 
-import alcore
 from alcore.launcher import FILE_VARIABLE
 from alcore.project import home
 from pages.ui import session
@@ -52,9 +51,8 @@ if not upload:
             clicked = title if st.button(title, width="stretch") else clicked
             hint(sample.summary)
     if clicked:
-        from pages.ui.projects.new_project import start
+        from pages.ui.projects.new_project import start_sample
 
         with reported():
-            sample = SAMPLES[clicked]
-            start(clicked, alcore.read_table(sample.path), answer_key=sample.label, embeddings=sample.embeddings)
+            start_sample(clicked, SAMPLES[clicked])
     project_list()

@@ -41,6 +41,8 @@ class Advice(NamedTuple):
     state: str
     badge: str
     reason: str
+    # What was done and how it is known, fit to be quoted.
+    statement: str = ""
 
 
 class Goal(Protocol):

@@ -37,10 +37,12 @@ class FindRows:
         assert search is not None
         if not search.found:
             return Headline("0", f"found in {_rows(len(search.read))} read")
-        share = "all" if search.low == 1 else f"at least {_percent(search.low)} of all"
-        sure = "" if search.low == 1 else " (95% sure)"
-        since = f"{search.since_last:,} read since the last"
-        return Headline(f"{search.found:,}", f"found, {since}. That is {share} there are{sure}")
+        recall = (
+            "No other is left"
+            if search.low == 1 and not search.unread
+            else (f"Recall is at least {_percent(search.low)} (95% sure)")
+        )
+        return Headline(f"{search.found:,}", f"found, {search.since_last:,} read since the last. {recall}")
 
     def advice(self, evidence: Evidence) -> Advice:
         search, target = evidence.search, evidence.target
@@ -49,7 +51,7 @@ class FindRows:
             reason = f"No row is labelled “{search.name}” yet, so nothing can be said of how many are left."
             return Advice("too early", "too early", reason)
         if target is not None and search.low >= target:
-            return Advice("reached", "target reached", f"You can stop. {statement(search, target)}")
+            return Advice("reached", "target reached", "You can stop, and quote this:", statement(search, target))
         outlook = _outlook(search, target)
         if not search.unread:
             return Advice("levelled off", "no rows left", f"No row is left to ask. {outlook}")

@@ -20,7 +20,7 @@ def column_influence(report: Report) -> pd.Series:
 
     Empty when finding by terms, where the columns of text are read as one.
     """
-    if isinstance(report.learner.view.pool, TermPool):
+    if report.reads_terms:
         return pd.Series(dtype=float)
     model, sources = report.learner.view.fitted, np.array(report.features.sources)
     names = list(dict.fromkeys(report.features.sources))

@@ -16,7 +16,6 @@ from alcore.features.results import CHANCE, find_results, probability_columns, w
 from alcore.io.table import Table
 from alcore.io.write import Format, write_table
 from alcore.project.report import Report
-from alcore.view import TermPool
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
 
@@ -53,9 +52,9 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     """The table with the model's predictions, and an account of how its columns were used."""
     if report.learner.view.model is None:
         raise InputError("There is no model yet. Label rows of at least two classes first.")
-    frame, data, pool = table.frame, report.data, report.learner.view.pool
+    frame, data = table.frame, report.data
     matched = match_table(frame, data.frame, data.settings.columns)
-    features = (data.terms if isinstance(pool, TermPool) else report.features).transform(matched.frame)
+    features = (data.terms if report.reads_terms else report.features).transform(matched.frame)
     guesses = _guesses(report.state.names, len(frame), report.learner.view.model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.

@@ -20,6 +20,7 @@ from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_
 from alcore.project.data import ProjectData
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import Choices, ProjectState
+from alcore.view import TermPool
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +131,14 @@ class Report:
     @property
     def has_model(self) -> bool:
         return self.learner.view.model is not None
+
+    @property
+    def can_rank(self) -> bool:
+        return self.learner.view.chances is not None
+
+    @property
+    def reads_terms(self) -> bool:
+        return isinstance(self.learner.view.pool, TermPool)
 
     @property
     def unknown_classes(self) -> list[str]:

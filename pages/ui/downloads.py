@@ -46,11 +46,13 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
         st.html(_HAND_OVER % {"key": key, "file": hash((file_name, content)) % 2**32}, unsafe_allow_javascript=True)
 
 
-def download_table(project: Project, title: str, name: str, format: Format, verbatim: bool = False) -> None:
+def download_table(
+    project: Project, title: str, name: str, format: Format, verbatim: bool = False, *, ranked: bool = False
+) -> None:
     def content() -> bytes:
         report = report_of(project)
         numeric = export.numeric_columns(report)
-        return export.table_bytes(export.labelled_table(report), format, verbatim, numeric)
+        return export.table_bytes(export.labelled_table(report, ranked), format, verbatim, numeric)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
 from alcore.arrays import Floats
 from pages.ui.palette import GREY, PALE, class_colour, faded, strategy_colour
@@ -14,6 +15,7 @@ from pages.ui.text import chart_text
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
 CURVE_HELP = "Higher is better. The band is the 95% interval."
+FOUND_HELP = "Flat means that finds have dried up. Random order is drawn as if these were all."
 STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
 WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."
 
@@ -96,6 +98,19 @@ def learning_curve(
         shapes.append(level | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}, "label": label})
     layout: dict[str, Any] = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
     return figure(bands + lines, "labels", shapes=shapes, **layout)
+
+
+def rows_found(wanted: NDArray[np.bool_], rows: int) -> go.Figure:
+    """`wanted` says which of the rows read were wanted, in order, out of a table of so many."""
+    read = np.r_[0, np.flatnonzero(wanted) + 1, len(wanted)]
+    read = read[_thinned(len(read))]
+    found = np.r_[0, wanted.cumsum()][read]
+    style = {"mode": "lines", "hovertemplate": "%{y:,.3~r} in %{x:,} rows<extra></extra>"}
+    yours = {"x": read, "y": found, "line": {"color": strategy_colour("likeliest"), "width": 2.5, "shape": "hv"}}
+    chance = {"x": read, "y": read * found[-1] / rows, "line": {"color": GREY, "width": 1.5, "dash": "dash"}}
+    drawn = figure([yours | style | {"name": "found"}, chance | style | {"name": "in random order"}], "rows read")
+    drawn.update_xaxes(dtick=1 if len(wanted) < 8 else None)
+    return drawn.update_yaxes(rangemode="tozero", dtick=1 if found[-1] < 4 else None)
 
 
 def state_heatmap(

@@ -15,9 +15,13 @@ from pages.ui.palette import class_colour
 from pages.ui.text import hint
 
 NO_MODEL = "Appears once you have labelled rows of two classes."
+# A chart's title, how to read it, the chart, and what to say while there is none.
+Panel = tuple[str, str, go.Figure | None, str]
 
 
 def why_no_accuracy(report: Report) -> str:
+    if not report.goal.checks:
+        return "This goal asks no check rows, so there is nothing honest to measure accuracy on."
     if not report.can_measure:
         return "This project has no check rows, so there is nothing honest to measure on."
     if not report.has_model:
@@ -33,7 +37,9 @@ def accuracy_line(report: Report) -> None:
 
 def model_in_use(report: Report) -> str:
     weights = sorted(report.member_weights.items(), key=lambda pair: -pair[1])
-    if len(weights) > 1:
+    if report.reads_terms:
+        using = "It weighs the words and pairs of words that set the wanted rows apart."
+    elif len(weights) > 1:
         using = "Now blending " + ", ".join(f"{member} {weight:.0%}" for member, weight in weights) + "."
     else:
         using = (
@@ -62,6 +68,23 @@ def count_chips(total: str, classes: Mapping[int, str], counts: Mapping[str, int
     st.html(f'<div class="al-counts" data-testid="{name}"><span>{total}</span>{chips}</div>')
 
 
+def _learning_curve(report: Report) -> Panel:
+    curve = None
+    if not report.curve.empty:
+        curve = figures.learning_curve({"uncertainty": report.curve}, report.target, report.switches)
+        curve.update_traces(name="accuracy").update_layout(margin_t=8)
+    return "Learning curve", f"Accuracy on {report.measured_on}s. {figures.CURVE_HELP}", curve, why_no_accuracy(report)
+
+
+def _rows_found(report: Report) -> Panel:
+    search = report.search
+    chart = figures.rows_found(search.read, search.rows) if search and search.found else None
+    return "Rows found", figures.FOUND_HELP, chart, "Appears when you have found the first."
+
+
+PROGRESS_CHARTS = {"accuracy": _learning_curve, "recall": _rows_found}
+
+
 def three_charts(report: Report, height: int) -> None:
     def panel(title: str, help: str, figure: go.Figure | None, otherwise: str) -> None:
         with st.container(gap=None):
@@ -71,20 +94,12 @@ def three_charts(report: Report, height: int) -> None:
             else:
                 chart(figure, title, height)
 
-    curve = heatmap = weights = None
-    if not report.curve.empty:
-        curve = figures.learning_curve({"uncertainty": report.curve}, report.target, report.switches)
-        curve.update_traces(name="accuracy").update_layout(margin_t=8)
+    heatmap = weights = None
     if report.steps and len(report.classes) > 1:
         heatmap = figures.state_heatmap(report.steps, report.states, report.classes, report.switches)
     if steps := report.expert_steps:
         weights = figures.expert_weights(steps)
-    panel(
-        "Learning curve",
-        f"Accuracy on {report.measured_on}s. {figures.CURVE_HELP}",
-        curve,
-        why_no_accuracy(report),
-    )
+    panel(*PROGRESS_CHARTS[report.goal.measure](report))
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
     panel(
         "Expert weights",

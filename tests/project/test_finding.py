@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from alcore import InputError, Project, read_table
-from alcore.project import explain
+from alcore.project import explain, rare
 from alcore.project.project import journal_of, report_of
 from alcore.strategies.registry import BUILT_IN
 
@@ -48,7 +48,7 @@ def test_it_says_to_stop_only_when_the_bound_reaches_the_target_and_as_it_foreto
     answer(finding, notes[1], 1)
     reopened = Project.open(finding.path)
     assert (reopened.recall().reached, reopened.advice(), reopened.ask()) == (True, "reached", finding.ask())
-    assert f"We read {30 + more} of 400 rows and found 12" in report_of(finding).advice.reason
+    assert f"We read {30 + more} of 400 rows and found 12" in report_of(finding).advice.statement
     before = finding.recall().low
     finding.skip(finding.ask())
     assert finding.recall().low < before
@@ -137,3 +137,18 @@ def test_bad_requests_name_their_cause(notes, finding, new_project, tmp_path):
         finding.switch(strategy="likeliest")
     with pytest.raises(InputError, match="can be ranked"):
         finding.export(tmp_path / "out.csv", ranked=True)
+
+
+def test_a_rare_class_is_noticed_and_a_common_one_is_not(notes, clouds, new_project, answer):
+    for (table, truth), expected in ((notes, "hit"), (clouds(200), None)):
+        project = new_project(table, classes=sorted(set(truth)), model="logistic")
+        answer(project, truth, 24)
+        assert rare.rare_class(report_of(project)) is None
+        answer(project, truth, 6)
+        assert rare.rare_class(report_of(project)) == expected
+
+
+def test_examples_hold_every_word_and_are_unlabelled(notes, finding):
+    finding.set_label(7, "hit")
+    assert set(rare.examples(report_of(finding), "FLAMES, smoke")) == set(range(42, 400, 35))
+    assert not len(rare.examples(report_of(finding), "smoke .*"))

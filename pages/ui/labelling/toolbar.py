@@ -11,6 +11,8 @@ from alcore.project.report import Report
 from pages.ui import choices
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.downloads import download_table
+from pages.ui.goal_menu import goal_menu
+from pages.ui.labelling.finding import search_button
 from pages.ui.text import heading, hint, reported
 
 
@@ -23,10 +25,15 @@ def toolbar(name: str, project: Project) -> None:
         project.switch(strategy=kind, options=own)
 
     with st.container(gap="xsmall", key="toolbar"):
-        heading(name, tag="h2")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            heading(name, tag="h2")
+            if report.search:
+                search_button(project)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             entry, model = choices.entry_of(strategy, options), report.choices.model
-            _menu("Strategy", choices.strategy_names(), entry, choices.strategy_title, switch_strategy)
+            _menu(
+                "Strategy", choices.strategy_names(bool(report.search)), entry, choices.strategy_title, switch_strategy
+            )
             _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.
             with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
@@ -42,10 +49,13 @@ def _menu(title: str, names: list[str], current: str, describe: Callable, switch
 
 
 def _options(project: Project, report: Report, entry: str, options: dict) -> None:
+    goal_menu(project, report, "toolbar")
     hint(choices.strategy_summary(entry), f"{choices.strategy_title(entry)}.")
     if choices.has_options(entry):
         with st.form("options", border=False):
-            chosen = choices.option_fields(entry, options, f"{entry} {options}")
+            chosen = choices.option_fields(
+                entry, options, f"{entry} {options} {report.goal.title}", bool(report.search)
+            )
             if st.form_submit_button("Apply", type="primary"):
                 with reported():
                     project.switch(options=chosen)

@@ -15,19 +15,21 @@ from pages.ui.projects.group_picker import pick_groups
 from pages.ui.text import counted, hint, plain, reported
 
 BOX = "upload classes"
+SORTING = "Class names, one a line", "billing: charges, refunds\ndelivery: late or lost parcels"
+FINDING = "A name for those rows and, after a colon, words that they might use", "complaint: angry, broken, refund"
 HELP = (
     "A description is optional, and goes after a colon, a tab or a dash. You can also put all the names on one line, "
     'with commas or semicolons between. Quotes keep a name whole: "Re: hello". You can add more classes later.'
 )
 
 
-def class_box(frame: pd.DataFrame, texts: list[str], key: str) -> tuple[dict[str, str], str]:
+def class_box(frame: pd.DataFrame, texts: list[str], key: str, finding: bool) -> tuple[dict[str, str], str]:
     """The names with their descriptions, and what is wrong with them."""
     if f"{BOX} next" in st.session_state:
         st.session_state[BOX] = st.session_state.pop(f"{BOX} next")
     with st.container(key="class-box", gap="xxsmall"):
-        example = "billing: charges, refunds\ndelivery: late or lost parcels"
-        typed = st.text_area("Class names, one a line", height=140, placeholder=example, help=HELP, key=BOX)
+        title, example = FINDING if finding else SORTING
+        typed = st.text_area(title, height=140, placeholder=example, help=HELP, key=BOX)
         mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
         with st.container(horizontal=True):
             from_file = st.button("Add from a file", type="tertiary", icon=":material/upload:")

@@ -1,5 +1,6 @@
 """The part of the new-project form that asks for the classes, and for columns that hold some."""
 
+from collections import Counter
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import streamlit as st
 from alcore import InputError
 from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, placeholders
 from alcore.features.results import Results
-from alcore.project.intake import class_names, clean_description, exported_labels
+from alcore.project.intake import class_names, clean_description, exported_labels, opposite
 from pages.ui.projects.class_box import class_box, show_classes
 from pages.ui.text import counted, hint, plain
 
@@ -25,10 +26,10 @@ NONE = ""
 
 
 def class_fields(
-    frame: pd.DataFrame, results: Results | None, known: dict[str, str], texts: list[str], key: str
+    frame: pd.DataFrame, results: Results | None, known: dict[str, str], texts: list[str], key: str, finding: bool
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `Project.create`, and what the user has still to say before it can be called."""
-    described, problem = class_box(frame, texts, key)
+    described, problem = class_box(frame, texts, key, finding)
     classes = list(described)
     roles, question = _column_fields(frame, results, classes, key)
     # An export's labels were all given as classes, whatever they look like.
@@ -46,20 +47,38 @@ def class_fields(
     listed = set(map(spelling, classes))
     pairs = (*known.items(), *described.items())
     said = {spelling(name): text for name, text in pairs if text and spelling(name) in listed}
+    goal = {}
     try:
         columns = [found[name] for name in sorted(found, key=lambda name: name != roles["answer_key"])]
         names = class_names(classes, columns, merge)
+        if finding and names:
+            goal["find"] = _wanted_field(names, classes, columns)
+            names += [opposite(names[0])] * (len(names) == 1)
         show_classes({name: clean_description(said.get(spelling(name))) for name in names})
     except InputError as error:
         st.warning(plain(error))
     if not (classes or found):
         question = question or "Type the class names, or choose a column that holds some labels."
+    elif finding and not goal:
+        question = question or "Type a name for the rows that you want to find."
     settings = {
         "classes": {name: said.get(spelling(name), "") for name in classes},
         "unlabelled": unlabelled,
         "merge_spellings": merge,
     }
-    return roles | settings, problem or question or undecided
+    return roles | settings | goal, problem or question or undecided
+
+
+def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) -> str:
+    """It starts on the first class that was typed or, if none was, on the rarest in the columns."""
+    if len(names) == 1:
+        return names[0]
+    counts = Counter[str]()
+    for cells in columns:
+        for spelling, count in cells.value_counts().items():
+            counts[class_key(str(spelling))] += count
+    first = names[0] if typed else min(names, key=lambda name: counts[class_key(name)])
+    return st.selectbox("The class to find", names, names.index(first))
 
 
 def _column_fields(

@@ -6,11 +6,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from alcore import InputError, Project
+from alcore import InputError, Project, read_table
 from alcore.features.cells import listed
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import LOOKALIKE, guess_features
 from alcore.features.results import Results, find_remains, find_results
+from alcore.goals import GOALS
+from alcore.goals.find_rows import USUAL_RECALL
 from alcore.io.table import Table
 from alcore.models import MODELS
 from alcore.project import home
@@ -18,6 +20,7 @@ from alcore.project.origin import Origin, find_origin
 from pages.ui import choices, open_projects, session
 from pages.ui.embedding_fields import embedding_fields
 from pages.ui.projects.class_fields import class_fields
+from pages.ui.samples import Sample
 from pages.ui.text import counted, heading, hint, plain, reported
 
 PREVIEW_ROWS = 50
@@ -35,6 +38,11 @@ def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None
     session.start_once(name, name, create, exact)
 
 
+def start_sample(name: str, sample: Sample) -> None:
+    goal = {"classes": {sample.find: sample.sought}, "find": sample.find, "target": USUAL_RECALL} if sample.find else {}
+    start(name, read_table(sample.path), False, answer_key=sample.label, embeddings=sample.embeddings, **goal)
+
+
 def setup_form(table: Table) -> None:
     frame, key = table.frame, f"upload {table.name} {hash(tuple(table.frame))}"
     if st.session_state.get("upload guesses", (None,))[0] is not table:
@@ -47,9 +55,12 @@ def setup_form(table: Table) -> None:
     texts = [name for name, column in guesses.items() if column.kind == "text"]
     left, right = st.columns([2, 3], gap="large")
     with left:
-        heading("What are the classes?", tag="h2")
-        settings, question = class_fields(frame, results, origin.descriptions if origin else {}, texts, key)
-        names = choices.strategy_names()
+        titles = {"sort": GOALS["sort"].title, "find": GOALS["find"].title}
+        finding = st.radio("What are you after?", titles, format_func=titles.get, horizontal=True) == "find"
+        heading("What do you want to find?" if finding else "What are the classes?", tag="h2")
+        known = origin.descriptions if origin else {}
+        settings, question = class_fields(frame, results, known, texts, key, finding)
+        names = choices.strategy_names(finding)
         strategy = st.selectbox("How should rows be chosen?", names, format_func=choices.strategy_title)
         hint(choices.strategy_summary(strategy))
         button, more = st.container(), st.expander("More settings", type="compact")
@@ -66,12 +77,12 @@ def setup_form(table: Table) -> None:
         st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
         hint("Double-click a kind to correct it. The model does not see ignored columns.", "Columns.")
         columns = _column_editor(shown, key)
-        if any(column.kind == "text" for column in columns.values()):
+        if not finding and any(column.kind == "text" for column in columns.values()):
             with offer:
                 settings["embeddings"] = embedding_fields("upload embeddings", True)
     with more:
         name = st.text_input("Project name", home.free_name(table.stem), key=f"{key} name")
-        settings |= _more_fields()
+        settings |= _more_fields(finding)
     with button, reported():
         if st.button("Start labelling", type="primary", width="stretch"):
             if question:
@@ -136,9 +147,14 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
     return columns
 
 
-def _more_fields() -> dict[str, Any]:
+def _more_fields(finding: bool) -> dict[str, Any]:
     model = st.selectbox("Model", list(MODELS), format_func=choices.model_title)
-    hint(MODELS[model].summary)
+    hint(
+        ("With text, it weighs words and pairs of words. Otherwise: " * (finding and model == "auto"))
+        + MODELS[model].summary
+    )
+    if finding:
+        return {"model": model, "target": USUAL_RECALL, "seed": st.number_input("Random seed", 0, 2**31, 0)}
     check_every = st.selectbox(
         "Check rows",
         [5, 3, 10, 0],
