@@ -1,42 +1,41 @@
-"""How many wanted rows may still be unread."""
+"""How many wanted rows may still be unread. docs/results.md says how often the bound holds."""
 
 from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtr, gammaln
+from scipy.special import bdtr
 
-METHOD = (
-    "the hypergeometric test of Callaghan and Müller-Hansen (2020), "
-    "which assumes that the reading order finds wanted rows at least as fast as a random one"
-)
+# The odds that the test grants an unread wanted row: after a ranking no better than random, and at most.
+LEAST_ODDS, MOST_ODDS = 0.7, 1.5
 LEVEL = 0.05
-# The exact sum is slow, so a binomial picks the stretches that are worth it.
-SHORTLIST = 3
+METHOD = (
+    "a biased-urn form of the test of Callaghan and Müller-Hansen (2020), calibrated by simulation, which assumes that "
+    f"an unread wanted row is at least {LEAST_ODDS} times as likely to be read next as any other "
+    f"(up to {MOST_ODDS} times, where the ranking has done well)"
+)
 
 
 def most_missed(hits: NDArray[np.bool_], unread: int) -> int:
-    """A 95% upper bound on the wanted rows among the `unread`. `hits` says which rows were wanted, in reading order."""
-    # The longest last stretch with 0, 1, 2... wanted rows in it.
-    lengths = np.append(np.flatnonzero(hits[::-1]), len(hits))
+    """A 95% upper bound on the wanted rows among the `unread`. `hits` says which rows were wanted, in reading order.
+
+    A count is ruled out if, with so many left, some last stretch of the reading would hardly have held so few.
+    """
     if not len(hits) or not unread:
         return unread
-    found = np.unique(np.geomspace(1, len(lengths), 200).round().astype(int)) - 1
-    shares = lengths[found] / (lengths[found] + unread)
-    counts = range(1, unread + 1)
-    rough = 1 + bisect_left(counts, True, key=lambda missed: bdtr(found, found + missed, shares).min() < LEVEL)
-    for k in found[np.argsort(bdtr(found, found + rough, shares))[:SHORTLIST]]:
-        counts = counts[: bisect_left(counts, True, key=lambda missed: _chance(k, lengths[k], missed, unread) < LEVEL)]
-    return len(counts)
+    # The longest last stretch with 0, 1, 2... wanted rows in it. Those with 0, 1, 2, 4, 8... are tested.
+    lengths = np.append(np.flatnonzero(hits[::-1]), len(hits))
+    found, rows = len(lengths) - 1, len(hits) + unread
+    held = np.append(0, 2 ** np.arange(found.bit_length()))
+    # Time runs as minus the log of the share unread. In it, random order finds each wanted row at a rate of 1.
+    stretches = np.log1p(lengths[held] / unread)
+    last_find = np.log(rows / (unread + lengths[0])) + 1 / rows
 
+    def ruled_out(missed: int) -> bool:
+        # The rows that are left are the hard ones, so they get only a fourth root of the odds seen so far.
+        seen = max(1, np.log1p(found / missed) / last_find)
+        odds = min(LEAST_ODDS * seen**0.25, MOST_ODDS)
+        # A look after every answer gives a bigger count more chances to be ruled out by luck.
+        return bool(bdtr(held, held + missed, -np.expm1(-odds * stretches)).min() < LEVEL / np.sqrt(missed))
 
-def _chance(found: int, read: int, missed: int, unread: int) -> float:
-    """That `read` random rows hold at most `found` of the wanted ones."""
-    wanted = found + missed
-    drawn = np.arange(max(0, wanted - unread), found + 1)
-    ways = _log_ways(read, drawn) + _log_ways(unread, wanted - drawn) - _log_ways(read + unread, wanted)
-    return float(np.exp(ways).sum())
-
-
-def _log_ways(rows: int, chosen: NDArray[np.int64] | int) -> NDArray[np.float64]:
-    return gammaln(rows + 1) - gammaln(chosen + 1) - gammaln(rows - chosen + 1)
+    return bisect_left(range(1, unread + 1), True, key=ruled_out)

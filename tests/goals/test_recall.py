@@ -1,17 +1,34 @@
 import numpy as np
 import pytest
-from scipy.stats import hypergeom
 
 from alcore.goals.recall import most_missed
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_bound_is_the_last_count_that_the_published_test_allows(seed):
-    hits = np.random.default_rng(seed).random(300) < np.geomspace(0.6, 0.01, 300)
-    read, found = np.arange(1, 301), np.cumsum(hits[::-1])
-    missed = most_missed(hits, 700)
-    allowed, refused = (hypergeom.cdf(found, 700 + read, found + m, read).min() for m in (missed, missed + 1))
-    assert refused < 0.05 <= allowed
+def stops_short(hits, target):
+    """The bound is best just before a find, so those looks stand for a look after every answer."""
+    places = np.flatnonzero(hits)
+    return any(
+        found / (found + most_missed(hits[: places[found]], len(hits) - places[found])) >= target
+        for found in range(len(places) // 2, int(np.ceil(target * len(places))))
+    )
+
+
+@pytest.mark.parametrize(("wanted", "target"), [(10, 0.95), (100, 0.8)])
+def test_random_order_seldom_stops_below_the_target(wanted, target):
+    rng = np.random.default_rng(0)
+    assert np.mean([stops_short(rng.permutation(1000) < wanted, target) for _ in range(150)]) <= 0.05
+
+
+def test_wanted_rows_that_the_ranking_cannot_see_are_allowed_for():
+    rng = np.random.default_rng(0)
+    orders = (np.r_[np.ones(34, bool), rng.permutation(2000) < 6] for _ in range(150))
+    assert np.mean([stops_short(hits, 0.95) for hits in orders]) <= 0.05
+
+
+def test_a_dry_stretch_counts_for_more_after_a_good_ranking():
+    # Both end with no find in the last 60% of the rows that were then unread.
+    good, poor = np.arange(40 + 1200) < 40, np.r_[np.tile(np.arange(450) == 449, 40), np.zeros(1200, bool)]
+    assert (most_missed(good, 800), most_missed(poor, 800)) == (2, 6)
 
 
 def test_without_evidence_every_unread_row_may_be_wanted():
