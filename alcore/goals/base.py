@@ -4,11 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from alcore.arrays import Ints
-from alcore.goals.estimates import Accuracy
+from alcore.goals.grades import Grades
 from alcore.goals.search import Search
 
 
@@ -16,11 +15,19 @@ class Evidence(Protocol):
     """What a goal judges by. A project's report is one."""
 
     @property
-    def accuracy(self) -> Accuracy | None: ...
+    def rows(self) -> int: ...
+    @property
+    def labelled(self) -> int: ...
+    @property
+    def grades(self) -> Grades | None: ...
+    @property
+    def can_measure(self) -> bool: ...
+    @property
+    def can_teach(self) -> bool: ...
+    @property
+    def asks_only_checks(self) -> bool: ...
     @property
     def measured_on(self) -> str: ...
-    @property
-    def curve(self) -> pd.DataFrame: ...
     @property
     def holdout_predictions(self) -> Ints: ...
     @property

@@ -1,23 +1,25 @@
-"""How right the model is, and whether to carry on. Accuracy comes only from rows that it never learned from."""
+"""How right the model is, from rows that it never learned from."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import betaincinv
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import betaincinv, expit, log_expit, logit
 
 from alcore.arrays import Floats, Ints
-from alcore.models.base import fit
-from alcore.view import View
 
-STABLE_KAPPA, STABLE_GAP = 0.99, 10
-# A flat curve is believed only with this many models and check rows behind it.
-FLAT_MODELS, FLAT_CHECKS = 60, 20
 # Fewer check rows of a class than this say little about it.
 RARE = 5
-# Many labels lose little by leaving a larger part of them out, and each fit costs more.
-FOLDS, FEW_FOLDS, MANY_LABELS = 10, 4, 500
+Z = 1.96
+# The prior, tuned on the corpus. The log odds of being right are near those of the mean confidence, plus SHIFT. The
+# tails are Student's, so that a few check rows overrule a model that is far too sure or too modest.
+SHIFT, SCALE, FREEDOM = 0.2, 0.9, 4
+SLOPE, SLOPE_SCALE = 1.1, 0.5
+LEVELS, SLOPES = np.arange(-7, 8, 0.05), np.arange(-0.4, 3.1, 0.2)
+# No confidence is believed beyond this, and their log odds are rounded to steps, so that any number of rows is cheap.
+SUREST, STEP = 0.995, 0.25
+# Added at each end, for what two parameters cannot describe.
+MARGIN = 0.004
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,6 @@ class Accuracy:
     high: float
     # How many rows it was measured on.
     rows: int
-
-
-class Verdict(NamedTuple):
-    state: Literal["reached", "still improving", "levelled off"]
-    # More check rows that would put the target outside the interval, if they go as those so far have.
-    # 0 when it is outside already; None when there is no target, or too few rows are left.
-    checks_needed: int | None
 
 
 def interval(right: ArrayLike, rows: ArrayLike) -> tuple[Floats, Floats]:
@@ -57,52 +52,31 @@ def measure(truth: Ints, predictions: Ints) -> Accuracy | None:
     return Accuracy(right / len(truth), float(low), float(high), len(truth))
 
 
-def kappa(one: Ints, other: Ints) -> float:
-    """Cohen's agreement beyond chance. It is 0 while either predicts a single class."""
-    if not len(one) or one.min() == one.max() or other.min() == other.max():
-        return 0.0
-    size = int(max(one.max(), other.max())) + 1
-    chance = np.bincount(one, minlength=size) @ np.bincount(other, minlength=size) / len(one) ** 2
-    return float(((one == other).mean() - chance) / (1 - chance))
+def calibrated(right: NDArray[np.bool_], confidence: Floats, sample: Floats, rows: int) -> Accuracy:
+    """The share of some `rows` that is right, given the model's confidence in a `sample` of them.
 
+    The check rows, each with whether it was `right` and its `confidence`, say what a confidence is worth. This is the
+    posterior of P(right) = sigmoid(level + slope * logit(confidence)) on a grid, averaged over the sample.
+    """
+    odds = np.round(logit(np.clip(np.r_[confidence, sample], 1 - SUREST, SUREST)) / STEP) * STEP
+    steps, step = np.unique(odds, return_inverse=True)
+    checked, shares = step[: len(right)], np.bincount(step[len(right) :], minlength=len(steps)) / len(sample)
+    level, slope = (grid.ravel() for grid in np.meshgrid(LEVELS, SLOPES))
+    score = level[:, None] + slope[:, None] * (steps - shares @ steps)
+    chance = expit(score)
+    mean = chance @ shares
 
-def has_levelled_off(predictions: Ints, curve: Floats, checks: int) -> bool:
-    """`predictions` has a row for each model. Either they have stopped changing, or the curve has stopped rising."""
-    if len(predictions) <= 3 * STABLE_GAP or predictions[-1].min() == predictions[-1].max():
-        return False
-    recent = predictions[::-STABLE_GAP][:4]
-    if np.mean([kappa(recent[i], recent[i + 1]) for i in range(3)]) >= STABLE_KAPPA:
-        return True
-    third = len(curve) // 3
-    enough = len(curve) >= FLAT_MODELS and checks >= FLAT_CHECKS
-    return enough and curve[-third:].mean() <= curve[-2 * third : -third].mean()
+    surprise = (logit(mean) - logit(np.clip(sample.mean(), 0.01, 0.99)) - SHIFT) / SCALE
+    belief = -(FREEDOM + 1) / 2 * np.log1p(surprise**2 / FREEDOM) - ((slope - SLOPE) / SLOPE_SCALE) ** 2 / 2
+    belief += log_expit(score) @ np.bincount(checked, minlength=len(steps))
+    belief -= score @ np.bincount(checked[~right], minlength=len(steps))
+    weights = np.exp(belief - belief.max())
+    weights /= weights.sum()
 
-
-def advise(accuracy: Accuracy, target: float | None, levelled: bool, checks_left: int) -> Verdict:
-    if target is not None and accuracy.low >= target:
-        return Verdict("reached", 0)
-    needed = None
-    if target is not None:
-        rows = accuracy.rows + np.arange(checks_left + 1)
-        low, high = interval(accuracy.value * rows, rows)
-        settled = (low >= target) | (high < target)
-        needed = int(settled.argmax()) if settled.any() else None
-    return Verdict("levelled off" if levelled else "still improving", needed)
-
-
-def held_out_belief(view: View) -> tuple[Floats, Ints]:
-    """For each labelled row, from a model that was not shown it: its label's probability, and the likeliest class."""
-    belief, likeliest = np.full(len(view.labels), np.nan), view.labels.copy()
-    folds = np.argsort(np.argsort(view.labels, kind="stable")) % (
-        FOLDS if len(view.labels) <= MANY_LABELS else FEW_FOLDS
-    )
-    for fold in np.unique(folds):
-        hidden = folds == fold
-        model = fit(view.trainer, view.pool.inputs[view.labelled[~hidden]], view.labels[~hidden], view.pool.seed)
-        if model is not None:
-            probabilities = model.probabilities(view.pool.inputs[view.labelled[hidden]])
-            given = view.labels[hidden, None] == model.classes
-            # The only row of its class gives the model nothing to doubt it with.
-            belief[hidden] = np.where(given.any(axis=1), (probabilities * given).sum(axis=1), np.nan)
-            likeliest[hidden] = model.classes[probabilities.argmax(axis=1)]
-    return belief, likeliest
+    value, order = float(weights @ mean), np.argsort(mean)
+    ends = mean[order][weights[order].cumsum().searchsorted([0.025, 0.975])]
+    # The rows have luck of their own, and a sample of them is not all of them.
+    squares = chance**2 @ shares
+    luck = weights @ ((mean - squares) / rows + (squares - mean**2) * max(0, 1 / len(sample) - 1 / rows))
+    down, up = np.sqrt((ends - value) ** 2 + Z**2 * luck) + MARGIN
+    return Accuracy(value, max(0.0, float(value - down)), min(1.0, float(value + up)), len(right))

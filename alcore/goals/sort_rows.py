@@ -1,22 +1,20 @@
 """The goal of giving every row its class."""
 
+import math
 from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
 from alcore.arrays import Ints
-from alcore.goals import estimates
+from alcore.goals import stopping
 from alcore.goals.base import Advice, Evidence, Headline
+from alcore.goals.grades import Grades
+from alcore.goals.trend import trend
 
 MAX_HOLDOUT = 1000
 # As in the DQN paper.
 GOOD_ENOUGH = 0.98
-REASONS = {
-    "reached": "The whole interval is above your target, so you can stop and export.",
-    "still improving": "The model's predictions are changing as you label.",
-    "levelled off": "Recent labels changed little. Try another model, or review doubtful labels.",
-}
 
 
 class SortRows:
@@ -36,28 +34,98 @@ class SortRows:
         return bool(every) and (answers + 1) % every == 0
 
     def headline(self, evidence: Evidence) -> Headline:
-        if (found := evidence.accuracy) is None:
-            return Headline("–", "accuracy is not known yet")
-        rows = f"{found.rows:,} {evidence.measured_on}{'s' * (found.rows != 1)}"
-        return Headline(f"{found.value:.0%}", f"right, likely {found.low:.0%} to {found.high:.0%}, on {rows}")
+        if evidence.labelled == evidence.rows:
+            return Headline("100%", "of the export is your own labels")
+        if (grades := evidence.grades) is None:
+            return Headline("–", "accuracy is not known yet" if evidence.can_measure else "accuracy is not measured")
+        found, rare = grades.export, len(grades.rare_classes)
+        low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
+        likely = f" (likely {low} to {high}%)" if grades.unknown else ""
+        detail = f"of the export is right{likely}; guessing the commonest class: {_percent(grades.baseline)}"
+        if rare and found.rows >= stopping.FIRST_LOOK:
+            detail += f"; {rare:,} class{'es' * (rare != 1)} too rare to judge"
+        return Headline(_percent(found.value), detail)
 
     def advice(self, evidence: Evidence) -> Advice | None:
-        accuracy, curve, target = evidence.accuracy, evidence.curve, evidence.target
-        if accuracy is None or curve.empty:
+        if evidence.labelled == evidence.rows:
+            return Advice("reached", "all labelled", "Every row has a label, so none is left to the model. Export it.")
+        if (grades := evidence.grades) is None:
             return None
-        levelled = estimates.has_levelled_off(evidence.holdout_predictions, curve["value"].to_numpy(), accuracy.rows)
-        state, needed = estimates.advise(accuracy, target, levelled, evidence.check_rows_left)
-        if state == "reached":
-            return Advice(state, "target reached", REASONS[state])
+        target, name = evidence.target, evidence.measured_on
+        if target is not None and stopping.reached(grades, target):
+            reason = (
+                f"The {name}s show that at least {100 * target:g}% of the export is right. You can stop and export."
+            )
+            if rare := len(grades.rare_classes):
+                reason += f" But the model may be missing {_count(rare, 'class', 'es')} with too few {name}s to judge."
+            return Advice("reached", "target reached", reason)
+        state, reason = _progress(evidence, grades)
+        said = [reason, *(_outlook(evidence, grades) if len(grades.truth) >= stopping.FIRST_LOOK else ())]
         if target is None:
-            outlook = "Set a target to be told when you can stop."
-        elif needed is None:
-            outlook = "Too few check rows are left to tell whether the target is met."
-        elif needed == 0:
-            outlook = "The model is clearly below the target."
-        else:
-            outlook = f"About {needed:,} more check row{'s' * (needed != 1)} would settle whether the target is met."
-        return Advice(state, state, f"{REASONS[state]} {outlook}")
+            said.append("Set a target to be told when you can stop.")
+        return Advice(state, "only checking" if evidence.asks_only_checks else state, " ".join(said))
 
     def good_enough(self, best: float) -> float:
         return GOOD_ENOUGH * best
+
+
+def _progress(evidence: Evidence, grades: Grades) -> tuple[str, str]:
+    """The state short of "reached", and what it rests on."""
+    if not evidence.can_teach:
+        return "levelled off", "No row is left to ask that would teach the model."
+    # Without a target, any model might be better.
+    target = evidence.target or 1
+    if evidence.asks_only_checks:
+        state = "levelled off" if evidence.target and grades.export.high < target else "too early"
+        return state, "Only check rows are being asked, so the model is not learning."
+    if (checks := len(grades.truth)) < stopping.FIRST_LOOK:
+        return "too early", f"The figure rests on only {_count(checks, evidence.measured_on)}."
+    state, reason = trend(grades, evidence.holdout_predictions)
+    stuck = state == "levelled off" and grades.export.value < target
+    return state, reason + " Try another model, or review doubtful labels." * stuck
+
+
+def _outlook(evidence: Evidence, grades: Grades) -> list[str]:
+    """What stands between the project and its target, and when to turn off asking only check rows."""
+    target, left = evidence.target, evidence.check_rows_left
+    said = [] if stopping.beats_baseline(grades) else ["The model has not clearly beaten guessing the commonest class."]
+    if target is None:
+        when = "when the range is narrow enough for you"
+    elif stopping.meets(grades, target):
+        said.append("Until it does, the target does not count as reached.")
+        when = "to let the model learn"
+    elif grades.export.high < target:
+        said.append("The export is clearly below the target.")
+        when = "now, to let the model learn"
+    else:
+        if grades.export.low >= target:
+            said.append("The range is above the target, but stopping takes a stricter test.")
+        if skipped := int(grades.skipped.sum()):
+            said.append(f"To be safe, {_count(skipped, 'skipped check row')} must count as wrong.")
+        few, many = stopping.checks_to_settle(grades, target, left)
+        said.append(_settling(few, many, left, evidence.measured_on))
+        when = "to let the model learn" if few is None else "once that is settled"
+    if evidence.asks_only_checks and evidence.can_teach:
+        said.append(f"Turn off “Ask only check rows” {when}.")
+    return said
+
+
+def _settling(few: int | None, many: int | None, left: int, name: str) -> str:
+    question = "settle whether the target is met"
+    if not left:
+        return f"There are no more {name}s to {question}."
+    if few is None:
+        return f"With this model, the {_count(left, name)} left will probably not {question}."
+    if many is None:
+        least = _count(few, f"more {name}")
+        return f"It will probably take at least {least} to {question}, and the {left:,} left may not do."
+    return f"Probably {f'{few:,} to ' * (few < many)}{_count(many, f'more {name}')} would {question}."
+
+
+def _count(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count:,} {noun}{plural * (count != 1)}"
+
+
+def _percent(share: float) -> str:
+    """Never rounded up to 100%."""
+    return f"{math.floor(1000 * share) / 10:g}%" if 0.99 < share < 1 else f"{share:.0%}"

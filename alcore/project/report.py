@@ -10,17 +10,20 @@ import pandas as pd
 
 from alcore.arrays import Floats, Ints
 from alcore.features.features import Features
-from alcore.goals import estimates, goal_named
+from alcore.goals import goal_named
 from alcore.goals.base import Advice, Goal, Headline
-from alcore.goals.estimates import Accuracy
+from alcore.goals.doubts import held_out_belief
+from alcore.goals.estimates import RARE, Accuracy
+from alcore.goals.grades import Grades
 from alcore.goals.search import Search
 from alcore.learner import Learner
 from alcore.models.auto import Blend
 from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
 from alcore.project.data import ProjectData
+from alcore.project.grading import grade
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import Choices, ProjectState
-from alcore.view import TermPool
+from alcore.view import TermPool, no_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +132,15 @@ class Report:
         return 0 if self.has_answer_key else len(waiting_check_rows(self.data, self.state))
 
     @property
+    def asks_only_checks(self) -> bool:
+        return self.state.choices.check_every == 1 and self.check_rows_left > 0
+
+    @property
+    def can_teach(self) -> bool:
+        """Whether a strategy has any row left to ask."""
+        return bool(self.learner.view.open.any())
+
+    @property
     def has_model(self) -> bool:
         return self.learner.view.model is not None
 
@@ -161,27 +173,18 @@ class Report:
         return self.goal.advice(self)
 
     @cached_property
-    def truth(self) -> Ints:
-        """The true class of each holdout row, or -1 if it is unknown or the model has learned from the row."""
-        state, truth = self.state, self.data.holdout_key.copy()
-        for place, row in enumerate(self.data.settings.holdout):
-            if row in state.training_rows:
-                truth[place] = -1
-            elif row in state.check_rows and truth[place] < 0:
-                truth[place] = state.labels[row]
-        return np.where(truth >= 0, self._current_classes[truth], -1)
+    def grades(self) -> Grades | None:
+        return grade(self.data, self.state, self.learner.view)
 
-    @cached_property
+    @property
     def graded(self) -> tuple[Ints, Ints]:
         """The true and the predicted classes of the rows that measure the model."""
-        model, known = self.learner.view.model, self.truth >= 0
-        if model is None or not known.any():
-            return self.truth[:0], self.truth[:0]
-        return self.truth[known], model.predict(self.learner.view.pool.inputs[self.data.holdout[known]])
+        return (self.grades.truth, self.grades.guesses) if self.grades else (no_rows(), no_rows())
 
-    @cached_property
+    @property
     def accuracy(self) -> Accuracy | None:
-        return estimates.measure(*self.graded)
+        """The model's, on the unlabelled rows. The headline and the curve count the labelled rows too."""
+        return self.grades.accuracy if self.grades else None
 
     @cached_property
     def guesses(self) -> tuple[Ints, Floats] | None:
@@ -191,15 +194,10 @@ class Report:
 
     @cached_property
     def curve(self) -> pd.DataFrame:
-        """Every model so far, graded on every row whose class is known by now."""
-        known = self.truth >= 0
-        if not known.any() or not self.state.refits:
+        """The share of the export that was right at every model so far, by every row whose class is known by now."""
+        if self.grades is None or not self.state.refits:
             return pd.DataFrame(columns=["labels", "value", "low", "high"])
-        right = (self.holdout_predictions[:, known] == self.truth[known]).sum(axis=1)
-        # A later release, or another machine, may fit the last model a little differently.
-        right[-1] = np.equal(*self.graded).sum() if self.has_model else right[-1]
-        low, high = estimates.interval(right, known.sum())
-        return pd.DataFrame({"labels": self.steps, "value": right / known.sum(), "low": low, "high": high})
+        return self.grades.curve(self.steps, self.holdout_predictions)
 
     @property
     def steps(self) -> list[int]:
@@ -244,13 +242,13 @@ class Report:
         counts = self.confusion
         right, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
         report = {"rows": actual, "precision": right / called, "recall": right / actual}
-        return pd.DataFrame(report | {"too_rare": actual < estimates.RARE})
+        return pd.DataFrame(report | {"too_rare": actual < RARE})
 
     @cached_property
     def doubts(self) -> pd.DataFrame:
         """Labelled rows, the most doubtful first: the probability of their label, and the likeliest class."""
         view, checked = self.learner.view, sorted(self.state.check_rows)
-        belief, likeliest = estimates.held_out_belief(view)
+        belief, likeliest = held_out_belief(view)
         rows = view.labelled
         if view.model is not None and checked:
             probabilities = view.probabilities_of(np.array(checked))

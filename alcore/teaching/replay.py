@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from alcore.arrays import Floats, Ints
-from alcore.goals.estimates import held_out_belief
+from alcore.goals.doubts import held_out_belief
 from alcore.learner import Learner
 from alcore.simulation.task import Task
 from alcore.simulation.trial import Run, note_choice, note_model

@@ -1,0 +1,74 @@
+"""Which rows grade the model, and by which of their labels."""
+
+import numpy as np
+
+from alcore.arrays import Ints
+from alcore.goals.grades import Grades
+from alcore.project.data import ProjectData
+from alcore.project.events import Answer, SetLabel, Skip, Start
+from alcore.project.snapshot import Snapshot
+from alcore.project.state import ProjectState
+from alcore.view import View
+
+SAMPLE_ROWS = 1500
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
+    """None until there is a model, and a row to grade it on.
+
+    Review shows the model's guess, and people look there for answers that disagree with it. So nothing done there may
+    turn a miss into a hit: a check row is right only if the guess is both its first, blind answer and its label now.
+    """
+    first, skipped, last_untaught = _check_history(state)
+    if view.model is None or not (first or (data.holdout_key >= 0).any()):
+        return None
+    holdout, truth = data.holdout, np.full(len(data.holdout), -1)
+    guesses, confidence = view.model.guess(view.pool.inputs[holdout])
+    for place, (row, key) in enumerate(zip(data.settings.holdout, data.holdout_key.tolist(), strict=True)):
+        if row in state.training_rows:
+            if not last_untaught.get(row):
+                continue
+            # A check row that has come to teach keeps the guess of a model that had not seen it.
+            guesses[place] = state.current_class(int(Snapshot.unpack(last_untaught[row]).predictions[place]))
+        if key >= 0:
+            truth[place] = state.current_class(key)
+        elif row in first:
+            blind = state.current_class(first[row])
+            label = state.labels.get(row, blind)
+            truth[place] = blind if guesses[place] == label else label
+    if not (truth >= 0).any():
+        return None
+
+    unknown = np.ones(len(data.frame), dtype=bool)
+    unknown[list(state.labels)] = False
+    unlabelled = unknown[holdout]
+    unknown[holdout[truth >= 0]] = False
+    sample = _fixed_sample(np.flatnonzero(unknown))
+    sampled = view.model.guess(view.pool.inputs[sample]) if len(sample) else (guesses[:0], confidence[:0])
+    unanswered = np.isin(holdout, skipped) & (truth < 0)
+    counts = len(data.frame), len(state.labels), list(state.classes)
+    return Grades(*counts, truth, guesses, confidence, unlabelled, unanswered, *sampled)
+
+
+def _check_history(state: ProjectState) -> tuple[dict[int, int], list[int], dict[int, bytes]]:
+    """Each check row's first answer, those that were skipped, and the snapshot at which any lost its label."""
+    first: dict[int, int] = {}
+    skipped, last_untaught, snapshot = [], dict[int, bytes](), b""
+    for event in state.active_events:
+        snapshot = event.snapshot or snapshot
+        if isinstance(event, Start) and event.checked:
+            given = dict(zip(event.rows, event.labels, strict=True))
+            first = {row: given[row] for row in event.checked}
+        elif isinstance(event, Answer) and event.check:
+            first.setdefault(event.row, event.label)
+        elif isinstance(event, Skip) and event.check:
+            skipped.append(event.row)
+        elif isinstance(event, SetLabel) and event.label is None and event.row in first:
+            last_untaught.setdefault(event.row, snapshot)
+    return first, skipped, last_untaught
+
+
+def _fixed_sample(rows: Ints) -> Ints:
+    """Spread evenly over the table, and nearly the same from one answer to the next, so the figure does not jitter."""
+    return rows if len(rows) <= SAMPLE_ROWS else rows[np.argpartition(rows * GOLDEN % 1, SAMPLE_ROWS)[:SAMPLE_ROWS]]
