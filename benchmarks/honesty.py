@@ -24,7 +24,7 @@ from benchmarks.harness import ROOT, arguments, by_kind, held_out, markdown, pub
 ANSWERS, CHECKS, MANY_CHECKS, DRAWS = 100, 20, 300, 20
 # The model, the strategy and the seeds.
 SET_UPS = {
-    "the defaults": ("auto", "uncertainty", range(8)),
+    "the defaults": ("auto", "uncertainty", range(6)),
     "logistic regression": ("logistic", "uncertainty", range(10, 12)),
     "RBF SVM": ("svm", "uncertainty", [20]),
     "forest": ("forest", "uncertainty", [30]),

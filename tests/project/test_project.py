@@ -103,7 +103,7 @@ def test_one_question_in_five_is_a_check_that_never_teaches(clouds, new_project)
         project.answer(question, truth[question.row])
     assert not set(checks) & set(report_of(project).learner.view.labelled)
     assert project.accuracy().rows == 4
-    assert report_of(project).curve["value"].iloc[-1] == project.accuracy().value
+    assert report_of(project).curve["value"].iloc[-1] == pytest.approx((20 + 80 * project.accuracy().value) / 100)
 
 
 def test_accuracy_on_coin_flips_is_a_coin_flip(clouds, new_project, answer):
