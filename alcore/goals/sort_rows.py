@@ -41,9 +41,11 @@ class SortRows:
         found, rare = grades.export, len(grades.rare_classes)
         low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
         likely = f" (likely {low} to {high}%)" if grades.unknown else ""
-        detail = f"of the export is right{likely}; guessing the commonest class: {_percent(grades.baseline)}"
+        detail = (
+            f"of the export is right{likely}. Always guessing the commonest class gives {_percent(grades.baseline)}."
+        )
         if rare and found.rows >= stopping.FIRST_LOOK:
-            detail += f"; {rare:,} class{'es' * (rare != 1)} too rare to judge"
+            detail += f" Too rare to judge: {_count(rare, 'class', 'es')}."
         return Headline(_percent(found.value), detail)
 
     def advice(self, evidence: Evidence) -> Advice | None:

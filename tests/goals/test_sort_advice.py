@@ -26,7 +26,7 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     answer(project, truth, 55)
     report = report_of(project)
     assert (report.advice.state, report.state.training_rows, report.accuracy.rows) == ("reached", taught, 66)
-    assert report.headline.detail.endswith("1 class too rare to judge") and "1 class" in report.advice.reason
+    assert report.headline.detail.endswith("Too rare to judge: 1 class.") and "1 class" in report.advice.reason
     by_class = report.class_report
     assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.graded, average=None))
     assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.graded, average=None))
