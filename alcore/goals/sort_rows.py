@@ -90,10 +90,11 @@ def _progress(evidence: Evidence, grades: Grades) -> tuple[str, str]:
 def _outlook(evidence: Evidence, grades: Grades) -> list[str]:
     """What stands between the project and its target, and when to turn off asking only check rows."""
     target, left = evidence.target, evidence.check_rows_left
-    said = [] if stopping.beats_baseline(grades) else ["The model has not clearly beaten guessing the commonest class."]
+    beats = stopping.beats_baseline(grades)
+    said = [] if beats else ["The model has not clearly beaten guessing the commonest class."]
     if target is None:
         when = "when the range is narrow enough for you"
-    elif stopping.meets(grades, target):
+    elif not beats and (min(grades.baseline, grades.export.high) >= target or stopping.meets(grades, target)):
         said.append("Until it does, the target does not count as reached.")
         when = "to let the model learn"
     elif grades.export.high < target:

@@ -84,7 +84,7 @@ def test_skipped_check_rows_lower_the_range_and_are_named(clouds, new_project, a
 
 def test_nothing_done_in_review_turns_a_miss_into_a_hit(clouds, new_project, answer):
     table, truth = clouds(200, classes=5)
-    project = new_project(table, model="logistic", check_every=2)
+    project = new_project(table, model="forest", check_every=2)
     answer(project, truth, 40)
     before = report_of(project)
     guess = {row: before.classes[before.guesses[0][row]] for row in sorted(before.state.check_rows)}
@@ -102,7 +102,7 @@ def test_nothing_done_in_review_turns_a_miss_into_a_hit(clouds, new_project, ans
     project.set_label(hit, next(name for name in project.classes if name != truth[hit]))
     assert misses() == len(missed) + 1
     # Labelled again, the row teaches. It keeps the guess of the model that had not seen it.
-    project.set_label(missed[1], guess[missed[1]])
+    project.set_label(missed[1], truth[missed[1]])
     grades, place = report_of(project).grades, before.data.settings.holdout.index(missed[1])
     assert (grades.holdout_truth[place], grades.holdout_guesses[place]) == (
         before.grades.holdout_truth[place],
@@ -121,3 +121,14 @@ def test_holdout_rows_that_taught_while_finding_do_not_grade(clouds, new_project
     assert taught & set(report.data.settings.holdout)
     assert sorted(report.data.holdout[report.grades.graded]) == sorted(checks)
     assert report.grades.export.low <= export_right(project, truth) <= report.grades.export.high
+
+
+def test_a_target_that_guessing_would_meet_is_not_called_reached(clouds, new_project, answer):
+    table, truth = clouds(600)[0], ["rare" if row % 40 == 0 else "usual" for row in range(600)]
+    project = new_project(table, classes=["rare", "usual"], model="logistic", check_every=2, target=0.8)
+    project.set_label(0, "rare")
+    answer(project, truth, 80)
+    report = report_of(project)
+    assert report.grades.export.low > 0.8 and project.advice() != "reached"
+    assert "not clearly beaten guessing the commonest class. Until it does" in report.advice.reason
+    assert "Too rare to judge: 1 class" in report.headline.detail
