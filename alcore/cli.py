@@ -73,9 +73,11 @@ def _command_parser() -> argparse.ArgumentParser:
     compare.add_argument("--label", required=True, metavar="COLUMN", help="the column of true classes")
     compare.add_argument("--strategies", required=True, metavar="A,B", help="names, or paths of policy files")
     compare.add_argument("--out", required=True, type=Path, metavar="CSV", help="gets one line a step")
-    compare.add_argument("--model", help="default: logistic, or linear-svm for --protocol deal-paper")
+    compare.add_argument("--find", metavar="CLASS", help="compare the rows read to find this class")
+    compare.add_argument("--recall", type=float, metavar="SHARE", help="how much of it to find (default: 0.95)")
+    compare.add_argument("--model", help="default: logistic; auto for --find; linear-svm for --protocol deal-paper")
     compare.add_argument("--metric", default="accuracy", help="accuracy, balanced-accuracy, macro-f1 or auc")
-    compare.add_argument("--budget", type=int, help="queries a trial (default: 100)")
+    compare.add_argument("--budget", type=int, help="queries a trial (default: 100, or every row for --find)")
     compare.add_argument("--trials", type=int, default=20)
     compare.add_argument("--seed", type=int, default=0)
     compare.add_argument("--jobs", type=int, help="processes (default: every core)")
@@ -169,9 +171,8 @@ def _compare(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from alcore.drafts import save
-    from alcore.simulation.comparison import Comparison
+    from alcore.simulation.comparison import make_comparison
     from alcore.simulation.dataset import Dataset
-    from alcore.simulation.results import Results
 
     names = [name.strip() for name in given.strategies.split(",")]
     options: dict[str, dict[str, Any]] = {name: {"policy": _policy(name)} for name in names if name.endswith(".json")}
@@ -182,7 +183,7 @@ def _compare(given: argparse.Namespace) -> None:
             raise InputError(f"--set takes STRATEGY.OPTION=VALUE, such as deal.restart=20, not {setting!r}.")
         options.setdefault(name, {})[option] = _value(value)
     dataset = Dataset.from_table(_read(given), given.label)
-    comparison = Comparison(
+    comparison = make_comparison(
         dataset,
         names,
         given.model,
@@ -194,9 +195,11 @@ def _compare(given: argparse.Namespace) -> None:
         options,
         embeddings=given.embeddings,
         names=given.names,
+        find=given.find,
+        recall=given.recall,
     )
     trials = tqdm(comparison.run(given.jobs, given.scheduler), total=given.trials, unit="trial", disable=None)
-    results = Results(list(trials), given.metric)
+    results = comparison.results(list(trials))
     save(results.lines().to_csv(index=False).encode(), given.out)
     print(comparison.describe(results), results.summary().to_string(), results.verdict(), sep="\n\n")
 

@@ -3,15 +3,20 @@
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
-from alcore.errors import InputError, choice, whole_number
-from alcore.features.cells import Progress
+from alcore.errors import InputError, choice, number, whole_number
+from alcore.features.cells import Progress, listed
+from alcore.features.classes import class_key
+from alcore.features.term_features import reads_terms
+from alcore.goals.find_rows import USUAL_RECALL
 from alcore.io.table import Table
 from alcore.models import compile_models, make_trainer
 from alcore.simulation.dataset import Dataset
+from alcore.simulation.find_results import FindResults
+from alcore.simulation.finding import search_task
 from alcore.simulation.metrics import METRICS
 from alcore.simulation.parallel import run_jobs
 from alcore.simulation.protocols import MAX_POOL, PROTOCOLS
@@ -43,6 +48,7 @@ class Comparison:
     # For text: a sentence-embedding model, and whether the automatic model is told the classes' names.
     embeddings: str | None = None
     names: bool = False
+    finding: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if isinstance(self.strategies, str) or not self.strategies:
@@ -77,8 +83,8 @@ class Comparison:
             options.setdefault("experts", ["uncertainty", "random", "quire"])
         # A trained policy goes by its own name.
         kind = "dqn" if "policy" in options else name
-        player = make_strategy(kind, options)
-        if STRATEGIES[kind].stand_in and len(self.dataset.classes) > 2:
+        player = make_strategy(kind, options, self.finding)
+        if STRATEGIES[kind].stand_in and len(self.dataset.classes) > 2 and not self.finding:
             raise InputError(
                 f"{name} is for two classes, and {self.dataset.name} has {len(self.dataset.classes)}. Leave it out."
             )
@@ -101,19 +107,81 @@ class Comparison:
             for name, player in self._players.items()
         }
 
+    def results(self, trials: list[dict[str, Run]]) -> Results:
+        return Results(trials, self.metric)
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        """The command's flags that take a value."""
+        return {flag: getattr(self, flag) for flag in ("model", "metric", "budget", "trials", "seed", "embeddings")}
+
     def describe(self, results: Results) -> str:
         """What was really run: a small pool or a cancelled run gives less than was asked for."""
-        trials = f"{len(results.trials)} of {self.trials} trials"
         short = self.budget and results.queries < self.budget and self.protocol != "dqn-paper"
         labels = f"{results.queries} labels" + (", all that the pool holds" if short else "")
+        return f"{self.dataset.describe()} {self._setup(results)}, up to {labels}."
+
+    def _setup(self, results: Results) -> str:
         told = ", sentence embeddings" * bool(self.embeddings) + ", the classes' names" * self.names
-        return f"{self.dataset.describe()} {trials} with the {self.model} model{told}, up to {labels}."
+        return f"{len(results.trials)} of {self.trials} trials with the {self.model} model{told}"
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> Generator[dict[str, Run]]:
         if jobs not in (None, -1):
             whole_number("jobs", jobs, 1, 1024)
         self.prepare()
         return run_jobs(self, range(self.trials), jobs, scheduler)
+
+
+@dataclass(eq=False)
+class FindComparison(Comparison):
+    """How many rows each strategy reads to find a share of one class. The other classes count as one."""
+
+    find: str = ""
+    recall: float = USUAL_RECALL
+    finding: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        if self.metric != "accuracy" or self.protocol != "standard":
+            raise InputError("Finding is measured in rows read, on the whole table. Leave out the metric and protocol.")
+        self.model = "auto" if self.model is None else self.model
+        super().__post_init__()
+        self.recall = number("recall", self.recall, 0.01, 1)
+        if self.embeddings and reads_terms(self.model, self.dataset.columns):
+            raise InputError("The automatic model finds by words, not embeddings. Choose another, or leave them out.")
+        classes = self.dataset.classes
+        alike = [name for name in classes if class_key(name) == class_key(str(self.find))]
+        if not alike:
+            raise InputError(f"There is no class {self.find!r} to find. The classes: {listed(classes, 12)}.")
+        self.find = self.find if self.find in alike else alike[0]
+        self._wanted = self.dataset.labels == classes.index(self.find)
+
+    def __call__(self, trial: int) -> dict[str, Run]:
+        phrase = self.dataset.phrases[self.dataset.classes.index(self.find)] if self.names else ""
+        task = search_task(self.dataset, self._wanted, self.model, self.seed * 100_000 + trial, phrase)
+        budget = self.budget or len(self._wanted)
+        return {name: task.record(player, self.recall, budget) for name, player in self._players.items()}
+
+    def results(self, trials: list[dict[str, Run]]) -> FindResults:
+        return FindResults(trials, "recall", len(self._wanted), int(self._wanted.sum()))
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        return {"find": self.find, "recall": self.recall} | super().flags | {"metric": None}
+
+    def describe(self, results: Results) -> str:
+        cut = sum(map(self.results(results.trials).cut, self.strategies))
+        runs = len(results.trials) * len(self.strategies)
+        short = f" {cut} of {runs} runs were cut short at {results.queries:,} rows." if cut else ""
+        return f"{self.dataset.describe()} {self._wanted.sum():,} are “{self.find}”. {self._setup(results)}.{short}"
+
+
+def make_comparison(*settings: Any, find: str | None, recall: float | None, **more: Any) -> Comparison:
+    if find is not None:
+        more |= {"find": find, "recall": USUAL_RECALL if recall is None else recall}
+        return FindComparison(*settings, **more)
+    if recall is not None:
+        raise InputError("A recall needs a class to find. Say which.")
+    return Comparison(*settings, **more)
 
 
 def compare(
@@ -132,13 +200,17 @@ def compare(
     scheduler: str | None = None,
     embeddings: str | None = None,
     names: bool = False,
+    find: str | None = None,
+    recall: float | None = None,
 ) -> pd.DataFrame:
-    """One line a step: strategy, trial, queries, accuracy, target, metric and score."""
+    """One line a step: strategy, trial, queries, accuracy, target, metric and score.
+
+    With a class to `find`, a run ends at the `recall` (95% by default), and found stands in place of accuracy.
+    """
     dataset = Dataset.from_table(table, label)
-    comparison = Comparison(
-        dataset, strategies, model, metric, budget, trials, seed, protocol, options or {}, False, embeddings, names
-    )
-    return Results(list(comparison.run(jobs, scheduler)), metric).lines()
+    settings = (dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})
+    comparison = make_comparison(*settings, embeddings=embeddings, names=names, find=find, recall=recall)
+    return comparison.results(list(comparison.run(jobs, scheduler))).lines()
 
 
 def warm_up(worker: int) -> None:

@@ -81,13 +81,16 @@ class Results:
                 rows[name]["area over random, points"] = mean_interval(areas - self.areas("random")).text("+.1f", 100)
         return pd.DataFrame(rows).T.fillna("").rename_axis("strategy")
 
+    def duel(self, one: str, other: str) -> str:
+        return outcome(self.areas(one), self.areas(other))
+
     def duels(self) -> pd.DataFrame:
-        """Each row's strategy against each column's, by area under the curve."""
+        """Each row's strategy against each column's."""
         table = pd.DataFrame("", self.strategies, self.strategies)
         for one in self.strategies:
             for other in self.strategies:
                 if one != other:
-                    table.loc[one, other] = outcome(self.areas(one), self.areas(other))
+                    table.loc[one, other] = self.duel(one, other)
         counts = [[int((row == word).sum()) for word in ("win", "tie", "loss")] for row in table.to_numpy()]
         table["wins / ties / losses"] = [" / ".join(map(str, count)) for count in counts]
         return table.rename_axis("strategy")
@@ -96,15 +99,15 @@ class Results:
         if len(self.strategies) < 2 or len(self.trials) < 2:
             return "No verdict: that takes two strategies and two trials."
         best, *rest = sorted(self.strategies, key=lambda name: -self.areas(name).mean())
-        level = [name for name in rest if outcome(self.areas(best), self.areas(name)) == "tie"]
+        level = [name for name in rest if self.duel(best, name) == "tie"]
         beaten = [name for name in rest if name not in level]
         if not beaten:
             return f"There is no clear difference between these strategies after {len(self.trials)} trials."
         if not level:
-            text = f"On this table, {best} wins: its learning curve is clearly above {_listed(beaten)}."
+            text = f"On this table, {best} wins: its learning curve is clearly above {in_words(beaten)}."
         else:
-            text = f"On this table, {best} is clearly above {_listed(beaten)}, "
-            text += f"with no clear difference between it and {_listed(level)}."
+            text = f"On this table, {best} is clearly above {in_words(beaten)}, "
+            text += f"with no clear difference between it and {in_words(level)}."
         if "random" in beaten:
             saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
             if saved.low > 0:
@@ -127,5 +130,5 @@ def stage_winners(gains: pd.DataFrame) -> pd.DataFrame:
     return winners.div(winners.sum(axis=1), axis=0)
 
 
-def _listed(names: list[str]) -> str:
+def in_words(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -46,7 +46,7 @@ class ComparisonJob:
 
     @property
     def results(self) -> Results | None:
-        return Results(list(self._trials), self.comparison.metric) if self._trials else None
+        return self.comparison.results(list(self._trials)) if self._trials else None
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -98,9 +98,10 @@ def command_for(comparison: Comparison) -> str:
         f"{options[name]['name']}.policy.json" if "policy" in options[name] else name for name in comparison.strategies
     ]
     words = ["alcore", "compare", file, "--label", label, "--strategies", ",".join(names)]
-    for flag in ("model", "metric", "budget", "trials", "seed"):
-        words += [f"--{flag}", str(getattr(comparison, flag))]
-    words += ["--embeddings", comparison.embeddings] if comparison.embeddings else []
+    for flag, value in comparison.flags.items():
+        if value is not None:
+            # A class may start with a dash, and would then be read as a flag.
+            words += [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
     words += ["--names"] * comparison.names
     for name, chosen in options.items():
         for option, value in {} if "policy" in chosen else chosen.items():

@@ -1,16 +1,18 @@
 """A comparison's findings as sections, which the page and the HTML report both show."""
 
 import html
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from alcore.simulation.comparison import Comparison
+from alcore.simulation.find_results import FindResults
 from alcore.simulation.results import STAGE, Results
 from pages.ui import figures
-from pages.ui.palette import PALE, strategy_colour
+from pages.ui.palette import GREY, PALE, strategy_colour
 from pages.ui.text import chart_text
 
 METRIC_TITLES = {
@@ -90,7 +92,31 @@ def experts(comparison: Comparison, results: Results) -> Section:
     return Section("Experts", help if parts else "Add DEAL, ALBL or COMB to see how they weigh their experts.", parts)
 
 
-DETAILS = {"Figures": tables, "State vectors": states, "Rows picked": picks, "Experts": experts}
+def found_curves(comparison: Comparison, results: FindResults) -> Section:
+    figure = figures.learning_curve({name: results.curve(name) for name in results.strategies}, results.target)
+    end = min(results.queries, results.rows * results.target)
+    diagonal = {"x": [0, end], "y": [0, end / results.rows], "mode": "lines", "name": "expected by chance"}
+    figure.add_trace(diagonal | {"line": {"color": GREY, "width": 1.5, "dash": "dot"}, "hoverinfo": "skip"})
+    figure.update_layout(xaxis_title_text="rows read", yaxis_range=[0, 1.04], showlegend=True)
+    help = "The share of the wanted rows found, averaged over the trials. A run ends at the target, and stays there."
+    return Section("Rows found", f"{help} Steeper is better. The band is the 95% interval.", {"": figure})
+
+
+def found_tables(comparison: Comparison, results: FindResults) -> Section:
+    help = (
+        "Means, with 95% intervals. A run ends the moment that it reaches the target; a person cannot see that moment, "
+        "and reads on to be sure. The second table pits each row against each column, by rows read from the same "
+        "starts; a tie is no clear difference."
+    )
+    return Section("Figures", help, {"Summary": results.summary(), "Head to head": results.duels()})
+
+
+# For each kind of results: the chart on top, and then the tabs.
+Builder = Callable[[Comparison, Any], Section]
+LAYOUTS: dict[type[Results], tuple[Builder, dict[str, Builder]]] = {
+    Results: (curves, {"Figures": tables, "State vectors": states, "Rows picked": picks, "Experts": experts}),
+    FindResults: (found_curves, {"Figures": found_tables}),
+}
 
 
 def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
@@ -115,8 +141,8 @@ def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
 
 def html_report(comparison: Comparison, results: Results, command: str) -> str:
     """One file that needs no network: it carries Plotly with it."""
-    body, library = [], True
-    for build in (curves, *DETAILS.values()):
+    body, library, (top, details) = [], True, LAYOUTS[type(results)]
+    for build in (top, *details.values()):
         section = build(comparison, results)
         body.append(f"<h2>{section.title}</h2><p>{html.escape(section.help)}</p><section>")
         for name, part in section.parts.items():

@@ -23,7 +23,8 @@ def running(job: ComparisonJob) -> None:
         )
         st.button("Cancel", on_click=job.cancel)
     if results:
-        _show(report.curves(job.comparison, results), 380)
+        top, _ = report.LAYOUTS[type(results)]
+        _show(top(job.comparison, results), 380)
     else:
         placeholder("The first curves appear when the first trial ends.", 380)
 
@@ -36,9 +37,10 @@ def finished(job: ComparisonJob) -> None:
         placeholder("It stopped before the first trial ended.", 380)
         return
     heading(results.verdict(), comparison.describe(results) + " It was then cancelled." * job.cancelled, "h3")
-    _show(report.curves(comparison, results), 340)
-    *tabs, downloads = st.tabs([*report.DETAILS, "Download"], on_change="rerun")
-    for tab, build in zip(tabs, report.DETAILS.values(), strict=True):
+    top, details = report.LAYOUTS[type(results)]
+    _show(top(comparison, results), 340)
+    *tabs, downloads = st.tabs([*details, "Download"], on_change="rerun")
+    for tab, build in zip(tabs, details.values(), strict=True):
         if tab.open:
             with tab:
                 _show(build(comparison, results), 230)
