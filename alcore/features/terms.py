@@ -1,10 +1,9 @@
-"""TF-IDF of words and word pairs, unreduced: what tells a few wanted rows from the rest is often one rare word."""
+"""TF-IDF of words, their stems and pairs of stems, unreduced: one rare word may be what marks the wanted rows."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,11 @@ from alcore.features.cells import cells_of
 
 _MAX_CHARACTERS = 10_000  # of each cell
 _STEM = 6  # letters
-_OTHER_COLUMN = 0.2  # a standardised column's weight, beside a text of length 1
+_TITLE = 3  # the most that a word of a short column counts for, beside one of the longest
+_TOPICS = 24
+_TOPIC_ROWS = 4000
+_TOPIC_LENGTH = 0.23  # beside the terms' length of 1
+_OTHER_COLUMN = 0.2  # a standardised column's weight
 _FEW_ROWS = 100
 # In scripts without spaces each character counts as a word, so that pairs of them do the work of words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
@@ -27,30 +30,32 @@ _WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|[^{_MARKS}{_UNSPA
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
+def _plain(spelling: str) -> str:
+    if not spelling.isascii():
+        spelling = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", spelling)))
+    return spelling.casefold()
+
+
 def _stem(word: str) -> str:
     """What a word's forms share, in any language that changes words at their ends.
 
-    >>> [_stem(word) for word in ("Randomised", "randomization", "Cafés", "trials", "12345678")]
+    >>> [_stem(_plain(word)) for word in ("Randomised", "randomization", "Cafés", "trials", "12345678")]
     ['random', 'random', 'cafe', 'trial', '12345678']
     """
-    if not word.isascii():
-        word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word)))
-    word = word.casefold()
-    if not word.isalpha():
-        return word
-    return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM]
+    return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM] if word.isalpha() else word
 
 
 @dataclass(frozen=True)
-class _Words:
-    """Every word of some cells, in order. Slow Python sees each distinct space-separated piece only once."""
+class _Text:
+    """Every word of some cells, in order: which of the distinct `spellings` it has, and which cell it is in."""
 
     spellings: list[str]
     spelling: Ints
     cell: Ints
 
     @classmethod
-    def of(cls, cells: pa.Array) -> "_Words":
+    def of(cls, cells: pa.Array) -> "_Text":
+        """Slow Python sees each distinct space-separated piece only once."""
         split = pc.utf8_split_whitespace(pc.utf8_slice_codeunits(cells, 0, _MAX_CHARACTERS))
         pieces = split.flatten().dictionary_encode()
         inside = pa.array(map(_WORD.findall, pieces.dictionary.to_pylist()), pa.large_list(pa.large_string()))
@@ -60,116 +65,179 @@ class _Words:
         cell = np.repeat(np.arange(len(cells), dtype=np.int32), np.diff(ends))
         return cls(words.dictionary.to_pylist(), np.asarray(used.flatten()), cell)
 
-    def stems(self, known: dict[str, int]) -> Ints:
-        """Each word's stem by its number, or -1."""
-        return np.array([known.get(_stem(word), -1) for word in self.spellings], np.int64)[self.spelling]
-
     def pairs(self, stems: Ints, count: int) -> Ints:
-        """A number for each word with the one after it, or -1."""
+        """A number for each word's stem with the next one's, or -1."""
         joined = (self.cell[:-1] == self.cell[1:]) & (stems[:-1] >= 0) & (stems[1:] >= 0)
-        return np.where(joined, stems[:-1] * count + stems[1:], -1)
+        return np.where(joined, stems[:-1].astype(np.int64) * count + stems[1:], -1)
+
+
+class _Vocabulary:
+    """Numbers the terms: the stems, then the words, then the pairs."""
+
+    def __init__(self, text: _Text, small: bool) -> None:
+        self.words: dict[str, int] = {}
+        self.stems: dict[str, int] = {}
+        self.names: list[str] = []  # each word's commonest spelling
+        self.commonest: list[int] = []  # word of each stem
+        stem_of = np.zeros(len(text.spellings), np.int32)
+        for place in np.argsort(-np.bincount(text.spelling), kind="stable").tolist():
+            word = _plain(text.spellings[place])
+            if self.words.setdefault(word, len(self.words)) == len(self.names):
+                self.names.append(text.spellings[place].lower())
+            stem_of[place] = stem = self.stems.setdefault(_stem(word), len(self.stems))
+            if stem == len(self.commonest):
+                self.commonest.append(self.words[word])
+        pairs = np.sort(text.pairs(stem_of[text.spelling], len(self.stems)))
+        # Most pairs are used once, and so link no two rows.
+        pairs = pairs if small else pairs[1:][pairs[1:] == pairs[:-1]]
+        self.pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        self.first_pair = len(self.stems) + len(self.words)
+        self.size = self.first_pair + len(self.pairs)
+
+    def terms(self, text: _Text) -> tuple[Ints, Ints, Ints]:
+        """For each word of the text the number of its stem, of itself, and of the pair that it starts. -1 if unknown."""
+        plain = list(map(_plain, text.spellings))
+        stems = np.array([self.stems.get(_stem(word), -1) for word in plain], np.int32)[text.spelling]
+        words = np.array([self.words.get(word, -1) for word in plain], np.int32)
+        words[words >= 0] += len(self.stems)
+        pairs = np.full(len(stems), -1, np.int32)
+        places = pc.index_in(text.pairs(stems, len(self.stems)), pa.array(self.pairs))
+        pairs[:-1] = pc.add(places, self.first_pair).fill_null(-1)
+        return stems, words[text.spelling], pairs
+
+    def counts(self, text: _Text, emphasis: Floats, rows: int) -> sparse.csr_matrix:
+        """How often each row uses each term. The text holds one column's cells after another's."""
+        terms = np.column_stack(self.terms(text))
+        uses = np.broadcast_to(emphasis.repeat(rows)[text.cell, None], terms.shape)
+        row = np.broadcast_to(text.cell[:, None] % max(rows, 1), terms.shape)
+        known = terms >= 0
+        # Going by way of columns spares most of the sorting.
+        return sparse.csc_matrix((uses[known], (row[known], terms[known])), (rows, self.size)).tocsr()
+
+    def name(self, term: int) -> str:
+        """Of a word or a pair."""
+        if term < self.first_pair:
+            return self.names[term - len(self.stems)]
+        stems = divmod(self.pairs[term - self.first_pair], len(self.stems))
+        first, second = (self.names[self.commonest[stem]] for stem in stems)
+        return first + ("" if re.match(f"[{_UNSPACED}]", second) else " ") + second
 
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """The matrix's columns are the stems, then their pairs, then the table's other columns."""
+    """The matrix's columns are the terms, then a few topics, then the table's other columns.
+
+    The topics are those of latent semantic analysis. They link rows that say the same in other words.
+    """
 
     texts: list[str]
     matrix: sparse.csr_matrix
-    _stems: dict[str, int]
-    _spellings: list[str]  # the commonest of each stem
-    _pairs: Ints
-    _rarity: Floats
+    _vocabulary: _Vocabulary
+    _emphasis: Floats  # of each text column
+    _rarity: Floats  # of each term
+    _topics: Floats  # terms by topics
 
     @classmethod
     def fit(cls, frame: pd.DataFrame, texts: list[str], others: Floats | None = None) -> "Terms":
         """`others` is the standardised matrix of the columns that hold no text."""
-        words = _Words.of(_stacked(frame, texts))
-        spelled: dict[str, str] = {}
-        for place in np.argsort(-np.bincount(words.spelling), kind="stable"):
-            spelled.setdefault(_stem(words.spellings[place]), words.spellings[place])
-        known = {stem: place for place, stem in enumerate(spelled)}
-        stems = words.stems(known)
-        pairs = np.sort(words.pairs(stems, len(known)))
-        # A pair that is used once links no two rows, but a small table needs every clue to match a description.
-        pairs = pairs[1:][pairs[1:] == pairs[:-1]] if len(frame) >= _FEW_ROWS else pairs
-        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        terms = cls(texts, sparse.csr_matrix((0, 0)), known, list(spelled.values()), pairs, np.zeros(0))
-        counts = terms._counts(words, stems, len(frame))
-        rows_with = np.bincount(counts.indices, minlength=counts.shape[1])
-        terms = replace(terms, _rarity=(1 + np.log((1 + len(frame)) / (1 + rows_with))).astype(np.float32))
-        return replace(terms, matrix=_beside(terms._weighed(counts), others))
+        text, rows = _Text.of(_stacked(frame, texts)), len(frame)
+        vocabulary = _Vocabulary(text, rows < _FEW_ROWS)
+        lengths = np.bincount(text.cell, minlength=len(texts) * rows).reshape(len(texts), rows)
+        usual = (1 + lengths.sum(axis=1)) / (1 + np.count_nonzero(lengths, axis=1))
+        emphasis = np.minimum(np.sqrt(usual.max(initial=1) / usual), _TITLE).astype(np.float32)
+        counts = vocabulary.counts(text, emphasis, rows)
+        rows_with = np.bincount(counts.indices, minlength=vocabulary.size)
+        rarity = ((1 + np.log((1 + rows) / (1 + rows_with))) ** 0.8).astype(np.float32)
+        weighed = _weighed(counts, rarity)
+        terms = cls(texts, weighed, vocabulary, emphasis, rarity, _find_topics(weighed))
+        return replace(terms, matrix=terms._completed(weighed, others))
 
     def transform(self, frame: pd.DataFrame, others: Floats | None = None) -> sparse.csr_matrix:
-        return _beside(self._rows(_stacked(frame, self.texts), len(frame)), others)
+        counts = self._vocabulary.counts(_Text.of(_stacked(frame, self.texts)), self._emphasis, len(frame))
+        return self._completed(_weighed(counts, self._rarity), others)
 
     def place(self, phrase: str) -> sparse.csr_matrix:
         """The row of a text that says just this. Zeros if the table has none of its words."""
-        row = self._rows(pa.array([phrase], pa.large_string()), 1)
+        counts = self._vocabulary.counts(_Text.of(pa.array([phrase], pa.large_string())), np.ones(1, np.float32), 1)
+        row = self._completed(_weighed(counts, self._rarity), None)
         row.resize(1, self.matrix.shape[1])
         return row
 
     def weighty(self, text: str, weights: Floats, count: int) -> list[tuple[int, int]]:
         """Where the `count` words stand that add most to the text's score: every use of them, from left to right."""
         spans = [match.span() for match in _WORD.finditer(text[:_MAX_CHARACTERS])]
-        words = _Words([text[start:end] for start, end in spans], np.arange(len(spans)), np.zeros(len(spans), np.int32))
-        stems = words.stems(self._stems)
-        columns = self._columns(words, stems)
-        uses = np.bincount(columns[columns >= 0], minlength=1)
-        known = columns[columns >= 0]
-        adds = np.zeros(len(columns))
-        adds[columns >= 0] = weights[known] * self._rarity[known] * (1 + np.log(uses[known])) / uses[known]
+        words = _Text([text[start:end] for start, end in spans], np.arange(len(spans)), np.zeros(len(spans), np.int32))
+        terms = np.array(self._vocabulary.terms(words))
+        known = terms[terms >= 0]
+        uses = np.bincount(known)[known]
+        adds = np.zeros(terms.shape)
+        adds[terms >= 0] = self._worth(weights, known) * (1 + np.log(uses)) / uses
         # A pair's part is shared by its two words.
-        own, halves = adds[: len(spans)], adds[len(spans) :] / 2
-        own[:-1] += halves
-        own[1:] += halves
-        totals = np.bincount(stems + 1, own)
-        best = [stem - 1 for stem in np.argsort(-totals, kind="stable")[:count] if totals[stem] > 0]
+        own = adds[0] + adds[1] + (adds[2] + np.roll(adds[2], 1)) / 2
+        stems = terms[0]
+        telling = stems >= 0
+        telling[telling] = self._telling(stems[telling])
+        totals = np.bincount(stems[telling], own[telling])
+        best = {stem for stem in np.argsort(-totals, kind="stable")[:count] if totals[stem] > 0}
         return [span for span, stem in zip(spans, stems, strict=True) if stem in best]
 
     def strongest(self, weights: Floats, count: int) -> list[str]:
-        """The words and pairs that add most to a text's score, each stem in its commonest spelling."""
-        adds = weights[: len(self._rarity)] * self._rarity
-        return [self._name(column) for column in np.argsort(-adds, kind="stable")[:count] if adds[column] > 0]
+        """The words and pairs that add most to a text's score, with one word for each stem."""
+        vocabulary = self._vocabulary
+        worth, stems = self._worth(weights, np.arange(vocabulary.size)), np.arange(len(vocabulary.stems))
+        stem_of = np.array([vocabulary.stems[_stem(word)] for word in vocabulary.words], np.int64)
+        worth[len(stems) : vocabulary.first_pair] += worth[stem_of]
+        worth[len(stems) : vocabulary.first_pair] *= self._telling(stem_of)
+        worth[stems] = 0
+        names: dict[int, str] = {}
+        for term in np.argsort(-worth, kind="stable"):
+            if len(names) == count or worth[term] <= 0:
+                break
+            names.setdefault(stem_of[term - len(stems)] if term < vocabulary.first_pair else term, vocabulary.name(term))
+        return list(names.values())
 
-    def _name(self, column: int) -> str:
-        if column < len(self._stems):
-            return self._spellings[column].lower()
-        first, second = map(self._name, divmod(self._pairs[column - len(self._stems)], len(self._stems)))
-        return first + ("" if re.match(f"[{_UNSPACED}]", second) else " ") + second
+    def _worth(self, weights: Floats, terms: Ints) -> Floats:
+        """What one use of each term adds to a score, itself and by way of the topics."""
+        of_topics = weights[self._vocabulary.size :][: self._topics.shape[1]]
+        return (weights[terms] + self._topics[terms] @ of_topics) * self._rarity[terms]
 
-    def _rows(self, cells: pa.Array, rows: int) -> sparse.csr_matrix:
-        words = _Words.of(cells)
-        return self._weighed(self._counts(words, words.stems(self._stems), rows))
+    def _telling(self, stems: Ints) -> np.ndarray:
+        """A word that half of the rows have, such as "of", is not worth showing."""
+        return (self._rarity[stems] > (1 + np.log(2)) ** 0.8) | (self.matrix.shape[0] < _FEW_ROWS)
 
-    def _columns(self, words: _Words, stems: Ints) -> Ints:
-        """The matrix's column for each word and then for each pair, or -1."""
-        pairs = pc.index_in(words.pairs(stems, len(self._stems)), pa.array(self._pairs))
-        return np.concatenate([stems, pc.add(pairs, len(self._stems)).fill_null(-1)])
-
-    def _counts(self, words: _Words, stems: Ints, rows: int) -> sparse.csr_matrix:
-        columns = self._columns(words, stems)
-        known = columns >= 0
-        row = np.concatenate([words.cell, words.cell[:-1]])[known] % max(rows, 1)
-        shape = rows, len(self._stems) + len(self._pairs)
-        # Going by way of columns sorts each row in linear time.
-        counts = sparse.csc_matrix((np.ones(len(row), np.float32), (row, columns[known])), shape)
-        return counts.tocsr()
-
-    def _weighed(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        values = (1 + np.log(counts.data)) * self._rarity[counts.indices]
-        row = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-        values /= np.sqrt(np.bincount(row, values**2))[row]
-        return sparse.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
+    def _completed(self, weighed: sparse.csr_matrix, others: Floats | None) -> sparse.csr_matrix:
+        dense = weighed @ self._topics
+        if others is not None and others.shape[1]:
+            dense = np.hstack([dense, min(_OTHER_COLUMN, others.shape[1] ** -0.5) * others], dtype=np.float32)
+        return sparse.hstack([weighed, sparse.csr_matrix(dense)], format="csr")
 
 
 def _stacked(frame: pd.DataFrame, texts: Sequence[str]) -> pa.Array:
     """The cells of one column after those of another. They share one vocabulary."""
-    return pa.concat_arrays(list(chain([pa.array([], pa.large_string())], (cells_of(frame[name]) for name in texts))))
+    return pa.concat_arrays([pa.array([], pa.large_string()), *(cells_of(frame[name]) for name in texts)])
 
 
-def _beside(terms: sparse.csr_matrix, others: Floats | None) -> sparse.csr_matrix:
-    if others is None or not others.shape[1]:
-        return terms
-    weight = min(_OTHER_COLUMN, others.shape[1] ** -0.5)
-    return sparse.hstack([terms, sparse.csr_matrix(weight * others)], format="csr", dtype=np.float32)
+def _weighed(counts: sparse.csr_matrix, rarity: Floats) -> sparse.csr_matrix:
+    """Sublinear TF-IDF, each row at length 1."""
+    values, sizes = (1 + np.log(counts.data)) * rarity[counts.indices], np.diff(counts.indptr)
+    values /= np.sqrt(np.add.reduceat(values**2, counts.indptr[:-1][sizes > 0])).repeat(sizes[sizes > 0])
+    return sparse.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
+
+
+def _find_topics(weighed: sparse.csr_matrix) -> Floats:
+    """The leading singular vectors by subspace iteration (Halko et al., 2011), kept on the side of the few rows."""
+    if weighed.shape[0] < _FEW_ROWS or not weighed.nnz:
+        return np.zeros((weighed.shape[1], 0), np.float32)
+    rng = np.random.default_rng(0)
+    filled = np.flatnonzero(np.diff(weighed.indptr))
+    sample = weighed[np.sort(rng.permutation(filled)[:_TOPIC_ROWS])]
+    turned = sample.T.tocsr()
+    basis = rng.standard_normal((sample.shape[0], _TOPICS + 8), np.float32)
+    for _ in range(4):
+        basis = np.linalg.qr(sample @ (turned @ basis))[0]
+    axes = turned @ basis
+    squares, turns = np.linalg.eigh(axes.T @ axes)
+    # Beyond the rank of the texts, an axis is rounding noise.
+    kept = np.flatnonzero(squares > 1e-4 * squares[-1])[-_TOPICS:]
+    scale = _TOPIC_LENGTH / np.sqrt(squares[kept].sum() / sample.shape[0])
+    return axes @ (turns[:, kept] * scale / np.sqrt(squares[kept])).astype(np.float32)

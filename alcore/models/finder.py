@@ -1,6 +1,11 @@
-"""Ranks rows by how likely they are to be of one rare class: a balanced linear SVM on a sparse matrix."""
+"""Ranks rows by how likely they are to be of one rare class: a linear SVM on a sparse matrix.
+
+The wanted rows together weigh ten times as much as the others, and the penalty is strong. That keeps the model near the
+mean of what has been found, and so it reaches the last and least typical rows sooner than a closer fit does.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,9 +15,29 @@ from alcore.arrays import Floats, Ints, softmax
 from alcore.models.base import InformedTrainer, Model
 from alcore.models.compiled import compiled
 
-COST = 0.1
+COST, GROWTH = 2.0, 0.6  # n wanted rows together cost COST * n ** GROWTH
+RATIO = 10
+LEAST_COST = 0.005  # of an unwanted row, so that a long run of them does tell
+HINT = 1.0
+SHUN = 1.0
 MAX_PASSES = 30
 TOLERANCE = 0.02
+SAMPLE_ROWS = 256
+# Of the log odds at an ordinary score, and of their slope.
+PRIOR_MEAN, PRIOR_SPREAD = np.array([-4.5, 2.0]), np.array([1.5, 0.7])
+LEAST_SLOPE = 0.3
+MEMORY = 20
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Says how unusual a score is in the table. It grows slowly, so that no chance is rounded to 0 or 1."""
+
+    middle: float
+    spread: float
+
+    def __call__(self, scores: Floats) -> Floats:
+        return np.arcsinh((scores - self.middle) / self.spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,16 +45,18 @@ class Chances:
     """The finder's predictor. `weights` has one for each column of the matrix, and a higher one means more wanted."""
 
     weights: Floats
-    slope: float
+    scale: Scale
     intercept: float
+    slope: float
     wanted_column: int
     # Of the other classes, if there are several.
     centres: sparse.csr_matrix | None
 
     def __call__(self, rows: sparse.csr_matrix) -> Floats:
-        chance = expit(self.slope * (rows @ self.weights).astype(np.float64) + self.intercept)
+        chance = expit(self.intercept + self.slope * self.scale(_scores(rows, self.weights)))
         shares = 1.0 if self.centres is None else softmax(10 * (rows @ self.centres.T).toarray().astype(np.float64))
-        return np.insert((1 - chance)[:, None] * shares, self.wanted_column, chance, axis=1)
+        rest, column = (1 - chance)[:, None] * shares, self.wanted_column
+        return np.column_stack([rest[:, :column], chance, rest[:, column:]])
 
 
 class Finder(InformedTrainer):
@@ -47,14 +74,44 @@ class Finder(InformedTrainer):
         count = int(found.sum())
         if self.hint is None and not 0 < count < len(labels):
             return None
-        costs = COST * np.where(found, max(len(labels) - count, 1) / max(count, 1), 1.0)
-        weights = _solve(features.indptr, features.indices, features.data, features.shape[1], found, costs, seed)
-        if self.hint is not None:
-            weights[self.hint.indices] += self.hint.data / (1 + count) ** 2
+        weights, left_out = self._learn(features, found, seed) if count else self._start(features)
+        usual = _scores(self._sample, weights)
+        scale = Scale(usual.mean(), max(usual.std(), 0.01 * np.abs(weights).max(), 1e-9))
+        says = np.exp(-np.arange(len(found))[::-1] / (MEMORY + len(found) / 5))
+        intercept, slope = _calibrate(scale(left_out), found, says, PRIOR_MEAN, PRIOR_SPREAD)
         others = np.unique(labels[~found]) if count < len(labels) else np.array([self.other])
         classes = np.sort(np.append(others, self.wanted))
         centres = _centres(features, labels, others) if len(others) > 1 else None
-        return Model(classes, Chances(weights, 4.0, -4.0, int(classes.searchsorted(self.wanted)), centres))
+        return Model(classes, Chances(weights, scale, intercept, slope, classes.searchsorted(self.wanted), centres))
+
+    def _learn(self, features: sparse.csr_matrix, found: np.ndarray, seed: int) -> tuple[Floats, Floats]:
+        """The weights, and each labelled row's score without its own part in them."""
+        count = found.sum()
+        total = COST * count**GROWTH
+        costs = np.where(found, total / count, max(total / RATIO / max(len(found) - count, 1), LEAST_COST))
+        sides = np.where(found, 1.0, -1.0)
+        weights, pulls, lengths = _solve(*_parts(features), features.shape[1], sides, costs, seed % 2**31)
+        if self.hint is not None:
+            weights[self.hint.indices] += HINT * pulls[found].mean() / (1 + count) * self.hint.data
+        return weights, _scores(features, weights) - sides * pulls * lengths
+
+    def _start(self, unwanted: sparse.csr_matrix) -> tuple[Floats, Floats]:
+        """Towards the hint, and away from whatever sets the rows read so far apart from the table."""
+        assert self.hint is not None
+        weights, count = self.hint.toarray()[0], unwanted.shape[0]
+        if not count:
+            return weights, np.zeros(0)
+        pull = SHUN / (count + 10)
+        weights += pull * (count * self._mean - np.asarray(unwanted.sum(axis=0))[0])
+        return weights, _scores(unwanted, weights) + pull * np.asarray(unwanted.power(2).sum(axis=1))[:, 0]
+
+    @cached_property
+    def _sample(self) -> sparse.csr_matrix:
+        return self.matrix[np.sort(np.random.default_rng(0).permutation(self.matrix.shape[0])[:SAMPLE_ROWS])]
+
+    @cached_property
+    def _mean(self) -> Floats:
+        return np.asarray(self.matrix.sum(axis=0))[0] / self.matrix.shape[0]
 
 
 def _centres(features: sparse.csr_matrix, labels: Ints, classes: Ints) -> sparse.csr_matrix:
@@ -62,11 +119,43 @@ def _centres(features: sparse.csr_matrix, labels: Ints, classes: Ints) -> sparse
     return sparse.diags(1 / np.maximum(sparse.linalg.norm(sums, axis=1), 1e-6)) @ sums
 
 
+def _parts(rows: sparse.csr_matrix) -> tuple[Ints, Ints, Floats]:
+    """Unsigned, which spares the compiled loops a test for negative indices."""
+    return rows.indptr.view(f"u{rows.indptr.itemsize}"), rows.indices.view(f"u{rows.indices.itemsize}"), rows.data
+
+
+def _scores(rows: sparse.csr_matrix, weights: Floats) -> Floats:
+    if rows.shape[1] != len(weights):
+        raise ValueError(f"Rows of {rows.shape[1]} columns were given to a model of {len(weights)}.")
+    return _products(*_parts(rows), weights)
+
+
 @compiled(fastmath=True)
-def _solve(starts: Ints, columns: Ints, values: Floats, width: int, found: Floats, costs: Floats, seed: int) -> Floats:
-    """Squared hinge loss by dual coordinate descent (Hsieh et al., 2008)."""
+def _products(starts: Ints, columns: Ints, values: Floats, weights: Floats) -> Floats:
+    scores = np.zeros(len(starts) - 1)
+    for row in range(len(scores)):
+        total = 0.0
+        for k in range(starts[row], starts[row + 1]):
+            total += weights[columns[k]] * values[k]
+        scores[row] = total
+    return scores
+
+
+@compiled(fastmath=True)
+def _solve(
+    starts: Ints, columns: Ints, values: Floats, width: int, sides: Floats, costs: Floats, seed: int
+) -> tuple[Floats, Floats, Floats]:
+    """Squared hinge loss by dual coordinate descent (Hsieh et al., 2008).
+
+    Returns the weights, how much of each row is in them, and the rows' squared lengths.
+    """
     weights, intercept = np.zeros(width, np.float32), 0.0
-    pulls, order = np.zeros(len(found)), np.arange(len(found))
+    pulls, lengths, order = np.zeros(len(sides)), np.zeros(len(sides)), np.arange(len(sides))
+    for row in range(len(sides)):
+        length = 0.0
+        for k in range(starts[row], starts[row + 1]):
+            length += values[k] * values[k]
+        lengths[row] = length
     state = seed % 2147483646 + 1
     for _ in range(MAX_PASSES):
         worst = 0.0
@@ -75,18 +164,40 @@ def _solve(starts: Ints, columns: Ints, values: Floats, width: int, found: Float
             j = i + state % (len(order) - i)
             row = order[j]
             order[i], order[j] = row, order[i]
-            side, score, length = (1.0 if found[row] else -1.0), intercept, 1.0
+            score = np.float32(intercept)
             for k in range(starts[row], starts[row + 1]):
                 score += weights[columns[k]] * values[k]
-                length += values[k] * values[k]
             give = 0.5 / costs[row]
-            move = max(-pulls[row], (1 - side * score - give * pulls[row]) / (length + give))
-            worst = max(worst, abs(move) * (length + give))
-            if move:
+            curvature = lengths[row] + 1 + give
+            move = max(-pulls[row], (1 - sides[row] * score - give * pulls[row]) / curvature)
+            worst = max(worst, abs(move) * curvature)
+            if abs(move) * curvature > TOLERANCE / 2:
                 pulls[row] += move
-                intercept += side * move
+                intercept += sides[row] * move
+                step = np.float32(sides[row] * move)
                 for k in range(starts[row], starts[row + 1]):
-                    weights[columns[k]] += side * move * values[k]
+                    weights[columns[k]] += step * values[k]
         if worst < TOLERANCE:
             break
-    return weights
+    return weights, pulls, lengths
+
+
+@compiled()
+def _calibrate(scores: Floats, found: np.ndarray, says: Floats, mean: Floats, spread: Floats) -> tuple[float, float]:
+    """Platt scaling with a normal prior: the intercept and slope of the log odds, by Newton's method in short steps."""
+    a, b = mean[0], mean[1]
+    for _ in range(50):
+        aa, ab, bb = spread[0] ** -2, 0.0, spread[1] ** -2
+        by_a, by_b = (mean[0] - a) * aa, (mean[1] - b) * bb
+        for i in range(len(scores)):
+            chance = 1 / (1 + np.exp(-a - b * scores[i]))
+            miss, weight = says[i] * (found[i] - chance), says[i] * chance * (1 - chance)
+            by_a, by_b = by_a + miss, by_b + miss * scores[i]
+            aa, ab, bb = aa + weight, ab + weight * scores[i], bb + weight * scores[i] ** 2
+        step_b = max((aa * by_b - ab * by_a) / (aa * bb - ab * ab), LEAST_SLOPE - b)
+        step_a = (by_a - ab * step_b) / aa
+        size = max(abs(step_a), abs(step_b))
+        a, b = a + step_a / max(size, 1.0), b + step_b / max(size, 1.0)
+        if size < 1e-3:
+            break
+    return a, b
