@@ -195,6 +195,9 @@ class View:
     step: int = 0
     # The class whose rows are being looked for, if that is the goal.
     wanted: int | None = None
+    # If some rows are identical: a number that those share, and which rows are like one that has been asked.
+    twins: Ints | None = None
+    repeats: NDArray[np.bool_] | None = None
 
     def with_label(self, row: int, label: int, importance: float = 0.0) -> "View":
         return View(
@@ -206,13 +209,19 @@ class View:
             np.concatenate((self.importance, (importance,))),
             self.step + 1,
             self.wanted,
+            self.twins,
+            # A wanted row's twins are wanted too, and must be read to count as found.
+            self.repeats if label == self.wanted else self._repeating(row),
         )
 
     def without(self, row: int) -> "View":
         """The next step, with the same labels and so the same model."""
-        view = replace(self, open=self._closing(row), step=self.step + 1)
+        view = replace(self, open=self._closing(row), step=self.step + 1, repeats=self._repeating(row))
         view.__dict__["model"] = self.model
         return view
+
+    def _repeating(self, row: int) -> NDArray[np.bool_] | None:
+        return None if self.twins is None or self.repeats is None else self.repeats | (self.twins == self.twins[row])
 
     def _closing(self, row: int) -> NDArray[np.bool_]:
         still_open = self.open.copy()
@@ -237,6 +246,8 @@ class View:
     @cached_property
     def candidates(self) -> Ints:
         rows, limit = self.open.nonzero()[0], self.pool.shortlist
+        if self.repeats is not None and not self.repeats[rows].all():
+            rows = rows[~self.repeats[rows]]
         # A blank row is as doubtful as can be, and teaches nothing, so those come last.
         if self.pool.said is not None and self.pool.said[rows].any():
             rows = rows[self.pool.said[rows]]

@@ -193,7 +193,9 @@ class Terms:
         for term in np.argsort(-worth, kind="stable"):
             if len(names) == count or worth[term] <= 0:
                 break
-            names.setdefault(stem_of[term - len(stems)] if term < vocabulary.first_pair else term, vocabulary.name(term))
+            names.setdefault(
+                stem_of[term - len(stems)] if term < vocabulary.first_pair else term, vocabulary.name(term)
+            )
         return list(names.values())
 
     def _worth(self, weights: Floats, terms: Ints) -> Floats:

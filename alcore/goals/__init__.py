@@ -2,10 +2,11 @@
 
 from alcore.errors import newer
 from alcore.goals.base import Goal
+from alcore.goals.check_labels import CheckLabels
 from alcore.goals.find_rows import FindRows
 from alcore.goals.sort_rows import SortRows
 
-GOALS: dict[str, Goal] = {"sort": SortRows(), "find": FindRows()}
+GOALS: dict[str, Goal] = {"sort": SortRows(), "find": FindRows(), "check": CheckLabels()}
 DEFAULT_GOAL = GOALS["sort"]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alcore.arrays import Ints
+from alcore.goals.checking import Checking
 from alcore.goals.grades import Grades
 from alcore.goals.search import Search
 
@@ -36,6 +37,8 @@ class Evidence(Protocol):
     def target(self) -> float | None: ...
     @property
     def search(self) -> Search | None: ...
+    @property
+    def checking(self) -> Checking | None: ...
 
 
 class Headline(NamedTuple):
@@ -57,8 +60,9 @@ class Goal(Protocol):
     title: str
     measure: str
     strategy: str
-    # Whether it asks check rows.
+    # Whether it asks check rows, and whether it asks about the labels given, in place of the rows that have none.
     checks: bool
+    audits: bool
 
     def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
         """Those of these unlabelled rows that are kept to measure the model, if one in `every` may be."""

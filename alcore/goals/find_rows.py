@@ -20,7 +20,7 @@ DRY_RUN = 50
 class FindRows:
     """Any row may be asked, and the work is done when a bound on recall says that few can be left."""
 
-    title, measure, strategy, checks = "Find the rows of one class", "recall", "likeliest", False
+    title, measure, strategy, checks, audits = "Find the rows of one class", "recall", "likeliest", False, False
 
     def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
         """None is withheld. Those that stay unread are still a random sample, should the goal change to sorting."""
@@ -39,7 +39,7 @@ class FindRows:
             return Headline("0", f"found in {_rows(len(search.read))} read")
         recall = (
             "No other is left"
-            if search.low == 1 and not search.unread
+            if search.low == 1 and not search.unread and not search.waved
             else (f"Recall is at least {_percent(search.low)} (95% sure)")
         )
         return Headline(f"{search.found:,}", f"found, {search.since_last:,} read since the last. {recall}")
@@ -72,9 +72,11 @@ class FindRows:
 def statement(search: Search, target: float) -> str:
     """What was done and how it is known, fit to be quoted."""
     done = f"We read {len(search.read):,} of {_rows(search.rows)} and found {search.found:,} that are “{search.name}”"
-    if search.low == 1 and not search.unread:
+    if search.low == 1 and not search.unread and not search.waved:
         return f"{done}."
     skipped = f" {_rows(search.skipped).capitalize()} that we skipped counted as missed." if search.skipped else ""
+    if search.waved:
+        skipped += f" {_rows(search.waved).capitalize()} that we ruled out in bulk counted as unread."
     return (f"{done}, with none in the last {search.since_last:,}. " if search.since_last else f"{done}. ") + (
         f"With 95% confidence, recall is at least {_percent(search.low)} (the target was {100 * target:g}%), "
         f"by {METHOD}.{skipped}"
@@ -83,12 +85,13 @@ def statement(search: Search, target: float) -> str:
 
 def _outlook(search: Search, target: float | None) -> str:
     skipped = f"Skipped rows ({search.skipped:,}) count as missed until you label them in Review."
+    waved = f"Rows ruled out in bulk ({search.waved:,}) count as unread, and are not asked."
+    aside = " ".join([skipped] * bool(search.skipped) + [waved] * bool(search.waved))
     if target is None:
-        return "Set a target to be told when you can stop." if search.unread else skipped * bool(search.skipped)
+        return "Set a target to be told when you can stop." if search.unread else aside
     if (more := search.rows_to_reach(target)) is None:
-        return f"The target cannot be reached with what is found so far. {skipped}"
-    outlook = f"If no other turns up, {more:,} more, asked likeliest first, will reach the target."
-    return f"{outlook} {skipped}" if search.skipped else outlook
+        return f"The target cannot be reached with what is found so far. {aside}"
+    return f"If no other turns up, {more:,} more, asked likeliest first, will reach the target. {aside}".strip()
 
 
 def _percent(low: float) -> str:

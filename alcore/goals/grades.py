@@ -28,6 +28,14 @@ class Grades:
     # The model on a sample of the rows whose class is unknown.
     sample_guesses: Ints
     sample_confidence: Floats
+    # How many labels are the model's guess, accepted in bulk, and how many unlabelled rows are copies of labelled ones.
+    accepted: int = 0
+    copied: int = 0
+
+    @property
+    def given(self) -> int:
+        """How many labels count as right."""
+        return self.labelled - self.accepted
 
     @cached_property
     def graded(self) -> NDArray[np.bool_]:
@@ -48,12 +56,12 @@ class Grades:
     @property
     def unknown(self) -> int:
         """How many rows have no known class."""
-        return self.rows - self.labelled - int(self.unlabelled[self.graded].sum())
+        return self.rows - self.given - self.copied - int(self.unlabelled[self.graded].sum())
 
     @property
     def sure(self) -> int:
         """How many rows of the export are known to be right. An answer key knows some that have no label."""
-        return self.labelled + int(self.right[self.unlabelled[self.graded]].sum())
+        return self.given + self.copied + int(self.right[self.unlabelled[self.graded]].sum())
 
     @property
     def rare_classes(self) -> list[int]:
@@ -67,8 +75,8 @@ class Grades:
     @cached_property
     def accuracy(self) -> Accuracy:
         """The model's, on the unlabelled rows or, if there are none, on the check rows."""
-        if self.labelled < self.rows:
-            return self._of(self.sure - self.labelled, self.rows - self.labelled)
+        if self.given < self.rows:
+            return self._of(self.sure - self.given, self.rows - self.given)
         found = measure(self.truth, self.guesses)
         assert found is not None
         return found
@@ -96,9 +104,9 @@ class Grades:
             seen = (~hits).sum() - np.bincount(self.guesses[~hits], minlength=size)
             part = (np.bincount(self.truth[~hits], minlength=size) + 1) / (seen + max(1, len(self.classes) - 1))
             right += self.unknown * (called * precision + mistakes * part)
-        return float(self.labelled + right[self.classes].max()) / self.rows
+        return float(self.given + self.copied + right[self.classes].max()) / self.rows
 
-    def curve(self, steps: list[int], predictions: Ints) -> pd.DataFrame:
+    def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> pd.DataFrame:
         """The export at each model so far, from how many rows were labelled then and its holdout predictions.
 
         An earlier model differs from the last only where they disagree, and the check rows there say by how much.
@@ -117,10 +125,10 @@ class Grades:
             for name in ("value", "low", "high")
         )
         spreads = {"value": 0, "low": -np.hypot(value - low, doubt), "high": np.hypot(high - value, doubt)}
-        curve = {}
+        curve, given = {}, labels - accepted
         for name, spread in spreads.items():
             accuracy = np.clip(np.clip(value + share * lead, 0, 1) + spread, 0, 1)
-            curve[name] = (labels + (self.rows - labels) * accuracy) / self.rows
+            curve[name] = (given + (self.rows - given) * accuracy) / self.rows
             curve[name][-1] = getattr(self.export, name)
         return pd.DataFrame({"labels": labels} | curve)
 

@@ -26,6 +26,8 @@ class Search:
     read: NDArray[np.bool_]
     draws: NDArray[np.bool_]
     skipped: int
+    # How many rows were ruled out in bulk. They may not have been read, and are not in `read`.
+    waved: int = 0
 
     @property
     def found(self) -> int:
@@ -33,7 +35,7 @@ class Search:
 
     @property
     def unread(self) -> int:
-        return self.rows - len(self.read) - self.skipped
+        return self.rows - len(self.read) - self.skipped - self.waved
 
     @property
     def since_last(self) -> int:
@@ -53,5 +55,6 @@ class Search:
 
     def _low_after(self, misses: int) -> float:
         """A skipped row was put forward as likely, so it counts as a wanted row that was missed."""
-        missed = most_missed(np.r_[self.draws, np.zeros(misses, bool)], self.unread - misses) + self.skipped
+        unread = self.unread + self.waved - misses
+        missed = most_missed(np.r_[self.draws, np.zeros(misses, bool)], unread) + self.skipped
         return self.found / (self.found + missed) if self.found else 0.0

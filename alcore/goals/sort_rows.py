@@ -20,7 +20,7 @@ GOOD_ENOUGH = 0.98
 class SortRows:
     """Random rows that the model never learns from measure it, and the work is done when they say so."""
 
-    title, measure, strategy, checks = "Sort every row", "accuracy", "uncertainty", True
+    title, measure, strategy, checks, audits = "Sort every row", "accuracy", "uncertainty", True, False
 
     def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
         return rng.permutation(rows)[: min(len(rows) // every, MAX_HOLDOUT) if every else 0]
@@ -34,9 +34,10 @@ class SortRows:
         return bool(every) and (answers + 1) % every == 0
 
     def headline(self, evidence: Evidence) -> Headline:
-        if evidence.labelled == evidence.rows:
-            return Headline("100%", "of the export is your own labels")
-        if (grades := evidence.grades) is None:
+        grades = evidence.grades
+        if evidence.labelled == evidence.rows and not (grades and grades.accepted):
+            return Headline("100%", "of the export has a label")
+        if grades is None:
             return Headline("–", "accuracy is not known yet" if evidence.can_measure else "accuracy is not measured")
         found, rare = grades.export, len(grades.rare_classes)
         low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
@@ -46,6 +47,8 @@ class SortRows:
         )
         if rare and found.rows >= stopping.FIRST_LOOK:
             detail += f" Too rare to judge: {_count(rare, 'class', 'es')}."
+        if grades.accepted:
+            detail += f" The {grades.accepted:,} accepted in bulk still count as the model's guesses."
         return Headline(_percent(found.value), detail)
 
     def advice(self, evidence: Evidence) -> Advice | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from alcore.project.asking import Question, next_question, state_after
+from alcore.project.asking import Question, changes_the_learner, next_question, state_after
 from alcore.project.project import Project, journal_of
 from alcore.view import View
 
@@ -19,7 +19,7 @@ class Ahead(NamedTuple):
 def look_ahead(project: Project, question: Question) -> None:
     """Gets ready for the likeliest answers."""
     with (journal := journal_of(project)).held():
-        if not question.check:
+        if not question.check and question.label is None:
             journal.lookahead.start(journal.learner, _likeliest(project, question))
 
 
@@ -30,8 +30,12 @@ def questions_ahead(project: Project, question: Question) -> tuple[list[Ahead], 
     """
     journal, after = journal_of(project), state_after(journal_of(project).state, question)
     following = next_question(journal.data, after, journal.learner)
-    if following is None or question.check or following.check:
-        # A check row teaches nothing, and falls due whatever the answer.
+    # Its twins drop out with a row, which may change whether a check row follows.
+    has_twin = bool(journal.data.twins.has_twin[question.row]) and question.label is None
+    if has_twin and question.check and changes_the_learner(journal.data, question.row):
+        return [], False
+    if following is None or question.check or question.label is not None or (following.check and not has_twin):
+        # A check row or a verdict teaches nothing now, and a check row falls due whatever the answer.
         return [Ahead(list(after.classes.values()), following, journal.learner.view)] if following else [], False
     work = {label: journal.lookahead.finished(journal.learner, label) for label in _likeliest(project, question)}
     learners = {label: done.result()[0] for label, done in work.items() if done and not done.exception()}

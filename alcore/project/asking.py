@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from alcore.arrays import Ints
 from alcore.features.features import class_phrase
 from alcore.features.term_features import reads_terms
 from alcore.goals import goal_named
@@ -14,8 +16,9 @@ from alcore.models import MODELS
 from alcore.models.base import InformedTrainer, Trainer
 from alcore.models.finder import Finder
 from alcore.models.text import TextBlend
+from alcore.project.auditing import waiting_doubts
 from alcore.project.data import ProjectData
-from alcore.project.events import Answer
+from alcore.project.events import Answer, Verdict
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
 from alcore.strategies.registry import STRATEGIES, make_strategy
@@ -31,6 +34,9 @@ class Question:
     check: bool = False
     reason: str = field(default="", compare=False)
     probabilities: dict[str, float] = field(default_factory=dict, compare=False)
+    # When labels are being checked: the row's label, and the class that is suggested instead.
+    label: str | None = field(default=None, compare=False)
+    suggestion: str | None = field(default=None, compare=False)
 
 
 def strategy_in_use(state: ProjectState) -> tuple[str, dict[str, Any]]:
@@ -58,13 +64,27 @@ def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> L
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
-    view = View(pool, trainer, still_open, rows, labels, importance, state.step, state.wanted)
+    view = View(pool, trainer, still_open, rows, labels, importance, state.step, state.wanted, *_repeats(data, state))
     strategy, options = strategy_in_use(state)
     # A model that knows the classes by name needs no search for them, unless the strategy would never stray.
     known = isinstance(trainer, TextBlend) and trainer.names.any(axis=1).sum() >= state.expected_classes
     expected = 2 if known and STRATEGIES[strategy].explores else state.expected_classes
     player = make_strategy(strategy, options, finding=state.wanted is not None)
     return Learner(view, player, state.memory, expected, state.pinned)
+
+
+def _repeats(data: ProjectData, state: ProjectState) -> tuple[Ints | None, NDArray[np.bool_] | None]:
+    """Rows that only look alike may differ in class. So a search reads them all, and a check row's twin may teach."""
+    twins = data.twins
+    if not twins.exist or (state.wanted is not None and not twins.copies):
+        return None, None
+    asked = {row for row, label in state.labels.items() if label != state.wanted} | state.skipped
+    return twins.groups, twins.like(asked if twins.copies else asked.difference(data.settings.holdout))
+
+
+def changes_the_learner(data: ProjectData, check_row: int) -> bool:
+    """A check row teaches nothing, but its copies are asked no more."""
+    return data.twins.copies and bool(data.twins.has_twin[check_row])
 
 
 def _finder(data: ProjectData, state: ProjectState, wanted: int, phrase: str) -> Trainer | InformedTrainer:
@@ -76,22 +96,33 @@ def _finder(data: ProjectData, state: ProjectState, wanted: int, phrase: str) ->
 def search_so_far(state: ProjectState, rows: int) -> Search | None:
     if (wanted := state.wanted) is None:
         return None
-    read = np.fromiter(state.labels.values(), int) == wanted
+    waved = {row for row in state.bulk if state.labels[row] != wanted}
+    given = (label for row, label in state.labels.items() if row not in waved) if waved else state.labels.values()
+    read = np.fromiter(given, int) == wanted
     draws = np.array([state.labels[row] == wanted for row, sought in state.draws.items() if sought == wanted], bool)
-    return Search(state.names[wanted], rows, read, draws, len(state.skipped))
+    return Search(state.names[wanted], rows, read, draws, len(state.skipped), len(waved))
 
 
 def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
     if not goal_named(state.choices.goal).checks:
         return []
-    return [row for row in data.settings.holdout if row not in state.labels and row not in state.skipped]
+    waiting = [row for row in data.settings.holdout if row not in state.labels and row not in state.skipped]
+    if not (data.twins.exist and data.twins.copies):
+        return waiting
+    repeats = data.twins.like([*state.labels, *state.skipped])
+    return sorted(waiting, key=repeats.__getitem__)
 
 
 def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Question | None:
-    due = goal_named(state.choices.goal).check_due(state.answers, state.choices.check_every)
-    if (due or learner.proposal is None) and (waiting := waiting_check_rows(data, state)):
+    goal = goal_named(state.choices.goal)
+    if goal.audits:
+        doubt, names = next(waiting_doubts(data, state, learner.view), None), state.names
+        return doubt and Question(
+            doubt.row, state.resolved, False, doubt.reason, {}, names[doubt.label], names[doubt.suggestion]
+        )
+    if (row := _check_row(data, state, learner, goal.check_due(state.answers, state.choices.check_every))) is not None:
         reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
-        return Question(waiting[0], state.resolved, True, reason)
+        return Question(row, state.resolved, True, reason)
     if learner.proposal is None:
         return None
     row, model, probabilities = learner.proposal.row, learner.view.model, {}
@@ -101,8 +132,22 @@ def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Q
     return Question(row, state.resolved, False, _reason(learner, state), probabilities)
 
 
+def _check_row(data: ProjectData, state: ProjectState, learner: Learner, due: bool) -> int | None:
+    """One is asked when it is due or nothing else is left. Either way, a row that repeats another comes last."""
+    repeats = learner.view.repeats
+    only_repeats = repeats is not None and not (learner.view.open & ~repeats).any()
+    if not (due or only_repeats or learner.proposal is None) or not (waiting := waiting_check_rows(data, state)):
+        return None
+    if repeats is None or learner.proposal is None:
+        return waiting[0]
+    fresh = not repeats[waiting[0]] or not data.twins.copies
+    return waiting[0] if (fresh and (due or data.twins.copies)) or (due and only_repeats) else None
+
+
 def state_after(state: ProjectState, question: Question) -> ProjectState:
     """For `next_question`, which goes by how many rows are labelled and by the learner, not by the class given."""
+    if question.label is not None:
+        return state.copy().after([Verdict(row=question.row, label=None)])
     return state.copy().after([Answer(row=question.row, label=0, check=question.check, source="person")])
 
 
@@ -111,6 +156,8 @@ def _reason(learner: Learner, state: ProjectState) -> str:
     why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(state)[0]]
     if state.wanted is not None and why.get("opening"):
         return _before_the_first_find(learner.view, state.names[state.wanted])
+    if learner.view.repeats is not None and learner.view.repeats[learner.proposal.row]:
+        return "Every row that is left is identical to one that you have already seen."
     if model is None:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
     if why.get("pinned"):

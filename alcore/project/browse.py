@@ -58,7 +58,7 @@ def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> pd.DataFr
     if doubts:
         doubted = report.doubts.loc[rows]
         ours = ours[["label"]].assign(
-            **{"chance it is right": doubted["belief"].round(2), "likeliest": doubted["likeliest"]}
+            **{"chance it is right": doubted["belief"].round(2), "likeliest": doubted["suggestion"]}
         )
     ours = ours.assign(note=[report.state.notes.get(row, "") for row in rows])
     ours.insert(0, "row", rows + 1)

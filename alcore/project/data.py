@@ -16,13 +16,15 @@ from alcore.features.cells import Progress
 from alcore.features.encoder import Encoder
 from alcore.features.features import Features, ModelEmbedder
 from alcore.features.term_features import TermFeatures
+from alcore.goals.audit import Audit, audit
 from alcore.io.write import write_table
 from alcore.models import make_trainer
 from alcore.models.base import InformedTrainer, Trainer
 from alcore.models.text import informed, reads_names
 from alcore.project.settings import Settings
 from alcore.project.store import Store
-from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool
+from alcore.project.twins import Twins
+from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool, View
 
 CACHE_FOLDER = ".embeddings"
 
@@ -42,6 +44,7 @@ class ProjectData:
     _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
     _term_pools: dict[bool, TermPool] = field(default_factory=dict, init=False)
     _trainer: tuple[object, Trainer | InformedTrainer] | None = field(default=None, init=False)
+    _audit: tuple[Pool, object, dict[int, int], Audit] | None = field(default=None, init=False)
 
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
@@ -101,6 +104,20 @@ class ProjectData:
             matrix, seed, self.progress = features.matrix, self.settings.seed, None
             self._pools[features] = Pool(matrix, seed, matrix[self._probes], SHORTLIST, features.text_columns, True)
         return self._pools[features]
+
+    @cached_property
+    def twins(self) -> Twins:
+        return Twins.of(self.frame, self.settings.columns)
+
+    def audit(self, view: View, labels: dict[int, int]) -> Audit:
+        """The last one is kept."""
+        known = self._audit
+        if known is None or known[0] is not view.pool or known[1] != view.trainer or known[2] != labels:
+            rows = np.array(sorted(labels), dtype=np.int64)
+            given = np.array([labels[row] for row in rows.tolist()], dtype=np.int64)
+            made = audit(view.pool.inputs, view.trainer, rows, given, self.twins.groups[rows], self.settings.seed)
+            known = self._audit = view.pool, view.trainer, dict(labels), made
+        return known[3]
 
     @cached_property
     def _probes(self) -> Ints:

@@ -92,6 +92,7 @@ class Start(Event, kind="start"):
         state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
         state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
+        state.begin_goal(self.choices_after(state.choices).goal)
 
     def history(self, names: list[str]) -> dict[str, Any]:
         return {"classes": names, "imported": len(self.rows)}
@@ -152,28 +153,15 @@ class Skip(Event, kind="skip"):
 
 @dataclass(frozen=True, kw_only=True)
 class SetLabel(Event, kind="label"):
-    """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
-
     row: int
     label: int | None
     # A note that was saved with it.
     text: str | None = None
 
     def apply(self, state: ProjectState) -> None:
-        row = self.row
-        state.skipped.discard(row)
         if self.text is not None:
-            state.notes[row] = self.text
-        if self.label is None:
-            del state.labels[row], state.sources[row]
-            state.training_rows.pop(row, None)
-            state.check_rows.discard(row)
-            state.draws.pop(row, None)
-        elif row in state.check_rows:
-            state.labels[row], state.sources[row] = self.label, "check"
-        else:
-            state.labels[row], state.sources[row] = self.label, "person"
-            state.training_rows.setdefault(row, 0.0)
+            state.notes[self.row] = self.text
+        state.set_label(self.row, self.label)
 
     def summary(self, names: list[str]) -> str:
         row = f"row {self.row + 1:,}"
@@ -182,6 +170,66 @@ class SetLabel(Event, kind="label"):
     def history(self, names: list[str]) -> dict[str, Any]:
         label = "" if self.label is None else names[self.label]
         return {"row": self.row, "label": label, "source": "person"} | ({"text": self.text} if self.text else {})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetLabels(Event, kind="labels"):
+    rows: list[int]
+    labels: list[int | None]
+    # Those of the rows that come to teach, and those that took the model's guess, each with its confidence in 1,000.
+    taught: list[int]
+    accepted: list[list[int]] | None = None
+
+    def apply(self, state: ProjectState) -> None:
+        for row, label in zip(self.rows, self.labels, strict=True):
+            new = row not in state.labels or row in state.bulk
+            state.set_label(row, label, teach=False)
+            if new and label is not None:
+                state.bulk.add(row)
+        state.training_rows |= dict.fromkeys(self.taught, 0.0)
+        state.accepted |= {row: confidence / 1000 for row, confidence in self.accepted or ()}
+
+    def summary(self, names: list[str]) -> str:
+        rows, (label, *others) = f"{len(self.rows):,} row{'s' * (len(self.rows) > 1)}", set(self.labels)
+        return (
+            f"{rows} labelled"
+            if others
+            else f"labels taken off {rows}"
+            if label is None
+            else f"{rows} as {names[label]}"
+        )
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        rows: dict[str, list[int]] = {}
+        for row, label in zip(self.rows, self.labels, strict=True):
+            rows.setdefault("" if label is None else names[label], []).append(row + 1)
+        return {"source": "person", "rows": rows}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Event, kind="verdict"):
+    """On a doubtful label: it is kept, corrected or, with no label, passed over."""
+
+    row: int
+    label: int | None
+    kept: bool = False
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolved, state.pinned, state.verdicts[self.row] = state.resolved + 1, None, self.label
+        state.checked_now.append(self.row)
+        if self.kept:
+            state.bulk.discard(self.row)
+            state.accepted.pop(self.row, None)
+        elif self.label is not None:
+            state.set_label(self.row, self.label, teach=bool(self.new_classes))
+
+    def summary(self, names: list[str]) -> str:
+        did = "skipped" if self.label is None else f"{'kept as' if self.kept else 'changed to'} {names[self.label]}"
+        return f"row {self.row + 1:,} {did}"
+
+    def history(self, names: list[str]) -> dict[str, Any]:
+        label = {} if self.label is None else {"label": names[self.label], "source": "person", "kept": self.kept}
+        return {"row": self.row} | label
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -262,6 +310,8 @@ class Merge(Event, kind="merge"):
         earlier = {old: self.into if new == self.label else new for old, new in state.merged_into.items()}
         state.merged_into = earlier | {self.label: self.into}
         state.labels = {row: state.current_class(label) for row, label in state.labels.items()}
+        if state.audited is not None:
+            state.audited = {row: state.current_class(label) for row, label in state.audited.items()}
         # Rows that were ranked for one of the two say little of how many of the other are left.
         state.draws = {row: wanted for row, wanted in state.draws.items() if wanted not in (self.label, self.into)}
 
@@ -291,6 +341,8 @@ class Choose(Event, kind="choose"):
         old, new = state.choices, self.choices_after(state.choices)
         if (old.strategy, old.options, old.wanted) != (new.strategy, new.options, new.wanted):
             state.memory, state.pinned = {}, None
+        if "goal" in self.changes:
+            state.begin_goal(new.goal)
 
     def summary(self, names: list[str]) -> str:
         return "a change of goal" if "goal" in self.changes else "a change of settings"

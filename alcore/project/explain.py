@@ -52,7 +52,7 @@ def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
 def term_weights(view: View) -> Floats | None:
     """What each term adds to a row's being wanted, if the model reads terms."""
     return (
-        getattr(view.model.probabilities, "weights", None) if view.model and isinstance(view.pool, TermPool) else None
+        getattr(view.model.probabilities, "weights", None) if isinstance(view.pool, TermPool) and view.model else None
     )
 
 

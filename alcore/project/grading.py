@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from alcore.arrays import Ints
+from alcore.arrays import Floats, Ints
 from alcore.goals.grades import Grades
 from alcore.project.data import ProjectData
-from alcore.project.events import Answer, SetLabel, Skip, Start
+from alcore.project.events import Answer, SetLabel, SetLabels, Skip, Start
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import ProjectState
+from alcore.project.twins import by_twins
 from alcore.view import View
 
 SAMPLE_ROWS = 1500
@@ -24,7 +25,18 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
     if view.model is None or not (first or (data.holdout_key >= 0).any()):
         return None
     holdout, truth = data.holdout, np.full(len(data.holdout), -1)
-    guesses, confidence = view.model.guess(view.pool.inputs[holdout])
+    # Where twins are copies, those of a labelled row are known. The check rows then stand for the other rows.
+    by_copies = data.twins.exist and data.twins.copies and data.settings.answer_key is None
+    own = {row: label for row, label in state.labels.items() if row not in state.accepted}
+    taught = {row: label for row, label in state.labels.items() if row not in first}
+    voted = data.twins.votes(taught) if data.twins.exist else None
+
+    def guess(rows: Ints) -> tuple[Ints, Floats]:
+        assert view.model is not None
+        guessed = view.model.guess(view.pool.inputs[rows])
+        return guessed if voted is None else by_twins(*guessed, voted[0][rows], voted[1][rows], data.twins.copies)
+
+    guesses, confidence = guess(holdout)
     for place, (row, key) in enumerate(zip(data.settings.holdout, data.holdout_key.tolist(), strict=True)):
         if row in state.training_rows:
             if not last_untaught.get(row):
@@ -44,11 +56,21 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
     unknown[list(state.labels)] = False
     unlabelled = unknown[holdout]
     unknown[holdout[truth >= 0]] = False
-    sample = _fixed_sample(np.flatnonzero(unknown))
-    sampled = view.model.guess(view.pool.inputs[sample]) if len(sample) else (guesses[:0], confidence[:0])
     unanswered = np.isin(holdout, skipped) & (truth < 0)
-    counts = len(data.frame), len(state.labels), list(state.classes)
-    return Grades(*counts, truth, guesses, confidence, unlabelled, unanswered, *sampled)
+    copied = unknown & (data.twins.votes(own)[1] == 1) if by_copies else np.zeros_like(unknown)
+    unknown &= ~copied
+    unknown[list(state.accepted)] = True
+    if by_copies and voted is not None and unknown.any():
+        truth[(voted[0][holdout] >= 0) & ~np.isin(holdout, list(last_untaught))] = -1
+        if not (truth >= 0).any():
+            return None
+    sample = _fixed_sample(np.flatnonzero(unknown))
+    sampled = guess(sample) if len(sample) else (guesses[:0], confidence[:0])
+    for place in np.flatnonzero(np.isin(sample, list(state.accepted))).tolist():
+        # The model has since learned from these rows, so its confidence at the time stands.
+        sampled[0][place], sampled[1][place] = state.labels[sample[place]], state.accepted[sample[place]]
+    counts, aside = (len(data.frame), len(state.labels), list(state.classes)), (len(state.accepted), int(copied.sum()))
+    return Grades(*counts, truth, guesses, confidence, unlabelled, unanswered, *sampled, *aside)
 
 
 def _check_history(state: ProjectState) -> tuple[dict[int, int], list[int], dict[int, bytes]]:
@@ -66,6 +88,9 @@ def _check_history(state: ProjectState) -> tuple[dict[int, int], list[int], dict
             skipped.append(event.row)
         elif isinstance(event, SetLabel) and event.label is None and event.row in first:
             last_untaught.setdefault(event.row, snapshot)
+        elif isinstance(event, SetLabels):
+            cleared = (row for row, label in zip(event.rows, event.labels, strict=True) if label is None)
+            last_untaught = {row: snapshot for row in cleared if row in first} | last_untaught
     return first, skipped, last_untaught
 
 

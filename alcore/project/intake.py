@@ -15,6 +15,7 @@ from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import find_remains, find_results
 from alcore.goals.base import Goal
+from alcore.goals.sort_rows import MAX_HOLDOUT
 from alcore.io.table import Table
 from alcore.project.events import Start
 from alcore.project.settings import Settings
@@ -22,7 +23,10 @@ from alcore.project.settings import Settings
 # With an answer key, one row in this many is held out for the curve.
 HELD_OUT = 4
 # The model learns from a sample of this many imported labels, so that a refit stays quick.
-MAX_IMPORTED = 5000
+MAX_IMPORTED, LEAST_TAUGHT = 5000, 5
+# Where so much of a table comes labelled, its blank rows may be too few to measure on. Then one imported label in so
+# many is set aside, if there are enough.
+ALMOST_ALL, ENOUGH_CHECKS, SET_ASIDE, LEAST_IMPORTED = 0.8, 100, 10, 100
 MAX_DESCRIPTION = 2000
 LABELLED_SOURCES = ("person", "check", "imported", "answer key")
 
@@ -121,6 +125,8 @@ def initial_settings(
     candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
     fresh = goal.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
     checked = given.index[sources == "check"].tolist()
+    if goal.checks and check_every and not answer_key and len(checked) + len(fresh) < ENOUGH_CHECKS:
+        checked += _set_aside(given[sources == "imported"], len(given), len(frame), rng)
     settings = Settings(
         file_name=table.name,
         read_options=table.options,
@@ -147,6 +153,15 @@ def initial_settings(
         checked=checked,
         skipped=skipped or None,
     )
+
+
+def _set_aside(imported: pd.Series, labelled: int, rows: int, rng: np.random.Generator) -> list[int]:
+    """Random imported labels that serve as check rows. A class keeps one row to teach with."""
+    if labelled == rows or len(imported) < max(ALMOST_ALL * rows, LEAST_IMPORTED):
+        return []
+    shuffled = imported.iloc[rng.permutation(len(imported))]
+    spare = shuffled.groupby(shuffled).cumcount(ascending=False) > 0
+    return shuffled.index[spare][: min(len(imported) // SET_ASIDE, MAX_HOLDOUT)].tolist()
 
 
 def _wanted(find: str, names: dict[int, str]) -> int:
@@ -229,6 +244,6 @@ def _kinds(frame: pd.DataFrame, hidden: set[str | None], chosen: Mapping[str, st
 def _spread(labels: pd.Series, rng: np.random.Generator, wanted: int | None) -> list[int]:
     """The rows in a random order, cut to the limit, but with some of every class, and as many again of a wanted one."""
     shuffled = labels.iloc[rng.permutation(len(labels))]
-    least = np.where(shuffled == wanted, MAX_IMPORTED, 5)
+    least = np.where(shuffled == wanted, MAX_IMPORTED, LEAST_TAUGHT)
     keep = (np.arange(len(shuffled)) < MAX_IMPORTED) | (shuffled.groupby(shuffled).cumcount() < least)
     return shuffled.index[keep].tolist()

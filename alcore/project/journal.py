@@ -11,9 +11,9 @@ from alcore.errors import InputError, StaleError, within_memory
 from alcore.features.cells import Progress
 from alcore.learner import Learner
 from alcore.models.base import InformedTrainer
-from alcore.project.asking import next_question, restore_learner
+from alcore.project.asking import changes_the_learner, next_question, restore_learner
 from alcore.project.data import ProjectData
-from alcore.project.events import Embed, Event, Undo
+from alcore.project.events import Answer, Embed, Event, Skip, Undo, Verdict
 from alcore.project.lookahead import Lookahead
 from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
@@ -79,6 +79,13 @@ class Journal:
     def save_aside(self, event: Event) -> None:
         """For an event that the learner does not depend on."""
         self.save(event, self._learner)
+
+    def save_check(self, event: Answer | Skip) -> None:
+        self.save(event, None if changes_the_learner(self.data, event.row) else self._learner)
+
+    def save_verdict(self, event: Verdict) -> None:
+        """The next doubt does not depend on the model, so its refit waits until something asks for it."""
+        self.save(event, self._learner if event.kept else None)
 
     def save_and_refit(self, event: Event) -> None:
         learner = restore_learner(self.data, self.state.copy().after([event]), self.estimator)

@@ -10,6 +10,8 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import pandas as pd
+
 from alcore.errors import InputError, StaleError, choice, number, whole_number, within_memory
 from alcore.features.cells import Progress
 from alcore.features.columns import Column
@@ -20,6 +22,7 @@ from alcore.io.table import Table
 from alcore.models import make_trainer
 from alcore.project import events, export, intake
 from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
+from alcore.project.bulk import bulk_change
 from alcore.project.data import ProjectData, cache_beside
 from alcore.project.journal import Journal
 from alcore.project.report import Report
@@ -74,14 +77,17 @@ class Project:
         target: float | None = None,
         progress: Progress | None = None,
         _embed_later: bool = False,
+        _goal: str | None = None,
     ) -> "Project":
         path = Path(path)
         check_free(path)
         if not isinstance(table, Table):
             raise InputError("The table must come from read_table, which also takes a DataFrame.")
-        goal = {} if find is None else {"goal": "find"}
+        goal = {"goal": _goal or "find"} if _goal or find is not None else {}
         aim = goal_named(Choices().changed(goal).goal)
-        choices = goal | _checked_choices(aim.strategy if strategy is None else strategy, options, model, bool(goal))
+        choices = goal | _checked_choices(
+            aim.strategy if strategy is None else strategy, options, model, find is not None
+        )
         choices["target"] = _checked_target(target)
         classes = [] if classes is None else classes
         settings, start = intake.initial_settings(
@@ -137,7 +143,12 @@ class Project:
     @_current
     def answer(self, question: Question, name: str) -> None:
         """A new name adds a class."""
-        self._answer(self._confirm(question), self._class(name), "person")
+        question, label = self._confirm(question), self._class(name)
+        if question.label is None:
+            self._answer(question, label, "person")
+        else:
+            kept = label["label"] == self._state.labels[question.row]
+            self._journal.save_verdict(events.Verdict(row=question.row, kept=kept, **label))
 
     @_current
     def answer_from_key(self, question: Question) -> None:
@@ -147,14 +158,20 @@ class Project:
         question = self._confirm(question)
         if (label := self._data.key_label(question.row)) is None:
             self.skip(question)
+        elif question.label is not None:
+            self.answer(question, self._state.names[self._state.current_class(label)])
         else:
             self._answer(question, {"label": self._state.current_class(label)}, "answer key")
 
     @_current
     def skip(self, question: Question) -> None:
         question = self._confirm(question)
-        learner = self._journal.learner if question.check else self._journal.learner.skip(question.row)
-        self._journal.save(events.Skip(row=question.row, check=question.check), learner)
+        if question.label is not None:
+            self._journal.save_aside(events.Verdict(row=question.row, label=None))
+        elif question.check:
+            self._journal.save_check(events.Skip(row=question.row, check=True))
+        else:
+            self._journal.save(events.Skip(row=question.row, check=False), self._journal.learner.skip(question.row))
 
     @_current
     def undo(self) -> bool:
@@ -170,6 +187,12 @@ class Project:
             self._journal.save_and_refit(events.SetLabel(row=row, text=None if note is None else str(note), **label))
         elif note is not None:
             self.set_note(row, note)
+
+    @_current
+    def set_labels(self, labels: Mapping[int, str | None]) -> None:
+        """As `set_label` for many rows: one change, and one undo. They never count as check rows."""
+        if event := bulk_change(report_of(self), labels):
+            self._journal.save_and_refit(event)
 
     @_current
     def set_note(self, row: int, text: str) -> None:
@@ -218,7 +241,7 @@ class Project:
 
     @_current
     def set_goal(self, goal: str, find: str | None = None, *, target: float | None = None) -> None:
-        """ "sort" every row, or "find" the rows of one class. A new goal brings its own strategy and target."""
+        """ "sort" every row, "find" one class, or "check" the labels. A new goal brings its strategy and target."""
         aim, old = choice("goal", goal, GOALS), self._state.choices
         if (goal == "find") == (find is None):
             raise InputError('Name a class to find with the goal "find", and with no other.')
@@ -242,8 +265,12 @@ class Project:
         self._choose("check_every", 1 if only else self._data.settings.check_every)
 
     def accuracy(self) -> Accuracy | None:
-        """Measured on check rows, or on rows held out of the answer key. None while unknown."""
+        """On check rows or rows held out of the answer key; cross-validated when checking labels. None if unknown."""
         return report_of(self).accuracy
+
+    def doubts(self) -> pd.DataFrame:
+        """By row, the most doubtful first: label, belief and suggestion, from models that were not shown the row."""
+        return report_of(self).doubts.copy()
 
     def recall(self) -> Recall | None:
         """When finding: how many rows are found, and what share of all that is at least. None before the first."""
@@ -302,7 +329,7 @@ class Project:
         event = events.Answer(row=question.row, check=question.check, source=source, **label)
         new_name = event.new_classes and journal.reads_names
         if question.check:
-            return journal.save_and_refit(event) if new_name else journal.save_aside(event)
+            return journal.save_and_refit(event) if new_name else journal.save_check(event)
         after, snapshot = journal.lookahead.outcome(learner, event.label)
         assert learner.proposal is not None
         why = {key: value for key, value in learner.proposal.why.items() if key not in ("advised", "arms")}

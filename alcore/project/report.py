@@ -1,7 +1,7 @@
 """A project at one moment, with everything that the charts and reports read from it."""
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Collection, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,17 +12,19 @@ from alcore.arrays import Floats, Ints
 from alcore.features.features import Features
 from alcore.goals import goal_named
 from alcore.goals.base import Advice, Goal, Headline
-from alcore.goals.doubts import held_out_belief
+from alcore.goals.checking import Checking
 from alcore.goals.estimates import RARE, Accuracy
 from alcore.goals.grades import Grades
 from alcore.goals.search import Search
 from alcore.learner import Learner
 from alcore.models.auto import Blend
 from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
+from alcore.project.auditing import checking_so_far, doubts_table
 from alcore.project.data import ProjectData
 from alcore.project.grading import grade
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import Choices, ProjectState
+from alcore.project.twins import by_twins
 from alcore.view import TermPool, no_rows
 
 
@@ -66,6 +68,11 @@ class Report:
     def skipped(self) -> Set[int]:
         return self.state.skipped
 
+    @property
+    def verdicts(self) -> Collection[int]:
+        """The doubtful labels that were kept, corrected or passed over on the card."""
+        return self.state.verdicts.keys()
+
     def label(self, row: int) -> str | None:
         return self.state.names[self.state.labels[row]] if row in self.state.labels else None
 
@@ -91,6 +98,11 @@ class Report:
     def search(self) -> Search | None:
         """How the search stands, if a class is being looked for."""
         return search_so_far(self.state, self.rows)
+
+    @cached_property
+    def checking(self) -> Checking | None:
+        """How the check of the labels stands, if that is the goal."""
+        return checking_so_far(self.data, self.state, self.learner.view) if self.goal.audits else None
 
     @property
     def target(self) -> float | None:
@@ -125,7 +137,7 @@ class Report:
 
     @property
     def measured_on(self) -> str:
-        return "held-out row" if self.has_answer_key else "check row"
+        return "given label" if self.goal.audits else "held-out row" if self.has_answer_key else "check row"
 
     @property
     def check_rows_left(self) -> int:
@@ -179,25 +191,34 @@ class Report:
     @property
     def graded(self) -> tuple[Ints, Ints]:
         """The true and the predicted classes of the rows that measure the model."""
+        if self.checking:
+            return self.checking.audit.labels, self.checking.audit.suggestion
         return (self.grades.truth, self.grades.guesses) if self.grades else (no_rows(), no_rows())
 
     @property
     def accuracy(self) -> Accuracy | None:
         """The model's, on the unlabelled rows. The headline and the curve count the labelled rows too."""
-        return self.grades.accuracy if self.grades else None
+        return self.checking.accuracy if self.checking else self.grades.accuracy if self.grades else None
 
     @cached_property
     def guesses(self) -> tuple[Ints, Floats] | None:
-        """Every row's predicted class and its probability, once there is a model."""
-        model = self.learner.view.model
-        return model.guess(self.learner.view.pool.inputs) if model else None
+        """Every row's predicted class and its probability, once there is a model. A labelled twin overrules it."""
+        model, twins = self.learner.view.model, self.data.twins
+        guessed = model.guess(self.learner.view.pool.inputs) if model else None
+        if guessed is None or not twins.exist:
+            return guessed
+        votes, share = twins.votes(self.state.labels)
+        votes[list(self.state.labels)] = -1
+        return by_twins(*guessed, votes, share, twins.copies)
 
     @cached_property
     def curve(self) -> pd.DataFrame:
         """The share of the export that was right at every model so far, by every row whose class is known by now."""
         if self.grades is None or not self.state.refits:
             return pd.DataFrame(columns=["labels", "value", "low", "high"])
-        return self.grades.curve(self.steps, self.holdout_predictions)
+        return self.grades.curve(
+            self.steps, self.holdout_predictions, np.array([one.accepted for one in self.state.refits])
+        )
 
     @property
     def steps(self) -> list[int]:
@@ -216,13 +237,13 @@ class Report:
     @property
     def expert_steps(self) -> list[dict]:
         """For each row that an ensemble chose: labels, expert, weights and restarted."""
-        steps = ((labels, event.ensemble_step()) for labels, event in self.state.refits)
+        steps = ((labels, event.ensemble_step()) for labels, event, _ in self.state.refits)
         return [step | {"labels": labels} for labels, step in steps if step]
 
     @property
     def switches(self) -> list[tuple[int, str]]:
         """Where the strategy or the model was changed, and to what."""
-        return [(labels, mark) for labels, event in self.state.refits if (mark := event.chart_mark())]
+        return [(labels, mark) for labels, event, _ in self.state.refits if (mark := event.chart_mark())]
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -246,17 +267,13 @@ class Report:
 
     @cached_property
     def doubts(self) -> pd.DataFrame:
-        """Labelled rows, the most doubtful first: the probability of their label, and the likeliest class."""
-        view, checked = self.learner.view, sorted(self.state.check_rows)
-        belief, likeliest = held_out_belief(view)
-        rows = view.labelled
-        if view.model is not None and checked:
-            probabilities = view.probabilities_of(np.array(checked))
-            given = np.array([self.state.labels[row] for row in checked])[:, None] == view.model.classes
-            rows, belief = np.r_[rows, checked], np.r_[belief, (probabilities * given).sum(axis=1)]
-            likeliest = np.r_[likeliest, view.model.classes[probabilities.argmax(axis=1)]]
-        table = pd.DataFrame({"belief": belief, "likeliest": [self.state.names[one] for one in likeliest]}, rows)
-        return table.dropna().sort_values("belief", kind="stable")
+        """By row, the most doubtful first: label, belief (the model's probability for it) and suggestion."""
+        return doubts_table(self.data, self.state, self.learner.view)
+
+    @cached_property
+    def conflicts(self) -> Ints:
+        """The rows that are identical to a row with another label, twins together."""
+        return self.data.twins.conflicts(self.state.labels) if self.data.twins.exist else no_rows()
 
     @cached_property
     def _current_classes(self) -> Ints:

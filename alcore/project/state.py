@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from alcore.errors import newer
+from alcore.goals import goal_named
 
 if TYPE_CHECKING:
     from alcore.project.events import Event
@@ -35,6 +36,7 @@ class Refit(NamedTuple):
 
     labels: int
     event: "Event"
+    accepted: int = 0
 
 
 @dataclass
@@ -53,6 +55,14 @@ class ProjectState:
     check_rows: set[int] = field(default_factory=set)
     # The rows that were asked likeliest first or at random, each with the class that was being looked for.
     draws: dict[int, int] = field(default_factory=dict)
+    # The labels that were set in bulk. Those that took the model's guess are also in `accepted`, with its confidence.
+    bulk: set[int] = field(default_factory=set)
+    accepted: dict[int, float] = field(default_factory=dict)
+    # While the labels are being checked: what they were when that began, and the rows decided since.
+    audited: dict[int, int] | None = None
+    checked_now: list[int] = field(default_factory=list)
+    # Each doubtful label that the person has seen: what they made it, or None if they passed.
+    verdicts: dict[int, int | None] = field(default_factory=dict)
     skipped: set[int] = field(default_factory=set)
     notes: dict[int, str] = field(default_factory=dict)
     choices: Choices = field(default_factory=Choices)
@@ -81,11 +91,12 @@ class ProjectState:
             state.pinned = state.pinned if event.keep is None else event.keep
             state.active_events.append(event)
             if event.snapshot:
-                state.refits.append(Refit(len(state.labels), event))
+                state.refits.append(Refit(len(state.labels), event, len(state.accepted)))
         return state
 
     def copy(self) -> "ProjectState":
-        return ProjectState(**{name: copy(value) for name, value in vars(self).items()})
+        """`audited` is only ever replaced, so it is shared."""
+        return ProjectState(**{name: value if name == "audited" else copy(value) for name, value in vars(self).items()})
 
     @property
     def classes(self) -> dict[int, str]:
@@ -106,6 +117,28 @@ class ProjectState:
 
     def current_class(self, label: int) -> int:
         return self.merged_into.get(label, label)
+
+    def set_label(self, row: int, label: int | None, teach: bool = True) -> None:
+        """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
+        self.skipped.discard(row)
+        self.bulk.discard(row)
+        self.accepted.pop(row, None)
+        if label is None:
+            del self.labels[row], self.sources[row]
+            self.check_rows.discard(row)
+            for known in (self.training_rows, self.draws, self.verdicts):
+                known.pop(row, None)
+        elif row in self.check_rows:
+            self.labels[row], self.sources[row] = label, "check"
+        else:
+            self.labels[row], self.sources[row] = label, "person"
+            if teach:
+                self.training_rows.setdefault(row, 0.0)
+
+    def begin_goal(self, goal: str) -> None:
+        self.audited, self.checked_now = dict(self.labels) if goal_named(goal).audits else None, []
+        # A new check shows again what was passed over, but not what was decided.
+        self.verdicts = {row: label for row, label in self.verdicts.items() if label is not None}
 
     def resolve(self, check: bool) -> None:
         self.resolved += 1

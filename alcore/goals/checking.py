@@ -1,0 +1,46 @@
+"""How a check of the given labels stands."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alcore.goals.audit import Audit
+from alcore.goals.estimates import Accuracy, measure
+
+# The finds have dried up when at most so many of the last so many labels needed correcting.
+DRY_FINDS, DRY_RUN = 1, 20
+
+
+@dataclass(frozen=True, eq=False)
+class Checking:
+    audit: Audit
+    # For each label of the audit: whether nobody has looked at it yet, and whether it has been changed.
+    waiting: NDArray[np.bool_]
+    changed: NDArray[np.bool_]
+    # For each label that was decided on the card, in order: whether it was corrected.
+    finds: NDArray[np.bool_]
+
+    @cached_property
+    def accuracy(self) -> Accuracy | None:
+        """Against the labels as they were given. Taking the model's suggestions would only flatter it."""
+        return measure(self.audit.labels, self.audit.suggestion)
+
+    @property
+    def left(self) -> int:
+        """How many labels the card has still to show."""
+        return int((self.waiting & (self.audit.suggestion != self.audit.labels)).sum())
+
+    @property
+    def look_wrong(self) -> int:
+        """Among those left."""
+        return round(float(self.audit.wrong[self.waiting & (self.audit.suggestion != self.audit.labels)].sum()))
+
+    @property
+    def recent_finds(self) -> int:
+        return int(self.finds[-DRY_RUN:].sum())
+
+    @property
+    def dried_up(self) -> bool:
+        return len(self.finds) >= DRY_RUN and self.recent_finds <= DRY_FINDS

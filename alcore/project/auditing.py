@@ -1,0 +1,92 @@
+"""Which labels of a project are judged, and which of them wait for the person's verdict."""
+
+from collections import Counter
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from alcore.goals.audit import Audit
+from alcore.goals.checking import Checking
+from alcore.project.data import ProjectData
+from alcore.project.state import ProjectState
+from alcore.view import View
+
+# How alike two names must be for one to be a slip for the other.
+SLIP = 0.8
+
+
+class Doubt(NamedTuple):
+    row: int
+    label: int
+    suggestion: int
+    reason: str
+
+
+def audit_of(data: ProjectData, state: ProjectState, view: View) -> Audit:
+    """While checking, of the labels as they were when that began: so a verdict costs no fit, and reorders nothing."""
+    return data.audit(view, state.labels if state.audited is None else state.audited)
+
+
+def checking_so_far(data: ProjectData, state: ProjectState, view: View) -> Checking:
+    audit = audit_of(data, state, view)
+    now = _labels_now(data, state)[audit.rows]
+    finds = [now != was for now, was in _verdicts(state)]
+    return Checking(audit, _waiting(data, state, audit), (now != audit.labels) & (now >= 0), np.array(finds, bool))
+
+
+def doubts_table(data: ProjectData, state: ProjectState, view: View) -> pd.DataFrame:
+    """A label that was kept or corrected on the card is settled, and is left out."""
+    audit, names = audit_of(data, state, view), np.array(state.names, object)
+    shown = _labels_now(data, state)[audit.rows] == audit.labels
+    shown &= ~np.isin(audit.rows, [row for row, label in state.verdicts.items() if label is not None])
+    suggestions = audit.suggestion.copy()
+    for label, meant in _slips(state, audit).items():
+        suggestions[audit.labels == label] = meant
+    table = {"label": names[audit.labels], "belief": audit.belief, "suggestion": names[suggestions]}
+    return pd.DataFrame(table, pd.Index(audit.rows, name="row"))[shown].astype({"label": "str", "suggestion": "str"})
+
+
+def waiting_doubts(data: ProjectData, state: ProjectState, view: View) -> Iterator[Doubt]:
+    """The labels that the model disagrees with, in the order in which the card shows them."""
+    audit = audit_of(data, state, view)
+    places = np.flatnonzero(_waiting(data, state, audit) & (audit.suggestion != audit.labels))
+    slips, counts = _slips(state, audit), np.bincount(audit.labels)
+    for place in places[np.argsort(audit.rows[places] != state.pinned, kind="stable")]:
+        label, belief = int(audit.labels[place]), audit.belief[place]
+        chance = "under 1%" if belief < 0.01 else f"{belief:.0%}"
+        reason = f"A model that was not shown this row gives its label a chance of {chance}."
+        if counts[label] == 1:
+            reason = "No other row has this label. It may be a slip of the keyboard, or just rare."
+        yield Doubt(int(audit.rows[place]), label, slips.get(label, int(audit.suggestion[place])), reason)
+
+
+def _verdicts(state: ProjectState) -> Iterator[tuple[int, int]]:
+    """Each label that was decided in this check, with what it was before."""
+    audited = state.audited or {}
+    for row in state.checked_now:
+        if (label := state.verdicts.get(row)) is not None and row in audited:
+            yield state.current_class(label), audited[row]
+
+
+def _labels_now(data: ProjectData, state: ProjectState) -> NDArray[np.int64]:
+    labels = np.full(data.settings.rows, -1)
+    labels[np.fromiter(state.labels, int)] = np.fromiter(state.labels.values(), int)
+    return labels
+
+
+def _waiting(data: ProjectData, state: ProjectState, audit: Audit) -> NDArray[np.bool_]:
+    return (_labels_now(data, state)[audit.rows] == audit.labels) & ~np.isin(audit.rows, list(state.verdicts))
+
+
+def _slips(state: ProjectState, audit: Audit) -> dict[int, int]:
+    """Each class of one row whose name is nearly that of a common class, with that class."""
+    counts = Counter(dict(enumerate(np.bincount(audit.labels).tolist())))
+    common = {name.lower(): label for label, name in state.classes.items() if counts[label] > 1}
+    lone = {label: name.lower() for label, name in state.classes.items() if counts[label] == 1}
+    near = {label: get_close_matches(name, common, 2, SLIP) for label, name in lone.items()}
+    # "grade 4" is as near to "grade 1" as to "grade 2", and a slip for neither.
+    return {label: common[names[0]] for label, names in near.items() if len(names) == 1}
