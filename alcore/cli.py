@@ -65,8 +65,10 @@ def _command_parser() -> argparse.ArgumentParser:
             command.add_argument("file", type=Path, help="a table with the same columns")
         command.add_argument("out", type=Path, help="a .csv, .xlsx or .parquet file")
         command.add_argument("--verbatim", action="store_true", help="leave out the CSV guard against formulas")
+        command.add_argument("--keep-types", action="store_true", help="keep dates and numbers in xlsx and Parquet")
         command.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
         command.set_defaults(run=run)
+    export.add_argument("--final", action="store_true", help="add the columns final_label and needs_review")
 
     compare = commands.add_parser("compare", description="Compare strategies on a labelled table.")
     compare.add_argument("file", type=Path)
@@ -143,25 +145,23 @@ def _read(given: argparse.Namespace) -> Any:
 
 
 def _export(given: argparse.Namespace) -> None:
-    from alcore.project.export import labelled_table, numeric_columns
-    from alcore.project.project import report_of
+    from alcore.project.project import export_of
 
-    report = report_of(_open(given.project))
-    _write(labelled_table(report), given, numeric_columns(report))
+    _write(export_of(_open(given.project), final=given.final, keep_types=given.keep_types), given)
 
 
 def _predict(given: argparse.Namespace) -> None:
-    from alcore.project.export import predicted_numeric_columns
+    from alcore.project.export import of_predictions
 
     project, table = _open(given.project), _read(given)
-    _write(project.predict(table), given, predicted_numeric_columns(table))
+    _write(of_predictions(project.predict(table), table, keep_types=given.keep_types), given)
 
 
-def _write(table: Any, given: argparse.Namespace, numeric: list[str]) -> None:
+def _write(export: Any, given: argparse.Namespace) -> None:
     from alcore.io.write import guarded_cells
-    from alcore.project.export import save_table
 
-    save_table(table, given.out, given.verbatim, numeric)
+    export.save(given.out, given.verbatim)
+    table = export.table
     print(f"Wrote {len(table):,} rows to {given.out}.")
     if given.out.suffix.lower() == ".csv" and not given.verbatim and (guarded := guarded_cells(table)):
         print(f"{guarded:,} cells that a spreadsheet would run got an apostrophe in front. --verbatim leaves it out.")

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns
+from alcore.goals.unsure import in_words
 from alcore.io.write import write_table
 from alcore.project import export
 from alcore.project.history import history
@@ -26,20 +28,20 @@ ranked = report.can_rank and st.checkbox(
     "Rank by the chance of being wanted, and add it as a column", True, help=RANKING
 )
 with st.spinner("Predicting every row"):
-    table = export.labelled_table(report, ranked)
-ours = list(table.columns[-4 - ranked :])
-label, source, prediction, confidence = ours[:4]
+    table = export.labelled_table(report, ranked, final=True)
+ours = added_columns(table)
 hint(
-    f"Every row, with your cells unchanged and these new columns: {label} (your answer, or blank), {source}, "
-    + (
-        f"{prediction} (the model's answer for every row){',' if ranked else ' and'} {' and '.join(ours[3:])}."
-        if report.has_model
-        else f"{prediction} and {confidence}. The last two stay blank until you have labelled rows of two classes."
-    )
+    "Your label or, where there is none, the model's."
+    + ("" if report.has_model else " It has none until you have labelled rows of two classes."),
+    f"{ours[FINAL]}.",
 )
+if report.has_model and report.labelled < report.rows:
+    flags = "The rows that the model is least sure of" + ", and those that you skipped" * bool(report.skipped)
+    hint(f"{flags}. {in_words(report.unsure, report.measured_on)}", f"{ours[REVIEW]}.")
 if unknown := panels.unknown_classes(report):
     hint(unknown, "The model.")
-order = [*ours, *table.columns[: -len(ours)]]
+first = [ours[name] for name in (FINAL, REVIEW, CHANCE) if name in ours]
+order = [*first, *table.columns.drop(first)]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:
     hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(table):,}.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -94,6 +95,11 @@ class Features:
             return matrix
         embedded = _embedded(joined_texts(frame, self.texts), self.embedder, None)
         return np.hstack([matrix, LENGTH * self.meaning.smoothed(embedded, matrix[:, self._words])])
+
+    def portable(self) -> "Features":
+        """Enough to transform other rows, without the table's own and without a cache."""
+        embedder = replace(self.embedder, cache=None) if isinstance(self.embedder, ModelEmbedder) else self.embedder
+        return replace(self, encoder=deepcopy(self.encoder), matrix=self.matrix[:0].copy(), embedder=embedder)
 
     def place(self, phrases: Sequence[str], by_words: bool = False) -> Floats:
         """Where a row with just this text would lie in `text_columns`, at length 1. Zeros if nothing is known."""

@@ -9,7 +9,7 @@ import pandas as pd
 from alcore.errors import InputError
 from alcore.features.classes import class_key, label_cells, placeholders
 from alcore.features.columns import Column, guess_columns
-from alcore.features.results import Results, find_remains, find_results
+from alcore.features.results import Results, final_columns, find_remains, find_results
 
 _WRITTEN = Column("ignored", note="It looks like the output of an earlier model.")
 _COPY = Column("ignored", note="It repeats the labels, so the model would only copy it.")
@@ -32,7 +32,7 @@ def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
         results = Results(remains[0], "", remains[1][0], None)
     if results is None:
         return columns
-    columns |= {name: _WRITTEN for name in columns if name in results[1:]}
+    columns |= {name: _WRITTEN for name in columns if name in (*results[1:], *final_columns(frame))}
     if results.label is not None:
         labelled = frame[results.label] != ""
         known, rest = frame[labelled].head(_SAMPLE_ROWS), frame[~labelled].head(10 * _SAMPLE_ROWS)

@@ -9,7 +9,7 @@ import pandas as pd
 from alcore.features.cells import free_name
 
 _NAMES = ("label", "label_source", "prediction", "confidence")
-CHANCE = "chance_wanted"
+CHANCE, FINAL, REVIEW = "chance_wanted", "final_label", "needs_review"
 _SOURCES = ("person", "check", "imported", "answer key", "model", "skipped", "")
 
 
@@ -21,6 +21,8 @@ class Results(NamedTuple):
     prediction: str | None
     confidence: str | None
     chance: str | None = None
+    final: str | None = None
+    review: str | None = None
 
     @property
     def names(self) -> list[str]:
@@ -73,13 +75,41 @@ def find_results(frame: pd.DataFrame) -> Results | None:
     label = max((name for name in labels if fit(name)), key=fit, default=None)
     enough = whole or ((frame[source] != "").any() and (label or prediction or confidence))
     chance = next((name for name in _family(frame, CHANCE) if place[name] > at and _chances(frame[name])), None)
-    return Results(label, source, prediction, confidence, chance) if enough else None
+    review = next((name for name in _family(frame, REVIEW) if place[name] > at and _flags(frame[name])), None)
+    found = Results(label, source, prediction, confidence, chance, None, review)
+    final = _final_column(frame, found)
+    untouched = final and not _rewritten(frame, found, final).any()
+    return found._replace(final=final if untouched else None) if enough else None
 
 
-def probability_columns(export: pd.DataFrame) -> list[str]:
-    """In an export that has just been made, ours are the last of their names."""
-    ours = export.columns[_last(export, "label_source") :]
-    return [name for name in ours if re.fullmatch(rf"(confidence|{CHANCE})(_\d+)?", name)]
+def final_columns(frame: pd.DataFrame) -> list[str]:
+    """Those that are, or once were, partly a model's predictions."""
+    return _family(frame, FINAL)
+
+
+def corrections(frame: pd.DataFrame, results: Results) -> pd.Series:
+    """What a person has written over the predictions in `final_label`, and blanks elsewhere."""
+    if (final := _final_column(frame, results)) is None or results.prediction is None:
+        return pd.Series("", frame.index, "str")
+    return frame[final].where(_rewritten(frame, results, final) & ~frame[results.source].isin(_SOURCES[:4]), "")
+
+
+def _final_column(frame: pd.DataFrame, results: Results) -> str | None:
+    """Ours is the latest of its name, and stands to the right unless it still says just what we wrote."""
+    finals = [name for name in _family(frame, FINAL)[:1] if results.label or results.prediction]
+    after = [name for name in finals if frame.columns.get_loc(name) > frame.columns.get_loc(results.source)]
+    return next(iter(after or [name for name in finals if not _rewritten(frame, results, name).any()]), None)
+
+
+def _rewritten(frame: pd.DataFrame, results: Results, final: str) -> pd.Series:
+    label, prediction = (frame[name] if name else "" for name in (results.label, results.prediction))
+    predicted = (frame[final] == prediction) & ~frame[results.source].isin(_SOURCES[:4])
+    return (frame[final] != "") & (frame[final] != label) & ~predicted
+
+
+def added_columns(export: pd.DataFrame) -> dict[str, str]:
+    """What each of ours is called in an export that has just been made, where they stand last."""
+    return {re.sub(r"_\d+$", "", name): name for name in export.columns[_last(export, "label_source") - 1 :]}
 
 
 def _last(frame: pd.DataFrame, name: str) -> int:
@@ -105,6 +135,10 @@ def _predicts(cells: pd.Series, labels: pd.Series) -> bool:
 
 def _chances(cells: pd.Series) -> bool:
     return bool(cells.str.fullmatch(r"|[01]|0?[.,]\d+|1[.,]0+|\d+([.,]\d+)? ?%").mean() > 0.9)
+
+
+def _flags(cells: pd.Series) -> bool:
+    return bool(cells.str.lower().isin(["true", "false", ""]).all())
 
 
 def _family(frame: pd.DataFrame, name: str) -> list[str]:

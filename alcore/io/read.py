@@ -11,8 +11,7 @@ from alcore.io.formats import read_file
 from alcore.io.limits import MAX_BYTES, check_bytes
 from alcore.io.reading import Auto, Reading
 from alcore.io.table import Table
-from alcore.io.typed import read_dataframe
-from alcore.io.write import write_table
+from alcore.io.typed import read_dataframe, typed_parquet
 
 
 @within_memory()
@@ -48,13 +47,19 @@ def read_table(
     try:
         if isinstance(source, pd.DataFrame):
             frame = _filled(read_dataframe(source, reading.notes))
-            return Table(frame, reading.notes, name or "table", write_table(frame, "parquet"), {}, [])
+            return Table(frame, reading.notes, name or "table", typed_parquet(source, frame), {}, [])
         data, found_name = _load(source)
         frame = read_file(data, reading)
     except UnicodeError as error:
         raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
     name = name or found_name
     return Table(_filled(frame), reading.notes, name, data, reading.options, reading.sheets, reading.doubts)
+
+
+def as_table(table: Table | pd.DataFrame) -> Table:
+    if not isinstance(table, Table | pd.DataFrame):
+        raise InputError("The table must be a DataFrame, or come from read_table.")
+    return table if isinstance(table, Table) else read_table(table)
 
 
 def _check_number(option: str, value: object, least: int, others: tuple[object, ...]) -> None:

@@ -1,5 +1,6 @@
 """Calamine's side of a workbook. It is also run as a script, and so imports nothing of alcore."""
 
+import datetime
 import io
 import json
 import sys
@@ -36,6 +37,19 @@ def read(data: bytes, name: str | None = None) -> Iterator[Any]:
         yield from iter(lambda: list(islice(rows, 2000)), [])
 
 
+def _tagged(moment: Any) -> list[Any]:
+    """A date, time or duration, in a form that JSON can hold and `untagged` undoes."""
+    lasting = isinstance(moment, datetime.timedelta)
+    return [type(moment).__name__, moment.total_seconds() if lasting else moment.isoformat()]
+
+
+def untagged(cell: Any) -> Any:
+    if not isinstance(cell, list):
+        return cell
+    kind, value = cell
+    return datetime.timedelta(seconds=value) if kind == "timedelta" else getattr(datetime, kind).fromisoformat(value)
+
+
 if __name__ == "__main__":
     with suppress(ImportError, ValueError, OSError):  # Windows has no such limit, and a lower one stays
         import resource
@@ -44,6 +58,6 @@ if __name__ == "__main__":
             resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
     try:
         for item in read(sys.stdin.buffer.read(), json.loads(sys.argv[1])):
-            print(json.dumps(item, default=lambda moment: str(moment).removesuffix(" 00:00:00")))
+            print(json.dumps(item, default=_tagged))
     except Exception as error:
         sys.exit(1 if isinstance(error, MemoryError) or "limit" in str(error) else UNREADABLE)

@@ -1,14 +1,18 @@
 """DataFrames and other values that have types become cell text."""
 
 import datetime
+import io
 import json
+from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
+from alcore.features.cells import cells_of
 from alcore.io.limits import check_shape
 from alcore.io.table import frame_of
 
@@ -65,13 +69,44 @@ def _float_texts(values: pa.Array) -> pa.Array:
 
 def read_dataframe(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     check_shape(*frame.shape)
-    if any(name is not None for name in frame.index.names):
+    if _has_named_index(frame):
         frame = frame.reset_index(allow_duplicates=True)
         notes.append("The named index was kept as data.")
     elif frame.index.dtype.kind not in "iu":
         notes.append("The index has no name, and was left out. Name it to keep it.")
     columns = [_series_texts(series) for _, series in frame.items()]
     return frame_of(columns, [text_of(name) for name in frame.columns], notes)
+
+
+def _has_named_index(frame: pd.DataFrame) -> bool:
+    return any(name is not None for name in frame.index.names)
+
+
+def spells(values: pa.Array, cells: pd.Series) -> bool:
+    """Whether these values are that cell text."""
+    return bool(texts_of(values).fill_null("").equals(cells_of(cells)))
+
+
+def typed_parquet(frame: pd.DataFrame, cells: pd.DataFrame) -> bytes:
+    """A file that reads as `cells`, the text of `frame`, with each column's type wherever Parquet can hold it."""
+    frame = frame.reset_index(drop=not _has_named_index(frame), allow_duplicates=True)
+    columns = {
+        name: series if _survives(series, cells[name]) else cells[name]
+        for name, (_, series) in zip(cells, frame.items(), strict=True)
+    }
+    pq.write_table(pa.Table.from_pandas(pd.DataFrame(columns, copy=False), preserve_index=False), file := io.BytesIO())
+    return file.getvalue()
+
+
+def _survives(series: pd.Series, cells: pd.Series) -> bool:
+    if isinstance(series.dtype, pd.SparseDtype):
+        return False
+    if series.dtype.kind in "biuf" or isinstance(series.dtype, pd.StringDtype):
+        return True
+    with suppress(pa.ArrowException, ValueError, TypeError, OverflowError):
+        pq.write_table(pa.table({"": series}), file := io.BytesIO())
+        return spells(pq.read_table(file).column(0).combine_chunks(), cells)
+    return False
 
 
 def _series_texts(series: pd.Series) -> pa.Array:

@@ -34,7 +34,7 @@ def read_workbook(data: bytes, reading: Reading) -> pd.DataFrame:
         if archive and "xl/workbook.xml" in archive.namelist():
             records = _xlsx(data, archive, reading)
         else:
-            records = _records(_apart(data, _choose(dict(_apart(data)), reading)))
+            records = _records(typed_rows(data, _choose(dict(_apart(data)), reading)))
     except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # zip, zlib and XML each have their own, and a Rust panic is no Exception
@@ -69,6 +69,11 @@ def _records(batches: Iterator[list[list[Any]]]) -> Records:
         raise InputError("The sheet is empty. Choose a sheet or a file that holds a table.")
     cells = joined([list(map(pa.chunked_array, zip(*parts, strict=True)))])
     return Records(cells, np.arange(rows), np.full(rows, len(cells)), np.arange(rows) + 1, "row")
+
+
+def typed_rows(data: bytes, sheet: str) -> Iterator[list[list[Any]]]:
+    """In batches."""
+    return ([list(map(sheets.untagged, row)) for row in batch] for batch in _apart(data, sheet))
 
 
 def _apart(data: bytes, sheet: str | None = None) -> Iterator[Any]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from alcore.arrays import Floats, Ints
 
-# Rows of features -> one column of probabilities for each class.
+# Rows of features -> one column of probabilities for each class. Never a closure, which users could not pickle.
 Predictor = Callable[[Floats], Floats]
 # (features, targets 0..k-1, k, seed) -> predictor. The same arguments always give the same predictor.
 Trainer = Callable[[Floats, Ints, int, int], Predictor]
@@ -35,6 +35,9 @@ class Model:
     def chances(self, features: Floats, label: int) -> Floats:
         """Each row's probability of one of `classes`."""
         return np.concatenate([chunk[:, self.classes.searchsorted(label)] for chunk in self._in_chunks(features)])
+
+    def all_chances(self, features: Floats) -> Floats:
+        return np.concatenate(list(self._in_chunks(features)))
 
     def _in_chunks(self, features: Floats) -> Iterator[Floats]:
         if not isinstance(features, np.ndarray):

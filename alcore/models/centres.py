@@ -1,5 +1,7 @@
 """One centre a class, among texts: it starts at the class's name, and moves with labelled and unlabelled rows."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import expit, logit
 
@@ -29,7 +31,11 @@ def centres(rows: Floats, targets: Ints, names: Floats, unlabelled: Floats) -> P
         points = unit(bases + UNLABELLED_WEIGHT * unit(claims.T @ unlabelled))
     # Softer, so that the probabilities are about as high as the accuracy. Few centres lie far apart, and need it more.
     slopes = np.float32(min(0.85, np.log(len(names)) / 3.5)) * SHARPNESS * points.T
-    return lambda others: softmax(others @ slopes + handicap)
+    return partial(_predict, slopes, handicap)
+
+
+def _predict(slopes: Floats, handicap: Floats, rows: Floats) -> Floats:
+    return softmax(rows @ slopes + handicap)
 
 
 def name_trust(rows: Floats, targets: Ints, names: Floats) -> Floats:

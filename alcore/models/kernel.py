@@ -1,6 +1,7 @@
 """Kernel ridge classification, in a space that is first stretched to suit the labels."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ Stretch = Callable[[Floats], Floats]
 def by_importance(importances: Floats) -> Stretch:
     """Columns that a forest found useful count for more."""
     scales = np.sqrt((importances + 1e-9) / (importances + 1e-9).mean()).astype(np.float32)
-    return lambda rows: rows * scales
+    return partial(np.multiply, scales)
 
 
 def by_class_spread(features: Floats, targets: Ints, classes: int) -> Stretch:
@@ -28,7 +29,11 @@ def by_class_spread(features: Floats, targets: Ints, classes: int) -> Stretch:
     spread = residuals.T @ residuals / len(features)
     spread += SHRINKAGE * (spread.diagonal().mean() + 0.1 * features.var(axis=0).mean() + 1e-6) * np.eye(len(spread))
     whitening = np.linalg.inv(np.linalg.cholesky(spread)).T.astype(np.float32)
-    return lambda rows: rows @ whitening
+    return partial(_whitened, whitening)
+
+
+def _whitened(whitening: Floats, rows: Floats) -> Floats:
+    return rows @ whitening
 
 
 def kernel_ridge(features: Floats, targets: Ints, classes: int, stretch: Stretch) -> Predictor:
@@ -48,7 +53,19 @@ def kernel_ridge(features: Floats, targets: Ints, classes: int, stretch: Stretch
     anchors, weights, scale = anchors.astype(np.float32), weights.astype(np.float32), np.float32(1 / width)
     # Ridge outputs lie about 0 to 1; this slope gives a sure row about 98%, however many classes there are.
     slope = 4 + np.log(classes - 1)
-    return lambda rows: softmax(slope * (_laplacian(stretch(rows) * scale, anchors) @ weights + frequencies))
+    return partial(_predict, stretch, scale, anchors, weights, frequencies, slope)
+
+
+def _predict(
+    stretch: Stretch,
+    scale: np.float32,
+    anchors: Floats,
+    weights: Floats,
+    frequencies: Floats,
+    slope: float,
+    rows: Floats,
+) -> Floats:
+    return softmax(slope * (_laplacian(stretch(rows) * scale, anchors) @ weights + frequencies))
 
 
 def _laplacian(rows: Floats, anchors: Floats) -> Floats:

@@ -5,6 +5,8 @@ penalised, as in liblinear, which both papers used. Every fit starts from zero, 
 labels alone and a reopened project asks the same rows.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.special import expit
 
@@ -40,7 +42,11 @@ def to_probabilities(scores: Floats) -> Floats:
 def linear_predictor(weights: Floats) -> Predictor:
     """`weights` has a row for each score, with the intercept last."""
     slopes, intercepts = weights[:, :-1].T.astype(np.float32), weights[:, -1]
-    return lambda features: to_probabilities(features @ slopes + intercepts)
+    return partial(_predict, slopes, intercepts)
+
+
+def _predict(slopes: Floats, intercepts: Floats, features: Floats) -> Floats:
+    return to_probabilities(features @ slopes + intercepts)
 
 
 @compiled(fastmath=True)

@@ -1,6 +1,7 @@
 """Models that scikit-learn fits. It is imported on first use, because that takes a second or two."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ class ScikitTrainer:
                 raise
             # Neighbours, LDA and anything cross-validated need several rows a class: repeat them until then.
             fitted.fit(np.tile(features, (10, 1)), np.tile(targets, 10))
-        return lambda rows: _probabilities(fitted, rows, classes)
+        return partial(_probabilities, fitted, classes=classes)
 
 
 def _probabilities(fitted: Any, rows: Floats, classes: int) -> Floats:
@@ -47,4 +48,4 @@ def rbf_svm(features: Floats, targets: Ints, classes: int, seed: int) -> Predict
     from sklearn.svm import SVC
 
     fitted = SVC().fit(features, targets)
-    return lambda rows: _probabilities(fitted, rows, classes)
+    return partial(_probabilities, fitted, classes=classes)

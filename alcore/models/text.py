@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class TextBlend(InformedTrainer):
             names = np.zeros((len(classes), self.names.shape[1]), np.float32)
             names[classes < len(self.names)] = self.names[classes[classes < len(self.names)]]
             fitted = centres(unit(features[:, self.columns]), classes.searchsorted(labels), names, self.unlabelled)
-            members[CENTRES] = lambda rows: fitted(unit(rows[:, self.columns]))
+            members[CENTRES] = partial(_on_directions, fitted, self.columns)
         return members
 
     def _evidence(self, features: Floats, labels: Ints, seed: int) -> dict[str, float]:
@@ -91,10 +92,15 @@ def informed(
     return TextBlend(columns, unit(features[rows][:, columns]), names, PRIOR_ALONE if only_text else PRIOR_BESIDE)
 
 
-def _widened(member: Predictor, places: Ints, width: int) -> Predictor:
-    def predict(rows: Floats) -> Floats:
-        probabilities = np.zeros((len(rows), width), np.float32)
-        probabilities[:, places] = member(rows)
-        return probabilities
+def _on_directions(member: Predictor, columns: Ints, rows: Floats) -> Floats:
+    return member(unit(rows[:, columns]))
 
-    return member if len(places) == width else predict
+
+def _widened(member: Predictor, places: Ints, width: int) -> Predictor:
+    return member if len(places) == width else partial(_in_places, member, places, width)
+
+
+def _in_places(member: Predictor, places: Ints, width: int, rows: Floats) -> Floats:
+    probabilities = np.zeros((len(rows), width), np.float32)
+    probabilities[:, places] = member(rows)
+    return probabilities

@@ -1,23 +1,32 @@
 """The tables that leave a project: its labelled rows, and predictions for another file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from alcore.arrays import Floats, Ints
 from alcore.drafts import save
 from alcore.errors import InputError
-from alcore.features.cells import free_name
-from alcore.features.columns import guess_columns
+from alcore.features.cells import cells_of, free_name
+from alcore.features.columns import Column, guess_columns
 from alcore.features.matching import Matched, match_table
-from alcore.features.results import CHANCE, find_results, probability_columns, with_results
+from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns, find_results, with_results
+from alcore.io.source_types import Typed, Types, source_types
 from alcore.io.table import Table
-from alcore.io.write import Format, write_table
+from alcore.io.typed import read_dataframe
+from alcore.io.write import Format, arrow_table, write_table
+from alcore.models.base import Model
 from alcore.project.report import Report
+from alcore.project.store import Store
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
+_CHANCES = ("confidence", CHANCE)
 
 
 def results(report: Report) -> pd.DataFrame:
@@ -29,8 +38,16 @@ def results(report: Report) -> pd.DataFrame:
     return table
 
 
-def labelled_table(report: Report, ranked: bool = False) -> pd.DataFrame:
-    table = _joined(report.data.frame.drop(columns=report.data.settings.results), results(report))
+def final_labels(added: pd.DataFrame) -> pd.Series:
+    """From `results`."""
+    return added["label"].where(added["label"] != "", added["prediction"])
+
+
+def labelled_table(report: Report, ranked: bool = False, final: bool = False) -> pd.DataFrame:
+    table = _joined(report.data.frame.drop(columns=report.data.settings.results), added := results(report))
+    if final:
+        table[free_name(FINAL, table.columns)] = final_labels(added)
+        table[free_name(REVIEW, table.columns)] = pd.array(["false", "true"], "str").take(report.unsure.flagged * 1)
     return _ranked(table, report) if ranked else table
 
 
@@ -45,17 +62,21 @@ def _ranked(table: pd.DataFrame, report: Report) -> pd.DataFrame:
     chances, places = chances.astype(float), np.ones(len(table))
     chances[rows], places[rows] = wanted, 2 * ~wanted
     table[free_name(CHANCE, table.columns)] = pd.array(np.char.mod("%.4f", chances), "str")
-    return table.iloc[np.lexsort((-chances, places))].reset_index(drop=True)
+    return table.iloc[np.lexsort((-chances, places))]
+
+
+def model_of(report: Report) -> Model:
+    if (model := report.learner.view.model) is None:
+        raise InputError("There is no model yet. Label rows of at least two classes first.")
+    return model
 
 
 def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched]:
     """The table with the model's predictions, and an account of how its columns were used."""
-    if report.learner.view.model is None:
-        raise InputError("There is no model yet. Label rows of at least two classes first.")
-    frame, data = table.frame, report.data
+    model, frame, data = model_of(report), table.frame, report.data
     matched = match_table(frame, data.frame, data.settings.columns)
     features = (data.terms if report.reads_terms else report.features).transform(matched.frame)
-    guesses = _guesses(report.state.names, len(frame), report.learner.view.model.guess(features))
+    guesses = _guesses(report.state.names, len(frame), model.guess(features))
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.
         given = frame[earlier.label] != ""
@@ -63,27 +84,80 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     return _joined(frame.drop(columns=earlier.names if earlier else []), guesses), matched
 
 
-def numeric_columns(report: Report) -> list[str]:
-    """Cells go into a workbook as numbers only if they came from one."""
-    settings = report.data.settings
-    typed = "sheet" in settings.read_options
-    return [name for name, column in settings.columns.items() if typed and column.kind == "number"]
+def beside(frame: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
+    """The user's own DataFrame, with its index and types, and our columns from the prediction of its text."""
+    ours = arrow_table(predicted.iloc[:, -4:], _our_types(predicted)).to_pandas().set_axis(frame.index)
+    earlier = find_results(read_dataframe(frame, []))
+    return pd.concat([frame.drop(columns=earlier.names if earlier else [], errors="ignore"), ours], axis=1)
 
 
-def predicted_numeric_columns(table: Table) -> list[str]:
-    guesses = guess_columns(table.frame) if table.sheets else {}
-    return [name for name, column in guesses.items() if column.kind == "number"]
+class Export(NamedTuple):
+    """A table that is ready to leave."""
+
+    # Cell text. The index holds each row's number in the source.
+    table: pd.DataFrame
+    # The columns whose cells become numbers in a workbook, where that changes none of their text.
+    numeric: list[str]
+    types: Callable[[], Types] = dict
+
+    def to_bytes(self, format: Format, verbatim: bool = False) -> bytes:
+        types = {} if format == "csv" else self.types()
+        return write_table(self.table, format, verbatim=verbatim, numeric=self.numeric, types=types)
+
+    def to_frame(self) -> pd.DataFrame:
+        return arrow_table(self.table, self.types()).to_pandas().set_axis(self.table.index)
+
+    def save(self, path: Path, verbatim: bool = False) -> None:
+        if path.suffix.lower() not in FORMATS:
+            raise InputError(f"The name {path.name!r} must end in one of: {', '.join(FORMATS)}.")
+        save(self.to_bytes(FORMATS[path.suffix.lower()], verbatim), path)
 
 
-def table_bytes(table: pd.DataFrame, format: Format, verbatim: bool, numeric: Sequence[str]) -> bytes:
-    """Our own probabilities are always numeric."""
-    return write_table(table, format, verbatim=verbatim, numeric=[*numeric, *probability_columns(table)])
+def of_project(
+    report: Report, store: Store, *, ranked: bool = False, final: bool = False, keep_types: bool = False
+) -> Export:
+    settings, table = report.data.settings, labelled_table(report, ranked, final)
+    source = partial(store.part, "source") if keep_types else None
+    return _export(table, report.data.frame, settings.columns, settings.read_options, source)
 
 
-def save_table(table: pd.DataFrame, path: Path, verbatim: bool, numeric: Sequence[str]) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(f"The name {path.name!r} must end in one of: {', '.join(FORMATS)}.")
-    save(table_bytes(table, FORMATS[path.suffix.lower()], verbatim, numeric), path)
+def of_predictions(predicted: pd.DataFrame, table: Table, *, keep_types: bool = False) -> Export:
+    columns = guess_columns(table.frame) if keep_types or table.sheets else {}
+    return _export(predicted, table.frame, columns, table.options, (lambda: table.source) if keep_types else None)
+
+
+def _export(
+    table: pd.DataFrame,
+    cells: pd.DataFrame,
+    columns: Mapping[str, Column],
+    options: Mapping[str, Any],
+    source: Callable[[], bytes] | None,
+) -> Export:
+    """`table` was made from `cells`. With their `source`, types are kept."""
+    numbers, ours = [name for name, column in columns.items() if column.kind == "number"], added_columns(table)
+    chances = [ours[name] for name in _CHANCES if name in ours]
+    if source is None:
+        return Export(table, [*(numbers if "sheet" in options else []), *chances])
+
+    def types() -> Types:
+        found, rows = source_types(cells, source(), options), table.index.to_numpy()
+        theirs = {name: found[name].take(rows) for name in table.columns[: -len(ours)] if name in found}
+        return theirs | _our_types(table)
+
+    # Beside decimal commas, 1.250 is not a little over one.
+    plain = [
+        name for name in numbers if columns[name].decimal == "." or not cells[name].str.contains(".", regex=False).any()
+    ]
+    return Export(table, plain, types)
+
+
+def _our_types(table: pd.DataFrame) -> Types:
+    ours = added_columns(table)
+    kinds = dict.fromkeys(_CHANCES, pa.float64()) | {REVIEW: pa.bool_()}
+    texts = {name: cells_of(table[ours[name]]) for name in kinds if name in ours}
+    return {
+        ours[name]: Typed(pc.if_else(pc.equal(text, ""), None, text).cast(kinds[name])) for name, text in texts.items()
+    }
 
 
 def _guesses(names: list[str], rows: int, guesses: tuple[Ints, Floats] | None) -> pd.DataFrame:

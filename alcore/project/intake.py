@@ -13,7 +13,7 @@ from alcore.features.cells import listed
 from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, natural_order, placeholders
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
-from alcore.features.results import find_remains, find_results
+from alcore.features.results import corrections, find_remains, find_results
 from alcore.goals.base import Goal
 from alcore.goals.sort_rows import MAX_HOLDOUT
 from alcore.io.table import Table
@@ -105,6 +105,8 @@ def initial_settings(
     if results and ours and not resumed:
         # An export's labels always carry over. Where another column was chosen, they fill its blanks.
         cells = cells.where(cells.str.strip() != "", frame[ours])
+    if results and ours:
+        cells = cells.where(cells.str.strip() != "", corrections(frame, results))
 
     names: dict[int, str] = {}
     _register(pd.Series(typed, dtype="str"), names, merge, None)

@@ -8,7 +8,7 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from alcore.features.columns import Column
 from alcore.goals import GOALS, goal_named
 from alcore.goals.estimates import Accuracy
 from alcore.goals.search import Recall
+from alcore.io.read import as_table
 from alcore.io.table import Table
 from alcore.models import make_trainer
 from alcore.project import events, export, intake
@@ -30,6 +31,9 @@ from alcore.project.snapshot import take_snapshot
 from alcore.project.state import Choices, ProjectState
 from alcore.project.store import Store, check_free
 from alcore.strategies.registry import make_strategy
+
+if TYPE_CHECKING:
+    from alcore.project.classifier import Classifier
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -59,7 +63,7 @@ class Project:
     def create(
         cls,
         path: str | os.PathLike[str],
-        table: Table,
+        table: Table | pd.DataFrame,
         classes: Sequence[str] | Mapping[str, str] | None = None,
         label_column: str | None = None,
         strategy: str | None = None,
@@ -81,8 +85,7 @@ class Project:
     ) -> "Project":
         path = Path(path)
         check_free(path)
-        if not isinstance(table, Table):
-            raise InputError("The table must come from read_table, which also takes a DataFrame.")
+        table = as_table(table)
         goal = {"goal": _goal or "find"} if _goal or find is not None else {}
         aim = goal_named(Choices().changed(goal).goal)
         choices = goal | _checked_choices(
@@ -264,9 +267,12 @@ class Project:
         """Check rows narrow the interval without changing the model."""
         self._choose("check_every", 1 if only else self._data.settings.check_every)
 
-    def accuracy(self) -> Accuracy | None:
-        """On check rows or rows held out of the answer key; cross-validated when checking labels. None if unknown."""
-        return report_of(self).accuracy
+    def accuracy(self, *, unflagged: bool = False) -> Accuracy | None:
+        """On check rows or rows held out of the answer key; cross-validated when checking labels. None if unknown.
+
+        With `unflagged`, that of the model-labelled rows whose needs_review is false.
+        """
+        return report_of(self).unsure.accuracy if unflagged else report_of(self).accuracy
 
     def doubts(self) -> pd.DataFrame:
         """By row, the most doubtful first: label, belief and suggestion, from models that were not shown the row."""
@@ -282,19 +288,34 @@ class Project:
         advice = report_of(self).advice
         return advice.state if advice else "too early"
 
-    def export(self, path: str | os.PathLike[str], *, verbatim: bool = False, ranked: bool = False) -> None:
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        verbatim: bool = False,
+        ranked: bool = False,
+        final: bool = False,
+        keep_types: bool = False,
+    ) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
-        report = report_of(self)
-        export.save_table(export.labelled_table(report, ranked), Path(path), verbatim, export.numeric_columns(report))
+        export_of(self, ranked=ranked, final=final, keep_types=keep_types).save(Path(path), verbatim)
 
-    def predict(self, table: Table) -> Any:
+    def to_frame(self, *, ranked: bool = False, final: bool = False, keep_types: bool = True) -> pd.DataFrame:
+        """The export, by row number. `final` adds final_label and needs_review."""
+        return export_of(self, ranked=ranked, final=final, keep_types=keep_types).to_frame()
+
+    def predict(self, table: Table | pd.DataFrame) -> pd.DataFrame:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
-        if not isinstance(table, Table):
-            raise InputError("The table must come from read_table, which also takes a DataFrame.")
-        predicted, matched = export.predicted_table(report_of(self), table)
+        predicted, matched = export.predicted_table(report_of(self), as_table(table))
         for warning in matched.warnings:
             warnings.warn(warning, stacklevel=2)
-        return predicted
+        return predicted if isinstance(table, Table) else export.beside(table, predicted)
+
+    def classifier(self) -> "Classifier":
+        """The model as it is now: a fitted scikit-learn classifier of DataFrames, which can be pickled."""
+        from alcore.project.classifier import classifier_of  # scikit-learn takes a second to import
+
+        return classifier_of(report_of(self))
 
     @property
     def _state(self) -> ProjectState:
@@ -351,6 +372,10 @@ def journal_of(project: Project) -> Journal:
 
 def report_of(project: Project) -> Report:
     return project._journal.report()
+
+
+def export_of(project: Project, **how: bool) -> export.Export:
+    return export.of_project(report_of(project), project._journal.store, **how)
 
 
 def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:

@@ -16,6 +16,7 @@ from alcore.goals.checking import Checking
 from alcore.goals.estimates import RARE, Accuracy
 from alcore.goals.grades import Grades
 from alcore.goals.search import Search
+from alcore.goals.unsure import Unsure, unsure_rows
 from alcore.learner import Learner
 from alcore.models.auto import Blend
 from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
@@ -210,6 +211,14 @@ class Report:
         votes, share = twins.votes(self.state.labels)
         votes[list(self.state.labels)] = -1
         return by_twins(*guessed, votes, share, twins.copies)
+
+    @cached_property
+    def unsure(self) -> Unsure:
+        """The rows that an export flags for review, and the accuracy of the model's others."""
+        unlabelled, skipped = np.ones(self.rows, bool), np.zeros(self.rows, bool)
+        unlabelled[list(self.state.labels)], skipped[list(self.skipped)] = False, True
+        guesses = self.guesses if unlabelled.any() else None
+        return unsure_rows(guesses[1] if guesses else None, unlabelled, skipped, self.grades)
 
     @cached_property
     def curve(self) -> pd.DataFrame:

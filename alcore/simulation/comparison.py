@@ -12,6 +12,7 @@ from alcore.features.cells import Progress, listed
 from alcore.features.classes import class_key
 from alcore.features.term_features import reads_terms
 from alcore.goals.find_rows import USUAL_RECALL
+from alcore.io.read import as_table
 from alcore.io.table import Table
 from alcore.models import compile_models, make_trainer
 from alcore.simulation.dataset import Dataset
@@ -185,7 +186,7 @@ def make_comparison(*settings: Any, find: str | None, recall: float | None, **mo
 
 
 def compare(
-    table: Table,
+    table: Table | pd.DataFrame,
     label: str,
     strategies: Sequence[str],
     *,
@@ -207,7 +208,7 @@ def compare(
 
     With a class to `find`, a run ends at the `recall` (95% by default), and found stands in place of accuracy.
     """
-    dataset = Dataset.from_table(table, label)
+    dataset = Dataset.from_table(as_table(table), label)
     settings = (dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})
     comparison = make_comparison(*settings, embeddings=embeddings, names=names, find=find, recall=recall)
     return comparison.results(list(comparison.run(jobs, scheduler))).lines()

@@ -11,8 +11,7 @@ import streamlit as st
 
 from alcore import InputError, Project
 from alcore.io.write import Format, check_fits_sheet, guarded_cells
-from alcore.project import export
-from alcore.project.project import report_of
+from alcore.project.project import export_of
 from pages.ui.text import counted, hint, plain
 
 FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -50,9 +49,7 @@ def download_table(
     project: Project, title: str, name: str, format: Format, verbatim: bool = False, *, ranked: bool = False
 ) -> None:
     def content() -> bytes:
-        report = report_of(project)
-        numeric = export.numeric_columns(report)
-        return export.table_bytes(export.labelled_table(report, ranked), format, verbatim, numeric)
+        return export_of(project, ranked=ranked, final=True, keep_types=True).to_bytes(format, verbatim)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from alcore.drafts import save
 from alcore.errors import InputError
 from alcore.features.classes import merge_spellings
-from alcore.features.results import find_results, with_results
+from alcore.features.results import Results, find_results, with_results
 from alcore.io.read import read_table
 from alcore.io.write import Format, guarded_cells, write_table
 
@@ -100,9 +100,9 @@ def test_results_keep_clear_of_the_users_columns_and_are_found_again() -> None:
     ours = ("label_2", "label_source", "prediction", "confidence")
     assert tuple(export) == (*frame, *ours)
     assert export["label"].tolist() == ["mine", "mine"]
-    assert find_results(export) == find_results(export.iloc[:, ::-1].assign(new="1")) == ours
+    assert find_results(export) == find_results(export.iloc[:, ::-1].assign(new="1")) == Results(*ours)
     again = ("label_4", "label_source_2", "prediction_2", "confidence_2")
-    assert find_results(with_results(export, *results)) == again
+    assert find_results(with_results(export, *results)) == Results(*again)
     assert find_results(frame) is find_results(export.assign(label_source="web")) is None
 
 

@@ -64,6 +64,10 @@ class TfIdf:
 
         return cached(self._cache_for(cells), key_of(self._key, cells), encode)["rows"]
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy may go to a computer that has no such folder."""
+        return vars(self) | {"_cache": None}
+
     def _cache_for(self, cells: pa.Array) -> Path | None:
         return self._cache if cells.nbytes >= _WORTH_CACHING else None
 

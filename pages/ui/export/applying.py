@@ -37,7 +37,7 @@ def apply_model(report: Report) -> None:
     def button(title: str, format: Format, verbatim: bool) -> None:
         download(
             f"Predictions as {title}",
-            lambda: export.table_bytes(predicted, format, verbatim, export.predicted_numeric_columns(other)),
+            lambda: export.of_predictions(predicted, other, keep_types=True).to_bytes(format, verbatim),
             f"{other.stem} predicted.{format}",
         )
 

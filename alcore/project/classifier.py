@@ -1,0 +1,116 @@
+"""A project's model as a scikit-learn classifier of raw DataFrames. It needs no project file."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from alcore.arrays import Floats, Inputs
+from alcore.errors import InputError
+from alcore.features.cells import cells_of, listed
+from alcore.features.columns import Column
+from alcore.features.features import Features
+from alcore.features.matching import match_table
+from alcore.features.term_features import TermFeatures
+from alcore.features.values import is_missing
+from alcore.io.typed import read_dataframe, text_of
+from alcore.models.base import InformedTrainer, Model, Trainer, fit
+from alcore.project.export import model_of
+from alcore.project.report import Report
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Recipe:
+    """How a project reads rows and learns from them."""
+
+    columns: dict[str, Column]
+    # The project's table, as far as matching another with it needs.
+    own: pd.DataFrame
+    features: Features | TermFeatures
+    trainer: Trainer | InformedTrainer
+    seed: int
+    classes: dict[int, str]
+
+    def inputs(self, frame: Any) -> Inputs:
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(
+                "The classifier takes a DataFrame with the project's columns. In a Pipeline, call "
+                'set_output(transform="pandas").'
+            )
+        if not len(frame):
+            raise InputError("The table has no rows of data.")
+        matched = match_table(read_dataframe(frame, []), self.own, self.columns)
+        for warning in matched.warnings:
+            warnings.warn(warning, stacklevel=3)
+        return self.features.transform(matched.frame)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.classes)} classes>"
+
+    def __deepcopy__(self, memo: dict) -> Self:
+        """It never changes, and scikit-learn copies it for every fold."""
+        return self
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """Get one from `Project.classifier()`, fitted. Its classes are the project's names, sorted."""
+
+    model_: Model
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        """Learns afresh from these rows alone, with the project's features and kind of model. Without `y`, it stays."""
+        if y is None:
+            check_is_fitted(self)
+            return self
+        ids, names = {name: label for label, name in self.recipe.classes.items()}, list(map(text_of, y))
+        if unknown := sorted(set(names) - set(ids)):
+            raise InputError(f"The project has no class {unknown[0]!r}. Its classes: {listed(list(ids))}.")
+        if len(names) != len(X):
+            raise InputError(f"There are {len(X):,} rows and {len(names):,} labels.")
+        labels = np.array([ids[name] for name in names], np.int64)
+        if (model := fit(self.recipe.trainer, self.recipe.inputs(X), labels, self.recipe.seed)) is None:
+            raise InputError("There is too little to learn from. Give rows of at least two classes.")
+        return self._holding(model)
+
+    def predict_proba(self, X: pd.DataFrame) -> Floats:
+        """A column for each of `classes_`. One that the model has not learned is all zeros."""
+        check_is_fitted(self)
+        known = self.model_.all_chances(self.recipe.inputs(X)).astype(float)
+        # A tie goes to the class that the project would name, which need not be the first in the alphabet.
+        known[np.arange(len(known)), known.argmax(axis=1)] += 1e-12
+        probabilities = np.zeros((len(known), len(self.classes_)))
+        places = self.classes_.searchsorted([self.recipe.classes[label] for label in self.model_.classes])
+        probabilities[:, places] = known / known.sum(axis=1, keepdims=True)
+        return probabilities
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def _holding(self, model: Model) -> Self:
+        self.model_, self.classes_ = model, np.array(sorted(self.recipe.classes.values()), object)
+        return self
+
+
+def classifier_of(report: Report) -> Classifier:
+    model, data = model_of(report), report.data
+    features = data.terms if report.reads_terms else report.features.portable()
+    own = pd.DataFrame({name: _for_matching(data.frame[name], data.settings.columns.get(name)) for name in data.frame})
+    recipe = Recipe(
+        data.settings.columns, own, features, report.learner.view.trainer, data.settings.seed, report.classes
+    )
+    return Classifier(recipe)._holding(model)
+
+
+def _for_matching(cells: pd.Series, column: Column | None) -> pd.Series:
+    """Of texts and unused columns, only which cells are filled."""
+    if column and column.kind not in ("text", "ignored"):
+        return cells
+    return pd.Series(np.where(is_missing(cells_of(cells)), "", "x"), dtype="str")
