@@ -5,6 +5,7 @@ import streamlit as st
 from alcore.project.project import report_of
 from pages.ui import panels, warmup
 from pages.ui.labelling.card import row_card
+from pages.ui.labelling.checking import suggest_checking
 from pages.ui.labelling.finding import suggest_finding
 from pages.ui.labelling.toolbar import toolbar
 from pages.ui.navigation import ensure_routed
@@ -15,6 +16,9 @@ CHART_HEIGHT = 170
 
 ensure_routed()
 name, project = current_project()
+if report_of(project).goal.audits:
+    with st.spinner("Judging each label by a model that was not shown it"), reported():
+        _ = report_of(project).checking
 left, right = st.container(key="labelling").columns([11, 9], gap="medium")
 beside = right.container(gap="xxsmall")
 counts = beside.container()
@@ -34,11 +38,14 @@ def charts() -> None:
     with reported(), st.container(gap="xxsmall"):
         report = report_of(project)
         panels.accuracy_line(report)
-        if report.advice and report.advice.state == "reached":
+        if report.advice and report.goal.audits:
+            hint(report.advice.reason)
+        elif report.advice and report.advice.state == "reached":
             hint("Progress says what that rests on, and Export has your table.", "You can stop.")
         else:
             hint(panels.model_in_use(report), "Model.")
         suggest_finding(project, report)
+        suggest_checking(project, report)
         panels.three_charts(report, CHART_HEIGHT)
     warmup.freeze()
 

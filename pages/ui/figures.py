@@ -113,6 +113,16 @@ def rows_found(wanted: NDArray[np.bool_], rows: int) -> go.Figure:
     return drawn.update_yaxes(rangemode="tozero", dtick=1 if found[-1] < 4 else None)
 
 
+def corrections(finds: NDArray[np.bool_]) -> go.Figure:
+    """`finds` says which of the labels looked at were corrected, in order."""
+    seen = np.arange(len(finds) + 1)[_thinned(len(finds) + 1)]
+    line = {"x": seen, "y": np.r_[0, finds.cumsum()][seen], "mode": "lines", "showlegend": False}
+    line |= {"line": {"color": strategy_colour("likeliest"), "width": 2.5}}
+    drawn = figure([line | {"hovertemplate": "%{y:,} of %{x:,}<extra></extra>"}], "labels looked at", margin_t=8)
+    drawn.update_xaxes(dtick=1 if len(finds) < 8 else None)
+    return drawn.update_yaxes(range=[0, 1.05 * max(1, finds.sum())], dtick=1 if finds.sum() < 4 else None)
+
+
 def state_heatmap(
     steps: Sequence[int],
     states: Floats,

@@ -20,6 +20,8 @@ Panel = tuple[str, str, go.Figure | None, str]
 
 
 def why_no_accuracy(report: Report) -> str:
+    if report.goal.audits:
+        return "Appears once several rows of two classes have labels."
     if not report.goal.checks:
         return "This goal asks no check rows, so there is nothing honest to measure accuracy on."
     if not report.can_measure:
@@ -82,7 +84,13 @@ def _rows_found(report: Report) -> Panel:
     return "Rows found", figures.FOUND_HELP, chart, "Appears when you have found the first."
 
 
-PROGRESS_CHARTS = {"accuracy": _learning_curve, "recall": _rows_found}
+def _corrections(report: Report) -> Panel:
+    checking = report.checking
+    chart = figures.corrections(checking.finds) if checking and len(checking.finds) else None
+    return "Labels corrected", "Flat means that finds have dried up.", chart, "Appears after your first decision."
+
+
+PROGRESS_CHARTS = {"accuracy": _learning_curve, "recall": _rows_found, "corrections": _corrections}
 
 
 def three_charts(report: Report, height: int) -> None:
@@ -94,12 +102,16 @@ def three_charts(report: Report, height: int) -> None:
             else:
                 chart(figure, title, height)
 
+    if report.goal.audits:
+        height = max(height, 300)  # No strategy is at work, so there is only one chart.
+    panel(*PROGRESS_CHARTS[report.goal.measure](report))
+    if report.goal.audits:
+        return
     heatmap = weights = None
     if report.steps and len(report.classes) > 1:
         heatmap = figures.state_heatmap(report.steps, report.states, report.classes, report.switches)
     if steps := report.expert_steps:
         weights = figures.expert_weights(steps)
-    panel(*PROGRESS_CHARTS[report.goal.measure](report))
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
     panel(
         "Expert weights",

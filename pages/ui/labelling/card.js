@@ -14,6 +14,10 @@ const TEMPLATE = `
   <p class="reason"></p>
 </div>
 <p class="problem" role="alert" hidden></p>
+<div class="verdict" hidden>
+  <button class="keep"><kbd>K</kbd><span><small>Keep its label</small><b></b></span></button>
+  <button class="accept"><kbd>Y</kbd><span><small>Change it to the suggestion</small><b></b></span></button>
+</div>
 <input class="search" type="search" aria-label="Search the classes">
 <div class="classes"></div>
 <div class="tools">
@@ -24,7 +28,8 @@ const TEMPLATE = `
   <span class="play"><button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows"></span>
 </div>
 <form hidden><input placeholder="Name of the new class" aria-label="Name of the new class"><button>Add</button></form>
-<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> answer as the buttons show, <kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
+<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> answer as the buttons show, <span class="verdict-keys"><kbd>K</kbd> keeps the label, <kbd>Y</kbd> takes the
+  suggestion, </span><kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
   class, <kbd>/</kbd> searches a long list of classes, and <kbd>Esc</kbd> leaves a field or stops the answer key.</p>`
 
 function running() {
@@ -50,6 +55,8 @@ class Card {
     this.onKey = event => this.key(event)
     document.addEventListener("keydown", this.onKey)
     this.onClick(this.find(".skip"), () => this.send({ kind: "skip" }))
+    this.onClick(this.find(".keep"), () => this.answer(this.face.label))
+    this.onClick(this.find(".accept"), () => this.answer(this.face.suggestion))
     this.find(".undo").onclick = () => this.undo()
     this.find(".play button").onclick = event => event.detail > 1 || this.togglePlay()
     this.find(".add").onclick = () => this.showForm(this.find("form").hidden)
@@ -150,19 +157,25 @@ class Card {
   }
 
   draw(face) {
-    const { classes, skipped } = this.data, done = face.row === null
+    const { classes, farewell } = this.data, done = face.row === null
     // Before any change, or each would lay the page out again.
     this.find("dl").scrollTop = this.find(".classes").scrollTop = 0
     this.face = face
     this.paintedAt = performance.now()
-    drawRow(this.find(".card"), face, skipped)
+    drawRow(this.find(".card"), face, farewell)
+    this.find(".verdict").hidden = face.label === null
+    this.root.classList.toggle("checking", face.label !== null)
+    for (const [button, name] of [[".keep", face.label], [".accept", face.suggestion]]) {
+      this.find(`${button} b`).textContent = name
+      this.find(button).style.setProperty("--colour", classes.find(one => one.name === name)?.colour)
+    }
     this.find(".skip").disabled = done
     this.classes.draw(done ? [] : classes.map((one, place) => ({ ...one, probability: face.probabilities[place] })))
     if (!done && !classes.length) this.showForm(true)
   }
 
   answer(name) {
-    if (this.face.row !== null) this.send({ kind: "answer", name })
+    if (this.face.row !== null && name !== null) this.send({ kind: "answer", name })
   }
 
   // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
@@ -199,6 +212,8 @@ class Card {
       ? () => answer(this.classes.shown[event.key - 1])
       : {
           s: () => this.sawRow(event) && this.find(".skip").click(),
+          k: () => this.sawRow(event) && this.answer(this.face.label),
+          y: () => this.sawRow(event) && this.answer(this.face.suggestion),
           u: () => this.undo(),
           a: () => this.showForm(true),
           "/": () => this.find(".search").focus(),

@@ -134,9 +134,9 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
     row = event["row"]
     match event["kind"]:
         case "answer":
-            return report.label(row) == event["name"]
+            return report.label(row) == event["name"] and (row in report.verdicts or not report.goal.audits)
         case "skip":
-            return row in report.skipped
+            return row in (report.verdicts if report.goal.audits else report.skipped)
         case "undo":
             return report.changes < event["depth"]
         case "class":
@@ -153,9 +153,19 @@ def _face(report: Report, question: Question | None, view: View | None = None) -
         "number": question.number if question else report.questions_resolved,
         "check": bool(question and question.check),
         "reason": question.reason if question else "",
+        "label": question and question.label,
+        "suggestion": question and question.suggestion,
         "cells": sorted(cells, key=lambda cell: PLACES.get(cell[2], 0)),
         "probabilities": [probabilities.get(name) for name in report.classes.values()],
     }
+
+
+def _farewell(report: Report) -> tuple[str, str]:
+    """What the card says when it has no row."""
+    if report.goal.audits:
+        return "No doubtful labels are left", "Download your table from Export."
+    skipped = " Skipped rows can be labelled in Review." * bool(report.skipped)
+    return "No rows are left", f"Download your table from Export.{skipped}"
 
 
 def _describe(report: Report, question: Question | None) -> dict[str, Any]:
@@ -167,7 +177,7 @@ def _describe(report: Report, question: Question | None) -> dict[str, Any]:
             for label, name in report.classes.items()
         ],
         "last": report.last_change,
-        "skipped": len(report.skipped),
+        "farewell": _farewell(report),
         "hasKey": report.has_answer_key,
         "depth": report.changes,
     }

@@ -6,14 +6,13 @@ function rowTitle(row) {
   return `Row ${(row + 1).toLocaleString("en")}`
 }
 
-function drawRow(card, { row, cells, check, reason }, skipped) {
+function drawRow(card, { row, cells, check, reason }, [ending, farewell]) {
   const done = row === null
   if (done) delete card.dataset.row
   else card.dataset.row = row
   card.dataset.testid = done ? "all-done" : "row-card"
   card.classList.toggle("is-check", check)
-  card.querySelector(".title").textContent = done ? "No rows are left" : rowTitle(row)
-  const farewell = `Download your table from Export.${skipped ? " Skipped rows can be labelled in Review." : ""}`
+  card.querySelector(".title").textContent = done ? ending : rowTitle(row)
   const marked = cells.some(([, pieces]) => pieces.length > 1) ? " The marked words weigh most in its favour." : ""
   card.querySelector(".reason").textContent = done ? farewell : reason + marked
   drawCells(card.querySelector("dl"), cells)

@@ -31,9 +31,9 @@ def toolbar(name: str, project: Project) -> None:
                 search_button(project)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             entry, model = choices.entry_of(strategy, options), report.choices.model
-            _menu(
-                "Strategy", choices.strategy_names(bool(report.search)), entry, choices.strategy_title, switch_strategy
-            )
+            if not report.goal.audits:
+                names = choices.strategy_names(bool(report.search))
+                _menu("Strategy", names, entry, choices.strategy_title, switch_strategy)
             _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.
             with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
@@ -50,6 +50,8 @@ def _menu(title: str, names: list[str], current: str, describe: Callable, switch
 
 def _options(project: Project, report: Report, entry: str, options: dict) -> None:
     goal_menu(project, report, "toolbar")
+    if report.goal.audits:
+        return
     hint(choices.strategy_summary(entry), f"{choices.strategy_title(entry)}.")
     if choices.has_options(entry):
         with st.form("options", border=False):

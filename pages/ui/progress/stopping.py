@@ -24,10 +24,11 @@ def stopping_advice(project: Project, report: Report) -> None:
     box = st.container(border=True)
     with box.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         goal_menu(project, report, "stopping")
-        # Only a field that starts out empty can be emptied again.
-        field = bound("stopping", f"target {project.path}", shown, set_target)
-        title, help = f"Target {report.goal.measure}, %", MEASURES[report.goal.measure]
-        st.number_input(title, 1.0, 99.9, None, 1.0, "%g", help=help, placeholder="none", width=170, **field)
+        if help := MEASURES.get(report.goal.measure):
+            # Only a field that starts out empty can be emptied again.
+            field = bound("stopping", f"target {project.path}", shown, set_target)
+            title = f"Target {report.goal.measure}, %"
+            st.number_input(title, 1.0, 99.9, None, 1.0, "%g", help=help, placeholder="none", width=170, **field)
         if report.asks_check_rows:
             help = "Label asks nothing else until they run out. They narrow the interval, and do not change the model."
             field = bound(

@@ -55,14 +55,18 @@ def setup_form(table: Table) -> None:
     texts = [name for name, column in guesses.items() if column.kind == "text"]
     left, right = st.columns([2, 3], gap="large")
     with left:
-        titles = {"sort": GOALS["sort"].title, "find": GOALS["find"].title}
-        finding = st.radio("What are you after?", titles, format_func=titles.get, horizontal=True) == "find"
+        goal = st.radio("What are you after?", GOALS, format_func=lambda one: GOALS[one].title, horizontal=True)
+        finding = goal == "find"
         heading("What do you want to find?" if finding else "What are the classes?", tag="h2")
         known = origin.descriptions if origin else {}
-        settings, question = class_fields(frame, results, known, texts, key, finding)
-        names = choices.strategy_names(finding)
-        strategy = st.selectbox("How should rows be chosen?", names, format_func=choices.strategy_title)
-        hint(choices.strategy_summary(strategy))
+        settings, question = class_fields(frame, results, known, texts, key, goal)
+        checking, names = "_goal" in settings, choices.strategy_names(finding)
+        if checking:
+            strategy, full = names[0], "Every row has a label, so you" if goal != "check" else "You"
+            hint(f"{full} will be shown the labels that a model doubts, to keep or correct.")
+        else:
+            strategy = st.selectbox("How should rows be chosen?", names, format_func=choices.strategy_title)
+            hint(choices.strategy_summary(strategy))
         button, more = st.container(), st.expander("More settings", type="compact")
     with right:
         heading(table.name, f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}", "h2")
@@ -82,9 +86,9 @@ def setup_form(table: Table) -> None:
                 settings["embeddings"] = embedding_fields("upload embeddings", True)
     with more:
         name = st.text_input("Project name", home.free_name(table.stem), key=f"{key} name")
-        settings |= _more_fields(finding)
+        settings |= _more_fields(finding, checking)
     with button, reported():
-        if st.button("Start labelling", type="primary", width="stretch"):
+        if st.button("Start checking" if checking else "Start labelling", type="primary", width="stretch"):
             if question:
                 raise InputError(question)
             kind, options = choices.resolve(strategy)
@@ -147,14 +151,15 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
     return columns
 
 
-def _more_fields(finding: bool) -> dict[str, Any]:
+def _more_fields(finding: bool, checking: bool) -> dict[str, Any]:
     model = st.selectbox("Model", list(MODELS), format_func=choices.model_title)
     hint(
         ("With text, it weighs words and pairs of words. Otherwise: " * (finding and model == "auto"))
         + MODELS[model].summary
     )
-    if finding:
-        return {"model": model, "target": USUAL_RECALL, "seed": st.number_input("Random seed", 0, 2**31, 0)}
+    if finding or checking:
+        target = USUAL_RECALL if finding else None
+        return {"model": model, "target": target, "seed": st.number_input("Random seed", 0, 2**31, 0)}
     check_every = st.selectbox(
         "Check rows",
         [5, 3, 10, 0],
