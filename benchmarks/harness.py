@@ -23,10 +23,13 @@ RESULTS = ROOT / "docs" / "results.md"
 RUNS = ROOT / "runs"
 
 
-def arguments(description: str | None) -> argparse.Namespace:
+def arguments(description: str | None, **paths: str) -> argparse.Namespace:
+    """`paths` are further options that this command needs, each with its help."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder that docs/results.md describes")
     parser.add_argument("--jobs", type=int, help="processes (default: every core)")
+    for name, text in paths.items():
+        parser.add_argument(f"--{name}", type=Path, required=True, help=text)
     return parser.parse_args()
 
 

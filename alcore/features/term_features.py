@@ -1,15 +1,20 @@
 """What the model reads when it looks for rare rows in text: the terms, and the other columns beside them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from scipy import sparse
 
 from alcore.arrays import Inputs
 from alcore.features.column import Column
 from alcore.features.encoder import Encoder
 from alcore.features.terms import Terms
+
+# A class name that says what is to become of a row, and nothing of what is in it.
+_VERDICT = re.compile(r"(in|includ(e|ed)|relevant|wanted|keep|eligible|(accept|select|flag|match)(g?ed)?|hit)(: |$)")
 
 
 def reads_terms(model: Any, columns: Mapping[str, Column]) -> bool:
@@ -32,6 +37,11 @@ class TermFeatures:
     @property
     def matrix(self) -> Inputs:
         return self.terms.matrix
+
+    def hint(self, phrase: str) -> sparse.csr_matrix:
+        """The row that a `class_phrase` describes. Zeros if it gives no clue."""
+        verdict = _VERDICT.match(phrase)
+        return self.terms.place(phrase[verdict.end() :] if verdict else phrase)
 
     def transform(self, frame: pd.DataFrame) -> Inputs:
         return self.terms.transform(frame, self.others.transform(frame) if self.others else None)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,13 @@ _MARKS = r"\s\x00-/:-@\[-`{-¿\u2000-\u206f\u3000-\u3004\u3008-\u3020\uff01-\uff
 # Unlike \w+, this keeps accents and the vowel signs of Indic scripts inside their words.
 _WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|[^{_MARKS}{_UNSPACED}]+|[$£]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# The model reads these like any other word, but showing them explains nothing.
+_STOP_WORD = re.compile(
+    "[a-z]|an|the|this|that|these|those|and|or|but|if|so|than|as|at|by|for|from|in|into|of|on|to|with|about|me|my|we|us"
+    "|our|you|your|he|him|his|she|her|it|its|they|them|their|there|what|which|who|am|is|are|was|were|be|been|do|does"
+    "|did|has|have|had|can|could|will|would|should|also|very|ll|re|ve"
+)
+_SLIGHT = 0.2  # of the weightiest word's part in a score
 
 
 def _plain(spelling: str) -> str:
@@ -95,7 +103,7 @@ class _Vocabulary:
         self.size = self.first_pair + len(self.pairs)
 
     def terms(self, text: _Text) -> tuple[Ints, Ints, Ints]:
-        """For each word of the text the number of its stem, of itself, and of the pair that it starts. -1 if unknown."""
+        """For each word of the text the number of its stem, of itself, and of the pair that it starts, or -1."""
         plain = list(map(_plain, text.spellings))
         stems = np.array([self.stems.get(_stem(word), -1) for word in plain], np.int32)[text.spelling]
         words = np.array([self.words.get(word, -1) for word in plain], np.int32)
@@ -114,13 +122,10 @@ class _Vocabulary:
         # Going by way of columns spares most of the sorting.
         return sparse.csc_matrix((uses[known], (row[known], terms[known])), (rows, self.size)).tocsr()
 
-    def name(self, term: int) -> str:
-        """Of a word or a pair."""
-        if term < self.first_pair:
-            return self.names[term - len(self.stems)]
-        stems = divmod(self.pairs[term - self.first_pair], len(self.stems))
-        first, second = (self.names[self.commonest[stem]] for stem in stems)
-        return first + ("" if re.match(f"[{_UNSPACED}]", second) else " ") + second
+    @cached_property
+    def stem_of(self) -> Ints:
+        """Of each word."""
+        return np.array([self.stems[_stem(word)] for word in self.words], np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,26 +181,28 @@ class Terms:
         own = adds[0] + adds[1] + (adds[2] + np.roll(adds[2], 1)) / 2
         stems = terms[0]
         telling = stems >= 0
-        telling[telling] = self._telling(stems[telling])
+        telling[telling] = self._telling[stems[telling]]
         totals = np.bincount(stems[telling], own[telling])
-        best = {stem for stem in np.argsort(-totals, kind="stable")[:count] if totals[stem] > 0}
+        least = _SLIGHT * totals.max(initial=0)
+        best = {stem for stem in np.argsort(-totals, kind="stable")[:count] if totals[stem] > least}
         return [span for span, stem in zip(spans, stems, strict=True) if stem in best]
 
     def strongest(self, weights: Floats, count: int) -> list[str]:
         """The words and pairs that add most to a text's score, with one word for each stem."""
-        vocabulary = self._vocabulary
-        worth, stems = self._worth(weights, np.arange(vocabulary.size)), np.arange(len(vocabulary.stems))
-        stem_of = np.array([vocabulary.stems[_stem(word)] for word in vocabulary.words], np.int64)
-        worth[len(stems) : vocabulary.first_pair] += worth[stem_of]
-        worth[len(stems) : vocabulary.first_pair] *= self._telling(stem_of)
-        worth[stems] = 0
+        vocabulary, telling = self._vocabulary, self._telling
+        stems, first_pair, stem_of = len(vocabulary.stems), vocabulary.first_pair, vocabulary.stem_of
+        worth = self._worth(weights, np.arange(vocabulary.size))
+        worth[stems:first_pair] = (worth[stems:first_pair] + worth[stem_of]) * telling[stem_of]
+        worth[first_pair:] *= telling[vocabulary.pairs // stems] & telling[vocabulary.pairs % stems]
+        worth[:stems] = 0
         names: dict[int, str] = {}
         for term in np.argsort(-worth, kind="stable"):
             if len(names) == count or worth[term] <= 0:
                 break
-            names.setdefault(
-                stem_of[term - len(stems)] if term < vocabulary.first_pair else term, vocabulary.name(term)
-            )
+            if term < first_pair:
+                names.setdefault(stem_of[term - stems], vocabulary.names[term - stems])
+            else:
+                names[term] = self._pair_name(term)
         return list(names.values())
 
     def _worth(self, weights: Floats, terms: Ints) -> Floats:
@@ -203,9 +210,21 @@ class Terms:
         of_topics = weights[self._vocabulary.size :][: self._topics.shape[1]]
         return (weights[terms] + self._topics[terms] @ of_topics) * self._rarity[terms]
 
-    def _telling(self, stems: Ints) -> np.ndarray:
-        """A word that half of the rows have, such as "of", is not worth showing."""
-        return (self._rarity[stems] > (1 + np.log(2)) ** 0.8) | (self.matrix.shape[0] < _FEW_ROWS)
+    @cached_property
+    def _telling(self) -> np.ndarray:
+        """Which stems are worth showing: not English stop words, nor, in any language, what half of the rows have."""
+        vocabulary = self._vocabulary
+        stops = np.array([bool(_STOP_WORD.fullmatch(vocabulary.names[word])) for word in vocabulary.commonest], bool)
+        return ~stops & ((self._rarity[: len(stops)] > (1 + np.log(2)) ** 0.8) | (self.matrix.shape[0] < _FEW_ROWS))
+
+    def _pair_name(self, term: int) -> str:
+        """Each of its stems is spelt as in most of the rows that have the pair."""
+        vocabulary, stems = self._vocabulary, len(self._vocabulary.stems)
+        rows = self.matrix.indptr.searchsorted(np.flatnonzero(self.matrix.indices == term), side="right") - 1
+        uses = self.matrix[rows].getnnz(axis=0)[stems : vocabulary.first_pair]
+        pair = divmod(vocabulary.pairs[term - vocabulary.first_pair], stems)
+        first, second = (vocabulary.names[np.argmax(uses * (vocabulary.stem_of == stem))] for stem in pair)
+        return first + ("" if re.match(f"[{_UNSPACED}]", second) else " ") + second
 
     def _completed(self, weighed: sparse.csr_matrix, others: Floats | None) -> sparse.csr_matrix:
         dense = weighed @ self._topics

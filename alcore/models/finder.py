@@ -18,15 +18,14 @@ from alcore.models.compiled import compiled
 COST, GROWTH = 2.0, 0.6  # n wanted rows together cost COST * n ** GROWTH
 RATIO = 10
 LEAST_COST = 0.005  # of an unwanted row, so that a long run of them does tell
-HINT = 1.0
-SHUN = 1.0
+SHUN = 0.15  # what an unwanted row counts for against the hint, before the first find
 MAX_PASSES = 30
 TOLERANCE = 0.02
 SAMPLE_ROWS = 256
 # Of the log odds at an ordinary score, and of their slope.
 PRIOR_MEAN, PRIOR_SPREAD = np.array([-4.5, 2.0]), np.array([1.5, 0.7])
 LEAST_SLOPE = 0.3
-MEMORY = 20
+MEMORY = 20  # the fewest of the latest labels that the chances follow, as finds grow scarce
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,25 @@ class Chances:
     # Of the other classes, if there are several.
     centres: sparse.csr_matrix | None
 
+    def wanted(self, rows: sparse.csr_matrix) -> Floats:
+        return expit(self.intercept + self.slope * self.scale(_scores(rows, self.weights)))
+
     def __call__(self, rows: sparse.csr_matrix) -> Floats:
-        chance = expit(self.intercept + self.slope * self.scale(_scores(rows, self.weights)))
+        chance = self.wanted(rows)
         shares = 1.0 if self.centres is None else softmax(10 * (rows @ self.centres.T).toarray().astype(np.float64))
         rest, column = (1 - chance)[:, None] * shares, self.wanted_column
         return np.column_stack([rest[:, :column], chance, rest[:, column:]])
+
+
+@dataclass(frozen=True)
+class _Ranking(Model):
+    probabilities: Chances
+
+    def chances(self, features: sparse.csr_matrix, label: int) -> Floats:
+        """Ranking the whole table needs no shares of the other classes."""
+        if label == self.classes[self.probabilities.wanted_column]:
+            return self.probabilities.wanted(features)
+        return super().chances(features, label)
 
 
 class Finder(InformedTrainer):
@@ -82,7 +95,8 @@ class Finder(InformedTrainer):
         others = np.unique(labels[~found]) if count < len(labels) else np.array([self.other])
         classes = np.sort(np.append(others, self.wanted))
         centres = _centres(features, labels, others) if len(others) > 1 else None
-        return Model(classes, Chances(weights, scale, intercept, slope, classes.searchsorted(self.wanted), centres))
+        column = int(classes.searchsorted(self.wanted))
+        return _Ranking(classes, Chances(weights, scale, intercept, slope, column, centres))
 
     def _learn(self, features: sparse.csr_matrix, found: np.ndarray, seed: int) -> tuple[Floats, Floats]:
         """The weights, and each labelled row's score without its own part in them."""
@@ -92,18 +106,20 @@ class Finder(InformedTrainer):
         sides = np.where(found, 1.0, -1.0)
         weights, pulls, lengths = _solve(*_parts(features), features.shape[1], sides, costs, seed % 2**31)
         if self.hint is not None:
-            weights[self.hint.indices] += HINT * pulls[found].mean() / (1 + count) * self.hint.data
+            weights[self.hint.indices] += pulls[found].mean() / (1 + count) * self.hint.data
         return weights, _scores(features, weights) - sides * pulls * lengths
 
     def _start(self, unwanted: sparse.csr_matrix) -> tuple[Floats, Floats]:
-        """Towards the hint, and away from whatever sets the rows read so far apart from the table."""
+        """Towards the hint, and away from whatever sets the rows read so far apart from the table.
+
+        A hint that finds nothing is soon outweighed, and what is left spreads the reading over the table.
+        """
         assert self.hint is not None
         weights, count = self.hint.toarray()[0], unwanted.shape[0]
         if not count:
             return weights, np.zeros(0)
-        pull = SHUN / (count + 10)
-        weights += pull * (count * self._mean - np.asarray(unwanted.sum(axis=0))[0])
-        return weights, _scores(unwanted, weights) + pull * np.asarray(unwanted.power(2).sum(axis=1))[:, 0]
+        weights += SHUN * (count * self._mean - np.asarray(unwanted.sum(axis=0))[0])
+        return weights, _scores(unwanted, weights) + SHUN * np.asarray(unwanted.power(2).sum(axis=1))[:, 0]
 
     @cached_property
     def _sample(self) -> sparse.csr_matrix:

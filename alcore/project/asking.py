@@ -89,7 +89,7 @@ def changes_the_learner(data: ProjectData, check_row: int) -> bool:
 
 def _finder(data: ProjectData, state: ProjectState, wanted: int, phrase: str) -> Trainer | InformedTrainer:
     other = next((label for label in state.classes if label != wanted), None)
-    hint = data.terms.terms.place("" if other is None else phrase)
+    hint = data.terms.hint("" if other is None else phrase)
     return Finder(data.terms.matrix, wanted, hint, other=wanted + 1 if other is None else other)
 
 
@@ -191,5 +191,5 @@ def _before_the_first_find(view: View, name: str) -> str:
     if (view.labels == view.wanted).any():
         return f"Every row so far was “{name}”. The model needs one that is not."
     if view.chances is not None:
-        return f"No “{name}” row is known yet. This one is nearest to its name and description."
+        return f"No “{name}” row is known yet. Showing varied rows, first those that fit its description or name."
     return f"No “{name}” row is known yet, so these are varied rows. Searching for an example is quicker."

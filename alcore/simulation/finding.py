@@ -59,6 +59,6 @@ def search_task(dataset: Dataset, wanted: NDArray[np.bool_], model: Any, seed: i
     everything = np.ones(len(wanted), bool)
     if reads_terms(model, dataset.columns):
         terms = TermFeatures.fit(dataset.frame, dataset.columns)
-        finder = Finder(terms.matrix, WANTED, terms.terms.place(phrase), OTHER)
+        finder = Finder(terms.matrix, WANTED, terms.hint(phrase), OTHER)
         return SearchTask(View(TermPool(terms.matrix, dense, seed, probes), finder, everything, wanted=WANTED), wanted)
     return SearchTask(View(dense(), make_trainer(model), everything, wanted=WANTED), wanted)
