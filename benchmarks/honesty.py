@@ -218,7 +218,7 @@ def publish_advice(options: argparse.Namespace) -> None:
     for state in ("too early", "still improving", "levelled off"):
         gains = [np.mean(some) for run in live if (some := [gain for one, gain in run["gains"] if one == state])]
         rows.append([f'points gained after "{state}"', f"{mean_interval(np.array(gains)).text('+.1f', 100)}", ""])
-    publish("stopping", markdown(["", "the app", "stopping on Clopper-Pearson"], rows))
+    publish("advice", markdown(["", "the app", "stopping on Clopper-Pearson"], rows))
 
     habits = {"fix": "gives the true class", "defer": "takes the model's guess", "remove": "takes the label off"}
     moves = resumable(correcting, [(name, habit) for name in sets for habit in habits], options)

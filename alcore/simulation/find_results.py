@@ -46,7 +46,7 @@ class FindResults(Results):
         rows = {}
         for name in self.strategies:
             read, cut = self.labels_to_target(name), self.cut(name)
-            needed = mean_interval(read).within(1, self.rows).text(",.0f")
+            needed = mean_interval(read).within(self.target * self.wanted, self.rows).text(",.0f")
             rows[name] = {
                 f"rows read to {self.goal}": f"more than {np.floor(read.mean()):,.0f}" if cut else needed,
                 "reached it": f"{len(read) - cut} of {len(read)}",
@@ -68,7 +68,10 @@ class FindResults(Results):
         if self.cut(best):
             return f"No verdict: {self.queries:,} rows were too few to find {self.goal} in every trial. Allow more."
         read = self.labels_to_target(best).mean()
-        text = f"On this table, {best} found {self.goal} in {read:,.0f} of {self.rows:,} rows, on average."
+        text = (
+            f"On this table, {best} read {read:,.0f} of {self.rows:,} rows, on average, "
+            f"to find {self.goal} of the wanted ones."
+        )
         for word, sentence in (
             ("win", " That is clearly fewer than {}."),
             ("tie", " There is no clear difference between it and {}."),

@@ -15,6 +15,7 @@ from pages.ui.text import chart_text
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
 CURVE_HELP = "Higher is better. The band is the 95% interval."
+EXPORT_HELP = "Share of the export that is right, your labels included. Band: 95% interval."
 FOUND_HELP = "Flat means that finds have dried up. Random order is drawn as if these were all."
 STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
 WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."

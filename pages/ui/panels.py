@@ -74,8 +74,8 @@ def _learning_curve(report: Report) -> Panel:
     curve = None
     if not report.curve.empty:
         curve = figures.learning_curve({"uncertainty": report.curve}, report.target, report.switches)
-        curve.update_traces(name="accuracy").update_layout(margin_t=8)
-    return "Learning curve", f"Accuracy on {report.measured_on}s. {figures.CURVE_HELP}", curve, why_no_accuracy(report)
+        curve.update_traces(name="right in the export").update_layout(margin_t=8)
+    return "Learning curve", figures.EXPORT_HELP, curve, why_no_accuracy(report)
 
 
 def _rows_found(report: Report) -> Panel:

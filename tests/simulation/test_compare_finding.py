@@ -48,10 +48,11 @@ def results_of(budget, **needs):
 def test_fewer_rows_win():
     results = results_of(1000, deal=[12, 19, 31], likeliest=[10, 20, 30], random=[900, 910, 920])
     assert results.verdict() == (
-        "On this table, likeliest found 90% in 20 of 1,000 rows, on average. That is clearly fewer than random. "
-        "There is no clear difference between it and deal."
+        "On this table, likeliest read 20 of 1,000 rows, on average, to find 90% of the wanted ones. "
+        "That is clearly fewer than random. There is no clear difference between it and deal."
     )
     assert results.summary().loc["likeliest", "rows saved over random"] == "890 (890 to 890)"
+    assert results.summary().loc["likeliest", "rows read to 90%"] == "20 (9 to 45)"
     assert results.curve("deal")["labels"].max() == 31
 
 

@@ -98,8 +98,13 @@ def found_curves(comparison: Comparison, results: FindResults) -> Section:
     diagonal = {"x": [0, end], "y": [0, end / results.rows], "mode": "lines", "name": "expected by chance"}
     figure.add_trace(diagonal | {"line": {"color": GREY, "width": 1.5, "dash": "dot"}, "hoverinfo": "skip"})
     figure.update_layout(xaxis_title_text="rows read", yaxis_range=[0, 1.04], showlegend=True)
-    help = "The share of the wanted rows found, averaged over the trials. A run ends at the target, and stays there."
-    return Section("Rows found", f"{help} Steeper is better. The band is the 95% interval.", {"": figure})
+    help = "The share of the wanted rows, averaged over the trials. Steeper is better. The band is the 95% interval."
+    # Random order reads nearly every row, which would squeeze the other curves against the axis.
+    longest = max((results.labels_to_target(name).max() for name in results.strategies if name != "random"), default=0)
+    if 0 < 2 * longest < results.queries:
+        figure.update_xaxes(range=[0, 2 * longest])
+        help += " Random order goes on past the edge."
+    return Section("Rows found", help, {"": figure})
 
 
 def found_tables(comparison: Comparison, results: FindResults) -> Section:
