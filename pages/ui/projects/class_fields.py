@@ -32,7 +32,7 @@ def class_fields(
     finding = aim == "find"
     described, problem = class_box(frame, texts, key, finding)
     classes = list(described)
-    roles, question = _column_fields(frame, results, classes, key, aim == "check")
+    roles, question = _column_fields(frame, results, classes, key, aim)
     # An export's labels were all given as classes, whatever they look like.
     chosen = [name for name in roles.values() if name and name != (results and results.label)]
     unlabelled, undecided = _placeholder_fields([label_cells(frame[name]) for name in chosen], classes, key)
@@ -88,7 +88,7 @@ def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) 
 
 
 def _column_fields(
-    frame: pd.DataFrame, results: Results | None, classes: list[str], key: str, checking: bool
+    frame: pd.DataFrame, results: Results | None, classes: list[str], key: str, aim: str
 ) -> tuple[dict[str, Any], str]:
     """A column is taken unasked only if it holds labels, and brings no class besides those that were typed."""
     names = [name for name in frame if name not in (results or ())[1:]]
@@ -101,13 +101,9 @@ def _column_fields(
         blanks = cells.str.strip().isin(["", *([] if exported else placeholders(cells, classes))])
         values = cells[~blanks].unique()[: MAX_CLASSES + 1].tolist()
         theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
-        offer = (
-            ""
-            if len(values) > MAX_CLASSES
-            else "label_column"
-            if exported or checking or blanks.any()
-            else "answer_key"
-        )
+        # A full column is there to be checked, unless the person has set out to label afresh.
+        labels = exported or blanks.any() or aim == "check" or (aim == "sort" and not typed)
+        offer = "" if len(values) > MAX_CLASSES else "label_column" if labels else "answer_key"
         if offer and (theirs <= typed or (offer == "label_column" and not typed)):
             guesses[offer] = likely
         elif offer and (exported or theirs & typed):
@@ -135,8 +131,6 @@ def _column_fields(
             listed = ", ".join(value[:30] for value in values[:5]) + "…" * (len(values) > 5)
             hint(f"The column “{likely}” holds {listed}. Are those the classes that you want?")
             with st.container(horizontal=True, gap="xsmall"):
-                if offer == "answer_key":
-                    st.button("Yes, check these labels", on_click=picked.update, args=({"label_column": likely},))
                 use = "Yes, keep these labels" if offer == "label_column" else "Yes, as the answer key"
                 st.button(use, on_click=picked.update, args=({offer: likely},))
                 st.button("No, it is ordinary data", on_click=picked.update, args=({offer: NONE},))
