@@ -5,13 +5,13 @@ import streamlit as st
 from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns
 from alcore.goals.unsure import in_words
 from alcore.io.write import write_table
-from alcore.project import export
+from alcore.project import export, write_up
 from alcore.project.history import history
 from alcore.project.project import report_of
 from alcore.project.store import Store
 from pages.ui import panels
 from pages.ui.downloads import download, download_table, every_format
-from pages.ui.export.applying import PREVIEW_ROWS, apply_model
+from pages.ui.export.applying import PREVIEW_ROWS, apply_model, use_in_python
 from pages.ui.navigation import ensure_routed
 from pages.ui.projects.project_list import too_big_advice
 from pages.ui.session import current_project
@@ -54,8 +54,12 @@ left, right = st.columns([3, 2], border=True)
 with left, reported():
     heading("Apply this model to another file", tag="h3")
     apply_model(report)
+with left:
+    use_in_python(project, report)
 with right:
     heading("Keep a record", tag="h3")
+    download("Download report", lambda: write_up.page(report_of(project), name), f"{name} report.html")
+    hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")
     download(
         "Download history",
         lambda: write_table(history(Store(project.path).events_after(0)), "csv"),

@@ -21,7 +21,7 @@ from alcore.goals.search import Recall
 from alcore.io.read import as_table
 from alcore.io.table import Table
 from alcore.models import make_trainer
-from alcore.project import events, export, intake
+from alcore.project import events, export, intake, write_up
 from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
 from alcore.project.bulk import bulk_change
 from alcore.project.data import ProjectData, cache_beside
@@ -304,6 +304,10 @@ class Project:
         """The export, by row number. `final` adds final_label and needs_review."""
         return export_of(self, ranked=ranked, final=final, keep_types=keep_types).to_frame()
 
+    def export_report(self, path: str | os.PathLike[str]) -> None:
+        """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
+        write_up.save_page(report_of(self), self.path.stem, Path(path))
+
     def predict(self, table: Table | pd.DataFrame) -> pd.DataFrame:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""
         predicted, matched = export.predicted_table(report_of(self), as_table(table))
@@ -316,6 +320,12 @@ class Project:
         from alcore.project.classifier import classifier_of  # scikit-learn takes a second to import
 
         return classifier_of(report_of(self))
+
+    def __repr__(self) -> str:
+        return write_up.summary_text(report_of(self), self.path.stem)
+
+    def _repr_html_(self) -> str:
+        return write_up.summary_html(report_of(self), self.path.stem)
 
     @property
     def _state(self) -> ProjectState:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from alcore import Project
 from alcore.io.write import Format
 from alcore.project import export
 from alcore.project.report import Report
@@ -11,6 +12,17 @@ from pages.ui.reading import read_upload
 from pages.ui.text import counted, hint, plain
 
 PREVIEW_ROWS = 50
+
+
+def use_in_python(project: Project, report: Report) -> None:
+    if report.has_model:
+        hint("A fitted scikit-learn classifier that takes a DataFrame with the same columns.", "Or in Python.")
+        lines = [
+            "from alcore import Project",
+            f"model = Project.open({str(project.path.resolve())!r}).classifier()",
+            "predictions = model.predict(frame)",
+        ]
+        st.code("\n".join(lines), wrap_lines=True)
 
 
 def apply_model(report: Report) -> None:

@@ -1,0 +1,192 @@
+"""What was done in a project, as a paragraph for a paper. Each function adds its sentences only where they are true."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from alcore.features.cells import listed
+from alcore.goals.unsure import share_in_words
+from alcore.models import MODELS
+from alcore.models.scikit import ScikitTrainer
+from alcore.project.events import Answer
+from alcore.project.report import Report
+from alcore.project.state import Choices
+from alcore.strategies.registry import STRATEGIES
+
+_MODELS = {
+    "logistic": "logistic regression",
+    "linear-svm": "a linear support vector machine",
+    "svm": "a support vector machine with an RBF kernel",
+    "forest": "a forest of extremely randomised trees",
+}
+_MEMBERS = {
+    "linear": "logistic regression",
+    "trees": "extremely randomised trees",
+    "kernel": "kernel ridge regression",
+    "discriminant kernel": "kernel ridge regression on whitened features",
+    "text likeness": "a nearest-centroid classifier of the text",
+}
+_SOURCES = {"imported": "imported with the table", "answer key": "taken from an answer key"}
+
+
+def methods(report: Report) -> str:
+    return " ".join(sentence for part in PARTS for sentence in part(report))
+
+
+def label_sources(report: Report) -> dict[str, int]:
+    """How many labels came about in each way, in words that follow "were"."""
+    state = report.state
+
+    def way(row: int, source: str) -> str:
+        if row in state.accepted:
+            return "accepted in bulk from the model"
+        return "given in bulk" if row in state.bulk else _SOURCES.get(source, "given by hand")
+
+    return dict(Counter(way(row, source) for row, source in state.sources.items()).most_common())
+
+
+def model_in_words(report: Report) -> str:
+    trainer, weights = report.learner.view.trainer, report.member_weights
+    if report.reads_terms:
+        return "a linear support vector machine"
+    if isinstance(trainer, ScikitTrainer):
+        return f"scikit-learn's {' '.join(repr(trainer.estimator).split())}"
+    if len(weights) > 1:
+        members = sorted(weights, key=lambda name: -weights[name])
+        return "a weighted blend of " + _and([f"{_MEMBERS.get(name, name)} ({weights[name]:.0%})" for name in members])
+    if weights:
+        return _MEMBERS.get(name := next(iter(weights)), name)
+    return _MODELS.get(name := report.choices.model) or MODELS.get(name, MODELS["auto"]).title.lower()
+
+
+def _table(report: Report) -> Iterator[str]:
+    names = [f"“{name}”" for name in report.classes.values()]
+    classes = f" and {counted(len(names), 'class', 'es')} ({listed(names, 10)})" if names else ""
+    yield f"We used Active Labeller on a table with {counted(report.rows, 'row')}{classes}."
+    ways = [f"{_were(count)} {way}" for way, count in label_sources(report).items()]
+    yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
+    if report.skipped:
+        yield f"{_were(len(report.skipped), 'row')} skipped."
+
+
+def _strategies(report: Report) -> Iterator[str]:
+    choices, chosen = Choices(), dict[int, str]()
+    for event in report.state.active_events:
+        choices = event.choices_after(choices)
+        if isinstance(event, Answer) and not event.check and event.row in report.state.labels:
+            opening = (event.why or {}).get("opening")
+            chosen[event.row] = "an opening search for examples" if opening else _strategy(choices, report)
+    if chosen:
+        ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
+        yield f"Rows to label were chosen one at a time: {_and(ways)}."
+
+
+def _strategy(choices: Choices, report: Report) -> str:
+    if (entry := STRATEGIES.get(choices.strategy)) is None:
+        return f"the strategy “{choices.strategy}”"
+    defaults = entry.defaults(choices.wanted is not None)
+    options = {name: value for name, value in (defaults | choices.options).items() if name not in ("policy", "name")}
+    said = [
+        f"{name}: {', '.join(value) if isinstance(value, list | tuple) else value}"
+        for name, value in options.items()
+        if value != defaults.get(name) or name in ("measure", "experts")
+    ]
+    said += ["with a policy of our own"] * bool(choices.options.get("policy"))
+    if entry.stand_in and len(report.classes) > 2:
+        said.append(f"{entry.stand_in} stood in once the model knew more than two classes")
+    return f"the strategy “{entry.title}”" + f" ({'; '.join(said)})" * bool(said)
+
+
+def _model(report: Report) -> Iterator[str]:
+    if not report.has_model:
+        return
+    taught = len(report.learner.view.labelled)
+    source = (
+        f"had {counted(taught, 'label')} to learn from" if taught else "went by the classes' names and descriptions"
+    )
+    yield f"The final model, {model_in_words(report)}, {source}."
+    kinds = Counter(column.kind for column in report.data.settings.columns.values() if column.kind != "ignored")
+    how = {"text": _text_features(report), "number": "standardised", "category": "one-hot", "date": "trend and cycles"}
+    columns = [counted(count, f"{kind} column") + f" ({how[kind]})" * (kind in how) for kind, count in kinds.items()]
+    if columns:
+        yield f"It read {_and(columns)}."
+    if left := report.rows - report.labelled:
+        twins = report.data.twins.exist and report.data.twins.like(report.state.labels).sum() > report.labelled
+        copied = ", but a row identical to a labelled one took that row's label" * bool(twins)
+        yield f"The other {_were(left, 'row')} model-labelled{copied}."
+
+
+def _text_features(report: Report) -> str:
+    if report.reads_terms:
+        return "TF-IDF of words, stems and word pairs, with latent topics"
+    words = "TF-IDF of words and character n-grams, reduced by SVD"
+    return (
+        f"{words}, and sentence embeddings from {report.data.settings.embeddings}" if report.features.meaning else words
+    )
+
+
+def _accuracy(report: Report) -> Iterator[str]:
+    if not report.has_model or report.checking:
+        return
+    if (grades := report.grades) is None:
+        yield "The model's accuracy was not measured."
+        return
+    how = (
+        "with their classes taken from the answer key" if report.has_answer_key else "labelled without seeing its guess"
+    )
+    yield (
+        f"The model was right on {int(grades.right.sum()):,} of {counted(len(grades.truth), 'row')} drawn at random, "
+        f"withheld from training and {how}."
+    )
+    if grades.unknown:
+        models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
+        yield (
+            f"By a Bayesian calibration of its confidence on those rows, we estimate "
+            f"{models * (report.labelled < report.rows)}the share of the whole table that is right at "
+            f"{share_in_words(grades.export)}, counting our own labels as right."
+        )
+
+
+def _search(report: Report) -> Iterator[str]:
+    if (search := report.search) and not (report.advice and report.advice.statement):
+        yield f"We looked for rows that are “{search.name}”, and found {search.found:,} among {len(search.read):,} read."
+        yield "The search had not been shown to reach a target recall."
+
+
+def _checking(report: Report) -> Iterator[str]:
+    if (checking := report.checking) and (found := checking.accuracy):
+        yield (
+            f"In cross-validation, this kind of model agreed with {share_in_words(found)} of "
+            f"{counted(found.rows, 'label')} as they were given."
+        )
+        yield (
+            f"We reviewed {len(checking.finds):,} of the labels that it doubted, the most doubtful first, with its "
+            f"suggestion in view. In all, {_were(int(checking.changed.sum()), 'label')} corrected."
+        )
+
+
+def _statement(report: Report) -> Iterator[str]:
+    if report.advice and report.advice.statement:
+        yield report.advice.statement
+
+
+PARTS: list[Callable[[Report], Iterator[str]]] = [
+    _table,
+    _strategies,
+    _model,
+    _accuracy,
+    _search,
+    _checking,
+    _statement,
+]
+
+
+def counted(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count:,} {noun}{plural * (count != 1)}"
+
+
+def _were(count: int, noun: str = "") -> str:
+    return f"{counted(count, noun) if noun else f'{count:,}'} {'was' if count == 1 else 'were'}"
+
+
+def _and(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

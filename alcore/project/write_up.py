@@ -1,0 +1,188 @@
+"""A project on one page of HTML that needs no network, and the shorter summary that a notebook shows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date
+from html import escape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from alcore.drafts import save
+from alcore.errors import InputError
+from alcore.features.cells import listed
+from alcore.goals.estimates import RARE
+from alcore.goals.unsure import in_words, share_in_words
+from alcore.project import drawing
+from alcore.project.methods import counted, label_sources, methods
+from alcore.project.report import Report
+
+_STYLE = """
+:root { color-scheme: light dark }
+body { font: 14px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+h1 { font-size: 1.6em; margin: 0 } h2 { font-size: 1.1em; margin: 1.3em 0 .3em } p { margin: .3em 0 }
+strong { font-size: 1.8em } small, figcaption { font-size: .88em; opacity: .8 }
+table { border-collapse: collapse } tr { border-bottom: 1px solid #8884 }
+th, td { padding: .15em 0 .15em 1.6em; text-align: right; white-space: nowrap }
+th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal }
+.charts { display: flex; flex-wrap: wrap; gap: 1em } figure { flex: 1 1 15em; max-width: 30em; margin: 0 }
+@media print { body { font-size: 11px; margin: 0 } figure, tr { break-inside: avoid } }
+"""
+
+
+def page(report: Report, name: str) -> str:
+    about = f"{report.data.settings.file_name} · {report.goal.title} · {date.today().isoformat()}"
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(name)}</title><style>{_STYLE}</style></head><body><h1>{escape(name)}</h1>{_note(about)}\n"
+        + "\n".join(f"<h2>{title}</h2>{body}" for title, section in SECTIONS if (body := section(report)))
+        + "\n</body></html>\n"
+    )
+
+
+def save_page(report: Report, name: str, path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The name {path.name!r} must end in .html.")
+    save(page(report, name).encode(errors="replace"), path)
+
+
+def summary_text(report: Report, name: str) -> str:
+    counts = listed([f"{one} {count:,}" for one, count in report.counts.items()], 12)
+    lines = [_progress(report), counts, " ".join(report.headline).removeprefix("– "), _advice(report)]
+    return "\n  ".join([f"Project {name!r}", *filter(None, lines)])
+
+
+def summary_html(report: Report, name: str) -> str:
+    heading = f"<p><b>{escape(name)}</b> · {escape(_progress(report))}</p>"
+    return f"<div>{heading}{_headline(report)}{_paragraph(_advice(report))}{_table(_by_class(report), 12)}</div>"
+
+
+def _result(report: Report) -> str:
+    said = []
+    if (found := report.accuracy) and report.grades and report.labelled < report.rows:
+        rows = counted(found.rows, report.measured_on)
+        said.append(f"The model-labelled rows alone: {share_in_words(found)}, estimated from {rows}.")
+    elif found:
+        said.append(f"The model agrees with {share_in_words(found)} of {counted(found.rows, report.measured_on)}.")
+    if report.has_model and report.labelled < report.rows:
+        said.append(in_words(report.unsure, report.measured_on))
+    return _headline(report) + "".join(map(_paragraph, said))
+
+
+def _counts(report: Report) -> str:
+    left = "model-labelled" if report.has_model else "unlabelled"
+    counts = label_sources(report) | {left: report.rows - report.labelled}
+    return _paragraph(f"{counted(report.rows, 'row')}: {', '.join(f'{n:,} {way}' for way, n in counts.items() if n)}.")
+
+
+def _charts(report: Report) -> str:
+    figures = [
+        f"<figure>{svg}<figcaption><b>{title}.</b> {how}</figcaption></figure>" for title, svg, how in _drawn(report)
+    ]
+    return f'<div class="charts">{"".join(figures)}</div>' * bool(figures)
+
+
+def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
+    """Each chart that has something to show: its title, its SVG and, in HTML, how to read it."""
+    if (search := report.search) and search.found:
+        yield "Rows found", drawing.running_count(search.read, "rows read"), "Flat means that finds have dried up."
+    elif (checking := report.checking) and len(checking.finds):
+        yield (
+            "Labels corrected",
+            drawing.running_count(checking.finds, "labels reviewed"),
+            "Flat means that finds have dried up.",
+        )
+    elif not report.curve.empty:
+        how = "The share of the table that was right, with its 95% interval." + " Dashed: the target." * bool(
+            report.target
+        )
+        yield "Learning curve", drawing.learning_curve(report.curve, report.target), how
+    if len(set(report.steps)) > 1 and (classes := len(report.classes)) > 1:
+        key = dict(zip(report.classes.values(), (drawing.BLUE, drawing.ORANGE), strict=False)) if classes == 2 else {}
+        how = f"The model's sorted scores for {report.states.shape[1]} fixed rows. Faint means unsure. {_key(key)}"
+        yield "State vector", drawing.state_heatmap(report.steps, report.states, classes), how
+    if len(steps := report.expert_steps) > 1:
+        svg, colours = drawing.expert_weights(steps)
+        yield "Expert weights", svg, f"Thicker bands had more say in choosing rows. {_key(colours)}"
+
+
+def _classes(report: Report) -> str:
+    table, notes = _by_class(report), []
+    if report.guesses and report.labelled < report.rows:
+        table.insert(2, "model-labelled", _predicted_counts(report))
+        notes.append("Counts of model-labelled rows include its mistakes, so they are not the classes' true shares.")
+    if report.accuracy:
+        notes.append(
+            "Precision: when the model names the class, how often it is right. Recall: how much of the class it finds."
+        )
+        if report.class_report["too_rare"].any():
+            notes.append(f"* Fewer than {RARE} {report.measured_on}s: too few to judge.")
+    return _table(table) + _note(" ".join(notes)) if len(table) else ""
+
+
+def _methods(report: Report) -> str:
+    return _paragraph(methods(report))
+
+
+SECTIONS: list[tuple[str, Callable[[Report], str]]] = [
+    ("Result", _result),
+    ("Counts", _counts),
+    ("Charts", _charts),
+    ("Class by class", _classes),
+    ("Methods", _methods),
+]
+
+
+def _by_class(report: Report) -> pd.DataFrame:
+    table = pd.DataFrame({"class": list(report.counts), "labelled": [f"{n:,}" for n in report.counts.values()]})
+    if report.accuracy:
+        scores = report.class_report
+        table[f"{report.measured_on}s"] = [f"{n:,}{'*' * (n < RARE)}" for n in scores["rows"]]
+        for name in ("precision", "recall"):
+            table[name] = [
+                "–" if pd.isna(one) else f"{one if one == 1 else min(one, 0.99):.0%}" for one in scores[name]
+            ]
+    return table
+
+
+def _predicted_counts(report: Report) -> list[str]:
+    assert report.guesses
+    counts = Counter(np.delete(report.guesses[0], np.fromiter(report.state.labels, int)).tolist())
+    return [f"{counts[label]:,}" for label in report.classes]
+
+
+def _progress(report: Report) -> str:
+    return f"{report.goal.title}: {report.labelled:,} of {counted(report.rows, 'row')} labelled"
+
+
+def _advice(report: Report) -> str:
+    advice = report.advice
+    return f"{advice.badge.capitalize()}. {advice.reason} {advice.statement}".strip() if advice else ""
+
+
+def _headline(report: Report) -> str:
+    figure, detail = map(escape, report.headline)
+    return f"<p><strong>{figure}</strong> {detail}</p>"
+
+
+def _table(cells: pd.DataFrame, most: int | None = None) -> str:
+    def line(tag: str, texts: pd.Index | tuple[str, ...]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in texts)}</tr>"
+
+    rows = [line("td", row) for row in cells[:most].itertuples(index=False, name=None)]
+    more = _note(f"And {len(cells) - len(rows):,} more.") * (len(rows) < len(cells))
+    return f"<table>{line('th', cells.columns)}{''.join(rows)}</table>{more}" * bool(rows)
+
+
+def _key(colours: dict[str, str]) -> str:
+    return " ".join(f'<span style="color:{colour}">■</span>&nbsp;{escape(name)}' for name, colour in colours.items())
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>" * bool(text)
+
+
+def _note(text: str) -> str:
+    return f"<p><small>{escape(text)}</small></p>" * bool(text)
