@@ -148,7 +148,7 @@ def _accuracy(report: Report) -> Iterator[str]:
 
 def _search(report: Report) -> Iterator[str]:
     if (search := report.search) and not (report.advice and report.advice.statement):
-        yield f"We looked for rows that are “{search.name}”, and found {search.found:,} among {len(search.read):,} read."
+        yield f"We looked for “{search.name}” rows, and found {search.found:,} among {len(search.read):,} read."
         yield "The search had not been shown to reach a target recall."
 
 

@@ -20,7 +20,8 @@ from alcore.project.report import Report
 
 _STYLE = """
 :root { color-scheme: light dark }
-body { font: 14px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+body { font: 14px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em }
+body { overflow-wrap: anywhere }
 h1 { font-size: 1.6em; margin: 0 } h2 { font-size: 1.1em; margin: 1.3em 0 .3em } p { margin: .3em 0 }
 strong { font-size: 1.8em } small, figcaption { font-size: .88em; opacity: .8 }
 table { border-collapse: collapse } tr { border-bottom: 1px solid #8884 }

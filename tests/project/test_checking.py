@@ -90,7 +90,8 @@ def test_a_merge_or_a_correction_elsewhere_takes_a_row_off_the_card(checking):
     frame.loc[0, "team"] = "invoices"
     project = checking(frame)
     project.rename_class("invoices", "billing")
-    assert (row := project.ask().row) != 0
+    row = project.ask().row
+    assert row != 0
     project.set_label(row, truth[row])
     assert project.ask().row != row and row not in project.doubts().index
 
