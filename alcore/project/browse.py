@@ -1,73 +1,123 @@
 """Finds, sorts and describes a project's rows, for reviewing them."""
 
 import unicodedata
+from collections.abc import Callable, Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from alcore.arrays import Ints
-from alcore.features.cells import cells_of, free_name, normalised
+from alcore.features.cells import cells_of, normalised
 from alcore.features.kinds import BY_NAME
+from alcore.features.kinds.base import natural_order
 from alcore.project.asking import waiting_check_rows
-from alcore.project.export import results
+from alcore.project.export import final_labels, results
 from alcore.project.report import Report
 
-DOUBTFUL = "Doubtful labels"
-FILTERS = ("All rows", "Labelled", DOUBTFUL, "Unlabelled", "Skipped", "Check rows", "With a note")
-_RESULTS = {"(label)": "label", "(prediction)": "prediction", "(confidence)": "confidence"}
-
-
-def sortable(report: Report) -> list[str]:
-    return [*_RESULTS, *report.data.settings.columns]
+ALL, DOUBTFUL, CONFLICTS = "All rows", "Doubtful labels", "Identical rows that differ in label"
+FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
+    ALL: lambda report: np.arange(report.rows),
+    "Labelled": lambda report: sorted(report.state.labels),
+    "Unlabelled": lambda report: np.delete(np.arange(report.rows), list(report.state.labels)),
+    "Needs review": lambda report: np.flatnonzero(report.unsure.flagged),
+    DOUBTFUL: lambda report: report.doubts.index.to_numpy(),
+    CONFLICTS: lambda report: report.conflicts,
+    "Labelled in bulk": lambda report: sorted(report.state.bulk),
+    "Skipped": lambda report: sorted(report.state.skipped),
+    "Check rows": lambda report: sorted(report.state.check_rows),
+    "With a note": lambda report: sorted(row for row, note in report.state.notes.items() if note),
+}
+# What can be sorted by besides the table's columns. No column's name is a number.
+ROW, LABEL, GUESS, CHANCE, NOTE = range(5)
+MAX_LETTERS = 600
 
 
 def find_rows(
-    report: Report, search: str, show: str, class_name: str | None, order: str | None, descending: bool
+    report: Report,
+    search: str = "",
+    show: str = ALL,
+    class_name: str | None = None,
+    order: str | int | None = None,
+    descending: bool = False,
 ) -> Ints:
     """An unlabelled row belongs to the class that is predicted for it."""
-    state, frame = report.state, report.data.frame
-    listed = {"Labelled": state.labels, "Skipped": state.skipped, "Check rows": state.check_rows}
-    listed["With a note"] = [row for row, note in state.notes.items() if note]
-    rows = np.array(sorted(listed[show]), dtype=np.int64) if show in listed else np.arange(len(frame))
-    if show == DOUBTFUL:
-        rows = report.doubts.index.to_numpy()
-    elif show == "Unlabelled":
-        rows = np.delete(rows, list(state.labels))
+    rows = np.asarray(FILTERS[show](report), dtype=np.int64)
     if search := unicodedata.normalize("NFC", search.strip()):
-        found = np.zeros(len(frame), dtype=bool)
-        found[[row for row, note in state.notes.items() if search.lower() in note.lower()]] = True
-        for name in report.data.settings.columns:
-            found |= np.asarray(pc.match_substring(normalised(cells_of(frame[name]), "NFC"), search, ignore_case=True))
-        rows = rows[found[rows]]
+        rows = rows[_matches(report, search)[rows]]
     if class_name is not None:
-        table = results(report).iloc[rows]
-        rows = rows[table["label"].where(table["label"] != "", table["prediction"]) == class_name]
-    if order is not None:
-        keys = pd.Series(_sort_keys(report, order)).iloc[rows]
-        return keys.sort_values(ascending=not descending, kind="stable").index.to_numpy()
-    return rows[::-1] if descending else rows
+        rows = rows[final_labels(results(report)).iloc[rows] == class_name]
+    if order is None:
+        return rows
+    keys = _sort_keys(report, rows, order, show == DOUBTFUL)
+    return pd.Series(keys).set_axis(rows).sort_values(ascending=not descending, kind="stable").index.to_numpy()
 
 
-def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> pd.DataFrame:
-    """Row numbers count from 1, as on the card."""
-    cells = report.data.frame.iloc[rows][list(report.data.settings.columns)]
-    ours = results(report).iloc[rows]
-    # The guess for the next check row stays hidden here too.
-    ours.loc[ours.index.isin(waiting_check_rows(report.data, report.state)[:1]), ["prediction", "confidence"]] = ""
+def surest_guesses(report: Report) -> dict[str, Ints]:
+    """For each class, the unlabelled rows that the model calls that, the surest first.
+
+    The rows that are kept to measure the model are left out, or only the hard ones would remain to do so.
+    """
+    if report.guesses is None:
+        return {}
+    (guesses, confidence), offered = report.guesses, np.ones(report.rows, bool)
+    offered[[*report.state.labels, *(report.data.settings.holdout if report.goal.checks else ())]] = False
+    rows = np.flatnonzero(offered)
+    rows = rows[np.argsort(-confidence[rows], kind="stable")]
+    groups = {report.state.names[label]: rows[guesses[rows] == label] for label in np.unique(guesses[rows]).tolist()}
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+
+def guesses_for(report: Report, rows: Ints, doubts: bool) -> dict[int, str]:
+    """What accepting the model's class would set. It replaces a label only in the list of doubts."""
     if doubts:
-        doubted = report.doubts.loc[rows]
-        ours = ours[["label"]].assign(
-            **{"chance it is right": doubted["belief"].round(2), "likeliest": doubted["suggestion"]}
-        )
-    ours = ours.assign(note=[report.state.notes.get(row, "") for row in rows])
-    ours.insert(0, "row", rows + 1)
-    return ours.rename(columns=lambda name: free_name(name, cells.columns)).join(cells)
+        return {int(row): name for row, name in report.doubts["suggestion"].loc[rows].items()}  # type: ignore[call-overload]
+    table = results(report).iloc[rows]
+    table = table[(table["label"] == "") & (table["prediction"] != "")]
+    return dict(zip(table.index.tolist(), table["prediction"].tolist(), strict=True))
 
 
-def _sort_keys(report: Report, name: str) -> pd.Series | np.ndarray:
-    column = report.data.settings.columns.get(name)
-    if column is None:
-        cells = results(report)[_RESULTS[name]]
-        return cells.where(cells != "")
-    return BY_NAME[column.kind].sort_keys(report.data.frame[name], column)
+def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> list[dict[str, Any]]:
+    table = _ours(report, rows, doubts)
+    cells = report.data.frame.iloc[rows][list(report.data.settings.columns)].to_numpy().tolist()
+    return [
+        {
+            "row": row,
+            "label": label,
+            "guess": guess,
+            "chance": None if pd.isna(chance) else chance,
+            "note": note,
+            "cells": [cell[:MAX_LETTERS] + "…" * (len(cell) > MAX_LETTERS) for cell in own],
+        }
+        for (row, label, guess, chance, note), own in zip(table.itertuples(index=False), cells, strict=True)
+    ]
+
+
+def _ours(report: Report, rows: Ints, doubts: bool) -> pd.DataFrame:
+    """Among doubts, the guess is the suggestion, and the chance is the label's."""
+    found = results(report).iloc[rows]
+    guess, chance = found["prediction"], pd.to_numeric(found["confidence"])
+    if doubts:
+        guess, chance = (report.doubts.loc[rows, name] for name in ("suggestion", "belief"))
+    # The guess for the next check row stays hidden here too.
+    shown = ~np.isin(rows, waiting_check_rows(report.data, report.state)[:1])
+    notes = pd.Series(report.state.notes, dtype="str").reindex(rows, fill_value="")
+    columns = rows, found["label"], guess.where(shown, ""), chance.where(shown).astype(float), notes
+    return pd.DataFrame(dict(enumerate(columns)), rows)
+
+
+def _matches(report: Report, search: str) -> np.ndarray:
+    found = np.zeros(report.rows, dtype=bool)
+    found[[row for row, note in report.state.notes.items() if search.lower() in note.lower()]] = True
+    for column in (results(report)["label"], *(report.data.frame[name] for name in report.data.settings.columns)):
+        found |= np.asarray(pc.match_substring(normalised(cells_of(column), "NFC"), search, ignore_case=True))
+    return found
+
+
+def _sort_keys(report: Report, rows: Ints, order: str | int, doubts: bool) -> pd.Series | np.ndarray:
+    if isinstance(order, str):
+        column = report.data.settings.columns[order]
+        return BY_NAME[column.kind].sort_keys(report.data.frame[order].iloc[rows], column)
+    values = _ours(report, rows, doubts)[order]
+    return values if order in (ROW, CHANCE) else natural_order(values)

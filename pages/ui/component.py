@@ -9,7 +9,7 @@ from streamlit import runtime
 
 
 def mount(name: str, *parts: str, **arguments: Any) -> Any:
-    """`name` is a path such as "labelling/card". `parts` name other scripts beside it, to go before its own."""
+    """`name` is a path such as "labelling/card". `parts` are the paths from there of scripts to go before its own."""
     return _registered(name, parts, runtime.get_instance() if runtime.exists() else None)(**arguments)
 
 
@@ -17,7 +17,7 @@ def mount(name: str, *parts: str, **arguments: Any) -> Any:
 def _registered(name: str, parts: tuple[str, ...], server: object) -> Any:
     """Once for each server, which keeps the registry."""
     path = Path(__file__).parent / name
-    script = "\n".join(_read(path.with_name(f"{part}.js")) for part in (*parts, path.name))
+    script = "\n".join(_read(path.parent / f"{part}.js") for part in (*parts, path.name))
     return st.components.v2.component(path.name, js=script, css=_read(path.with_suffix(".css")), isolate_styles=False)
 
 

@@ -49,7 +49,7 @@ def test_review_corrects_merges_and_undoes(served, page):
     expect(page.get_by_text("Last saved: row 5 as c0")).to_be_visible()
     page.get_by_role("textbox", name="Search").fill("unsure")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("1 row. Tick")).to_be_visible()
+    expect(page.get_by_text("1 row", exact=True)).to_be_visible()
     page.get_by_text("Rename or merge classes").click()
     page.get_by_role("textbox", name="New name").fill("c1")
     page.get_by_role("button", name="Rename or merge", exact=True).click()

@@ -261,7 +261,8 @@ def test_review_finds_sorts_and_doubts(penguin_table, new_project, answer):
     )
     assert sorted(find(show="Unlabelled") + rows) == list(range(344))
     heaviest = browse.describe_rows(report, np.array(find(order="body_mass_g", descending=True)[:1]))
-    assert heaviest["body_mass_g"].tolist() == ["6300"]
+    assert "6300" in heaviest[0]["cells"]
+    assert find("gentoo") == find(show="Labelled", class_name="Gentoo")
 
 
 def test_explanations_point_at_what_matters(new_project):

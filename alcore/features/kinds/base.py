@@ -14,7 +14,7 @@ from alcore.features.cells import Progress, cells_of, normalised
 from alcore.features.column import Column
 from alcore.features.kinds.evidence import Evidence
 
-_MAX_Z = 1000.0
+_MAX_Z, _DIGITS = 1000.0, 20
 
 
 class Part(Protocol):
@@ -50,8 +50,20 @@ class Match(NamedTuple):
     doubt: str = ""
 
 
-def _alphabetical(series: pd.Series, column: Column) -> pd.Series:
-    return pd.Series(pc.utf8_lower(normalised(cells_of(series))), series.index, "str")
+def natural_order(series: pd.Series, column: Column | None = None) -> pd.Series:
+    """Keys that sort numbers by value, alone or within text, and blanks last.
+
+    >>> natural_order(pd.Series(["b 10", "", "B 9", "a"])).sort_values().index.tolist()
+    [3, 2, 0, 1]
+    """
+    text = pc.utf8_lower(normalised(cells_of(series)))
+    blank = np.asarray(pc.equal(text, ""))
+    if np.asarray(pc.match_substring_regex(text, r"^-?[0-9]{1,15}(\.[0-9]+)?$"))[~blank].all():
+        return pd.to_numeric(pd.Series(text, series.index, "str"))
+    padded = pc.replace_substring_regex(text, "([0-9]+)", "0" * _DIGITS + r"\1")
+    return pd.Series(pc.replace_substring_regex(padded, f"0*([0-9]{{{_DIGITS}}})", r"\1"), series.index, "str").mask(
+        blank
+    )
 
 
 def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> Match:
@@ -67,7 +79,7 @@ class ColumnKind:
     part: Callable[[pd.Series, Column, Room], Part] | None
     # The width that a sample would like. 0 if the part takes no notice of its room.
     wanted_width: Callable[[pd.Series], int] = lambda series: 0
-    sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = _alphabetical
+    sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = natural_order
     # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
     verdict: Callable[[pa.Array], bool | None] = lambda cells: None
     match: Callable[[Foreign, pd.Series, Column], Match] = _as_it_is

@@ -13,7 +13,7 @@ from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.component import mount
 from pages.ui.text import heading, hint
 
-PREVIEW_CHARACTERS = 240
+PREVIEW_CHARACTERS = 90
 
 
 def row_editor(project: Project, report: Report) -> None:
@@ -21,7 +21,7 @@ def row_editor(project: Project, report: Report) -> None:
         heading("Edit a row", tag="h3")
         st.session_state["review row"] = min(st.session_state.get("review row", 1), report.rows)
         row = st.number_input("Row", 1, report.rows, key="review row") - 1
-        cells = " · ".join(text for _, text, _ in report.cells(row))
+        cells = " · ".join(text for _, text, _ in sorted(report.cells(row), key=lambda cell: cell[2] != "text"))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
         _row_form(project, row, report)
 
@@ -40,13 +40,12 @@ def _row_form(project: Project, row: int, report: Report) -> None:
             st.session_state[keys[1]] = ""
 
     with st.form("row", border=False):
-        one, other = st.columns(2)
-        one.selectbox("Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0])
-        other.text_input("Or a new class", key=keys[1])
+        st.selectbox("Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0])
+        st.text_input("Or a new class", key=keys[1])
         st.text_input("Note", note, key=keys[2])
         with st.container(horizontal=True):
             st.form_submit_button("Save", type="primary", on_click=save, args=(False,))
-            st.form_submit_button("Remove the label", disabled=label is None, on_click=save, args=(True,))
+            st.form_submit_button("Remove label", disabled=label is None, on_click=save, args=(True,))
     show_problem("row")
 
 

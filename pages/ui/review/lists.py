@@ -1,0 +1,64 @@
+"""The two lists of rows on Review: those that match a search, and those that the model calls one class."""
+
+import numpy as np
+import streamlit as st
+
+from alcore import Project
+from alcore.project import browse
+from alcore.project.report import Report
+from pages.ui.review import rows as table
+from pages.ui.session import go_to
+from pages.ui.text import counted, hint
+
+PAGE_ROWS, BATCH = 50, 20
+
+
+def browse_rows(project: Project, report: Report) -> None:
+    filters = [name for name in browse.FILTERS if name != browse.CONFLICTS or len(report.conflicts)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = st.text_input("Search", placeholder="Text in any cell, label or note", icon=":material/search:")
+        show = st.selectbox("Show", filters, width=250, key="review show")
+        help = "An unlabelled row belongs to the class that the model gives it."
+        name = st.selectbox("Class", list(report.classes.values()), None, placeholder="Any", width=250, help=help)
+    with st.container():
+        _remark(project, report, show)
+    query = [search, show, name]
+    place = table.place(project, query)
+    with st.spinner("Finding rows"):
+        rows = browse.find_rows(report, search, show, name, place["order"], place["descending"])
+    page = min(place["page"], max(0, len(rows) - 1) // PAGE_ROWS)
+    shown, doubts = rows[page * PAGE_ROWS : (page + 1) * PAGE_ROWS], show == browse.DOUBTFUL
+    about = place | {"page": page, "pageRows": PAGE_ROWS, "total": len(rows)}
+    table.row_list(project, report, shown, query, doubts, about)
+
+
+def _remark(project: Project, report: Report, show: str) -> None:
+    if show == browse.DOUBTFUL:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container():
+                hint("Your labels, the least believable first. Each is judged by a model that was not shown it.")
+            if st.button("Go through them on the card", help="This changes the goal to Check my labels."):
+                project.set_goal("check")
+                go_to("label", project.path.stem)
+    elif show != browse.CONFLICTS and len(report.conflicts):
+        hint(f"{counted(len(report.conflicts), 'row')} are identical to a row with another label. See them under Show.")
+
+
+def confirm_guesses(project: Project, report: Report) -> None:
+    passed = table.passed_over(project)
+    groups = {name: rows[~np.isin(rows, passed[name])] for name, rows in browse.surest_guesses(report).items()}
+    groups = {name: rows for name, rows in groups.items() if len(rows)}
+    left = sum(report.label(row) is None for row in {row for rows in passed.values() for row in rows})
+    aside = f" The {left:,} that you unticked stay unlabelled." * bool(left)
+    if not groups:
+        hint(f"No guess is left to confirm, but for any rows that are kept to measure the model.{aside}")
+        return
+    # The list is kept in order, or the menu would be shuffled by every batch.
+    names = sorted(groups, key=str.casefold)
+    if st.session_state.get("guessed class") not in groups:
+        st.session_state["guessed class"] = next(iter(groups))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Rows that the model calls", names, key="guessed class", width=420)
+        with st.container():
+            hint(f"{counted(len(groups[name]), 'row')} to go, the surest first.{aside}")
+    table.row_list(project, report, groups[name][:BATCH], [name], False, {"confirming": name})

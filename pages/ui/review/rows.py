@@ -1,0 +1,103 @@
+"""Review's list of rows. Ticks stay in the browser, which sends a change until it has a receipt, as the card does."""
+
+import uuid
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from alcore import InputError, Project
+from alcore.arrays import Ints
+from alcore.errors import StaleError
+from alcore.project import browse
+from alcore.project.project import report_of, unchanged_since
+from alcore.project.report import Report
+from pages.ui.component import mount
+from pages.ui.palette import class_colour
+from pages.ui.text import counted
+
+
+def row_list(project: Project, report: Report, rows: Ints, query: list, doubts: bool, about: dict[str, Any]) -> None:
+    """`query` names the list, and the ticks last as long as it does."""
+
+    def follow() -> None:
+        if focus := _sent(project).get("focus"):
+            st.session_state["review row"] = focus["row"] + 1
+
+    data = about | {
+        "name": _key(project),
+        "session": _session(),
+        "receipt": st.session_state.get(f"{_key(project)} receipt", {}),
+        "version": report.version,
+        "query": query,
+        "doubts": doubts,
+        "hasModel": report.has_model,
+        "columns": [{"name": name, "kind": kind} for name, _, kind in report.cells(0)],
+        "classes": [{"name": name, "colour": class_colour(label)} for label, name in report.classes.items()],
+        "rows": browse.describe_rows(report, rows, doubts),
+    }
+    changes = {"on_outbox_change": lambda: None, "on_place_change": lambda: None, "on_focus_change": follow}
+    mount("review/rows", "../labelling/outbox", "table", key=_key(project), data=data, **changes)
+
+
+def place(project: Project, query: list) -> dict[str, Any]:
+    """The order and the page that were asked for. A new search starts on its first page, and a new filter unsorted."""
+    asked, start = _sent(project).get("place"), {"order": None, "descending": False, "page": 0}
+    if not asked or asked["query"][1] != query[1]:
+        return start
+    return {name: asked[name] for name in start} | ({} if asked["query"] == query else {"page": 0})
+
+
+def passed_over(project: Project) -> dict[str, list[int]]:
+    """For each class, the rows that were unticked in this tab."""
+    return st.session_state.setdefault(f"{_key(project)} passed", defaultdict(list))
+
+
+def settle(project: Project) -> None:
+    """Saves the change that the list has sent, if it is new. Call it before anything is drawn."""
+    event, receipt = _sent(project).get("outbox"), f"{_key(project)} receipt"
+    if not event or event["session"] != _session() or event["id"] == st.session_state.get(receipt, {}).get("id"):
+        return
+    outcome = {"id": event["id"], "error": "", "done": ""}
+    try:
+        with unchanged_since(project, event["version"]):
+            outcome["done"] = _apply(project, event)
+            st.session_state[receipt] = outcome
+    except StaleError:
+        outcome["error"] = "The project changed before this arrived. Look at the list, and try again if need be."
+    except InputError as error:
+        outcome["error"] = str(error) if "not saved" in str(error) else f"This was not saved. {error}"
+    st.session_state[receipt] = outcome
+
+
+def _apply(project: Project, event: dict[str, Any]) -> str:
+    report, rows = report_of(project), np.array(event["rows"], dtype=np.int64)
+    if event["all"]:
+        rows = np.setdiff1d(browse.find_rows(report, *event["query"]), rows)
+    labels: dict[int, Any] = dict.fromkeys(rows.tolist(), event["name"])
+    if event["kind"] == "accept":
+        labels = browse.guesses_for(report, rows, event["doubts"])
+    before = [report.label(row) for row, name in labels.items() if report.label(row) != name]
+    project.set_labels(labels)
+    passed_over(project)[event["name"]] += event["unticked"]
+    if event["kind"] == "remove":
+        return f"Took the label off {counted(len(before), 'row')}."
+    said = [f"Labelled {counted(len(before), 'row')}."]
+    if replaced := sum(name is not None for name in before):
+        said.append(f"{replaced:,} of them had another label.")
+    if kept := len(rows) - len(before):
+        said.append(f"{kept:,} kept the label that {'it' if kept == 1 else 'they'} had.")
+    return " ".join(said)
+
+
+def _key(project: Project) -> str:
+    return f"rows-{project.path.name}".replace("__", "_-")
+
+
+def _sent(project: Project) -> dict[str, Any]:
+    return st.session_state.get(_key(project)) or {}
+
+
+def _session() -> str:
+    return st.session_state.setdefault("card session", uuid.uuid4().hex)
