@@ -1,4 +1,4 @@
-"""Can the accuracy interval, the stopping advice and the list of doubtful labels be trusted?"""
+"""Can the accuracy interval and the stopping advice be trusted?"""
 
 import argparse
 from collections import deque
@@ -37,7 +37,6 @@ TEXTS, TEXT_ROWS, TEXT_SEEDS = ("banking77", "german_news", "sms_messages"), 250
 # How far a target that must not be reached is above the truth, and one that should be is below it.
 JUST_ABOVE, WELL_BELOW = 0.001, 0.05
 STOPPING_SEEDS, STOPPING_ANSWERS, TREND_AT = 2, 200, (60, 80, 100, 120)
-DOUBT_SEEDS, DOUBT_ANSWERS, FLIPPED = 3, 150, 0.05
 SLIPS = 0.1
 
 
@@ -160,13 +159,6 @@ def correcting(data: Path, name: str, habit: str) -> list[float]:
     return [np.equal(*after.graded).mean() - start, by_new_labels - start]
 
 
-def doubts(data: Path, name: str, seed: int) -> list[int]:
-    dataset = held_out(data)[name]
-    report = at_the_end(simulated_project(dataset, seed, DOUBT_ANSWERS, FLIPPED))
-    flipped = {row for row, label in report.state.labels.items() if label != dataset.labels[row]}
-    return [len(flipped & set(report.doubts.index[: len(report.state.labels) // 10])), len(flipped)]
-
-
 def share(flags: Any) -> str:
     return f"{np.mean(flags):.1%} of {len(flags):,}"
 
@@ -229,16 +221,5 @@ def publish_advice(options: argparse.Namespace) -> None:
     publish("corrections", markdown(["where the model disagrees, the person", "the app", "by the new labels"], rows))
 
 
-def publish_doubts(options: argparse.Namespace) -> None:
-    sets, cells = held_out(options.data), []
-    caught = resumable(doubts, [(name, seed) for name in sets for seed in range(DOUBT_SEEDS)], options)
-    for names in by_kind(sets).values():
-        hits, flips = np.array([counts for (name, _), counts in caught.items() if name in names]).T
-        cells.append(f"{hits.sum()} of {flips.sum()} ({hits.sum() / flips.sum():.0%})")
-    publish("doubts", markdown(["", *by_kind(sets)], [["flipped labels in the most doubted tenth", *cells]]))
-
-
 if __name__ == "__main__":
-    chosen = arguments(__doc__)
-    publish_advice(chosen)
-    publish_doubts(chosen)
+    publish_advice(arguments(__doc__))

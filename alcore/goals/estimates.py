@@ -20,6 +20,9 @@ LEVELS, SLOPES = np.arange(-7, 8, 0.05), np.arange(-0.4, 3.1, 0.2)
 SUREST, STEP = 0.995, 0.25
 # Added at each end, for what two parameters cannot describe.
 MARGIN = 0.004
+# In a small table the rows left are surer than the check rows, which cannot vouch for that. So the low end falls by
+# up to this much for each unit of log odds between them, at 20 check rows.
+DRIFT = 0.15
 
 
 @dataclass(frozen=True)
@@ -78,5 +81,6 @@ def calibrated(right: NDArray[np.bool_], confidence: Floats, sample: Floats, row
     # The rows have luck of their own, and a sample of them is not all of them.
     squares = chance**2 @ shares
     luck = weights @ ((mean - squares) / rows + (squares - mean**2) * max(0, 1 / len(sample) - 1 / rows))
-    down, up = np.sqrt((ends - value) ** 2 + Z**2 * luck) + MARGIN
+    drift = DRIFT * max(0, shares @ steps - steps[checked].mean()) * (20 / len(right)) ** 0.5
+    down, up = np.sqrt((ends - value) ** 2 + Z**2 * luck + [drift**2, 0]) + MARGIN
     return Accuracy(value, max(0.0, float(value - down)), min(1.0, float(value + up)), len(right))
