@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from alcore.arrays import Floats, Inputs, Ints
+from alcore.goals.label_noise import chance_right
 from alcore.models.base import InformedTrainer, Trainer, fit
 
-FOLDS, FEW_FOLDS, MANY_LABELS = 10, 4, 500
-MAX_TAUGHT = 5000
+# Many labels lose little by leaving a larger part of them out, and each fit costs more.
+FOLDS, FEW_FOLDS, MANY_LABELS = 10, 5, 500
+MAX_TAUGHT, LEAST_OF_A_CLASS = 5000, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,27 +19,48 @@ class Audit:
 
     rows: Ints
     labels: Ints
-    # The probability that the model gives the label, and the class that it finds likeliest.
+    # The chance that the label is right, which allows for the model's own mistakes, and the model's likeliest class.
     belief: Floats
     suggestion: Ints
-    # The chance that the label is wrong. It allows for the model's own mistakes.
-    wrong: Floats
 
 
 def audit(
     inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int
 ) -> Audit:
-    """`twins` gives identical rows the same number. They are left out together, or one would vouch for the other."""
-    belief, suggestion = np.full(len(rows), np.nan), labels.copy()
-    rng = np.random.default_rng(seed)
-    groups = np.unique(twins, return_inverse=True)[1]
-    folds = rng.permutation(len(rows))[groups] % (FOLDS if len(rows) <= MANY_LABELS else FEW_FOLDS)
+    classes, probabilities = cross_validated(inputs, trainer, rows, labels, twins, seed)
+    judged = probabilities.any(axis=1)
+    rows, labels, probabilities = rows[judged], labels[judged], probabilities[judged]
+    if not len(rows):
+        return Audit(rows, labels, np.zeros(0), labels)
+    belief = chance_right(probabilities, classes.searchsorted(labels))
+    order = np.argsort(belief, kind="stable")
+    return Audit(rows[order], labels[order], belief[order], classes[probabilities.argmax(axis=1)][order])
+
+
+def cross_validated(
+    inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int
+) -> tuple[Ints, Floats]:
+    """The classes that have labels, and each row's probabilities of them. Zeros where there was no model.
+
+    `twins` gives copies the same number. They are left out together, or one would vouch for the other.
+    """
+    rng, classes = np.random.default_rng(seed), np.unique(labels)
+    probabilities = np.zeros((len(rows), len(classes)), np.float32)
+    _, first, groups = np.unique(twins, return_index=True, return_inverse=True)
+    dealt = np.argsort(np.lexsort((rng.random(len(first)), labels[first])))
+    folds = dealt[groups] % (FOLDS if len(rows) <= MANY_LABELS else FEW_FOLDS)
     for fold in np.unique(folds):
-        hidden, taught = folds == fold, rng.permutation(np.flatnonzero(folds != fold))[:MAX_TAUGHT]
+        hidden, taught = np.flatnonzero(folds == fold), _some(rng.permutation(np.flatnonzero(folds != fold)), labels)
         if (model := fit(trainer, inputs[rows[taught]], labels[taught], seed)) is not None:
-            probabilities = model.probabilities(inputs[rows[hidden]])
-            belief[hidden] = (probabilities * (labels[hidden, None] == model.classes)).sum(axis=1)
-            suggestion[hidden] = model.classes[probabilities.argmax(axis=1)]
-    order = np.argsort(belief, kind="stable")[: np.count_nonzero(belief == belief)]
-    wrong = (1 - belief) * (suggestion != labels)
-    return Audit(rows[order], labels[order], belief[order], suggestion[order], wrong[order])
+            given = np.isin(model.classes, classes)
+            found = model.all_chances(inputs[rows[hidden]])[:, given]
+            probabilities[np.ix_(hidden, classes.searchsorted(model.classes[given]))] = found
+    return classes, probabilities
+
+
+def _some(places: Ints, labels: Ints) -> Ints:
+    """As many as keep a fit quick. A rare class keeps its rows, or all of its labels would look wrong."""
+    order = np.argsort(labels[places], kind="stable")
+    ordered, kept = labels[places][order], np.arange(len(places)) < MAX_TAUGHT
+    kept[order[np.arange(len(places)) - ordered.searchsorted(ordered) < LEAST_OF_A_CLASS]] = True
+    return places[kept]

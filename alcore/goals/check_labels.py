@@ -10,6 +10,8 @@ from alcore.goals.base import Advice, Evidence, Headline
 from alcore.goals.checking import DRY_RUN
 from alcore.goals.sort_rows import SortRows
 
+WEAK = 0.6
+
 
 class CheckLabels:
     """The labels that a model doubts are shown, the most doubtful first, until few of them turn out wrong."""
@@ -36,6 +38,8 @@ class CheckLabels:
         done = f" You have corrected {corrected:,}." * bool(corrected)
         share = min(found.value, 0.99) if found.value < 1 else 1
         detail = f"cross-validated accuracy, on {found.rows:,} labels as they were given.{done} {look}."
+        if found.value < WEAK and count:
+            detail += " With so weak a model, many of those may be its own mistakes."
         return Headline(f"{share:.0%}", detail)
 
     def advice(self, evidence: Evidence) -> Advice:

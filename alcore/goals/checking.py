@@ -35,7 +35,8 @@ class Checking:
     @property
     def look_wrong(self) -> int:
         """Among those left."""
-        return round(float(self.audit.wrong[self.waiting & (self.audit.suggestion != self.audit.labels)].sum()))
+        doubted = self.waiting & (self.audit.suggestion != self.audit.labels)
+        return round(float((1 - self.audit.belief[doubted]).sum()))
 
     @property
     def recent_finds(self) -> int:

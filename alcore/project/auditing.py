@@ -58,7 +58,7 @@ def waiting_doubts(data: ProjectData, state: ProjectState, view: View) -> Iterat
     for place in places[np.argsort(audit.rows[places] != state.pinned, kind="stable")]:
         label, belief = int(audit.labels[place]), audit.belief[place]
         chance = "under 1%" if belief < 0.01 else f"{belief:.0%}"
-        reason = f"A model that was not shown this row gives its label a chance of {chance}."
+        reason = f"By a model that was not shown this row, the chance that its label is right is {chance}."
         if counts[label] == 1:
             reason = "No other row has this label. It may be a slip of the keyboard, or just rare."
         yield Doubt(int(audit.rows[place]), label, slips.get(label, int(audit.suggestion[place])), reason)

@@ -115,7 +115,8 @@ class ProjectData:
         if known is None or known[0] is not view.pool or known[1] != view.trainer or known[2] != labels:
             rows = np.array(sorted(labels), dtype=np.int64)
             given = np.array([labels[row] for row in rows.tolist()], dtype=np.int64)
-            made = audit(view.pool.inputs, view.trainer, rows, given, self.twins.groups[rows], self.settings.seed)
+            copies = self.twins.groups[rows] if self.twins.copies else rows
+            made = audit(view.pool.inputs, view.trainer, rows, given, copies, self.settings.seed)
             known = self._audit = view.pool, view.trainer, dict(labels), made
         return known[3]
 

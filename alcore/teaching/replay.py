@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from alcore.arrays import Floats, Ints
-from alcore.goals.doubts import held_out_belief
+from alcore.goals.audit import audit
 from alcore.learner import Learner
 from alcore.simulation.task import Task
 from alcore.simulation.trial import Run, note_choice, note_model
@@ -65,7 +65,8 @@ def replay_picks(task: Task, rows: Sequence[int]) -> Replay:
 def accuracy_on_picked(task: Task, rows: Sequence[int]) -> float:
     """Cross-validated on the labelled rows alone: the figure that misleads."""
     view = task.view(np.r_[task.start, rows].astype(np.int64))
-    return float((held_out_belief(view)[1] == view.labels).mean())
+    judged = audit(view.pool.inputs, view.trainer, view.labelled, view.labels, view.labelled, view.pool.seed)
+    return float((judged.suggestion == judged.labels).sum() / max(1, len(judged.rows)))
 
 
 def _models(task: Task, learners: Iterable[Learner]) -> Replay:
