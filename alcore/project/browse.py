@@ -72,7 +72,7 @@ def surest_guesses(report: Report) -> dict[str, Ints]:
 def guesses_for(report: Report, rows: Ints, doubts: bool) -> dict[int, str]:
     """What accepting the model's class would set. It replaces a label only in the list of doubts."""
     if doubts:
-        return {int(row): name for row, name in report.doubts["suggestion"].loc[rows].items()}  # type: ignore[call-overload]
+        return {int(row): name for row, name in report.doubts["suggestion"].loc[rows].items()}
     table = results(report).iloc[rows]
     table = table[(table["label"] == "") & (table["prediction"] != "")]
     return dict(zip(table.index.tolist(), table["prediction"].tolist(), strict=True))
