@@ -83,4 +83,6 @@ def calibrated(right: NDArray[np.bool_], confidence: Floats, sample: Floats, row
     luck = weights @ ((mean - squares) / rows + (squares - mean**2) * max(0, 1 / len(sample) - 1 / rows))
     drift = DRIFT * max(0, shares @ steps - steps[checked].mean()) * (20 / len(right)) ** 0.5
     down, up = np.sqrt((ends - value) ** 2 + Z**2 * luck + [drift**2, 0]) + MARGIN
-    return Accuracy(value, max(0.0, float(value - down)), min(1.0, float(value + up)), len(right))
+    # A model that is too modest must not pull the top below what the check rows alone allow (Jeffreys' bound).
+    high = max(value + up, betaincinv(right.sum() + 0.5, (~right).sum() + 0.5, 0.975))
+    return Accuracy(value, max(0.0, float(value - down)), min(1.0, float(high)), len(right))

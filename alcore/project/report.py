@@ -208,8 +208,10 @@ class Report:
         guessed = model.guess(self.learner.view.pool.inputs) if model else None
         if guessed is None or not twins.exist:
             return guessed
-        votes, share = twins.votes(self.state.labels)
-        votes[list(self.state.labels)] = -1
+        # A check row has no say over rows that only look like it, or it would grade its own guess.
+        labels, silent = self.state.labels, () if twins.copies else self.state.check_rows
+        votes, share = twins.votes({row: label for row, label in labels.items() if row not in silent})
+        votes[list(labels)] = -1
         return by_twins(*guessed, votes, share, twins.copies)
 
     @cached_property

@@ -56,11 +56,12 @@ class Twins:
     def votes(self, labels: Mapping[int, int]) -> tuple[Ints, Floats]:
         """For every row, the commonest label among its labelled twins and itself, or -1, and that label's share.
 
-        The latest label breaks a tie.
+        The latest label breaks a tie. Among rows that only look alike, the share is by Laplace's rule of succession.
         """
         given = self._given(labels)
         tally = given.reset_index().groupby(["group", "label"])["index"].agg(["size", "max"]).reset_index()
-        tally["share"] = tally["size"] / tally.groupby("group")["size"].transform("sum")
+        doubt = not self.copies
+        tally["share"] = (tally["size"] + doubt) / (tally.groupby("group")["size"].transform("sum") + 2 * doubt)
         best = tally.sort_values(["size", "max"]).drop_duplicates("group", keep="last")
         label, share = np.full(len(self.groups), -1), np.zeros(len(self.groups))
         label[best["group"]], share[best["group"]] = best["label"], best["share"]
@@ -80,7 +81,7 @@ class Twins:
 def by_twins(guesses: Ints, confidence: Floats, votes: Ints, share: Floats, copies: bool) -> tuple[Ints, Floats]:
     """The model's guesses, with their twins' label in place of any that has one.
 
-    A copy is as sure as its twins agree. A row that only looks alike is no surer than the model allows.
+    A copy is as sure as its twins agree. A row that only looks alike is no surer than they or the model allow.
     """
-    sure = share if copies else np.where(guesses == votes, confidence, np.minimum(share, 1 - confidence))
+    sure = share if copies else np.minimum(share, np.where(guesses == votes, confidence, 1 - confidence))
     return np.where(votes < 0, guesses, votes), np.where(votes < 0, confidence, sure)
