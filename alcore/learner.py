@@ -32,7 +32,7 @@ class Learner:
         if self.pinned is not None and self.view.open[self.pinned]:
             return Proposal(self.pinned, why={"pinned": True})
         opening = opening_proposal(self.view, self.expected_classes)
-        return opening or self.strategy.propose(self.view, self.memory)
+        return opening or self.strategy.propose(self.view.about(self.view.turn), self.memory)
 
     def answer(self, label: int) -> "Learner":
         """Give the proposed row this class."""
@@ -41,7 +41,8 @@ class Learner:
         if proposal.why.get("opening") or proposal.why.get("pinned"):
             return self.teach(proposal.row, label)
         after = self.view.with_label(proposal.row, label, 1 / (len(self.view.candidates) * proposal.chance))
-        memory = self.strategy.update(self.memory, proposal, self.view, after)
+        turn = self.view.turn
+        memory = self.strategy.update(self.memory, proposal, self.view.about(turn), after.about(turn))
         return Learner(after, self.strategy, memory, self.expected_classes)
 
     def teach(self, row: int, label: int) -> "Learner":

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from alcore.arrays import Floats, Inputs, Ints, unit
 from alcore.models.base import InformedTrainer, Model, Trainer, fit
+from alcore.models.linear import logistic
+from alcore.models.several import SeveralModel
+from alcore.targets import ONE, Target
 
 STATE_SIZE = 30
 # A project scores this many candidates at a step, however big its table is.
@@ -198,6 +201,7 @@ class View:
     # If some rows are identical: a number that those share, and which rows are like one that has been asked.
     twins: Ints | None = None
     repeats: NDArray[np.bool_] | None = None
+    target: Target = ONE
 
     def with_label(self, row: int, label: int, importance: float = 0.0) -> "View":
         return View(
@@ -212,6 +216,7 @@ class View:
             self.twins,
             # A wanted row's twins are wanted too, and must be read to count as found.
             self.repeats if label == self.wanted else self._repeating(row),
+            self.target,
         )
 
     def without(self, row: int) -> "View":
@@ -242,6 +247,20 @@ class View:
         """The model, for strategies: they are asked only once there is one."""
         assert self.model is not None
         return self.model
+
+    @cached_property
+    def turn(self) -> int | None:
+        """Where a row can have several classes, the one that this step is about."""
+        return self.target.turn(self.labels, self.model.classes, self.step) if self.model else None
+
+    def about(self, turn: int | None) -> "View":
+        """What a strategy sees on that turn: two classes, without it and with it. So every strategy works."""
+        if turn is None:
+            return self
+        assert isinstance(self.model, SeveralModel)
+        view = replace(self, labels=self.target.has(self.labels, turn) * 1, trainer=logistic, target=ONE)
+        view.__dict__.update(model=self.model.about(turn), candidates=self.candidates)
+        return view
 
     @cached_property
     def candidates(self) -> Ints:

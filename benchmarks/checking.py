@@ -14,7 +14,7 @@ from alcore import Project, read_table
 from alcore.arrays import Floats, Ints, unit
 from alcore.features.features import Features
 from alcore.goals.audit import cross_validated
-from alcore.goals.label_noise import chance_right
+from alcore.models.label_noise import chance_right
 from alcore.project.project import journal_of
 from alcore.simulation.dataset import Dataset
 from benchmarks.harness import arguments, held_out, markdown, publish, resumable
@@ -48,7 +48,9 @@ def judged(dataset: Dataset, how: str, seed: int) -> dict[str, Any]:
         journal, everything = journal_of(project), np.arange(len(rows))
         view, twins = journal.learner.view, journal.data.twins
         copies = twins.groups if twins.copies else everything
-        probabilities = cross_validated(view.pool.inputs, view.trainer, everything, given, copies, seed)[1]
+        probabilities = cross_validated(
+            view.pool.inputs, view.trainer, everything, given, copies, seed, np.unique(given)
+        )[0]
     return {"features": features, "given": given, "wrong": given != truth, "probabilities": probabilities}
 
 

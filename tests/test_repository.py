@@ -21,6 +21,7 @@ LAYERS = [
     "learner",
     "strategies",
     "view",
+    "targets",
     "models io",
     "features",
     "drafts",

@@ -197,7 +197,7 @@ def label_cells(cells: pd.Series, unlabelled: Iterable[str] = ()) -> pd.Series:
     if len(spellings) > 20 * MAX_CLASSES:
         return cells
     blanks = {"", *(class_key(str(name)) for name in unlabelled)}
-    lists = {cell: names for cell in spellings if (names := _listed(cell)) is not None}
+    lists = {cell: names for cell in spellings if (names := names_listed(cell)) is not None}
     # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges.
     ranges = all(len(names) == 2 and re.fullmatch(r"[-\d.]+", "".join(names)) for names in lists.values())
     opened = {} if ranges else {cell: "; ".join(names) for cell, names in lists.items()}
@@ -212,7 +212,7 @@ def placeholders(cells: pd.Series, classes: Iterable[str] = ()) -> dict[str, int
     return {cell: int(counts[cell]) for cell, key in keys.items() if key not in named and _PLACEHOLDER.fullmatch(key)}
 
 
-def _listed(cell: str) -> list[str] | None:
+def names_listed(cell: str) -> list[str] | None:
     """The names in a list, as JSON or pandas writes one."""
     if not re.fullmatch(r"\s*\[.{0,2000}\]\s*", cell, re.DOTALL):
         return None

@@ -8,6 +8,7 @@ import pandas as pd
 
 from alcore.errors import InputError
 from alcore.features.classes import class_key, label_cells, placeholders
+from alcore.features.codes import flag_columns, single_names
 from alcore.features.columns import Column, guess_columns
 from alcore.features.results import Results, final_columns, find_remains, find_results
 
@@ -39,8 +40,9 @@ def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
         # A project with an answer key asks no check rows.
         sources = frame[results.source]
         maybe_keyed = not (sources == "check").any() and (sources == "person").sum() >= _ANSWERS_TO_A_CHECK
+        flags = set(flag_columns(frame)) & set(single_names(known[results.label]))
         for name in set(columns) - set(results.names):
-            if _gave_labels(name, known, rest, results, maybe_keyed):
+            if name in flags or _gave_labels(name, known, rest, results, maybe_keyed):
                 columns[name] = _COPY
             elif columns[name] != _WRITTEN and _matches(known[name], known[results.label]) >= 0.5:
                 columns[name] = replace(columns[name], note=LOOKALIKE)

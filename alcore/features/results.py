@@ -10,6 +10,8 @@ from alcore.features.cells import free_name
 
 _NAMES = ("label", "label_source", "prediction", "confidence")
 CHANCE, FINAL, REVIEW = "chance_wanted", "final_label", "needs_review"
+# What the names of the optional columns start with: one for each class, and one for each person.
+INDICATOR, OPINION = "label_is_", "label_by_"
 _SOURCES = ("person", "check", "imported", "answer key", "model", "skipped", "")
 
 
@@ -83,8 +85,8 @@ def find_results(frame: pd.DataFrame) -> Results | None:
 
 
 def final_columns(frame: pd.DataFrame) -> list[str]:
-    """Those that are, or once were, partly a model's predictions."""
-    return _family(frame, FINAL)
+    """Those that are, or once were, partly a model's predictions or other people's labels."""
+    return [*_family(frame, FINAL), *(name for name in frame if name.startswith((INDICATOR, OPINION)))]
 
 
 def corrections(frame: pd.DataFrame, results: Results) -> pd.Series:
@@ -109,7 +111,8 @@ def _rewritten(frame: pd.DataFrame, results: Results, final: str) -> pd.Series:
 
 def added_columns(export: pd.DataFrame) -> dict[str, str]:
     """What each of ours is called in an export that has just been made, where they stand last."""
-    return {re.sub(r"_\d+$", "", name): name for name in export.columns[_last(export, "label_source") - 1 :]}
+    ours = export.columns[_last(export, "label_source") - 1 :]
+    return {name if name.startswith((INDICATOR, OPINION)) else re.sub(r"_\d+$", "", name): name for name in ours}
 
 
 def _last(frame: pd.DataFrame, name: str) -> int:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from alcore.arrays import Floats, Inputs, Ints
-from alcore.goals.label_noise import chance_right
 from alcore.models.base import InformedTrainer, Trainer, fit
+from alcore.targets import ONE, Target
 
 # Many labels lose little by leaving a larger part of them out, and each fit costs more.
 FOLDS, FEW_FOLDS, MANY_LABELS = 10, 5, 500
@@ -25,26 +25,30 @@ class Audit:
 
 
 def audit(
-    inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int
+    inputs: Inputs,
+    trainer: Trainer | InformedTrainer,
+    rows: Ints,
+    labels: Ints,
+    twins: Ints,
+    seed: int,
+    target: Target = ONE,
 ) -> Audit:
-    classes, probabilities = cross_validated(inputs, trainer, rows, labels, twins, seed)
-    judged = probabilities.any(axis=1)
-    rows, labels, probabilities = rows[judged], labels[judged], probabilities[judged]
-    if not len(rows):
-        return Audit(rows, labels, np.zeros(0), labels)
-    belief = chance_right(probabilities, classes.searchsorted(labels))
+    classes = target.seen(labels)
+    probabilities, guesses = cross_validated(inputs, trainer, rows, labels, twins, seed, classes)
+    rows, labels, probabilities, guesses = (one[guesses >= 0] for one in (rows, labels, probabilities, guesses))
+    belief = target.belief(probabilities, classes, labels) if len(rows) else np.zeros(0)
     order = np.argsort(belief, kind="stable")
-    return Audit(rows[order], labels[order], belief[order], classes[probabilities.argmax(axis=1)][order])
+    return Audit(rows[order], labels[order], belief[order], guesses[order])
 
 
 def cross_validated(
-    inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int
-) -> tuple[Ints, Floats]:
-    """The classes that have labels, and each row's probabilities of them. Zeros where there was no model.
+    inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int, classes: Ints
+) -> tuple[Floats, Ints]:
+    """Each row's probabilities of the classes, and its predicted label: -1 where there was no model.
 
     `twins` gives copies the same number. They are left out together, or one would vouch for the other.
     """
-    rng, classes = np.random.default_rng(seed), np.unique(labels)
+    rng, guesses = np.random.default_rng(seed), np.full(len(rows), -1)
     probabilities = np.zeros((len(rows), len(classes)), np.float32)
     _, first, groups = np.unique(twins, return_index=True, return_inverse=True)
     dealt = np.argsort(np.lexsort((rng.random(len(first)), labels[first])))
@@ -52,10 +56,10 @@ def cross_validated(
     for fold in np.unique(folds):
         hidden, taught = np.flatnonzero(folds == fold), _some(rng.permutation(np.flatnonzero(folds != fold)), labels)
         if (model := fit(trainer, inputs[rows[taught]], labels[taught], seed)) is not None:
-            given = np.isin(model.classes, classes)
-            found = model.all_chances(inputs[rows[hidden]])[:, given]
-            probabilities[np.ix_(hidden, classes.searchsorted(model.classes[given]))] = found
-    return classes, probabilities
+            found, given = model.all_chances(inputs[rows[hidden]]), np.isin(model.classes, classes)
+            probabilities[np.ix_(hidden, classes.searchsorted(model.classes[given]))] = found[:, given]
+            guesses[hidden] = model.decide(found)[0]
+    return probabilities, guesses
 
 
 def _some(places: Ints, labels: Ints) -> Ints:

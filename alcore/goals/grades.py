@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from alcore.arrays import Floats, Ints
 from alcore.goals.estimates import RARE, Accuracy, Z, calibrated, measure
+from alcore.targets import ONE, Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Grades:
     # How many labels are the model's guess, accepted in bulk, and how many unlabelled rows are copies of labelled ones.
     accepted: int = 0
     copied: int = 0
+    target: Target = ONE
 
     @property
     def given(self) -> int:
@@ -65,8 +67,7 @@ class Grades:
 
     @property
     def rare_classes(self) -> list[int]:
-        counts = np.bincount(self.truth, minlength=max(self.classes) + 1)
-        return [label for label in self.classes if counts[label] < RARE]
+        return [one for one in self.classes if self.target.has(self.truth, one).sum() < RARE]
 
     @cached_property
     def export(self) -> Accuracy:
@@ -92,19 +93,21 @@ class Grades:
 
         It is worked out from the model's own estimate, so that the two agree when the model guesses just that.
         """
-        size = max(self.classes) + 1
-        right = np.bincount(self.truth[self.unlabelled[self.graded]], minlength=size).astype(float)
+        plain = [self.target.label([one]) for one in self.classes]
+        labels = np.unique(np.concatenate([plain, self.truth, self.guesses, self.sample_guesses]))
+        size, (truth, guesses) = len(labels), map(labels.searchsorted, (self.truth, self.guesses))
+        right = np.bincount(truth[self.unlabelled[self.graded]], minlength=size).astype(float)
         if self.unknown:
             accuracy, hits = self._on_unknown_rows.value, self.right
-            called = np.bincount(self.sample_guesses, minlength=size) / len(self.sample_guesses)
-            checked = np.bincount(self.guesses, minlength=size)
-            precision = np.clip(accuracy + np.bincount(self.guesses, hits - hits.mean(), size) / (checked + RARE), 0, 1)
+            called = np.bincount(labels.searchsorted(self.sample_guesses), minlength=size) / len(self.sample_guesses)
+            checked = np.bincount(guesses, minlength=size)
+            precision = np.clip(accuracy + np.bincount(guesses, hits - hits.mean(), size) / (checked + RARE), 0, 1)
             # The mistakes among the rows that are called something else, and the part of those that is this class.
             mistakes = np.maximum(0, 1 - accuracy - called * (1 - precision))
-            seen = (~hits).sum() - np.bincount(self.guesses[~hits], minlength=size)
-            part = (np.bincount(self.truth[~hits], minlength=size) + 1) / (seen + max(1, len(self.classes) - 1))
+            seen = (~hits).sum() - np.bincount(guesses[~hits], minlength=size)
+            part = (np.bincount(truth[~hits], minlength=size) + 1) / (seen + max(1, len(self.classes) - 1))
             right += self.unknown * (called * precision + mistakes * part)
-        return float(self.given + self.copied + right[self.classes].max()) / self.rows
+        return float(self.given + self.copied + right.max()) / self.rows
 
     def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> pd.DataFrame:
         """The export at each model so far, from how many rows were labelled then and its holdout predictions.

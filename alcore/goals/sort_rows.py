@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from alcore.arrays import Ints
 from alcore.goals import stopping
 from alcore.goals.base import Advice, Evidence, Headline
+from alcore.goals.class_scores import class_scores, f1_scores
 from alcore.goals.grades import Grades
 from alcore.goals.trend import trend
 
@@ -42,9 +43,15 @@ class SortRows:
         found, rare = grades.export, len(grades.rare_classes)
         low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
         likely = f" (likely {low} to {high}%)" if grades.unknown else ""
+        right, noun = grades.target.right, grades.target.noun
         detail = (
-            f"of the export is right{likely}. Always guessing the commonest class gives {_percent(grades.baseline)}."
+            f"of the export is {right}{likely}. Always guessing the commonest {noun} gives {_percent(grades.baseline)}."
         )
+        if grades.target.several:
+            micro, macro = f1_scores(class_scores(grades.truth, grades.guesses, grades.classes, grades.target))
+            detail += (
+                f" On {_count(found.rows, evidence.measured_on)}, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
+            )
         if rare and found.rows >= stopping.FIRST_LOOK:
             detail += f" Too rare to judge: {_count(rare, 'class', 'es')}."
         if grades.accepted:
@@ -94,7 +101,7 @@ def _outlook(evidence: Evidence, grades: Grades) -> list[str]:
     """What stands between the project and its target, and when to turn off asking only check rows."""
     target, left = evidence.target, evidence.check_rows_left
     beats = stopping.beats_baseline(grades)
-    said = [] if beats else ["The model has not clearly beaten guessing the commonest class."]
+    said = [] if beats else [f"The model has not clearly beaten guessing the commonest {grades.target.noun}."]
     if target is None:
         when = "when the range is narrow enough for you"
     elif not beats and (min(grades.baseline, grades.export.high) >= target or stopping.meets(grades, target)):

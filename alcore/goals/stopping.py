@@ -42,9 +42,9 @@ def meets(grades: Grades, target: float) -> bool:
 
 def beats_baseline(grades: Grades) -> bool:
     """A sign test against always guessing one class, whichever that is."""
-    right, size = grades.right, int(grades.truth.max()) + 1
-    wins = right.sum() - np.bincount(grades.truth[right], minlength=size)
-    losses = np.bincount(grades.truth[~right], minlength=size)
+    right, truth = grades.right, np.unique(grades.truth, return_inverse=True)[1]
+    wins = right.sum() - np.bincount(truth[right], minlength=truth.max() + 1)
+    losses = np.bincount(truth[~right], minlength=truth.max() + 1)
     return bool((bdtr(losses, wins + losses, 0.5) <= BASELINE_LEVEL).all())
 
 

@@ -19,9 +19,13 @@ def trend(grades: Grades, predictions: Ints) -> tuple[str, str]:
     if len(predictions) <= window:
         return "too early", "The model has been updated too few times to show a trend."
     last, recent = predictions[-1], f"The model's last {window:,} updates changed"
-    others, changed = 1 - np.bincount(last).max() / len(last), float((last != predictions[-1 - window]).mean())
+    others = 1 - np.unique(last, return_counts=True)[1].max() / len(last)
+    changed = float((last != predictions[-1 - window]).mean())
     if not others:
-        return "too early", "The model gives one class to every row that it is tested on. Label examples of the others."
+        return (
+            "too early",
+            "The model says the same of every row that it is tested on. Label examples of other classes.",
+        )
     if changed <= STEADY * others:
         return "levelled off", f"{recent} next to none of its predictions."
     moved = f"{recent} {'under 1%' if changed < 0.01 else f'about {changed:.0%}'} of its predictions"

@@ -21,15 +21,16 @@ class Model:
     classes: Ints
     probabilities: Predictor
 
+    def decide(self, probabilities: Floats) -> tuple[Ints, Floats]:
+        """Each row's label, and the probability that it is right."""
+        return self.classes[probabilities.argmax(axis=1)], probabilities.max(axis=1)
+
     def predict(self, features: Floats) -> Ints:
-        return self.classes[self.probabilities(features).argmax(axis=1)]
+        return self.decide(self.probabilities(features))[0]
 
     def guess(self, features: Floats) -> tuple[Ints, Floats]:
-        """Each row's likeliest class and its probability, a chunk at a time so that any table fits in memory."""
-        labels, confidence = [], []
-        for probabilities in self._in_chunks(features):
-            labels.append(self.classes[probabilities.argmax(axis=1)])
-            confidence.append(probabilities.max(axis=1))
+        """As `decide`, a chunk of rows at a time, so that any table fits in memory."""
+        labels, confidence = zip(*map(self.decide, self._in_chunks(features)), strict=True)
         return np.concatenate(labels), np.concatenate(confidence)
 
     def chances(self, features: Floats, label: int) -> Floats:

@@ -18,7 +18,8 @@ from alcore.models.finder import Finder
 from alcore.models.text import TextBlend
 from alcore.project.auditing import waiting_doubts
 from alcore.project.data import ProjectData
-from alcore.project.events import Answer, Verdict
+from alcore.project.events import Answer, Settle, Verdict
+from alcore.project.opinions import answers_to, open_disagreements
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
 from alcore.strategies.registry import STRATEGIES, make_strategy
@@ -37,6 +38,10 @@ class Question:
     # When labels are being checked: the row's label, and the class that is suggested instead.
     label: str | None = field(default=None, compare=False)
     suggestion: str | None = field(default=None, compare=False)
+    # The classes that the model would give it.
+    likely: list[str] = field(default_factory=list, compare=False)
+    # When people disagree about the row: each one's answer, by name.
+    opinions: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 def strategy_in_use(state: ProjectState) -> tuple[str, dict[str, Any]]:
@@ -58,13 +63,14 @@ def restore_learner(data: ProjectData, state: ProjectState, estimator: Any) -> L
     if state.wanted is not None and reads_terms(model, data.settings.columns):
         pool, trainer = data.term_pool(state.embedded), _finder(data, state, state.wanted, phrases[state.wanted])
     else:
-        pool, trainer = data.pool(state.embedded), data.trainer(model, state.embedded, phrases)
+        pool, trainer = data.pool(state.embedded), data.trainer(model, state.embedded, phrases, state.target)
     done = [*state.labels, *state.skipped]
     still_open = goal_named(state.choices.goal).candidates(len(data.frame), data.settings.holdout, done)
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
-    view = View(pool, trainer, still_open, rows, labels, importance, state.step, state.wanted, *_repeats(data, state))
+    repeats = _repeats(data, state)
+    view = View(pool, trainer, still_open, rows, labels, importance, state.step, state.wanted, *repeats, state.target)
     strategy, options = strategy_in_use(state)
     # A model that knows the classes by name needs no search for them, unless the strategy would never stray.
     known = isinstance(trainer, TextBlend) and trainer.names.any(axis=1).sum() >= state.expected_classes
@@ -115,21 +121,28 @@ def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:
 
 def next_question(data: ProjectData, state: ProjectState, learner: Learner) -> Question | None:
     goal = goal_named(state.choices.goal)
+    if disputed := open_disagreements(state):
+        left = f"{len(disputed):,} are left" if len(disputed) > 1 else "This is the last"
+        reason = f"People disagree about this row. Your answer settles it, and the first answers are kept. {left}."
+        return Question(disputed[0], state.resolved, False, reason, opinions=answers_to(state, disputed[0]))
     if goal.audits:
-        doubt, names = next(waiting_doubts(data, state, learner.view), None), state.names
+        doubt, name = next(waiting_doubts(data, state, learner.view), None), state.naming.of
         return doubt and Question(
-            doubt.row, state.resolved, False, doubt.reason, {}, names[doubt.label], names[doubt.suggestion]
+            doubt.row, state.resolved, False, doubt.reason, {}, name(doubt.label), name(doubt.suggestion)
         )
     if (row := _check_row(data, state, learner, goal.check_due(state.answers, state.choices.check_every))) is not None:
         reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
+        if len(data.settings.holdout) == data.settings.rows:
+            reason = "Answer as you see it. No guess is shown, so as not to sway you."
         return Question(row, state.resolved, True, reason)
     if learner.proposal is None:
         return None
-    row, model, probabilities = learner.proposal.row, learner.view.model, {}
+    row, model, probabilities, likely = learner.proposal.row, learner.view.model, {}, []
     if model is not None:
-        guess = learner.view.probabilities_of(np.array([row]))[0]
-        probabilities = {state.names[label]: float(p) for label, p in zip(model.classes, guess, strict=True)}
-    return Question(row, state.resolved, False, _reason(learner, state), probabilities)
+        guess = learner.view.probabilities_of(np.array([row]))
+        probabilities = {state.names[one]: float(p) for one, p in zip(model.classes, guess[0], strict=True)}
+        likely = [state.names[one] for one in state.target.classes(int(model.decide(guess)[0][0]))]
+    return Question(row, state.resolved, False, _about_the_turn(learner, state), probabilities, likely=likely)
 
 
 def _check_row(data: ProjectData, state: ProjectState, learner: Learner, due: bool) -> int | None:
@@ -146,14 +159,26 @@ def _check_row(data: ProjectData, state: ProjectState, learner: Learner, due: bo
 
 def state_after(state: ProjectState, question: Question) -> ProjectState:
     """For `next_question`, which goes by how many rows are labelled and by the learner, not by the class given."""
+    if question.opinions:
+        return state.copy().after([Settle(row=question.row, label=None)])
     if question.label is not None:
         return state.copy().after([Verdict(row=question.row, label=None)])
     return state.copy().after([Answer(row=question.row, label=0, check=question.check, source="person")])
 
 
+def _about_the_turn(learner: Learner, state: ProjectState) -> str:
+    assert learner.proposal is not None
+    turn, why = learner.view.turn, learner.proposal.why
+    if turn is not None and why.get("other_side"):
+        return f"Your answers so far are all the same as to “{state.names[turn]}”. This row is the likeliest to differ."
+    chosen = turn is not None and not why.get("opening") and not why.get("pinned")
+    return (f"This turn is about “{state.names[turn or 0]}”. " if chosen else "") + _reason(learner, state)
+
+
 def _reason(learner: Learner, state: ProjectState) -> str:
     assert learner.proposal is not None
-    why, model, entry = learner.proposal.why, learner.view.model, STRATEGIES[strategy_in_use(state)[0]]
+    why, entry = learner.proposal.why, STRATEGIES[strategy_in_use(state)[0]]
+    model = learner.view.about(learner.view.turn).model
     if state.wanted is not None and why.get("opening"):
         return _before_the_first_find(learner.view, state.names[state.wanted])
     if learner.view.repeats is not None and learner.view.repeats[learner.proposal.row]:

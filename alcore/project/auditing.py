@@ -1,6 +1,5 @@
 """Which labels of a project are judged, and which of them wait for the person's verdict."""
 
-from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -40,26 +39,26 @@ def checking_so_far(data: ProjectData, state: ProjectState, view: View) -> Check
 
 def doubts_table(data: ProjectData, state: ProjectState, view: View) -> pd.DataFrame:
     """A label that was kept or corrected on the card is settled, and is left out."""
-    audit, names = audit_of(data, state, view), np.array(state.names, object)
+    audit, names = audit_of(data, state, view), state.naming
     shown = _labels_now(data, state)[audit.rows] == audit.labels
     shown &= ~np.isin(audit.rows, [row for row, label in state.verdicts.items() if label is not None])
     suggestions = audit.suggestion.copy()
     for label, meant in _slips(state, audit).items():
         suggestions[audit.labels == label] = meant
-    table = {"label": names[audit.labels], "belief": audit.belief, "suggestion": names[suggestions]}
-    return pd.DataFrame(table, pd.Index(audit.rows, name="row"))[shown].astype({"label": "str", "suggestion": "str"})
+    table = {"label": names.of_each(audit.labels), "belief": audit.belief, "suggestion": names.of_each(suggestions)}
+    return pd.DataFrame(table, pd.Index(audit.rows, name="row"))[shown]
 
 
 def waiting_doubts(data: ProjectData, state: ProjectState, view: View) -> Iterator[Doubt]:
     """The labels that the model disagrees with, in the order in which the card shows them."""
     audit = audit_of(data, state, view)
     places = np.flatnonzero(_waiting(data, state, audit) & (audit.suggestion != audit.labels))
-    slips, counts = _slips(state, audit), np.bincount(audit.labels)
+    slips, counts = _slips(state, audit), _class_counts(state, audit)
     for place in places[np.argsort(audit.rows[places] != state.pinned, kind="stable")]:
         label, belief = int(audit.labels[place]), audit.belief[place]
         chance = "under 1%" if belief < 0.01 else f"{belief:.0%}"
         reason = f"By a model that was not shown this row, the chance that its label is right is {chance}."
-        if counts[label] == 1:
+        if any(counts[one] == 1 for one in state.target.classes(label)):
             reason = "No other row has this label. It may be a slip of the keyboard, or just rare."
         yield Doubt(int(audit.rows[place]), label, slips.get(label, int(audit.suggestion[place])), reason)
 
@@ -69,7 +68,7 @@ def _verdicts(state: ProjectState) -> Iterator[tuple[int, int]]:
     audited = state.audited or {}
     for row in state.checked_now:
         if (label := state.verdicts.get(row)) is not None and row in audited:
-            yield state.current_class(label), audited[row]
+            yield state.current_label(label), audited[row]
 
 
 def _labels_now(data: ProjectData, state: ProjectState) -> NDArray[np.int64]:
@@ -83,10 +82,16 @@ def _waiting(data: ProjectData, state: ProjectState, audit: Audit) -> NDArray[np
 
 
 def _slips(state: ProjectState, audit: Audit) -> dict[int, int]:
-    """Each class of one row whose name is nearly that of a common class, with that class."""
-    counts = Counter(dict(enumerate(np.bincount(audit.labels).tolist())))
+    """Each label with a class of one row whose name is nearly that of a common class, and the label that was meant."""
+    counts = _class_counts(state, audit)
     common = {name.lower(): label for label, name in state.classes.items() if counts[label] > 1}
     lone = {label: name.lower() for label, name in state.classes.items() if counts[label] == 1}
     near = {label: get_close_matches(name, common, 2, SLIP) for label, name in lone.items()}
     # "grade 4" is as near to "grade 1" as to "grade 2", and a slip for neither.
-    return {label: common[names[0]] for label, names in near.items() if len(names) == 1}
+    meant = {label: common[names[0]] for label, names in near.items() if len(names) == 1}
+    slipped = (int(audit.labels[state.target.has(audit.labels, one)][0]) for one in meant)
+    return {label: state.target.merged(label, meant) for label in slipped}
+
+
+def _class_counts(state: ProjectState, audit: Audit) -> dict[int, int]:
+    return {one: int(state.target.has(audit.labels, one).sum()) for one in state.classes}

@@ -13,10 +13,12 @@ from alcore.features.cells import cells_of, normalised
 from alcore.features.kinds import BY_NAME
 from alcore.features.kinds.base import natural_order
 from alcore.project.asking import waiting_check_rows
-from alcore.project.export import final_labels, results
+from alcore.project.export import results, with_class
+from alcore.project.opinions import disagreements
 from alcore.project.report import Report
 
 ALL, DOUBTFUL, CONFLICTS = "All rows", "Doubtful labels", "Identical rows that differ in label"
+DISAGREEMENTS = "People disagreed"
 FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
     ALL: lambda report: np.arange(report.rows),
     "Labelled": lambda report: sorted(report.state.labels),
@@ -24,6 +26,7 @@ FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
     "Needs review": lambda report: np.flatnonzero(report.unsure.flagged),
     DOUBTFUL: lambda report: report.doubts.index.to_numpy(),
     CONFLICTS: lambda report: report.conflicts,
+    DISAGREEMENTS: lambda report: disagreements(report.state),
     "Labelled in bulk": lambda report: sorted(report.state.bulk),
     "Skipped": lambda report: sorted(report.state.skipped),
     "Check rows": lambda report: sorted(report.state.check_rows),
@@ -47,7 +50,8 @@ def find_rows(
     if search := unicodedata.normalize("NFC", search.strip()):
         rows = rows[_matches(report, search)[rows]]
     if class_name is not None:
-        rows = rows[final_labels(results(report)).iloc[rows] == class_name]
+        one = next((one for one, name in report.classes.items() if name == class_name), None)
+        rows = rows[:0] if one is None else rows[with_class(report, one)[rows]]
     if order is None:
         return rows
     keys = _sort_keys(report, rows, order, show == DOUBTFUL)
@@ -65,7 +69,9 @@ def surest_guesses(report: Report) -> dict[str, Ints]:
     offered[[*report.state.labels, *(report.data.settings.holdout if report.goal.checks else ())]] = False
     rows = np.flatnonzero(offered)
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
-    groups = {report.state.names[label]: rows[guesses[rows] == label] for label in np.unique(guesses[rows]).tolist()}
+    groups = {
+        report.state.naming.of(label): rows[guesses[rows] == label] for label in np.unique(guesses[rows]).tolist()
+    }
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 

@@ -2,33 +2,29 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from alcore.errors import InputError, whole_number
 from alcore.project import intake
+from alcore.project.answers import Answers
 from alcore.project.events import SetLabels
 from alcore.project.report import Report
 
 
-def bulk_change(report: Report, labels: Mapping[int, str | None]) -> SetLabels | None:
+def bulk_change(report: Report, labels: Mapping[int, Any]) -> SetLabels | None:
     """None if nothing would change. A bad row or name refuses the whole."""
     if not hasattr(labels, "items"):
         raise InputError('Give the labels by row, such as {0: "yes", 7: "no"}.')
-    state, known, ids = report.state, dict(report.classes), dict[str | None, int | None]({None: None})
-    new_classes, changes = list[str](), dict[int, int | None]()
-    for row, name in labels.items():
+    state, answers = report.state, Answers(report.classes, report.state.naming)
+    known, changes = dict[str, int](), dict[int, int | None]()
+    for row, answer in labels.items():
         row = whole_number("row", row, 0, report.rows - 1)
-        if name not in ids:
-            clean = intake.clean_name(name if name == name else None)  # NaN is a blank cell
-            if (label := intake.find_class(clean, known)) is None:
-                label = len(state.names) + len(new_classes)
-                known[label] = clean
-                new_classes.append(clean)
-                intake.check_class_count(len(known))
-            ids[name] = label
-        if ids[name] != state.labels.get(row):
-            changes[row] = ids[name]
+        if answer is not None and repr(answer) not in known:
+            known[repr(answer)] = answers.label(answer)
+        if (label := None if answer is None else known[repr(answer)]) != state.labels.get(row):
+            changes[row] = label
     if not changes:
         return None
     given = {row: label for row, label in changes.items() if label is not None and row not in state.check_rows}
@@ -37,7 +33,7 @@ def bulk_change(report: Report, labels: Mapping[int, str | None]) -> SetLabels |
         labels=list(changes.values()),
         taught=_taught(report, given),
         accepted=_accepted(report, {row: label for row, label in given.items() if row not in state.labels}),
-        new_classes=new_classes or None,
+        new_classes=answers.new_classes,
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from alcore.arrays import Ints
+from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
 from alcore.features.cells import Progress
 from alcore.features.encoder import Encoder
@@ -20,10 +20,11 @@ from alcore.goals.audit import Audit, audit
 from alcore.io.write import write_table
 from alcore.models import make_trainer
 from alcore.models.base import InformedTrainer, Trainer
-from alcore.models.text import informed, reads_names
-from alcore.project.settings import Settings
+from alcore.models.text import reads_names
+from alcore.project.settings import Settings, key_texts
 from alcore.project.store import Store
 from alcore.project.twins import Twins
+from alcore.targets import Target
 from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool, View
 
 CACHE_FOLDER = ".embeddings"
@@ -116,7 +117,7 @@ class ProjectData:
             rows = np.array(sorted(labels), dtype=np.int64)
             given = np.array([labels[row] for row in rows.tolist()], dtype=np.int64)
             copies = self.twins.groups[rows] if self.twins.copies else rows
-            made = audit(view.pool.inputs, view.trainer, rows, given, copies, self.settings.seed)
+            made = audit(view.pool.inputs, view.trainer, rows, given, copies, self.settings.seed, view.target)
             known = self._audit = view.pool, view.trainer, dict(labels), made
         return known[3]
 
@@ -136,23 +137,24 @@ class ProjectData:
             self._term_pools[embedded] = TermPool(self.terms.matrix, dense, seed, self._probes)
         return self._term_pools[embedded]
 
-    def trainer(self, model: Any, embedded: bool, phrases: list[str]) -> Trainer | InformedTrainer:
+    def trainer(self, model: Any, embedded: bool, phrases: list[str], target: Target) -> Trainer | InformedTrainer:
         """`phrases` say what each class is about. The same arguments give the same trainer, and so reuse its fits."""
         features, trainer = self.features(embedded), make_trainer(model)
-        if not reads_names(trainer, features.text_columns):
-            return trainer
-        if self._trainer is None or self._trainer[0] != (features, phrases):
-            try:
-                names, self.names_problem = features.place(phrases), ""
-            except InputError as error:
-                self.names_problem = f"The classes' names are matched by their words alone. {error}"
-                warnings.warn(self.names_problem, stacklevel=1)
-                names = features.place(phrases, by_words=True)
-            blend = informed(
-                trainer, features.matrix, features.text_columns, names, features.only_text, self.settings.seed
-            )
-            self._trainer = (features, phrases), blend
+        named = reads_names(trainer, features.text_columns)
+        key = (features, id(trainer) if isinstance(model, str) else id(model), phrases if named else None)
+        if self._trainer is None or self._trainer[0] != key:
+            about = features.text_columns, self._placed(features, phrases) if named else None, features.only_text
+            self._trainer = key, target.trainer(trainer, features.matrix, *about, self.settings.seed)
         return self._trainer[1]
+
+    def _placed(self, features: Features, phrases: list[str]) -> Floats:
+        try:
+            self.names_problem = ""
+            return features.place(phrases)
+        except InputError as error:
+            self.names_problem = f"The classes' names are matched by their words alone. {error}"
+            warnings.warn(self.names_problem, stacklevel=1)
+            return features.place(phrases, by_words=True)
 
     @property
     def size(self) -> int:
@@ -172,8 +174,11 @@ class ProjectData:
         return {name: self.frame[name].array for name in self.settings.columns}
 
     def key_label(self, row: int) -> int | None:
-        key = self.settings.answer_key
-        return None if key is None else self.settings.key_labels.get(self.frame[key].iat[row])
+        return None if self._key is None else self.settings.key_labels.get(self._key.iat[row])
+
+    @cached_property
+    def _key(self) -> pd.Series | None:
+        return None if self.settings.answer_key is None else key_texts(self.frame, self.settings.answer_key)
 
     @cached_property
     def holdout_key(self) -> Ints:

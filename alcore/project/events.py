@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
+from alcore.project.answers import Names
 from alcore.project.state import Choices, ProjectState
+from alcore.targets import ONE, SEVERAL, Target
 
 KINDS: dict[str, type["Event"]] = {}
 # The bound on recall assumes an order no worse than random, which other strategies do not promise.
@@ -51,11 +53,11 @@ class Event:
     def apply(self, state: ProjectState) -> None:
         """What it changes besides the names and the choices, which are as they were before it."""
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         """What Undo would take back, in words. Empty if it cannot be undone."""
         return ""
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         """For its line of the history: any of row, label and source, and then its details."""
         return {}
 
@@ -82,20 +84,25 @@ class Start(Event, kind="start"):
     descriptions: list[str] | None = None
     # Whether labelling began without the sentence embeddings, which an `Embed` then brings in.
     embed_later: bool | None = None
+    several: bool | None = None
+
+    @property
+    def target(self) -> Target:
+        return SEVERAL if self.several else ONE
 
     def choices_after(self, choices: Choices) -> Choices:
         return choices.changed(self.choices)
 
     def apply(self, state: ProjectState) -> None:
-        state.labels = dict(zip(self.rows, self.labels, strict=True))
+        state.target, state.labels = self.target, dict(zip(self.rows, self.labels, strict=True))
         state.sources = dict(zip(self.rows, self.sources, strict=True))
         state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
         state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
         state.begin_goal(self.choices_after(state.choices).goal)
 
-    def history(self, names: list[str]) -> dict[str, Any]:
-        return {"classes": names, "imported": len(self.rows)}
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"classes": names.classes, "imported": len(self.rows)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,12 +131,12 @@ class Answer(Event, kind="answer"):
         why = self.why or {}
         return "" if why.get("opening") or why.get("pinned") else why.get("expert", state.choices.strategy)
 
-    def summary(self, names: list[str]) -> str:
-        return f"row {self.row + 1:,} as {names[self.label]}"
+    def summary(self, names: Names) -> str:
+        return f"row {self.row + 1:,} as {names.of(self.label)}"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         why = {} if self.why is None else {"why": self.why}
-        return {"row": self.row, "label": names[self.label], "source": self.source} | why
+        return {"row": self.row, "label": names.of(self.label), "source": self.source} | why
 
     def ensemble_step(self) -> dict[str, Any]:
         return self.why if self.why and "weights" in self.why else {}
@@ -144,10 +151,10 @@ class Skip(Event, kind="skip"):
         state.resolve(self.check)
         state.skipped.add(self.row)
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return f"row {self.row + 1:,} skipped"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         return {"row": self.row}
 
 
@@ -163,12 +170,12 @@ class SetLabel(Event, kind="label"):
             state.notes[self.row] = self.text
         state.set_label(self.row, self.label)
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         row = f"row {self.row + 1:,}"
-        return f"label taken off {row}" if self.label is None else f"{row} as {names[self.label]}"
+        return f"label taken off {row}" if self.label is None else f"{row} as {names.of(self.label)}"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
-        label = "" if self.label is None else names[self.label]
+    def history(self, names: Names) -> dict[str, Any]:
+        label = "" if self.label is None else names.of(self.label)
         return {"row": self.row, "label": label, "source": "person"} | ({"text": self.text} if self.text else {})
 
 
@@ -189,20 +196,20 @@ class SetLabels(Event, kind="labels"):
         state.training_rows |= dict.fromkeys(self.taught, 0.0)
         state.accepted |= {row: confidence / 1000 for row, confidence in self.accepted or ()}
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         rows, (label, *others) = f"{len(self.rows):,} row{'s' * (len(self.rows) > 1)}", set(self.labels)
         return (
             f"{rows} labelled"
             if others
             else f"labels taken off {rows}"
             if label is None
-            else f"{rows} as {names[label]}"
+            else f"{rows} as {names.of(label)}"
         )
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         rows: dict[str, list[int]] = {}
         for row, label in zip(self.rows, self.labels, strict=True):
-            rows.setdefault("" if label is None else names[label], []).append(row + 1)
+            rows.setdefault("" if label is None else names.of(label), []).append(row + 1)
         return {"source": "person", "rows": rows}
 
 
@@ -223,13 +230,55 @@ class Verdict(Event, kind="verdict"):
         elif self.label is not None:
             state.set_label(self.row, self.label, teach=bool(self.new_classes))
 
-    def summary(self, names: list[str]) -> str:
-        did = "skipped" if self.label is None else f"{'kept as' if self.kept else 'changed to'} {names[self.label]}"
+    def summary(self, names: Names) -> str:
+        did = "skipped" if self.label is None else f"{'kept as' if self.kept else 'changed to'} {names.of(self.label)}"
         return f"row {self.row + 1:,} {did}"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
-        label = {} if self.label is None else {"label": names[self.label], "source": "person", "kept": self.kept}
+    def history(self, names: Names) -> dict[str, Any]:
+        label = {} if self.label is None else {"label": names.of(self.label), "source": "person", "kept": self.kept}
         return {"row": self.row} | label
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opinion(Event, kind="opinion"):
+    """Another person's answers. They change no label."""
+
+    name: str
+    rows: list[int]
+    labels: list[int]
+
+    def apply(self, state: ProjectState) -> None:
+        theirs = state.opinions.get(self.name, {}) | dict(zip(self.rows, self.labels, strict=True))
+        own = {row: state.labels[row] for row in self.rows if row in state.labels and row not in state.accepted}
+        state.opinions, state.first_answers = state.opinions | {self.name: theirs}, own | state.first_answers
+        state.settled -= {row for row in self.rows if theirs[row] != state.labels.get(row)}
+
+    def summary(self, names: Names) -> str:
+        return f"the opinion of {self.name}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        answers = {row + 1: names.of(label) for row, label in zip(self.rows, self.labels, strict=True)}
+        return {"name": self.name, "answers": answers}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settle(Event, kind="settle"):
+    """On a row that people disagree about. With no label, it is passed over."""
+
+    row: int
+    label: int | None
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolved += 1
+        state.settled.add(self.row)
+        if self.label not in (None, state.labels.get(self.row)):
+            state.set_label(self.row, self.label)
+
+    def summary(self, names: Names) -> str:
+        return f"row {self.row + 1:,} {'skipped' if self.label is None else f'settled as {names.of(self.label)}'}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"row": self.row} | ({} if self.label is None else {"label": names.of(self.label), "source": "person"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -240,10 +289,10 @@ class Note(Event, kind="note"):
     def apply(self, state: ProjectState) -> None:
         state.notes[self.row] = self.text
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return f"note on row {self.row + 1:,}"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         return {"row": self.row, "text": self.text}
 
 
@@ -251,10 +300,10 @@ class Note(Event, kind="note"):
 class AddClass(Event, kind="class"):
     label: int
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return "a new class"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         return {"label": names[self.label]}
 
 
@@ -266,10 +315,10 @@ class Rename(Event, kind="rename"):
     def names_after(self, names: list[str]) -> list[str]:
         return [*names[: self.label], self.name, *names[self.label + 1 :]]
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return "a class renamed"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         return {"label": names[self.label], "name": self.name}
 
 
@@ -281,10 +330,10 @@ class Describe(Event, kind="describe"):
     def apply(self, state: ProjectState) -> None:
         state.descriptions[self.label] = self.text
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return f"a description of {names[self.label]}"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         return {"label": names[self.label], "text": self.text}
 
 
@@ -309,16 +358,17 @@ class Merge(Event, kind="merge"):
     def apply(self, state: ProjectState) -> None:
         earlier = {old: self.into if new == self.label else new for old, new in state.merged_into.items()}
         state.merged_into = earlier | {self.label: self.into}
-        state.labels = {row: state.current_class(label) for row, label in state.labels.items()}
+        state.labels, state.first_answers = map(state.current_labels, (state.labels, state.first_answers))
+        state.opinions = {name: state.current_labels(labels) for name, labels in state.opinions.items()}
         if state.audited is not None:
-            state.audited = {row: state.current_class(label) for row, label in state.audited.items()}
+            state.audited = state.current_labels(state.audited)
         # Rows that were ranked for one of the two say little of how many of the other are left.
         state.draws = {row: wanted for row, wanted in state.draws.items() if wanted not in (self.label, self.into)}
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return "two classes merged"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         return {"label": names[self.label], "into": names[self.into]}
 
 
@@ -344,10 +394,10 @@ class Choose(Event, kind="choose"):
         if "goal" in self.changes:
             state.begin_goal(new.goal)
 
-    def summary(self, names: list[str]) -> str:
+    def summary(self, names: Names) -> str:
         return "a change of goal" if "goal" in self.changes else "a change of settings"
 
-    def history(self, names: list[str]) -> dict[str, Any]:
+    def history(self, names: Names) -> dict[str, Any]:
         wanted = {} if self.changes.get("wanted") is None else {"label": names[self.changes["wanted"]]}
         return wanted | {key: self.changes[key] for key in ("goal", "target", "check_every") if key in self.changes}
 

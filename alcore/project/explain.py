@@ -75,6 +75,9 @@ def table_map(report: Report, current: int | None) -> pd.DataFrame:
     axes = np.linalg.svd(sketch - sketch.mean(axis=0), full_matrices=False)[2][:2]
     places = np.pad(pool.sketch[rows, :-1] @ axes.T, ((0, 0), (0, 2 - len(axes))))
     guesses = model.predict(pool.inputs[rows]) if model else np.full(len(rows), -1)
-    labels = [state.labels.get(row, guess) for row, guess in zip(rows, guesses, strict=True)]
+    answers = [state.labels.get(row, guess) for row, guess in zip(rows, guesses.tolist(), strict=True)]
+    # A row with several classes is drawn as the rarest of them.
+    counts = dict(zip(report.classes, report.counts.values(), strict=True))
+    labels = [-1 if one < 0 else min(state.target.classes(one), key=counts.__getitem__, default=-1) for one in answers]
     given = [row in state.labels for row in rows]
     return pd.DataFrame({"x": places[:, 0], "y": places[:, 1], "label": labels, "labelled": given}, rows)

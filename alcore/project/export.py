@@ -16,12 +16,15 @@ from alcore.errors import InputError
 from alcore.features.cells import cells_of, free_name
 from alcore.features.columns import Column, guess_columns
 from alcore.features.matching import Matched, match_table
-from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns, find_results, with_results
+from alcore.features.results import CHANCE, FINAL, INDICATOR, OPINION, REVIEW, added_columns, find_results, with_results
 from alcore.io.source_types import Typed, Types, source_types
 from alcore.io.table import Table
 from alcore.io.typed import read_dataframe
 from alcore.io.write import Format, arrow_table, write_table
 from alcore.models.base import Model
+from alcore.project.answers import Names
+from alcore.project.intake import LABELLED_SOURCES
+from alcore.project.opinions import first_answers
 from alcore.project.report import Report
 from alcore.project.store import Store
 
@@ -30,24 +33,38 @@ _CHANCES = ("confidence", CHANCE)
 
 
 def results(report: Report) -> pd.DataFrame:
-    """label, source, prediction and confidence for every row, as text."""
-    state, table = report.state, _guesses(report.state.names, len(report.data.frame), report.guesses)
+    """label, source, prediction and confidence for every row, as text. "None of these" is still spelled out."""
+    state, table = report.state, _guesses(report.state.naming, len(report.data.frame), report.guesses)
     table.loc[list(state.skipped), "source"] = "skipped"
-    table.loc[list(state.labels), "label"] = [state.names[label] for label in state.labels.values()]
+    table.loc[list(state.labels), "label"] = state.naming.of_each(np.fromiter(state.labels.values(), np.int64))
     table.loc[list(state.sources), "source"] = list(state.sources.values())
     return table
 
 
-def final_labels(added: pd.DataFrame) -> pd.Series:
-    """From `results`."""
-    return added["label"].where(added["label"] != "", added["prediction"])
+def with_class(report: Report, one: int) -> np.ndarray:
+    """For every row, whether its label or, if it has none, its prediction has this class."""
+    found = report.state.target.has(report.guesses[0], one) if report.guesses else np.zeros(report.rows, bool)
+    labels = report.state.labels
+    found[list(labels)] = report.state.target.has(np.fromiter(labels.values(), np.int64), one)
+    return found
 
 
-def labelled_table(report: Report, ranked: bool = False, final: bool = False) -> pd.DataFrame:
-    table = _joined(report.data.frame.drop(columns=report.data.settings.results), added := results(report))
+def labelled_table(
+    report: Report, ranked: bool = False, final: bool = False, indicators: bool = False, opinions: bool = False
+) -> pd.DataFrame:
+    added = results(report)
+    added[FINAL] = added["label"].where(added["label"] != "", added["prediction"])
+    known, added = added[FINAL] != "", _blanked(added, report)
+    table, more = _joined(report.data.frame.drop(columns=report.data.settings.results), added), dict[str, Any]()
     if final:
-        table[free_name(FINAL, table.columns)] = final_labels(added)
-        table[free_name(REVIEW, table.columns)] = pd.array(["false", "true"], "str").take(report.unsure.flagged * 1)
+        more = {FINAL: added[FINAL], REVIEW: pd.array(["false", "true"], "str").take(report.unsure.flagged * 1)}
+    for one, name in report.classes.items() if indicators else ():
+        more[INDICATOR + name] = pd.array(["", "0", "1"], "str").take(known.to_numpy() * (1 + with_class(report, one)))
+    for name, labels in first_answers(report.state).items() if opinions else ():
+        answers = report.state.naming.of_each(np.fromiter(labels.values(), np.int64))
+        more[OPINION + name] = pd.Series(answers, list(labels)).reindex(table.index, fill_value="")
+    for name, cells in more.items():
+        table = table.assign(**{free_name(name, table.columns): cells})
     return _ranked(table, report) if ranked else table
 
 
@@ -76,10 +93,10 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     model, frame, data = model_of(report), table.frame, report.data
     matched = match_table(frame, data.frame, data.settings.columns)
     features = (data.terms if report.reads_terms else report.features).transform(matched.frame)
-    guesses = _guesses(report.state.names, len(frame), model.guess(features))
+    guesses = _blanked(_guesses(report.state.naming, len(frame), model.guess(features)), report)
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.
-        given = frame[earlier.label] != ""
+        given = (frame[earlier.label] != "") | (frame[earlier.source].isin(LABELLED_SOURCES) & report.several)
         guesses["label"], guesses["source"] = frame[earlier.label], frame[earlier.source].where(given, "model")
     return _joined(frame.drop(columns=earlier.names if earlier else []), guesses), matched
 
@@ -113,10 +130,8 @@ class Export(NamedTuple):
         save(self.to_bytes(FORMATS[path.suffix.lower()], verbatim), path)
 
 
-def of_project(
-    report: Report, store: Store, *, ranked: bool = False, final: bool = False, keep_types: bool = False
-) -> Export:
-    settings, table = report.data.settings, labelled_table(report, ranked, final)
+def of_project(report: Report, store: Store, *, keep_types: bool = False, **columns: bool) -> Export:
+    settings, table = report.data.settings, labelled_table(report, **columns)
     source = partial(store.part, "source") if keep_types else None
     return _export(table, report.data.frame, settings.columns, settings.read_options, source)
 
@@ -135,7 +150,7 @@ def _export(
 ) -> Export:
     """`table` was made from `cells`. With their `source`, types are kept."""
     numbers, ours = [name for name, column in columns.items() if column.kind == "number"], added_columns(table)
-    chances = [ours[name] for name in _CHANCES if name in ours]
+    chances = [ours[name] for name in ours if name in _CHANCES or name.startswith(INDICATOR)]
     if source is None:
         return Export(table, [*(numbers if "sheet" in options else []), *chances])
 
@@ -154,17 +169,23 @@ def _export(
 def _our_types(table: pd.DataFrame) -> Types:
     ours = added_columns(table)
     kinds = dict.fromkeys(_CHANCES, pa.float64()) | {REVIEW: pa.bool_()}
+    kinds |= {name: pa.int8() for name in ours if name.startswith(INDICATOR)}
     texts = {name: cells_of(table[ours[name]]) for name in kinds if name in ours}
     return {
         ours[name]: Typed(pc.if_else(pc.equal(text, ""), None, text).cast(kinds[name])) for name, text in texts.items()
     }
 
 
-def _guesses(names: list[str], rows: int, guesses: tuple[Ints, Floats] | None) -> pd.DataFrame:
+def _blanked(added: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """No class is no name. `label_source` tells such an answer from none."""
+    return added.mask(added == report.state.target.blank, "") if report.several else added
+
+
+def _guesses(names: Names, rows: int, guesses: tuple[Ints, Floats] | None) -> pd.DataFrame:
     table = pd.DataFrame("", range(rows), ["label", "source", "prediction", "confidence"], dtype="str")
     if guesses is not None:
         thousandths = pd.array([f"{count / 1000:g}" for count in range(1001)], "str")
-        table["source"], table["prediction"] = "model", pd.array(names, "str").take(guesses[0])
+        table["source"], table["prediction"] = "model", names.of_each(guesses[0])
         table["confidence"] = thousandths.take(np.round(1000 * guesses[1]).astype(int))
     return table
 

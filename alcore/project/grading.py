@@ -42,11 +42,13 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
             if not last_untaught.get(row):
                 continue
             # A check row that has come to teach keeps the guess of a model that had not seen it.
-            guesses[place] = state.current_class(int(Snapshot.unpack(last_untaught[row]).predictions[place]))
+            guesses[place] = state.current_label(
+                int(Snapshot.unpack(last_untaught[row], state.target).predictions[place])
+            )
         if key >= 0:
-            truth[place] = state.current_class(key)
+            truth[place] = state.current_label(key)
         elif row in first:
-            blind = state.current_class(first[row])
+            blind = state.current_label(first[row])
             label = state.labels.get(row, blind)
             truth[place] = blind if guesses[place] == label else label
     if not (truth >= 0).any():
@@ -70,7 +72,7 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
         # The model has since learned from these rows, so its confidence at the time stands.
         sampled[0][place], sampled[1][place] = state.labels[sample[place]], state.accepted[sample[place]]
     counts, aside = (len(data.frame), len(state.labels), list(state.classes)), (len(state.accepted), int(copied.sum()))
-    return Grades(*counts, truth, guesses, confidence, unlabelled, unanswered, *sampled, *aside)
+    return Grades(*counts, truth, guesses, confidence, unlabelled, unanswered, *sampled, *aside, state.target)
 
 
 def _check_history(state: ProjectState) -> tuple[dict[int, int], list[int], dict[int, bytes]]:

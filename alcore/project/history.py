@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from alcore.project.events import Event
+from alcore.project.answers import Names
+from alcore.project.events import Event, Start
 from alcore.project.state import Choices
 
 
@@ -13,10 +14,11 @@ def history(events: Sequence[Event]) -> pd.DataFrame:
     """Every event, undone ones too, with the strategy and model in use and the class's name at the time."""
     # The names and choices after each active event, so that an undo needs no replay.
     past: list[tuple[list[str], Choices, bool]] = [([], Choices(), False)]
-    lines = []
+    lines, start = [], events[0]
+    assert isinstance(start, Start)
     for number, event in enumerate(events, 1):
         (names, choices, automatic), depth = past[-1], len(past)
-        details = event.history(names + (event.new_classes or []))
+        details = event.history(Names(names + (event.new_classes or []), start.target))
         event.stack(past, (event.names_after(names), event.choices_after(choices), event.automatic))
         if automatic and len(past) < depth:
             continue  # Nobody asked for this undo: it only made way for the next.

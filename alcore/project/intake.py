@@ -11,14 +11,17 @@ import pandas as pd
 from alcore.errors import InputError, whole_number
 from alcore.features.cells import listed
 from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, natural_order, placeholders
+from alcore.features.codes import code_cells, single_names, single_parts
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
-from alcore.features.results import corrections, find_remains, find_results
+from alcore.features.results import Results, corrections, find_remains, find_results
 from alcore.goals.base import Goal
 from alcore.goals.sort_rows import MAX_HOLDOUT
 from alcore.io.table import Table
+from alcore.project.answers import clean_name, find_class
 from alcore.project.events import Start
-from alcore.project.settings import Settings
+from alcore.project.settings import Settings, key_texts
+from alcore.targets import ONE, Target
 
 # With an answer key, one row in this many is held out for the curve.
 HELD_OUT = 4
@@ -31,25 +34,11 @@ MAX_DESCRIPTION = 2000
 LABELLED_SOURCES = ("person", "check", "imported", "answer key")
 
 
-def clean_name(name: Any) -> str:
-    name = "" if name is None else str(name).strip()
-    if not name:
-        raise InputError("A class needs a name. To leave a row unlabelled, skip it.")
-    return name
-
-
 def clean_description(text: Any) -> str:
     text = "" if text is None or text != text else " ".join(str(text).split())  # NaN is a blank cell
     if len(text) > MAX_DESCRIPTION:
         raise InputError(f"A class's description can have at most {MAX_DESCRIPTION:,} characters. Shorten it.")
     return text
-
-
-def find_class(name: str, classes: Mapping[int, str]) -> int | None:
-    """The class with exactly this name, else one that differs only in case or spaces."""
-    exact = (label for label, known in classes.items() if known == name)
-    alike = (label for label, known in classes.items() if class_key(known) == class_key(name))
-    return next(exact, next(alike, None))
 
 
 def check_class_count(count: int, where: str = "") -> None:
@@ -60,8 +49,8 @@ def check_class_count(count: int, where: str = "") -> None:
 def initial_settings(
     table: Table,
     classes: Sequence[str] | Mapping[str, str],
-    label_column: str | None,
-    answer_key: str | None,
+    label_column: Any,
+    answer_key: Any,
     columns: Mapping[str, str | Column],
     merge: bool,
     check_every: int,
@@ -70,6 +59,7 @@ def initial_settings(
     unlabelled: Sequence[str] | None,
     goal: Goal,
     find: str | None = None,
+    target: Target = ONE,
 ) -> tuple[Settings, Start]:
     """The first event's only choice is the wanted class."""
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
@@ -79,10 +69,11 @@ def initial_settings(
         raise InputError('Give the classes as a list, such as ["yes", "no"].')
     if isinstance(unlabelled, str):
         raise InputError('Give what means "no label" as a list, such as ["NA"].')
-    for name in (label_column, answer_key, *columns):
-        if name is not None and name not in frame:
+    label_column, answer_key = (_column_or_list(given, target) for given in (label_column, answer_key))
+    for name in (*names_of(label_column), *names_of(answer_key), *columns):
+        if name not in frame:
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
-    refuse_predictions(frame, label_column, answer_key)
+    refuse_predictions(frame, *names_of(label_column), *names_of(answer_key))
     results, typed = find_results(frame), [clean_name(name) for name in classes]
     ours = exported_labels(frame)
     # Giving that column a kind makes it ordinary data, and starts other work on the same rows.
@@ -91,11 +82,10 @@ def initial_settings(
     resumed = results is not None and label_column in (None, ours)
     if ours and label_column is None and (results or (ours != answer_key and _among(frame[ours], typed))):
         label_column = ours
-    hidden = {label_column, answer_key, *(results or ())}
+    hidden = {*names_of(label_column), *names_of(answer_key), *(results or ())}
 
-    def labels_in(column: str) -> pd.Series:
-        """Every label in an export's own column was given as a class."""
-        cells = frame[column] if results and column == ours else label_cells(frame[column], unlabelled or ())
+    def labels_in(column: Any) -> pd.Series:
+        cells = answers_in(frame, column, unlabelled or (), typed, target, results)
         if unlabelled is None and column != ours and (doubtful := list(placeholders(cells, typed))):
             message = f'In {column!r}, {doubtful[0]!r} is taken as a class. If it means "no label", pass '
             warnings.warn(f"{message}unlabelled={doubtful!r}; if not, unlabelled=[].", stacklevel=4)
@@ -104,18 +94,23 @@ def initial_settings(
     cells = labels_in(label_column) if label_column else pd.Series(dtype="str")
     if results and ours and not resumed:
         # An export's labels always carry over. Where another column was chosen, they fill its blanks.
-        cells = cells.where(cells.str.strip() != "", frame[ours])
+        cells = cells.where(cells.str.strip() != "", labels_in(ours))
     if results and ours:
-        cells = cells.where(cells.str.strip() != "", corrections(frame, results))
+        corrected = corrections(frame, results)
+        corrected = code_cells(corrected.to_frame(""), "", (), typed) if target.several else corrected
+        cells = cells.where(cells.str.strip() != "", corrected)
 
     names: dict[int, str] = {}
     _register(pd.Series(typed, dtype="str"), names, merge, None)
     key_labels = {}
     if answer_key:
         key = labels_in(answer_key)
-        ids, meant = _register(key, names, merge, answer_key), key.groupby(frame[answer_key], sort=False).first()
+        ids = _labels(key, answer_key, names, merge, target)
+        meant = key.groupby(key_texts(frame, answer_key), sort=False).first()
         key_labels = {spelling: ids[name] for spelling, name in meant.items() if name in ids}
-    given = cells.map(_register(cells, names, merge, str(cells.name))).dropna().astype(int)
+    ids = _labels(cells, label_column, names, merge, target)
+    codes, spellings = (filled := cells[cells.isin(list(ids))]).factorize()
+    given = pd.Series(np.array([ids[spelling] for spelling in spellings], np.int64)[codes], filled.index)
     wanted = None if find is None else _wanted(find, names)
     sources, skipped = pd.Series("imported", given.index), []
     if results:
@@ -123,7 +118,11 @@ def initial_settings(
     if results and resumed:
         sources = frame[results.source][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
 
-    free = np.ones(len(frame), dtype=bool) if answer_key is None else frame[answer_key].isin(key_labels).to_numpy()
+    free = (
+        np.ones(len(frame), dtype=bool)
+        if answer_key is None
+        else key_texts(frame, answer_key).isin(key_labels).to_numpy()
+    )
     candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
     fresh = goal.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
     checked = given.index[sources == "check"].tolist()
@@ -154,7 +153,53 @@ def initial_settings(
         taught=_spread(given.drop(checked), rng, wanted),
         checked=checked,
         skipped=skipped or None,
+        several=target.several or None,
     )
+
+
+def names_of(columns: str | Sequence[str] | None) -> list[str]:
+    return [] if columns is None else list(columns) if isinstance(columns, list | tuple) else [columns]  # type: ignore[list-item]
+
+
+def _column_or_list(given: Any, target: Target) -> Any:
+    if not isinstance(given, list | tuple | pd.Index):
+        return given
+    if not target.several:
+        raise InputError("One 0/1 column for each class needs several=True. Otherwise name one column.")
+    return list(given) or None
+
+
+def answers_in(
+    frame: pd.DataFrame,
+    column: Any,
+    unlabelled: Sequence[str],
+    typed: Sequence[str],
+    target: Target,
+    results: Results | None,
+) -> pd.Series:
+    """A column's labels as names. In an export's own column all were given as classes, whatever they look like."""
+    if results and column == results.label:
+        answered = frame[results.source].isin(LABELLED_SOURCES) & (frame[column] == "")
+        return frame[column].mask(answered, target.blank)
+    return code_cells(frame, column, unlabelled, typed) if target.several else label_cells(frame[column], unlabelled)
+
+
+def classes_named(cells: pd.Series, column: Any, target: Target) -> pd.Series:
+    """Every mention of a class. A 0/1 column is a class even if no row has it."""
+    if not target.several:
+        return cells
+    flags = pd.Series([name.strip() for name in column] if isinstance(column, list) else [], dtype="str")
+    return pd.concat([flags, single_names(cells)])
+
+
+def _labels(cells: pd.Series, column: Any, names: dict[int, str], merge: bool, target: Target) -> dict[str, int]:
+    """Adds the cells' classes to `names`, and gives each spelling's label."""
+    # The order of 0/1 columns is the user's own.
+    ids = _register(classes_named(cells, column, target), names, merge, column if isinstance(column, str) else None)
+    target.check_classes(names.values(), len(names), f" with {column!r}" if column else "")
+    if not target.several:
+        return ids
+    return {cell: target.label([ids[name] for name in single_parts(cell)]) for cell in cells.unique() if cell.strip()}
 
 
 def _set_aside(imported: pd.Series, labelled: int, rows: int, rng: np.random.Generator) -> list[int]:

@@ -25,6 +25,7 @@ class Origin:
     descriptions: dict[str, str]
     # How each of the user's columns was used. Those that were hidden from the model are ignored.
     columns: dict[str, Column]
+    several: bool
 
 
 def find_origin(frame: pd.DataFrame) -> Origin | None:
@@ -39,10 +40,14 @@ def find_origin(frame: pd.DataFrame) -> Origin | None:
             settings = Settings.from_json((store := Store(path)).part("settings"))
             if settings.rows != len(frame) or not set(settings.columns) <= set(frame):
                 continue
-            classes = ProjectState().after(store.events_after(0)).described_classes
+            state = ProjectState().after(store.events_after(0))
+            classes, named = (
+                state.described_classes,
+                {one.strip() for label in labels for one in state.target.names_in(label)},
+            )
             cells = ProjectData.load(store, None).frame.drop(columns=settings.results)
             theirs = frame.head(COMPARED_ROWS).reindex(columns=cells.columns)
-            if labels <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs):
+            if named <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs):
                 hidden = Column("ignored", note="It held the earlier project's labels or answer key.")
-                return Origin(name, classes, dict.fromkeys(cells, hidden) | settings.columns)
+                return Origin(name, classes, dict.fromkeys(cells, hidden) | settings.columns, state.target.several)
     return None

@@ -22,6 +22,7 @@ from alcore.io.read import as_table
 from alcore.io.table import Table
 from alcore.models import make_trainer
 from alcore.project import events, export, intake, write_up
+from alcore.project.answers import Answers, clean_name, find_class
 from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
 from alcore.project.bulk import bulk_change
 from alcore.project.data import ProjectData, cache_beside
@@ -31,6 +32,7 @@ from alcore.project.snapshot import take_snapshot
 from alcore.project.state import Choices, ProjectState
 from alcore.project.store import Store, check_free
 from alcore.strategies.registry import make_strategy
+from alcore.targets import ONE, SEVERAL
 
 if TYPE_CHECKING:
     from alcore.project.classifier import Classifier
@@ -65,19 +67,20 @@ class Project:
         path: str | os.PathLike[str],
         table: Table | pd.DataFrame,
         classes: Sequence[str] | Mapping[str, str] | None = None,
-        label_column: str | None = None,
+        label_column: str | Sequence[str] | None = None,
         strategy: str | None = None,
         model: Any = "auto",
         check_every: int = 5,
         seed: int = 0,
         *,
-        answer_key: str | None = None,
+        answer_key: str | Sequence[str] | None = None,
         options: Mapping[str, Any] | None = None,
         columns: Mapping[str, str | Column] | None = None,
         merge_spellings: bool = True,
         embeddings: str | None = None,
         unlabelled: Sequence[str] | None = None,
         find: str | None = None,
+        several: bool = False,
         target: float | None = None,
         progress: Progress | None = None,
         _embed_later: bool = False,
@@ -86,6 +89,7 @@ class Project:
         path = Path(path)
         check_free(path)
         table = as_table(table)
+        _check_findable(find, several)
         goal = {"goal": _goal or "find"} if _goal or find is not None else {}
         aim = goal_named(Choices().changed(goal).goal)
         choices = goal | _checked_choices(
@@ -106,6 +110,7 @@ class Project:
             unlabelled,
             aim,
             find,
+            SEVERAL if several else ONE,
         )
         data = ProjectData(table.frame, settings, cache_beside(path), progress)
         start = replace(start, choices=start.choices | choices | {"check_every": settings.check_every})
@@ -130,8 +135,9 @@ class Project:
 
     @property
     @_current
-    def labels(self) -> dict[int, str]:
-        return {row: self._state.names[label] for row, label in self._state.labels.items()}
+    def labels(self) -> dict[int, Any]:
+        """By row: a name or, with `several`, a list of names."""
+        return {row: self._state.target.answer(label, self._state.names) for row, label in self._state.labels.items()}
 
     @property
     @_current
@@ -144,10 +150,12 @@ class Project:
         return next_question(self._data, self._state, self._journal.learner)
 
     @_current
-    def answer(self, question: Question, name: str) -> None:
-        """A new name adds a class."""
-        question, label = self._confirm(question), self._class(name)
-        if question.label is None:
+    def answer(self, question: Question, name: str | Sequence[str]) -> None:
+        """A new name adds a class. With `several`, give a list of names, which may be empty."""
+        question, label = self._confirm(question), self._label(name)
+        if question.opinions:
+            self._journal.save_and_refit(events.Settle(row=question.row, **label))
+        elif question.label is None:
             self._answer(question, label, "person")
         else:
             kept = label["label"] == self._state.labels[question.row]
@@ -161,15 +169,17 @@ class Project:
         question = self._confirm(question)
         if (label := self._data.key_label(question.row)) is None:
             self.skip(question)
-        elif question.label is not None:
-            self.answer(question, self._state.names[self._state.current_class(label)])
+        elif question.label is not None or question.opinions:
+            self.answer(question, self._state.naming.of(self._state.current_label(label)))
         else:
-            self._answer(question, {"label": self._state.current_class(label)}, "answer key")
+            self._answer(question, {"label": self._state.current_label(label)}, "answer key")
 
     @_current
     def skip(self, question: Question) -> None:
         question = self._confirm(question)
-        if question.label is not None:
+        if question.opinions:
+            self._journal.save_aside(events.Settle(row=question.row, label=None))
+        elif question.label is not None:
             self._journal.save_aside(events.Verdict(row=question.row, label=None))
         elif question.check:
             self._journal.save_check(events.Skip(row=question.row, check=True))
@@ -182,17 +192,17 @@ class Project:
         return self._journal.undo()
 
     @_current
-    def set_label(self, row: int, name: str | None, *, note: str | None = None) -> None:
+    def set_label(self, row: int, name: str | Sequence[str] | None, *, note: str | None = None) -> None:
         """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
-        label: dict[str, Any] = {"label": None} if name is None else self._class(name)
+        label: dict[str, Any] = {"label": None} if name is None else self._label(name)
         if label["label"] != self._state.labels.get(row):
             self._journal.save_and_refit(events.SetLabel(row=row, text=None if note is None else str(note), **label))
         elif note is not None:
             self.set_note(row, note)
 
     @_current
-    def set_labels(self, labels: Mapping[int, str | None]) -> None:
+    def set_labels(self, labels: Mapping[int, str | Sequence[str] | None]) -> None:
         """As `set_label` for many rows: one change, and one undo. They never count as check rows."""
         if event := bulk_change(report_of(self), labels):
             self._journal.save_and_refit(event)
@@ -205,17 +215,19 @@ class Project:
 
     @_current
     def add_class(self, name: str) -> None:
-        if "new_classes" in (label := self._class(name)):
-            self._journal.save_about_names(events.AddClass(**label))
+        label = (answers := Answers(self._state.classes, self._state.naming)).class_id(name)
+        if answers.new_classes:
+            self._journal.save_about_names(events.AddClass(label=label, new_classes=answers.new_classes))
 
     @_current
     def rename_class(self, name: str, new_name: str) -> None:
         """If another class already has the new name, the two are merged."""
-        classes, new_name, label = self._state.classes, intake.clean_name(new_name), self._existing(name)
-        other_class = intake.find_class(new_name, {other: classes[other] for other in classes if other != label})
+        classes, new_name, label = self._state.classes, clean_name(new_name), self._existing(name)
+        other_class = find_class(new_name, {other: classes[other] for other in classes if other != label})
         if other_class is not None:
             self._journal.save_and_refit(events.Merge(label=label, into=other_class))
         elif new_name != classes[label]:
+            self._state.target.check_classes([new_name], 1)
             self._journal.save_about_names(events.Rename(label=label, name=new_name))
 
     @_current
@@ -248,6 +260,7 @@ class Project:
         aim, old = choice("goal", goal, GOALS), self._state.choices
         if (goal == "find") == (find is None):
             raise InputError('Name a class to find with the goal "find", and with no other.')
+        _check_findable(find, self._state.target.several)
         wanted = None if find is None else self._existing(find)
         changes: dict[str, Any] = {"goal": goal, "wanted": wanted, "target": _checked_target(target)}
         if goal != old.goal:
@@ -296,13 +309,25 @@ class Project:
         ranked: bool = False,
         final: bool = False,
         keep_types: bool = False,
+        indicators: bool = False,
+        opinions: bool = False,
     ) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
-        export_of(self, ranked=ranked, final=final, keep_types=keep_types).save(Path(path), verbatim)
+        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
+        export_of(self, keep_types=keep_types, **columns).save(Path(path), verbatim)
 
-    def to_frame(self, *, ranked: bool = False, final: bool = False, keep_types: bool = True) -> pd.DataFrame:
+    def to_frame(
+        self,
+        *,
+        ranked: bool = False,
+        final: bool = False,
+        keep_types: bool = True,
+        indicators: bool = False,
+        opinions: bool = False,
+    ) -> pd.DataFrame:
         """The export, by row number. `final` adds final_label and needs_review."""
-        return export_of(self, ranked=ranked, final=final, keep_types=keep_types).to_frame()
+        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
+        return export_of(self, keep_types=keep_types, **columns).to_frame()
 
     def export_report(self, path: str | os.PathLike[str]) -> None:
         """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
@@ -342,17 +367,14 @@ class Project:
         return asked
 
     def _existing(self, name: str) -> int:
-        if (label := intake.find_class(intake.clean_name(name), self._state.classes)) is None:
+        if (label := find_class(clean_name(name), self._state.classes)) is None:
             raise InputError(f"There is no class called {name!r}.")
         return label
 
-    def _class(self, name: str) -> dict[str, Any]:
-        """The part of an event that names a class, adding it if it is new."""
-        name, classes = intake.clean_name(name), self._state.classes
-        if (label := intake.find_class(name, classes)) is not None:
-            return {"label": label}
-        intake.check_class_count(len(classes) + 1)
-        return {"label": len(self._state.names), "new_classes": [name]}
+    def _label(self, answer: Any) -> dict[str, Any]:
+        """The part of an event that holds an answer, and the classes that it adds."""
+        answers = Answers(self._state.classes, self._state.naming)
+        return {"label": answers.label(answer), "new_classes": answers.new_classes}
 
     def _answer(self, question: Question, label: dict[str, Any], source: str) -> None:
         journal, learner = self._journal, self._journal.learner
@@ -390,6 +412,11 @@ def export_of(project: Project, **how: bool) -> export.Export:
 
 def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:
     return project._journal.held(version)
+
+
+def _check_findable(find: str | None, several: bool) -> None:
+    if several and find is not None:
+        raise InputError("Finding, and its strategy likeliest, are for projects in which a row has one class.")
 
 
 def _checked_target(target: float | None) -> float | None:

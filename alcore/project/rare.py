@@ -22,7 +22,7 @@ def rare_class(report: Report) -> str | None:
     view, classes = report.learner.view, report.classes
     if not report.goal.checks or not 2 <= len(classes) <= MOST_CLASSES or report.labelled < LEAST_LABELS:
         return None
-    if report.labelled > report.rows / 2:
+    if report.labelled > report.rows / 2 or report.several:
         return None
     guesses = view.model.predict(view.pool.sample.astype(np.float32)) if view.model else view.labels
     label = min(classes, key=lambda label: np.count_nonzero(guesses == label))

@@ -1,6 +1,5 @@
 """A project at one moment, with everything that the charts and reports read from it."""
 
-from collections import Counter
 from collections.abc import Collection, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from alcore.features.features import Features
 from alcore.goals import goal_named
 from alcore.goals.base import Advice, Goal, Headline
 from alcore.goals.checking import Checking
+from alcore.goals.class_scores import class_scores
 from alcore.goals.estimates import RARE, Accuracy
 from alcore.goals.grades import Grades
 from alcore.goals.search import Search
@@ -54,8 +54,13 @@ class Report:
 
     @property
     def counts(self) -> dict[str, int]:
-        counts = Counter(self.state.labels.values())
-        return {name: counts[label] for label, name in self.classes.items()}
+        labels = np.fromiter(self.state.labels.values(), np.int64)
+        return {name: int(self.state.target.has(labels, one).sum()) for one, name in self.classes.items()}
+
+    @property
+    def several(self) -> bool:
+        """Whether a row can have several classes."""
+        return self.state.target.several
 
     @property
     def labelled(self) -> int:
@@ -75,7 +80,12 @@ class Report:
         return self.state.verdicts.keys()
 
     def label(self, row: int) -> str | None:
-        return self.state.names[self.state.labels[row]] if row in self.state.labels else None
+        return self.state.naming.of(self.state.labels[row]) if row in self.state.labels else None
+
+    @property
+    def settled(self) -> Set[int]:
+        """The disagreements that were settled or passed over on the card."""
+        return self.state.settled
 
     def note(self, row: int) -> str:
         return self.state.notes.get(row, "")
@@ -122,7 +132,7 @@ class Report:
     def last_change(self) -> str:
         """What Undo would take back, or nothing."""
         made = (event for event in reversed(self.state.active_events) if not event.automatic)
-        return next(made).summary(self.state.names)
+        return next(made).summary(self.state.naming)
 
     @property
     def has_answer_key(self) -> bool:
@@ -237,11 +247,16 @@ class Report:
         return [refit.labels for refit in self.state.refits]
 
     @property
+    def two_sided(self) -> bool:
+        """Whether every row is one or the other of two classes."""
+        return len(self.state.classes) == 2 and not self.several
+
+    @property
     def states(self) -> Floats:
-        """Each model's 30 sorted scores: the first class's probability, or with more classes the likeliest's."""
+        """Each model's 30 sorted scores: the first class's probability, or else that of its guess."""
         scores = np.array([snapshot.confidence for snapshot in self._snapshots])
-        if len(self.state.classes) == 2:
-            likeliest = self._current_classes[np.array([snapshot.likeliest for snapshot in self._snapshots])]
+        if self.two_sided:
+            likeliest = self._current(np.array([snapshot.likeliest for snapshot in self._snapshots]))
             scores = np.where(likeliest == min(self.state.classes), scores, 1 - scores)
         return np.sort(scores, axis=1)
 
@@ -258,7 +273,7 @@ class Report:
 
     @property
     def confusion(self) -> pd.DataFrame:
-        """True classes down, predicted classes across."""
+        """True classes down, predicted classes across. Only where a row has one class."""
         counts = np.zeros((len(self.state.names),) * 2, dtype=int)
         np.add.at(counts, self.graded, 1)
         labels, names = list(self.state.classes), list(self.state.classes.values())
@@ -266,15 +281,14 @@ class Report:
 
     @property
     def mistakes(self) -> pd.DataFrame:
-        pairs = pd.DataFrame(np.array(self.state.names)[np.array(self.graded).T], columns=["really", "the model says"])
+        truth, guesses = map(self.state.naming.of_each, self.graded)
+        pairs = pd.DataFrame({"really": truth, "the model says": guesses})
         return pairs[self.graded[0] != self.graded[1]].value_counts().rename("rows").reset_index()
 
     @property
     def class_report(self) -> pd.DataFrame:
-        counts = self.confusion
-        right, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-        report = {"rows": actual, "precision": right / called, "recall": right / actual}
-        return pd.DataFrame(report | {"too_rare": actual < RARE})
+        scores = class_scores(*self.graded, list(self.classes), self.state.target)
+        return scores.assign(too_rare=scores["rows"] < RARE).set_axis(list(self.classes.values()))
 
     @cached_property
     def doubts(self) -> pd.DataFrame:
@@ -286,16 +300,17 @@ class Report:
         """The rows that are identical to a row with another label, twins together."""
         return self.data.twins.conflicts(self.state.labels) if self.data.twins.exist else no_rows()
 
-    @cached_property
-    def _current_classes(self) -> Ints:
-        return np.array([self.state.current_class(label) for label in range(len(self.state.names) + 1)], dtype=np.int16)
+    def _current(self, labels: Ints) -> Ints:
+        if not self.state.merged_into:
+            return labels
+        codes, distinct = pd.factorize(labels.ravel())
+        return np.array([self.state.current_label(label) for label in distinct.tolist()])[codes].reshape(labels.shape)
 
     @cached_property
     def _snapshots(self) -> list[Snapshot]:
-        return [Snapshot.unpack(refit.event.snapshot) for refit in self.state.refits]
+        return [Snapshot.unpack(refit.event.snapshot, self.state.target) for refit in self.state.refits]
 
     @cached_property
     def holdout_predictions(self) -> Ints:
         """A row for each model so far."""
-        predictions = np.array([snapshot.predictions for snapshot in self._snapshots])
-        return self._current_classes[predictions] if self.state.merged_into else predictions
+        return self._current(np.array([snapshot.predictions for snapshot in self._snapshots]))

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+import pandas as pd
+
 from alcore.errors import newer
 from alcore.features.columns import Column
 
@@ -22,8 +24,9 @@ class Settings:
     columns: dict[str, Column]
     # The result columns of an export that was uploaded again. The next export writes them afresh.
     results: list[str]
-    answer_key: str | None
-    # Each spelling in the answer key, with its class id.
+    # A column or, if a row can have several classes, perhaps one for each.
+    answer_key: str | list[str] | None
+    # Each spelling in the answer key, with its label.
     key_labels: dict[str, int]
     # The rows that measure the model, in the order in which they are asked as check rows.
     holdout: list[int]
@@ -39,6 +42,11 @@ class Settings:
         values = _migrated(cls, json.loads(saved))
         values["columns"] = {name: Column(**_migrated(Column, one)) for name, one in values["columns"].items()}
         return cls(**values)
+
+
+def key_texts(frame: pd.DataFrame, key: str | list[str]) -> pd.Series:
+    """Each row's spelling in the answer key."""
+    return frame[key] if isinstance(key, str) else frame[key[0]].str.cat(frame[key[1:]], "\t")
 
 
 def _migrated(shape: Any, saved: dict[str, Any]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from alcore.arrays import Floats, Ints
+from alcore.targets import Target
 from alcore.view import STATE_SIZE, View
 
 
@@ -18,8 +19,8 @@ class Snapshot(NamedTuple):
     predictions: Ints
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "Snapshot":
-        numbers = np.frombuffer(zlib.decompress(packed), "<i2")
+    def unpack(cls, packed: bytes, target: Target) -> "Snapshot":
+        numbers = np.frombuffer(zlib.decompress(packed), target.number_type)
         return cls(numbers[:STATE_SIZE], numbers[STATE_SIZE : 2 * STATE_SIZE] / 1e4, numbers[2 * STATE_SIZE :])
 
 
@@ -29,5 +30,6 @@ def take_snapshot(view: View, reserved: Ints) -> bytes:
         return b""
     probes, held = view.pool.probe_inputs, view.pool.inputs[reserved]
     guesses, confidence = view.model.guess((np if isinstance(held, np.ndarray) else sparse).vstack([probes, held]))
-    numbers = np.concatenate([guesses[:STATE_SIZE], np.round(1e4 * confidence[:STATE_SIZE]), guesses[STATE_SIZE:]])
-    return zlib.compress(numbers.astype("<i2").tobytes())
+    sureness = np.round(1e4 * confidence[:STATE_SIZE]).astype(np.int64)
+    numbers = np.concatenate([guesses[:STATE_SIZE], sureness, guesses[STATE_SIZE:]])
+    return zlib.compress(numbers.astype(view.target.number_type).tobytes())

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from alcore.errors import newer
 from alcore.goals import goal_named
+from alcore.project.answers import Names
+from alcore.targets import ONE, Target
 
 if TYPE_CHECKING:
     from alcore.project.events import Event
@@ -43,6 +45,7 @@ class Refit(NamedTuple):
 class ProjectState:
     # A class's id is its place here. Ids only grow: a merged class keeps its place.
     names: list[str] = field(default_factory=list)
+    target: Target = ONE
     merged_into: dict[int, int] = field(default_factory=dict)
     descriptions: dict[int, str] = field(default_factory=dict)
     # Only the classes named at the start are looked for, so that adding one never swaps the row on screen.
@@ -63,6 +66,11 @@ class ProjectState:
     checked_now: list[int] = field(default_factory=list)
     # Each doubtful label that the person has seen: what they made it, or None if they passed.
     verdicts: dict[int, int | None] = field(default_factory=dict)
+    # Other people's answers by their names, the labels that those rows had when the first came, and the rows of
+    # which a disagreement has been settled or passed over.
+    opinions: dict[str, dict[int, int]] = field(default_factory=dict)
+    first_answers: dict[int, int] = field(default_factory=dict)
+    settled: set[int] = field(default_factory=set)
     skipped: set[int] = field(default_factory=set)
     notes: dict[int, str] = field(default_factory=dict)
     choices: Choices = field(default_factory=Choices)
@@ -95,8 +103,12 @@ class ProjectState:
         return state
 
     def copy(self) -> "ProjectState":
-        """`audited` is only ever replaced, so it is shared."""
-        return ProjectState(**{name: value if name == "audited" else copy(value) for name, value in vars(self).items()})
+        shared = ("audited", "target")  # They are only ever replaced.
+        return ProjectState(**{name: value if name in shared else copy(value) for name, value in vars(self).items()})
+
+    @property
+    def naming(self) -> Names:
+        return Names(self.names, self.target)
 
     @property
     def classes(self) -> dict[int, str]:
@@ -115,8 +127,15 @@ class ProjectState:
     def wanted(self) -> int | None:
         return None if self.choices.wanted is None else self.current_class(self.choices.wanted)
 
-    def current_class(self, label: int) -> int:
-        return self.merged_into.get(label, label)
+    def current_class(self, one: int) -> int:
+        return self.merged_into.get(one, one)
+
+    def current_label(self, label: int) -> int:
+        return self.target.merged(label, self.merged_into)
+
+    def current_labels(self, labels: dict[int, int]) -> dict[int, int]:
+        now = {label: self.current_label(label) for label in set(labels.values())}
+        return {row: now[label] for row, label in labels.items()}
 
     def set_label(self, row: int, label: int | None, teach: bool = True) -> None:
         """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""

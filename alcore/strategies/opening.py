@@ -18,11 +18,18 @@ def opening_proposal(view: View, expected_classes: int) -> Proposal | None:
     """
     if view.wanted is not None:
         return _first_find(view)
-    count, seen = len(view.labelled), np.count_nonzero(np.bincount(view.labels))
+    count, seen = len(view.labelled), view.target.variety(view.labels)
     if seen >= 2 and (seen >= expected_classes or count >= PATIENCE * expected_classes):
-        return None
+        return _other_side(view)
     scorer = coverage if view.pool.text is not None else furthest_first if count % 2 else random
     return best_candidate(view, scorer(view), opening=True)
+
+
+def _other_side(view: View) -> Proposal | None:
+    """On the turn of a class that no label has, or that all have, there is no border yet for a strategy to work on."""
+    if view.turn is None or len(sides := np.unique((turn := view.about(view.turn)).labels)) > 1:
+        return None
+    return best_candidate(view, turn.probabilities[:, 1 - sides[0]], opening=True, other_side=True)
 
 
 def _first_find(view: View) -> Proposal | None:

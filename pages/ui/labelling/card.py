@@ -14,9 +14,9 @@ import streamlit as st
 from alcore import InputError, Project
 from alcore.errors import DamagedError, StaleError
 from alcore.project.ahead import look_ahead, questions_ahead
+from alcore.project.answers import find_class
 from alcore.project.asking import Question
 from alcore.project.explain import marked_cells
-from alcore.project.intake import find_class
 from alcore.project.project import journal_of, report_of, unchanged_since
 from alcore.project.report import Report
 from alcore.view import View

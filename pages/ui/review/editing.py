@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from alcore import InputError, Project
-from alcore.project.intake import find_class
+from alcore.project.answers import find_class
 from alcore.project.project import report_of, unchanged_since
 from alcore.project.report import Report
 from pages.ui.callbacks import noting_problem, show_problem

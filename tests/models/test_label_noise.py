@@ -3,8 +3,8 @@ import pytest
 
 from alcore.arrays import softmax
 from alcore.goals.audit import audit
-from alcore.goals.label_noise import chance_right
 from alcore.models import make_trainer
+from alcore.models.label_noise import chance_right
 
 
 def noisy(similar, rate=0.1, rows=3000):

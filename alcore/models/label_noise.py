@@ -30,7 +30,7 @@ def chance_right(probabilities: Floats, labels: Ints) -> Floats:
     [0.0, 1.0]
     """
     rows, size = probabilities.shape
-    if size < 2:
+    if size < 2 or not probabilities.any():
         return np.ones(rows)
     guesses, top = probabilities.argmax(axis=1), np.partition(probabilities, -2, axis=1)[:, -2:]
     margin = top[:, 1] - top[:, 0]
