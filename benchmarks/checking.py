@@ -48,9 +48,7 @@ def judged(dataset: Dataset, how: str, seed: int) -> dict[str, Any]:
         journal, everything = journal_of(project), np.arange(len(rows))
         view, twins = journal.learner.view, journal.data.twins
         copies = twins.groups if twins.copies else everything
-        probabilities = cross_validated(
-            view.pool.inputs, view.trainer, everything, given, copies, seed, np.unique(given)
-        )[0]
+        probabilities = cross_validated(view.pool.inputs, view.trainer, everything, given, copies, seed, view.target)[0]
     return {"features": features, "given": given, "wrong": given != truth, "probabilities": probabilities}
 
 

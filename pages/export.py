@@ -3,7 +3,6 @@
 import streamlit as st
 
 from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns
-from alcore.goals.unsure import in_words
 from alcore.io.write import write_table
 from alcore.project import export, write_up
 from alcore.project.history import history
@@ -35,9 +34,9 @@ hint(
     + ("" if report.has_model else " It has none until you have labelled rows of two classes."),
     f"{ours[FINAL]}.",
 )
-if report.has_model and report.labelled < report.rows:
+if report.has_model and report.labelled - report.accepted < report.rows:
     flags = "The rows that the model is least sure of" + ", and those that you skipped" * bool(report.skipped)
-    hint(f"{flags}. {in_words(report.unsure, report.measured_on)}", f"{ours[REVIEW]}.")
+    hint(f"{flags}. {report.needs_review}", f"{ours[REVIEW]}.")
 if unknown := panels.unknown_classes(report):
     hint(unknown, "The model.")
 first = [ours[name] for name in (FINAL, REVIEW, CHANCE) if name in ours]

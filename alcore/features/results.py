@@ -12,7 +12,8 @@ _NAMES = ("label", "label_source", "prediction", "confidence")
 CHANCE, FINAL, REVIEW = "chance_wanted", "final_label", "needs_review"
 # What the names of the optional columns start with: one for each class, and one for each person.
 INDICATOR, OPINION = "label_is_", "label_by_"
-_SOURCES = ("person", "check", "imported", "answer key", "model", "skipped", "")
+LABELLED_SOURCES = ("person", "check", "imported", "answer key", "accepted")
+_SOURCES = (*LABELLED_SOURCES, "model", "skipped", "")
 
 
 class Results(NamedTuple):
@@ -64,7 +65,7 @@ def find_results(frame: pd.DataFrame) -> Results | None:
         return next(iter(beside + elsewhere), None)
 
     prediction, confidence = ours(predictions, 1), ours([name for name in confidences if _chances(frame[name])], 2)
-    labelled, whole = frame[source].isin(_SOURCES[:4]), bool(prediction and confidence)
+    labelled, whole = frame[source].isin(LABELLED_SOURCES), bool(prediction and confidence)
 
     def fit(name: str) -> int:
         """Ours is filled in just the rows that the source calls labelled, unless the user has labelled on in it."""
@@ -93,7 +94,7 @@ def corrections(frame: pd.DataFrame, results: Results) -> pd.Series:
     """What a person has written over the predictions in `final_label`, and blanks elsewhere."""
     if (final := _final_column(frame, results)) is None or results.prediction is None:
         return pd.Series("", frame.index, "str")
-    return frame[final].where(_rewritten(frame, results, final) & ~frame[results.source].isin(_SOURCES[:4]), "")
+    return frame[final].where(_rewritten(frame, results, final) & ~frame[results.source].isin(LABELLED_SOURCES), "")
 
 
 def _final_column(frame: pd.DataFrame, results: Results) -> str | None:
@@ -105,7 +106,7 @@ def _final_column(frame: pd.DataFrame, results: Results) -> str | None:
 
 def _rewritten(frame: pd.DataFrame, results: Results, final: str) -> pd.Series:
     label, prediction = (frame[name] if name else "" for name in (results.label, results.prediction))
-    predicted = (frame[final] == prediction) & ~frame[results.source].isin(_SOURCES[:4])
+    predicted = (frame[final] == prediction) & ~frame[results.source].isin(LABELLED_SOURCES)
     return (frame[final] != "") & (frame[final] != label) & ~predicted
 
 

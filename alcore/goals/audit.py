@@ -33,30 +33,32 @@ def audit(
     seed: int,
     target: Target = ONE,
 ) -> Audit:
-    classes = target.seen(labels)
-    probabilities, guesses = cross_validated(inputs, trainer, rows, labels, twins, seed, classes)
-    rows, labels, probabilities, guesses = (one[guesses >= 0] for one in (rows, labels, probabilities, guesses))
+    probabilities, guesses = cross_validated(inputs, trainer, rows, labels, twins, seed, target)
+    classes, judged = target.seen(labels), guesses >= 0
+    rows, labels, probabilities, guesses = rows[judged], labels[judged], probabilities[judged], guesses[judged]
     belief = target.belief(probabilities, classes, labels) if len(rows) else np.zeros(0)
     order = np.argsort(belief, kind="stable")
     return Audit(rows[order], labels[order], belief[order], guesses[order])
 
 
 def cross_validated(
-    inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int, classes: Ints
+    inputs: Inputs, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, twins: Ints, seed: int, target: Target
 ) -> tuple[Floats, Ints]:
-    """Each row's probabilities of the classes, and its predicted label: -1 where there was no model.
+    """Each row's probabilities of the classes that have labels, and its predicted label: -1 where there was no model.
 
     `twins` gives copies the same number. They are left out together, or one would vouch for the other.
     """
-    rng, guesses = np.random.default_rng(seed), np.full(len(rows), -1)
+    rng, guesses, classes = np.random.default_rng(seed), np.full(len(rows), -1), target.seen(labels)
     probabilities = np.zeros((len(rows), len(classes)), np.float32)
     _, first, groups = np.unique(twins, return_index=True, return_inverse=True)
     dealt = np.argsort(np.lexsort((rng.random(len(first)), labels[first])))
     folds = dealt[groups] % (FOLDS if len(rows) <= MANY_LABELS else FEW_FOLDS)
     for fold in np.unique(folds):
         hidden, taught = np.flatnonzero(folds == fold), _some(rng.permutation(np.flatnonzero(folds != fold)), labels)
-        if (model := fit(trainer, inputs[rows[taught]], labels[taught], seed)) is not None:
-            found, given = model.all_chances(inputs[rows[hidden]]), np.isin(model.classes, classes)
+        if target.variety(labels[taught]) > 1 and (model := fit(trainer, inputs[rows[taught]], labels[taught], seed)):
+            # A name alone must not vouch for a class: a misspelt one is as good a name as the right one.
+            given = np.isin(model.classes, target.seen(labels[taught]))
+            found = model.all_chances(inputs[rows[hidden]]) * given
             probabilities[np.ix_(hidden, classes.searchsorted(model.classes[given]))] = found[:, given]
             guesses[hidden] = model.decide(found)[0]
     return probabilities, guesses

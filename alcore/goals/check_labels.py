@@ -37,7 +37,9 @@ class CheckLabels:
         look = f"About {count:,}{more} look{'s' * (count == 1)} wrong" if count else f"Hardly any{more} look wrong"
         done = f" You have corrected {corrected:,}." * bool(corrected)
         share = min(found.value, 0.99) if found.value < 1 else 1
-        detail = f"cross-validated accuracy, on {found.rows:,} labels as they were given.{done} {look}."
+        detail = (
+            f"cross-validated accuracy, on {found.rows:,} labels as they stood when this check began.{done} {look}."
+        )
         if found.value < WEAK and count:
             detail += " With so weak a model, many of those may be its own mistakes."
         return Headline(f"{share:.0%}", detail)
@@ -48,6 +50,9 @@ class CheckLabels:
         if checking.accuracy is None:
             return Advice("too early", "too early", "Label several rows of two classes or more, then check again.")
         unseen = "A wrong label that the model agrees with is not found this way."
+        if not checking.left and checking.skipped:
+            reason = f"You skipped {checking.skipped:,} of the doubtful labels. Review lists them."
+            return Advice("levelled off", "some skipped", reason)
         if not checking.left:
             return Advice("reached", "all checked", f"No label that the model disagrees with is left. {unseen}")
         seen = min(len(checking.finds), DRY_RUN)

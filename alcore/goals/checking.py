@@ -21,10 +21,12 @@ class Checking:
     changed: NDArray[np.bool_]
     # For each label that was decided on the card, in order: whether it was corrected.
     finds: NDArray[np.bool_]
+    # For each label of the audit: whether it was passed over.
+    passed: NDArray[np.bool_]
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
-        """Against the labels as they were given. Taking the model's suggestions would only flatter it."""
+        """Against the labels as they stood at the start. Taking the model's suggestions would only flatter it."""
         return measure(self.audit.labels, self.audit.suggestion)
 
     @property
@@ -33,9 +35,13 @@ class Checking:
         return int((self.waiting & (self.audit.suggestion != self.audit.labels)).sum())
 
     @property
+    def skipped(self) -> int:
+        return int(self.passed.sum())
+
+    @property
     def look_wrong(self) -> int:
-        """Among those left."""
-        doubted = self.waiting & (self.audit.suggestion != self.audit.labels)
+        """Among those left or skipped."""
+        doubted = (self.waiting | self.passed) & (self.audit.suggestion != self.audit.labels)
         return round(float((1 - self.audit.belief[doubted]).sum()))
 
     @property

@@ -18,7 +18,7 @@ def class_scores(truth: Ints, guesses: Ints, classes: Sequence[int], target: Tar
 
 
 def f1_scores(scores: pd.DataFrame) -> tuple[float, float]:
-    """Micro and macro. A class that is neither there nor guessed has no F1, and with no such class nothing was missed."""
+    """Micro and macro. A class that is neither there nor guessed has no F1, and is left out."""
     if not (both := scores["rows"].sum() + scores["called"].sum()):
         return 1.0, 1.0
     return float(2 * scores["right"].sum() / both), float(scores["f1"].mean())

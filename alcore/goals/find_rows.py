@@ -35,20 +35,21 @@ class FindRows:
     def headline(self, evidence: Evidence) -> Headline:
         search = evidence.search
         assert search is not None
+        swept = f". Another {search.swept:,} got that label in bulk" * bool(search.swept)
         if not search.found:
-            return Headline("0", f"found in {_rows(len(search.read))} read")
+            return Headline("0", f"found in {_rows(len(search.read))} read{swept}")
         recall = (
             "No other is left"
             if search.low == 1 and not search.unread and not search.waved
             else (f"Recall is at least {_percent(search.low)} (95% sure)")
         )
-        return Headline(f"{search.found:,}", f"found, {search.since_last:,} read since the last. {recall}")
+        return Headline(f"{search.found:,}", f"found, {search.since_last:,} read since the last. {recall}{swept}")
 
     def advice(self, evidence: Evidence) -> Advice:
         search, target = evidence.search, evidence.target
         assert search is not None
         if not search.found:
-            reason = f"No row is labelled “{search.name}” yet, so nothing can be said of how many are left."
+            reason = f"You have read no “{search.name}” row yet, so nothing can be said of how many are left."
             return Advice("too early", "too early", reason)
         if target is not None and search.low >= target:
             return Advice("reached", "target reached", "You can stop, and quote this:", statement(search, target))
@@ -72,6 +73,8 @@ class FindRows:
 def statement(search: Search, target: float) -> str:
     """What was done and how it is known, fit to be quoted."""
     done = f"We read {len(search.read):,} of {_rows(search.rows)} and found {search.found:,} that are “{search.name}”"
+    if search.swept:
+        done += f" (not counting {search.swept:,} that we labelled so in bulk)"
     if search.low == 1 and not search.unread and not search.waved:
         return f"{done}."
     skipped = f" {_rows(search.skipped).capitalize()} that we skipped counted as missed." if search.skipped else ""

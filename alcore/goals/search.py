@@ -28,6 +28,8 @@ class Search:
     skipped: int
     # How many rows were ruled out in bulk. They may not have been read, and are not in `read`.
     waved: int = 0
+    # How many were labelled as wanted in bulk. Nobody may have read those either, so they do not raise the bound.
+    swept: int = 0
 
     @property
     def found(self) -> int:
@@ -35,7 +37,7 @@ class Search:
 
     @property
     def unread(self) -> int:
-        return self.rows - len(self.read) - self.skipped - self.waved
+        return self.rows - len(self.read) - self.skipped - self.waved - self.swept
 
     @property
     def since_last(self) -> int:
@@ -46,7 +48,8 @@ class Search:
         return self._low_after(0)
 
     def recall(self, target: float | None) -> Recall | None:
-        return Recall(self.found, self.low, target is not None and self.low >= target) if self.found else None
+        found = self.found + self.swept
+        return Recall(found, self.low, target is not None and self.low >= target) if found else None
 
     def rows_to_reach(self, target: float) -> int | None:
         """How many more rows it takes if none of them is wanted. None if the skipped rows forbid it."""

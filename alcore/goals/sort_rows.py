@@ -36,7 +36,7 @@ class SortRows:
 
     def headline(self, evidence: Evidence) -> Headline:
         grades = evidence.grades
-        if evidence.labelled == evidence.rows and not (grades and grades.accepted):
+        if evidence.labelled == evidence.rows and not evidence.accepted:
             return Headline("100%", "of the export has a label")
         if grades is None:
             return Headline("–", "accuracy is not known yet" if evidence.can_measure else "accuracy is not measured")
@@ -59,10 +59,12 @@ class SortRows:
         return Headline(_percent(found.value), detail)
 
     def advice(self, evidence: Evidence) -> Advice | None:
-        if evidence.labelled == evidence.rows:
+        if evidence.labelled == evidence.rows and not evidence.accepted:
             return Advice("reached", "all labelled", "Every row has a label, so none is left to the model. Export it.")
         if (grades := evidence.grades) is None:
             return None
+        if grades.sure == grades.rows and grades.copied:
+            return Advice("reached", "all labelled", "Every other row is a copy of one that you labelled. Export it.")
         target, name = evidence.target, evidence.measured_on
         if target is not None and stopping.reached(grades, target):
             reason = (

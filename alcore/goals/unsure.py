@@ -50,11 +50,12 @@ def unsure_rows(
     return Unsure(flagged, rest, len(truth), replace(found, low=float(low)))
 
 
-def in_words(unsure: Unsure, measured_on: str) -> str:
+def in_words(unsure: Unsure, measured_on: str | None) -> str:
+    """`measured_on` is None if the goal measures no accuracy."""
     flagged, rest, found = int(unsure.flagged.sum()), unsure.rest, unsure.accuracy
     said = f"{flagged:,} {'row needs' if flagged == 1 else 'rows need'} review." if flagged else "No row needs review."
     others = f"{'other ' * bool(flagged)}{rest:,} model-labelled row{'s' * (rest != 1)}"
-    if not rest:
+    if not rest or not measured_on:
         return said
     if found:
         return (

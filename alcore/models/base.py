@@ -25,6 +25,10 @@ class Model:
         """Each row's label, and the probability that it is right."""
         return self.classes[probabilities.argmax(axis=1)], probabilities.max(axis=1)
 
+    def chance_of(self, probabilities: Floats, labels: Ints) -> Floats:
+        """The probability that each row's given label is right."""
+        return (probabilities * (labels[:, None] == self.classes)).sum(axis=1)
+
     def predict(self, features: Floats) -> Ints:
         return self.decide(self.probabilities(features))[0]
 

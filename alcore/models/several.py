@@ -34,7 +34,11 @@ class SeveralModel(Model):
         if self.never_empty:
             empty = ~named.any(axis=1)
             named[empty, probabilities[empty].argmax(axis=1)] = True
-        return named @ (1 << self.classes), np.where(named, probabilities, 1 - probabilities).prod(axis=1)
+        labels = named @ (1 << self.classes)
+        return labels, self.chance_of(probabilities, labels)
+
+    def chance_of(self, probabilities: Floats, labels: Ints) -> Floats:
+        return np.where(labels[:, None] >> self.classes & 1, probabilities, 1 - probabilities).prod(axis=1)
 
     def about(self, label: int) -> Model:
         """Without the class or with it. It is evenly split at the class's border, however rare that is."""
@@ -62,7 +66,7 @@ class EachClass(InformedTrainer):
         if self.trainer is auto.blend:
             names = np.zeros((len(classes), len(self.columns)), np.float32)
             names[np.isin(classes, named)] = self.names[named]
-            predictor = joint_ridge(features, present, Space.of(self.sample, self.columns, names))
+            predictor = joint_ridge(features, present.astype(float), Space.of(self.sample, self.columns, names))
         else:
             fitted = [self.trainer(features, one, 2, seed) if not one.all() else None for one in present.T]
             predictor = partial(_side_by_side, fitted)

@@ -103,10 +103,12 @@ def search_so_far(state: ProjectState, rows: int) -> Search | None:
     if (wanted := state.wanted) is None:
         return None
     waved = {row for row in state.bulk if state.labels[row] != wanted}
-    given = (label for row, label in state.labels.items() if row not in waved) if waved else state.labels.values()
+    given = (
+        (label for row, label in state.labels.items() if row not in state.bulk) if state.bulk else state.labels.values()
+    )
     read = np.fromiter(given, int) == wanted
     draws = np.array([state.labels[row] == wanted for row, sought in state.draws.items() if sought == wanted], bool)
-    return Search(state.names[wanted], rows, read, draws, len(state.skipped), len(waved))
+    return Search(state.names[wanted], rows, read, draws, len(state.skipped), len(waved), len(state.bulk) - len(waved))
 
 
 def waiting_check_rows(data: ProjectData, state: ProjectState) -> list[int]:

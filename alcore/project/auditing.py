@@ -34,7 +34,11 @@ def checking_so_far(data: ProjectData, state: ProjectState, view: View) -> Check
     audit = audit_of(data, state, view)
     now = _labels_now(data, state)[audit.rows]
     finds = [now != was for now, was in _verdicts(state)]
-    return Checking(audit, _waiting(data, state, audit), (now != audit.labels) & (now >= 0), np.array(finds, bool))
+    passed = (now == audit.labels) & np.isin(
+        audit.rows, [row for row, label in state.verdicts.items() if label is None]
+    )
+    changed = (now != audit.labels) & (now >= 0)
+    return Checking(audit, _waiting(data, state, audit), changed, np.array(finds, bool), passed)
 
 
 def doubts_table(data: ProjectData, state: ProjectState, view: View) -> pd.DataFrame:

@@ -24,7 +24,7 @@ FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
     "Labelled": lambda report: sorted(report.state.labels),
     "Unlabelled": lambda report: np.delete(np.arange(report.rows), list(report.state.labels)),
     "Needs review": lambda report: np.flatnonzero(report.unsure.flagged),
-    DOUBTFUL: lambda report: report.doubts.index.to_numpy(),
+    DOUBTFUL: lambda report: report.doubts.index[report.doubts["label"] != report.doubts["suggestion"]],
     CONFLICTS: lambda report: report.conflicts,
     DISAGREEMENTS: lambda report: disagreements(report.state),
     "Labelled in bulk": lambda report: sorted(report.state.bulk),
@@ -78,10 +78,16 @@ def surest_guesses(report: Report) -> dict[str, Ints]:
 def guesses_for(report: Report, rows: Ints, doubts: bool) -> dict[int, str]:
     """What accepting the model's class would set. It replaces a label only in the list of doubts."""
     if doubts:
-        return {int(row): name for row, name in report.doubts["suggestion"].loc[rows].items()}
+        return {int(row): name for row, name in report.doubts["suggestion"].reindex(rows).dropna().items()}
     table = results(report).iloc[rows]
     table = table[(table["label"] == "") & (table["prediction"] != "")]
     return dict(zip(table.index.tolist(), table["prediction"].tolist(), strict=True))
+
+
+def only_guesses(report: Report, labels: dict[int, Any]) -> bool:
+    """Whether these labels merely repeat the model, however they were arrived at."""
+    guessed = guesses_for(report, np.fromiter(labels, np.int64), False)
+    return all(labels[row] == guess for row, guess in guessed.items()) and bool(guessed)
 
 
 def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from alcore.project.events import SetLabels
 from alcore.project.report import Report
 
 
-def bulk_change(report: Report, labels: Mapping[int, Any]) -> SetLabels | None:
+def bulk_change(report: Report, labels: Mapping[int, Any], accepted: bool) -> SetLabels | None:
     """None if nothing would change. A bad row or name refuses the whole."""
     if not hasattr(labels, "items"):
         raise InputError('Give the labels by row, such as {0: "yes", 7: "no"}.')
@@ -28,11 +28,12 @@ def bulk_change(report: Report, labels: Mapping[int, Any]) -> SetLabels | None:
     if not changes:
         return None
     given = {row: label for row, label in changes.items() if label is not None and row not in state.check_rows}
+    guessed = [row for row in given if accepted and row not in state.labels]
     return SetLabels(
         rows=list(changes),
         labels=list(changes.values()),
-        taught=_taught(report, given),
-        accepted=_accepted(report, {row: label for row, label in given.items() if row not in state.labels}),
+        taught=_taught(report, {row: given[row] for row in sorted(given.keys() - set(guessed))}),
+        accepted=guessed or None,
         new_classes=answers.new_classes,
     )
 
@@ -48,11 +49,3 @@ def _taught(report: Report, given: dict[int, int]) -> list[int]:
             taught.append(row)
             counts[label] += 1
     return taught
-
-
-def _accepted(report: Report, new: dict[int, int]) -> list[list[int]] | None:
-    """Each newly labelled row that takes the model's guess, with the model's confidence in thousandths."""
-    if report.guesses is None:
-        return None
-    guesses, confidence = report.guesses
-    return [[row, round(1000 * float(confidence[row]))] for row, label in new.items() if guesses[row] == label] or None

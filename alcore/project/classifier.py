@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from alcore.arrays import Floats, Inputs
+from alcore.arrays import Floats, Inputs, Ints
 from alcore.errors import InputError
 from alcore.features.cells import cells_of, listed
 from alcore.features.columns import Column
@@ -19,6 +19,7 @@ from alcore.features.term_features import TermFeatures
 from alcore.features.values import is_missing
 from alcore.io.typed import read_dataframe, text_of
 from alcore.models.base import InformedTrainer, Model, Trainer, fit
+from alcore.project.answers import Answers, Names
 from alcore.project.export import model_of
 from alcore.project.report import Report
 
@@ -34,6 +35,7 @@ class Recipe:
     trainer: Trainer | InformedTrainer
     seed: int
     classes: dict[int, str]
+    names: Names
 
     def inputs(self, frame: Any) -> Inputs:
         if not isinstance(frame, pd.DataFrame):
@@ -69,12 +71,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if y is None:
             check_is_fitted(self)
             return self
-        ids, names = {name: label for label, name in self.recipe.classes.items()}, list(map(text_of, y))
-        if unknown := sorted(set(names) - set(ids)):
-            raise InputError(f"The project has no class {unknown[0]!r}. Its classes: {listed(list(ids))}.")
-        if len(names) != len(X):
-            raise InputError(f"There are {len(X):,} rows and {len(names):,} labels.")
-        labels = np.array([ids[name] for name in names], np.int64)
+        labels = self._labels(y, len(X))
         if (model := fit(self.recipe.trainer, self.recipe.inputs(X), labels, self.recipe.seed)) is None:
             raise InputError("There is too little to learn from. Give rows of at least two classes.")
         return self._holding(model)
@@ -85,18 +82,60 @@ class Classifier(ClassifierMixin, BaseEstimator):
         known = self.model_.all_chances(self.recipe.inputs(X)).astype(float)
         # A tie goes to the class that the project would name, which need not be the first in the alphabet.
         known[np.arange(len(known)), known.argmax(axis=1)] += 1e-12
-        probabilities = np.zeros((len(known), len(self.classes_)))
-        places = self.classes_.searchsorted([self.recipe.classes[label] for label in self.model_.classes])
-        probabilities[:, places] = known / known.sum(axis=1, keepdims=True)
-        return probabilities
+        return self._columns(known / known.sum(axis=1, keepdims=True))
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
+    def score(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> float:
+        """The share that is right. Classes are names, so the label 1 is the class "1"."""
+        check_is_fitted(self)
+        answers = Answers(self.recipe.classes, self.recipe.names)
+        right = self.model_.guess(self.recipe.inputs(X))[0] == [answers.label(one) for one in self._answers(y)]
+        return float(np.average(right, weights=sample_weight))
+
+    def _labels(self, y: Any, rows: int) -> Ints:
+        answers = Answers(self.recipe.classes, self.recipe.names)
+        labels = np.array([answers.label(answer) for answer in self._answers(y)], np.int64)
+        if answers.new_classes:
+            known = listed(list(self.recipe.classes.values()))
+            raise InputError(f"The project has no class {answers.new_classes[0]!r}. Its classes: {known}.")
+        if len(labels) != rows:
+            raise InputError(f"There are {rows:,} rows and {len(labels):,} labels.")
+        return labels
+
+    def _answers(self, y: Any) -> list[Any]:
+        return list(map(text_of, y))
+
+    def _columns(self, known: Floats) -> Floats:
+        probabilities = np.zeros((len(known), len(self.classes_)))
+        probabilities[:, self.classes_.searchsorted([self.recipe.classes[one] for one in self.model_.classes])] = known
+        return probabilities
+
     def _holding(self, model: Model) -> Self:
         self.model_, self.classes_ = model, np.array(sorted(self.recipe.classes.values()), object)
         return self
+
+
+class SeveralClassifier(Classifier):
+    """As scikit-learn does with several classes a row, it gives a column for each of `classes_`."""
+
+    def predict_proba(self, X: pd.DataFrame) -> Floats:
+        check_is_fitted(self)
+        return self._columns(self.model_.all_chances(self.recipe.inputs(X)))
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        check_is_fitted(self)
+        guesses, has = self.model_.guess(self.recipe.inputs(X))[0], self.recipe.names.target.has
+        return self._columns(1.0 * np.column_stack([has(guesses, one) for one in self.model_.classes])).astype(int)
+
+    def _answers(self, y: Any) -> list[Any]:
+        """Lists of names, joined names, or such columns."""
+        flags = isinstance(y, np.ndarray | pd.DataFrame) and y.ndim == 2
+        if isinstance(y, pd.DataFrame) and set(y) == set(self.classes_):
+            y = y[list(self.classes_)]
+        return [self.classes_[row] for row in np.asarray(y, bool)] if flags else list(y)
 
 
 def classifier_of(report: Report) -> Classifier:
@@ -104,9 +143,15 @@ def classifier_of(report: Report) -> Classifier:
     features = data.terms if report.reads_terms else report.features.portable()
     own = pd.DataFrame({name: _for_matching(data.frame[name], data.settings.columns.get(name)) for name in data.frame})
     recipe = Recipe(
-        data.settings.columns, own, features, report.learner.view.trainer, data.settings.seed, report.classes
+        data.settings.columns,
+        own,
+        features,
+        report.learner.view.trainer,
+        data.settings.seed,
+        report.classes,
+        report.state.naming,
     )
-    return Classifier(recipe)._holding(model)
+    return (SeveralClassifier if report.several else Classifier)(recipe)._holding(model)
 
 
 def _for_matching(cells: pd.Series, column: Column | None) -> pd.Series:

@@ -96,6 +96,7 @@ class Start(Event, kind="start"):
     def apply(self, state: ProjectState) -> None:
         state.target, state.labels = self.target, dict(zip(self.rows, self.labels, strict=True))
         state.sources = dict(zip(self.rows, self.sources, strict=True))
+        state.accepted = {row for row, source in state.sources.items() if source == "accepted"}
         state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
         state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
@@ -183,18 +184,19 @@ class SetLabel(Event, kind="label"):
 class SetLabels(Event, kind="labels"):
     rows: list[int]
     labels: list[int | None]
-    # Those of the rows that come to teach, and those that took the model's guess, each with its confidence in 1,000.
+    # Those of the rows that come to teach, and those that took the model's guess.
     taught: list[int]
-    accepted: list[list[int]] | None = None
+    accepted: list[int] | None = None
 
     def apply(self, state: ProjectState) -> None:
         for row, label in zip(self.rows, self.labels, strict=True):
             new = row not in state.labels or row in state.bulk
             state.set_label(row, label, teach=False)
-            if new and label is not None:
-                state.bulk.add(row)
+            if label is not None:
+                (state.bulk if new else state.overruled).add(row)
         state.training_rows |= dict.fromkeys(self.taught, 0.0)
-        state.accepted |= {row: confidence / 1000 for row, confidence in self.accepted or ()}
+        state.accepted |= set(self.accepted or ())
+        state.sources |= dict.fromkeys(self.accepted or (), "accepted")
 
     def summary(self, names: Names) -> str:
         rows, (label, *others) = f"{len(self.rows):,} row{'s' * (len(self.rows) > 1)}", set(self.labels)
@@ -210,7 +212,23 @@ class SetLabels(Event, kind="labels"):
         rows: dict[str, list[int]] = {}
         for row, label in zip(self.rows, self.labels, strict=True):
             rows.setdefault("" if label is None else names.of(label), []).append(row + 1)
-        return {"source": "person", "rows": rows}
+        return {"source": "accepted" if self.accepted else "person", "rows": rows}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keep(Event, kind="keep"):
+    """Doubtful labels that are right, and are not to be shown again."""
+
+    rows: list[int]
+
+    def apply(self, state: ProjectState) -> None:
+        state.verdicts |= {row: state.labels[row] for row in self.rows}
+
+    def summary(self, names: Names) -> str:
+        return f"{len(self.rows):,} label{'s' * (len(self.rows) > 1)} kept"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"rows": [row + 1 for row in self.rows]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -224,10 +242,7 @@ class Verdict(Event, kind="verdict"):
     def apply(self, state: ProjectState) -> None:
         state.resolved, state.pinned, state.verdicts[self.row] = state.resolved + 1, None, self.label
         state.checked_now.append(self.row)
-        if self.kept:
-            state.bulk.discard(self.row)
-            state.accepted.pop(self.row, None)
-        elif self.label is not None:
+        if self.label is not None and (not self.kept or self.row in state.bulk or self.row in state.accepted):
             state.set_label(self.row, self.label, teach=bool(self.new_classes))
 
     def summary(self, names: Names) -> str:

@@ -16,14 +16,23 @@ from alcore.errors import InputError
 from alcore.features.cells import cells_of, free_name
 from alcore.features.columns import Column, guess_columns
 from alcore.features.matching import Matched, match_table
-from alcore.features.results import CHANCE, FINAL, INDICATOR, OPINION, REVIEW, added_columns, find_results, with_results
+from alcore.features.results import (
+    CHANCE,
+    FINAL,
+    INDICATOR,
+    LABELLED_SOURCES,
+    OPINION,
+    REVIEW,
+    added_columns,
+    find_results,
+    with_results,
+)
 from alcore.io.source_types import Typed, Types, source_types
 from alcore.io.table import Table
 from alcore.io.typed import read_dataframe
 from alcore.io.write import Format, arrow_table, write_table
 from alcore.models.base import Model
 from alcore.project.answers import Names
-from alcore.project.intake import LABELLED_SOURCES
 from alcore.project.opinions import first_answers
 from alcore.project.report import Report
 from alcore.project.store import Store

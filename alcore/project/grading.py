@@ -28,7 +28,7 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
     # Where twins are copies, those of a labelled row are known. The check rows then stand for the other rows.
     by_copies = data.twins.exist and data.twins.copies and data.settings.answer_key is None
     own = {row: label for row, label in state.labels.items() if row not in state.accepted}
-    taught = {row: label for row, label in state.labels.items() if row not in first}
+    taught = {row: label for row, label in own.items() if row not in first}
     voted = data.twins.votes(taught) if data.twins.exist else None
 
     def guess(rows: Ints) -> tuple[Ints, Floats]:
@@ -68,9 +68,10 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
             return None
     sample = _fixed_sample(np.flatnonzero(unknown))
     sampled = guess(sample) if len(sample) else (guesses[:0], confidence[:0])
-    for place in np.flatnonzero(np.isin(sample, list(state.accepted))).tolist():
-        # The model has since learned from these rows, so its confidence at the time stands.
-        sampled[0][place], sampled[1][place] = state.labels[sample[place]], state.accepted[sample[place]]
+    if (accepted := np.isin(sample, list(state.accepted))).any():
+        # They keep an earlier model's guess, which is as likely to be right as this model finds it.
+        given = sampled[0][accepted] = np.array([state.labels[row] for row in sample[accepted].tolist()])
+        sampled[1][accepted] = view.model.chance_of(view.model.all_chances(view.pool.inputs[sample[accepted]]), given)
     counts, aside = (len(data.frame), len(state.labels), list(state.classes)), (len(state.accepted), int(copied.sum()))
     return Grades(*counts, truth, guesses, confidence, unlabelled, unanswered, *sampled, *aside, state.target)
 

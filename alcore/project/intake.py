@@ -14,7 +14,7 @@ from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_s
 from alcore.features.codes import code_cells, single_names, single_parts
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
-from alcore.features.results import Results, corrections, find_remains, find_results
+from alcore.features.results import LABELLED_SOURCES, Results, corrections, find_remains, find_results
 from alcore.goals.base import Goal
 from alcore.goals.sort_rows import MAX_HOLDOUT
 from alcore.io.table import Table
@@ -31,7 +31,6 @@ MAX_IMPORTED, LEAST_TAUGHT = 5000, 5
 # many is set aside, if there are enough.
 ALMOST_ALL, ENOUGH_CHECKS, SET_ASIDE, LEAST_IMPORTED = 0.8, 100, 10, 100
 MAX_DESCRIPTION = 2000
-LABELLED_SOURCES = ("person", "check", "imported", "answer key")
 
 
 def clean_description(text: Any) -> str:
@@ -150,7 +149,7 @@ def initial_settings(
         rows=given.index.tolist(),
         labels=given.tolist(),
         sources=sources.tolist(),
-        taught=_spread(given.drop(checked), rng, wanted),
+        taught=_spread(given[sources != "accepted"].drop(checked), rng, wanted),
         checked=checked,
         skipped=skipped or None,
         several=target.several or None,

@@ -15,6 +15,7 @@ from alcore.project.asking import changes_the_learner, next_question, restore_le
 from alcore.project.data import ProjectData
 from alcore.project.events import Answer, Embed, Event, Skip, Undo, Verdict
 from alcore.project.lookahead import Lookahead
+from alcore.project.migration import migrate
 from alcore.project.report import Report
 from alcore.project.snapshot import take_snapshot
 from alcore.project.state import ProjectState
@@ -39,7 +40,10 @@ class Journal:
         """It makes no features yet, and loads no embedding model."""
         store = Store(path)
         with making_sense(path), within_memory():
-            return cls(store, ProjectData.load(store, progress), estimator)
+            journal = cls(store, ProjectData.load(store, progress), estimator)
+        # Only now, so that a file that is refused is left untouched.
+        migrate(store)
+        return journal
 
     @contextmanager
     def held(self, version: str | None = None) -> Iterator[None]:

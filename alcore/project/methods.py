@@ -7,7 +7,7 @@ from alcore.features.cells import listed
 from alcore.goals.unsure import share_in_words
 from alcore.models import MODELS
 from alcore.models.scikit import ScikitTrainer
-from alcore.project.events import Answer
+from alcore.project.events import Answer, Verdict
 from alcore.project.report import Report
 from alcore.project.state import Choices
 from alcore.strategies.registry import STRATEGIES
@@ -39,7 +39,7 @@ def label_sources(report: Report) -> dict[str, int]:
     def way(row: int, source: str) -> str:
         if row in state.accepted:
             return "accepted in bulk from the model"
-        return "given in bulk" if row in state.bulk else _SOURCES.get(source, "given by hand")
+        return "given in bulk" if row in state.bulk or row in state.overruled else _SOURCES.get(source, "given by hand")
 
     return dict(Counter(way(row, source) for row, source in state.sources.items()).most_common())
 
@@ -156,12 +156,16 @@ def _checking(report: Report) -> Iterator[str]:
     if (checking := report.checking) and (found := checking.accuracy):
         yield (
             f"In cross-validation, this kind of model agreed with {share_in_words(found)} of "
-            f"{counted(found.rows, 'label')} as they were given."
+            f"{counted(found.rows, 'label')} as they stood when the check began."
         )
         yield (
             f"We reviewed {len(checking.finds):,} of the labels that it doubted, the most doubtful first, with its "
-            f"suggestion in view. In all, {_were(int(checking.changed.sum()), 'label')} corrected."
+            f"suggestion in view. In that check, {_were(int(checking.changed.sum()), 'label')} corrected."
         )
+    verdicts = (event for event in report.state.active_events if isinstance(event, Verdict))
+    corrected = {event.row for event in verdicts if event.label is not None and not event.kept}
+    if earlier := len(corrected.difference(report.state.checked_now)):
+        yield f"In an earlier check of the labels that a model doubted, {_were(earlier)} corrected."
 
 
 def _statement(report: Report) -> Iterator[str]:

@@ -1,9 +1,19 @@
 """What each person first said of the rows that several have labelled."""
 
-from alcore.project.state import ProjectState
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from alcore.goals.agreement import Agreement, agreement
+from alcore.project.events import Answer
+from alcore.project.state import Choices, ProjectState
+
+if TYPE_CHECKING:
+    from alcore.project.report import Report
 
 # What the project's own labeller is called beside the others.
 OWNER = "me"
+RANDOM, PICKED, OTHER = "drawn at random", "picked by a strategy", "imported or chosen by hand"
 
 
 def first_answers(state: ProjectState) -> dict[str, dict[int, int]]:
@@ -26,3 +36,27 @@ def open_disagreements(state: ProjectState) -> list[int]:
     """A label that has since been changed elsewhere is settled too."""
     unchanged = (row for row in disagreements(state) if state.labels.get(row) == state.first_answers.get(row))
     return [row for row in unchanged if row not in state.settled]
+
+
+def origins(state: ProjectState, rows: int) -> dict[int, str]:
+    """How each labelled row came to be labelled. Where all of them are, any sample of them is a random one."""
+    if len(state.labels) - len(state.accepted) == rows:
+        return dict.fromkeys(state.labels, RANDOM)
+    choices, found = Choices(), dict.fromkeys(state.labels, OTHER)
+    for event in state.active_events:
+        choices = event.choices_after(choices)
+        if isinstance(event, Answer):
+            found[event.row] = (
+                RANDOM if choices.strategy == "random" and not (event.why or {}).get("opening") else PICKED
+            )
+    return found | dict.fromkeys(state.check_rows, RANDOM)
+
+
+def agreement_of(report: "Report") -> Agreement | None:
+    state = report.state
+    answers = pd.DataFrame({name: pd.Series(labels, dtype="Int64") for name, labels in first_answers(state).items()})
+    answers = answers[answers.count(axis=1) > 1]
+    if answers.empty:
+        return None
+    origin = pd.Series(origins(state, report.rows)).reindex(answers.index, fill_value=OTHER)
+    return agreement(answers, state.classes, state.target, origin)

@@ -16,18 +16,21 @@ from alcore.errors import InputError, StaleError, choice, number, whole_number, 
 from alcore.features.cells import Progress
 from alcore.features.columns import Column
 from alcore.goals import GOALS, goal_named
+from alcore.goals.agreement import Agreement
 from alcore.goals.estimates import Accuracy
 from alcore.goals.search import Recall
 from alcore.io.read import as_table
 from alcore.io.table import Table
 from alcore.models import make_trainer
-from alcore.project import events, export, intake, write_up
+from alcore.project import events, export, intake, returned, sample, write_up
 from alcore.project.answers import Answers, clean_name, find_class
 from alcore.project.asking import Question, next_question, restore_learner, strategy_in_use
 from alcore.project.bulk import bulk_change
 from alcore.project.data import ProjectData, cache_beside
 from alcore.project.journal import Journal
+from alcore.project.opinions import agreement_of
 from alcore.project.report import Report
+from alcore.project.shares import shares
 from alcore.project.snapshot import take_snapshot
 from alcore.project.state import Choices, ProjectState
 from alcore.project.store import Store, check_free
@@ -196,15 +199,18 @@ class Project:
         """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         label: dict[str, Any] = {"label": None} if name is None else self._label(name)
-        if label["label"] != self._state.labels.get(row):
+        if label["label"] != self._state.labels.get(row) or row in self._state.accepted:
             self._journal.save_and_refit(events.SetLabel(row=row, text=None if note is None else str(note), **label))
         elif note is not None:
             self.set_note(row, note)
 
     @_current
-    def set_labels(self, labels: Mapping[int, str | Sequence[str] | None]) -> None:
-        """As `set_label` for many rows: one change, and one undo. They never count as check rows."""
-        if event := bulk_change(report_of(self), labels):
+    def set_labels(self, labels: Mapping[int, str | Sequence[str] | None], *, accepted: bool = False) -> None:
+        """As `set_label` for many rows: one change, and one undo. They never count as check rows.
+
+        `accepted` says that they are the model's own guesses, which neither teach it nor count as right.
+        """
+        if event := bulk_change(report_of(self), labels, accepted):
             self._journal.save_and_refit(event)
 
     @_current
@@ -290,6 +296,25 @@ class Project:
     def doubts(self) -> pd.DataFrame:
         """By row, the most doubtful first: label, belief and suggestion, from models that were not shown the row."""
         return report_of(self).doubts.copy()
+
+    def shares(self, by: str | None = None) -> pd.DataFrame:
+        """By class, its share of the whole table: value, low and high. With a column, by its value and then class."""
+        return shares(report_of(self), by)
+
+    def export_sample(self, path: str | os.PathLike[str], rows: int = 50, *, only_random: bool = False) -> None:
+        """Labelled rows without their labels, for a colleague: as .xlsx, .csv or a project file."""
+        sample.save_sample(report_of(self), self._journal.store.identity, Path(path), rows, only_random)
+
+    @_current
+    def import_opinion(self, path: Any, name: str) -> int:
+        """Brings a sample back, and says how many answers were new. `ask` then begins with the disagreements."""
+        event = returned.opinion_in(report_of(self), self._journal.store.identity, path, name)
+        self._journal.save_aside(event)
+        return len(event.rows)
+
+    def agreement(self) -> Agreement | None:
+        """Of everybody's first answers. None until an opinion has been brought back."""
+        return agreement_of(report_of(self))
 
     def recall(self) -> Recall | None:
         """When finding: how many rows are found, and what share of all that is at least. None before the first."""
@@ -408,6 +433,12 @@ def report_of(project: Project) -> Report:
 
 def export_of(project: Project, **how: bool) -> export.Export:
     return export.of_project(report_of(project), project._journal.store, **how)
+
+
+def keep_labels(project: Project, rows: Sequence[int]) -> None:
+    with project._journal.held():
+        if kept := [row for row in rows if row in project._state.labels]:
+            project._journal.save_aside(events.Keep(rows=kept))
 
 
 def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:

@@ -16,7 +16,7 @@ from alcore.goals.class_scores import class_scores
 from alcore.goals.estimates import RARE, Accuracy
 from alcore.goals.grades import Grades
 from alcore.goals.search import Search
-from alcore.goals.unsure import Unsure, unsure_rows
+from alcore.goals.unsure import Unsure, in_words, unsure_rows
 from alcore.learner import Learner
 from alcore.models.auto import Blend
 from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
@@ -65,6 +65,11 @@ class Report:
     @property
     def labelled(self) -> int:
         return len(self.state.labels)
+
+    @property
+    def accepted(self) -> int:
+        """How many of the labels are the model's guesses, accepted in bulk."""
+        return len(self.state.accepted)
 
     @property
     def rows(self) -> int:
@@ -219,7 +224,7 @@ class Report:
         if guessed is None or not twins.exist:
             return guessed
         # A check row has no say over rows that only look like it, or it would grade its own guess.
-        labels, silent = self.state.labels, () if twins.copies else self.state.check_rows
+        labels, silent = self.state.labels, self.state.accepted | (set() if twins.copies else self.state.check_rows)
         votes, share = twins.votes({row: label for row, label in labels.items() if row not in silent})
         votes[list(labels)] = -1
         return by_twins(*guessed, votes, share, twins.copies)
@@ -229,8 +234,13 @@ class Report:
         """The rows that an export flags for review, and the accuracy of the model's others."""
         unlabelled, skipped = np.ones(self.rows, bool), np.zeros(self.rows, bool)
         unlabelled[list(self.state.labels)], skipped[list(self.skipped)] = False, True
+        unlabelled[list(self.state.accepted)] = True
         guesses = self.guesses if unlabelled.any() else None
         return unsure_rows(guesses[1] if guesses else None, unlabelled, skipped, self.grades)
+
+    @property
+    def needs_review(self) -> str:
+        return in_words(self.unsure, self.measured_on if self.goal.checks else None)
 
     @cached_property
     def curve(self) -> pd.DataFrame:

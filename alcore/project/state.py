@@ -58,9 +58,11 @@ class ProjectState:
     check_rows: set[int] = field(default_factory=set)
     # The rows that were asked likeliest first or at random, each with the class that was being looked for.
     draws: dict[int, int] = field(default_factory=dict)
-    # The labels that were set in bulk. Those that took the model's guess are also in `accepted`, with its confidence.
+    # The labels that were set in bulk. Those that took the model's guess are also in `accepted`, and do not teach.
     bulk: set[int] = field(default_factory=set)
-    accepted: dict[int, float] = field(default_factory=dict)
+    accepted: set[int] = field(default_factory=set)
+    # The rows that had a label of their own before one was set in bulk.
+    overruled: set[int] = field(default_factory=set)
     # While the labels are being checked: what they were when that began, and the rows decided since.
     audited: dict[int, int] | None = None
     checked_now: list[int] = field(default_factory=list)
@@ -139,9 +141,8 @@ class ProjectState:
 
     def set_label(self, row: int, label: int | None, teach: bool = True) -> None:
         """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
-        self.skipped.discard(row)
-        self.bulk.discard(row)
-        self.accepted.pop(row, None)
+        for marked in (self.skipped, self.bulk, self.accepted, self.overruled):
+            marked.discard(row)
         if label is None:
             del self.labels[row], self.sources[row]
             self.check_rows.discard(row)

@@ -18,7 +18,7 @@ from alcore.errors import DamagedError, InputError, ReplacedError, StaleError, n
 from alcore.project.events import KINDS, Event
 
 APPLICATION_ID = int.from_bytes(b"ALCR")
-VERSION = 1
+VERSION = 2
 BUSY_SECONDS = 10
 # EXTRA also syncs the folder, without which a power cut could bring the journal back. On macOS, only fullfsync
 # empties the disk's own cache.
@@ -42,7 +42,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._check_header()
+        self.format = self._check_header()
         self.identity = self.part("identity")
         # The history as it was last read or written, and each event's checksum.
         self.events: list[Event] = []
@@ -113,6 +113,20 @@ class Store:
             return database.serialize()
 
     @contextmanager
+    def rewriting(self) -> Iterator[Path]:
+        """Yields a copy, which takes the place of the file's contents if the caller raises nothing.
+
+        Other programs wait meanwhile. SQLite writes it back as one transaction, so a crash leaves the old or the new.
+        """
+        with self._connect("It was left as it was.") as database, draft_of(self.path) as draft:
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+            with _connection(draft, "mode=rwc") as copy:
+                database.backup(copy)
+            yield draft
+            with _connection(draft, "mode=ro") as copy:
+                copy.backup(database)
+
+    @contextmanager
     def _connect(self, consequence: str = "") -> Iterator[sqlite3.Connection]:
         with _explained(self.path, consequence), _connection(self.path, "mode=rw") as database:
             yield database
@@ -164,8 +178,8 @@ class Store:
             made = array("I", (crc for crc, event in zip(self._crcs, self.events, strict=True) if not event.automatic))
             self.version = f"{len(made)}-{zlib.crc32(made):08x}"
 
-    def _check_header(self) -> None:
-        """As immutable, because SQLite may otherwise write to a file that it merely opens."""
+    def _check_header(self) -> int:
+        """The format. It is read as immutable, because SQLite may otherwise write to a file that it merely opens."""
         with _explained(self.path, ""):
             kind = version = 0
             if S_ISREG(self.path.stat().st_mode):
@@ -181,6 +195,7 @@ class Store:
                 f"{self.path.name} was saved by a newer Active Labeller (format {version}; this one reads "
                 f"{VERSION}). Upgrade to open it. It was left untouched."
             )
+        return version
 
 
 def address(path: PurePath) -> str:

@@ -13,7 +13,7 @@ from alcore.drafts import save
 from alcore.errors import InputError
 from alcore.features.cells import listed
 from alcore.goals.estimates import RARE
-from alcore.goals.unsure import in_words, share_in_words
+from alcore.goals.unsure import share_in_words
 from alcore.project import drawing
 from alcore.project.methods import counted, label_sources, methods
 from alcore.project.report import Report
@@ -67,8 +67,8 @@ def _result(report: Report) -> str:
         said.append(f"The model-labelled rows alone: {share_in_words(found)}, estimated from {rows}.")
     elif found:
         said.append(f"The model agrees with {share_in_words(found)} of {counted(found.rows, report.measured_on)}.")
-    if report.has_model and report.labelled < report.rows:
-        said.append(in_words(report.unsure, report.measured_on))
+    if report.has_model and report.labelled - report.accepted < report.rows:
+        said.append(report.needs_review)
     return _headline(report) + "".join(map(_paragraph, said))
 
 

@@ -33,11 +33,15 @@ def test_accepting_every_guess_does_not_make_the_export_right(clouds, new_projec
     project = new_project(table, model="logistic", check_every=2, target=0.9)
     answer(project, truth, 80)
     before, guesses = report_of(project).grades.export, export.results(report_of(project))["prediction"]
-    project.set_labels({row: guesses[row] for row in range(580) if row not in project.labels})
+    project.set_labels({row: guesses[row] for row in range(580) if row not in project.labels}, accepted=True)
     after = report_of(project)
-    assert before.value < 0.8 and after.grades.export.value == pytest.approx(before.value, abs=0.05)
+    assert before.value < 0.8 and after.grades.export.value == pytest.approx(before.value, abs=0.01)
     assert project.advice() != "reached" and "accepted in bulk" in after.headline.detail
     assert after.curve["value"].max() < 0.85
+    project.set_labels({row: guesses[row] for row in range(580, 600) if row not in project.labels}, accepted=True)
+    out = project.to_frame(final=True)
+    assert project.advice() != "reached" and out["needs_review"].sum() > 50
+    assert (out["label_source"] == "accepted").sum() == 520 == report_of(new_project(out, model="logistic")).accepted
 
 
 def test_ruling_rows_out_in_bulk_does_not_raise_the_recall(clouds, new_project, answer):
@@ -47,6 +51,9 @@ def test_ruling_rows_out_in_bulk_does_not_raise_the_recall(clouds, new_project, 
     before = project.recall()
     project.set_labels({row: "other" for row in range(300) if row not in project.labels})
     assert project.recall() == before and not before.reached
+    project.undo()
+    project.set_labels({row: "c0" for row in range(100) if row not in project.labels})
+    assert project.recall().found > before.found and project.recall().low < before.low + 0.1
 
 
 def test_only_so_many_labels_in_bulk_teach(clouds, new_project, monkeypatch):

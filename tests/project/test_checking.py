@@ -96,6 +96,22 @@ def test_a_merge_or_a_correction_elsewhere_takes_a_row_off_the_card(checking):
     assert project.ask().row != row and row not in project.doubts().index
 
 
+def test_skipped_doubts_still_look_wrong(checking):
+    project = checking(tickets()[0])
+    before = report_of(project).checking.look_wrong
+    while question := project.ask():
+        project.skip(question)
+    assert (report_of(project).checking.look_wrong, project.advice()) == (before, "levelled off")
+
+
+def test_a_misspelt_class_is_not_vouched_for_by_its_name(new_project):
+    kinds = np.array(["late parcel", "wrong refund"])[np.arange(80) % 2]
+    frame = pd.DataFrame({"text": [f"about my {kind} number {row} please help" for row, kind in enumerate(kinds)]})
+    frame["team"] = np.where(np.arange(80) == 8, "late parcels", kinds)
+    project = new_project(frame, label_column="team")
+    assert project.doubts().iloc[0].tolist() == ["late parcels", 0, "late parcel"]
+
+
 def test_too_few_labels_to_check(new_project, clouds):
     project = new_project(clouds()[0], classes=["a", "b"])
     project.set_goal("check")
