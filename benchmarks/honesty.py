@@ -24,16 +24,16 @@ from benchmarks.harness import ROOT, arguments, by_kind, held_out, markdown, pub
 ANSWERS, CHECKS, MANY_CHECKS, DRAWS = 100, 20, 300, 20
 # The model, the strategy and the seeds.
 SET_UPS = {
-    "the defaults": ("auto", "uncertainty", range(6)),
-    "logistic regression": ("logistic", "uncertainty", range(10, 12)),
-    "RBF SVM": ("svm", "uncertainty", [20]),
-    "forest": ("forest", "uncertainty", [30]),
-    "logistic, random rows": ("logistic", "random", [40]),
-    "logistic, density": ("logistic", "density", [50]),
-    "logistic, dqn": ("logistic", "dqn", [60]),
-    "logistic, deal": ("logistic", "deal", [70]),
+    "the defaults": ("auto", "uncertainty", range(100, 106)),
+    "logistic regression": ("logistic", "uncertainty", range(110, 112)),
+    "RBF SVM": ("svm", "uncertainty", [120]),
+    "forest": ("forest", "uncertainty", [130]),
+    "logistic, random rows": ("logistic", "random", [140]),
+    "logistic, density": ("logistic", "density", [150]),
+    "logistic, dqn": ("logistic", "dqn", [160]),
+    "logistic, deal": ("logistic", "deal", [170]),
 }
-TEXTS, TEXT_ROWS, TEXT_SEEDS = ("banking77", "german_news", "sms_messages"), 2500, 3
+TEXTS, TEXT_ROWS, TEXT_SEEDS = ("banking77", "german_news", "sms_messages"), 2500, range(100, 106)
 # How far a target that must not be reached is above the truth, and one that should be is below it.
 JUST_ABOVE, WELL_BELOW = 0.001, 0.05
 STOPPING_SEEDS, STOPPING_ANSWERS, TREND_AT = 2, 200, (60, 80, 100, 120)
@@ -166,7 +166,7 @@ def share(flags: Any) -> str:
 def publish_advice(options: argparse.Namespace) -> None:
     sets = held_out(options.data)
     groups = {title: [(name, *one[:2], seed) for seed in one[2] for name in sets] for title, one in SET_UPS.items()}
-    groups["text, by its words"] = [(name, "auto", "uncertainty", seed) for name in TEXTS for seed in range(TEXT_SEEDS)]
+    groups["text, by its words"] = [(name, "auto", "uncertainty", seed) for name in TEXTS for seed in TEXT_SEEDS]
     everything = [job for jobs in groups.values() for job in jobs]
     found = resumable(checking, everything, options)
 
