@@ -4,7 +4,7 @@ import streamlit as st
 
 from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns
 from alcore.io.write import write_table
-from alcore.project import export, write_up
+from alcore.project import export, shares, write_up
 from alcore.project.history import history
 from alcore.project.project import report_of
 from alcore.project.store import Store
@@ -26,17 +26,25 @@ RANKING = "The rows that you found, then the unread ones by their chance of bein
 ranked = report.can_rank and st.checkbox(
     "Rank by the chance of being wanted, and add it as a column", True, help=RANKING
 )
+extras = {
+    "ranked": ranked,
+    "indicators": report.several and st.checkbox("Add a 0/1 column for each class"),
+    "opinions": bool(report.colleagues) and st.checkbox("Add a column for each person's first answers"),
+}
 with st.spinner("Predicting every row"):
-    table = export.labelled_table(report, ranked, final=True)
+    table = export.labelled_table(report, final=True, **extras)
 ours = added_columns(table)
 hint(
     "Your label or, where there is none, the model's."
-    + ("" if report.has_model else " It has none until you have labelled rows of two classes."),
+    + " Names are joined by semicolons, and a row with no class is blank." * report.several
+    + ("" if report.has_model else " It has none until you have given two rows different labels."),
     f"{ours[FINAL]}.",
 )
 if report.has_model and report.labelled - report.accepted < report.rows:
     flags = "The rows that the model is least sure of" + ", and those that you skipped" * bool(report.skipped)
     hint(f"{flags}. {report.needs_review}", f"{ours[REVIEW]}.")
+if report.has_model and report.labelled - report.accepted < report.rows:
+    hint(f"{shares.WARNING} Progress has each class's share, corrected for that.", "Shares.")
 if unknown := panels.unknown_classes(report):
     hint(unknown, "The model.")
 first = [ours[name] for name in (FINAL, REVIEW, CHANCE) if name in ours]
@@ -44,9 +52,7 @@ order = [*first, *table.columns.drop(first)]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:
     hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(table):,}.")
-every_format(
-    table, "export", lambda title, *how: download_table(project, f"Download {title}", name, *how, ranked=ranked)
-)
+every_format(table, "export", lambda title, *how: download_table(project, f"Download {title}", name, *how, **extras))
 hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The Excel download keeps them.")
 
 left, right = st.columns([3, 2], border=True)
@@ -57,7 +63,9 @@ with left:
     use_in_python(project, report)
 with right:
     heading("Keep a record", tag="h3")
-    download("Download report", lambda: write_up.page(report_of(project), name), f"{name} report.html")
+    download(
+        "Download report", lambda: write_up.page(report_of(project), name, extras["opinions"]), f"{name} report.html"
+    )
     hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")
     download(
         "Download history",

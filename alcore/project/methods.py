@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator
 from alcore.features.cells import listed
 from alcore.goals.unsure import share_in_words
 from alcore.models import MODELS
+from alcore.models.auto import blend
 from alcore.models.scikit import ScikitTrainer
+from alcore.models.several import EachClass
 from alcore.project.events import Answer, Verdict
+from alcore.project.opinions import agreement_of
 from alcore.project.report import Report
 from alcore.project.state import Choices
 from alcore.strategies.registry import STRATEGIES
@@ -48,6 +51,10 @@ def model_in_words(report: Report) -> str:
     trainer, weights = report.learner.view.trainer, report.member_weights
     if report.reads_terms:
         return "a linear support vector machine"
+    if isinstance(trainer, EachClass):
+        if trainer.trainer is blend:
+            return "a kernel ridge regression for all classes, calibrated by leave-one-out scores"
+        trainer = trainer.trainer
     if isinstance(trainer, ScikitTrainer):
         return f"scikit-learn's {' '.join(repr(trainer.estimator).split())}"
     if len(weights) > 1:
@@ -62,6 +69,8 @@ def _table(report: Report) -> Iterator[str]:
     names = [f"“{name}”" for name in report.classes.values()]
     classes = f" and {counted(len(names), 'class', 'es')} ({listed(names, 10)})" if names else ""
     yield f"We used Active Labeller on a table with {counted(report.rows, 'row')}{classes}."
+    if report.several:
+        yield "A row could have any number of the classes."
     ways = [f"{_were(count)} {way}" for way, count in label_sources(report).items()]
     yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
     if report.skipped:
@@ -77,7 +86,7 @@ def _strategies(report: Report) -> Iterator[str]:
             chosen[event.row] = "an opening search for examples" if opening else _strategy(choices, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
-        yield f"Rows to label were chosen one at a time: {_and(ways)}."
+        yield f"Rows to label were chosen one at a time{', for each class in turn' * report.several}: {_and(ways)}."
 
 
 def _strategy(choices: Choices, report: Report) -> str:
@@ -91,7 +100,7 @@ def _strategy(choices: Choices, report: Report) -> str:
         if value != defaults.get(name) or name in ("measure", "experts")
     ]
     said += ["with a policy of our own"] * bool(choices.options.get("policy"))
-    if entry.stand_in and len(report.classes) > 2:
+    if entry.stand_in and len(report.classes) > 2 and not report.several:
         said.append(f"{entry.stand_in} stood in once the model knew more than two classes")
     return f"the strategy “{entry.title}”" + f" ({'; '.join(said)})" * bool(said)
 
@@ -134,7 +143,7 @@ def _accuracy(report: Report) -> Iterator[str]:
         "with their classes taken from the answer key" if report.has_answer_key else "labelled without seeing its guess"
     )
     yield (
-        f"The model was right on {int(grades.right.sum()):,} of {counted(len(grades.truth), 'row')} drawn at random, "
+        f"The model was {grades.target.right} on {int(grades.right.sum()):,} of {counted(len(grades.truth), 'row')} drawn at random, "
         f"withheld from training and {how}."
     )
     if grades.unknown:
@@ -168,6 +177,17 @@ def _checking(report: Report) -> Iterator[str]:
         yield f"In an earlier check of the labels that a model doubted, {_were(earlier)} corrected."
 
 
+def _shares(report: Report) -> Iterator[str]:
+    if report.grades and report.grades.unknown:
+        yield "The classes' shares were estimated from those rows by stratified prediction-powered inference."
+
+
+def _opinions(report: Report) -> Iterator[str]:
+    if found := agreement_of(report):
+        others = counted(len(report.colleagues), "other person").replace("persons", "people")
+        yield f"A sample was labelled again by {others}, who were not sent our labels. {found} {found.basis}"
+
+
 def _statement(report: Report) -> Iterator[str]:
     if report.advice and report.advice.statement:
         yield report.advice.statement
@@ -178,6 +198,8 @@ PARTS: list[Callable[[Report], Iterator[str]]] = [
     _strategies,
     _model,
     _accuracy,
+    _shares,
+    _opinions,
     _search,
     _checking,
     _statement,

@@ -60,3 +60,7 @@ def agreement_of(report: "Report") -> Agreement | None:
         return None
     origin = pd.Series(origins(state, report.rows)).reindex(answers.index, fill_value=OTHER)
     return agreement(answers, state.classes, state.target, origin)
+
+
+def disagreements_left(report: "Report") -> int:
+    return len(open_disagreements(report.state))

@@ -354,9 +354,9 @@ class Project:
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
         return export_of(self, keep_types=keep_types, **columns).to_frame()
 
-    def export_report(self, path: str | os.PathLike[str]) -> None:
+    def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False) -> None:
         """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
-        write_up.save_page(report_of(self), self.path.stem, Path(path))
+        write_up.save_page(report_of(self), self.path.stem, Path(path), opinions)
 
     def predict(self, table: Table | pd.DataFrame) -> pd.DataFrame:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""

@@ -84,8 +84,17 @@ class Report:
         """The doubtful labels that were kept, corrected or passed over on the card."""
         return self.state.verdicts.keys()
 
+    def knows(self, answer: str) -> bool:
+        """Whether it names only classes that there are."""
+        return {name.strip() for name in self.state.target.names_in(answer)} <= set(self.classes.values())
+
     def label(self, row: int) -> str | None:
         return self.state.naming.of(self.state.labels[row]) if row in self.state.labels else None
+
+    @property
+    def colleagues(self) -> list[str]:
+        """Those whose opinions have been brought in."""
+        return list(self.state.opinions)
 
     @property
     def settled(self) -> Set[int]:

@@ -1,6 +1,5 @@
 """A project on one page of HTML that needs no network, and the shorter summary that a notebook shows."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date
 from html import escape
@@ -12,12 +11,17 @@ import pandas as pd
 from alcore.drafts import save
 from alcore.errors import InputError
 from alcore.features.cells import listed
+from alcore.goals.agreement import Estimate, in_words
+from alcore.goals.class_scores import f1_scores
 from alcore.goals.estimates import RARE
 from alcore.goals.unsure import share_in_words
-from alcore.project import drawing
+from alcore.project import drawing, shares
 from alcore.project.methods import counted, label_sources, methods
+from alcore.project.opinions import agreement_of, first_answers
 from alcore.project.report import Report
 
+# With several classes a row, no confidence is too low to show.
+MANY = 1000
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 14px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em }
@@ -32,21 +36,23 @@ th:first-child, td:first-child { padding-left: 0; text-align: left; white-space:
 """
 
 
-def page(report: Report, name: str) -> str:
+def page(report: Report, name: str, opinions: bool = False) -> str:
+    """`opinions` adds what each person said of each row that several answered."""
+    sections = SECTIONS + [("Each person's first answers", _first_answers)] * opinions
     about = f"{report.data.settings.file_name} · {report.goal.title} · {date.today().isoformat()}"
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(name)}</title><style>{_STYLE}</style></head><body><h1>{escape(name)}</h1>{_note(about)}\n"
-        + "\n".join(f"<h2>{title}</h2>{body}" for title, section in SECTIONS if (body := section(report)))
+        + "\n".join(f"<h2>{title}</h2>{body}" for title, section in sections if (body := section(report)))
         + "\n</body></html>\n"
     )
 
 
-def save_page(report: Report, name: str, path: Path) -> None:
+def save_page(report: Report, name: str, path: Path, opinions: bool) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The name {path.name!r} must end in .html.")
-    save(page(report, name).encode(errors="replace"), path)
+    save(page(report, name, opinions).encode(errors="replace"), path)
 
 
 def summary_text(report: Report, name: str) -> str:
@@ -100,7 +106,7 @@ def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
             report.target
         )
         yield "Learning curve", drawing.learning_curve(report.curve, report.target), how
-    if len(set(report.steps)) > 1 and (classes := len(report.classes)) > 1:
+    if len(set(report.steps)) > 1 and (classes := MANY if report.several else len(report.classes)) > 1:
         key = dict(zip(report.classes.values(), (drawing.BLUE, drawing.ORANGE), strict=False)) if classes == 2 else {}
         how = f"The model's sorted scores for {report.states.shape[1]} fixed rows. Faint means unsure. {_key(key)}"
         yield "State vector", drawing.state_heatmap(report.steps, report.states, classes), how
@@ -113,14 +119,41 @@ def _classes(report: Report) -> str:
     table, notes = _by_class(report), []
     if report.guesses and report.labelled < report.rows:
         table.insert(2, "model-labelled", _predicted_counts(report))
-        notes.append("Counts of model-labelled rows include its mistakes, so they are not the classes' true shares.")
+        notes.append(shares.WARNING)
+    found = shares.shares(report)
+    table["share of the table"] = [_share(*line) for line in found.to_numpy()]
+    notes.append(shares.basis(report))
     if report.accuracy:
         notes.append(
             "Precision: when the model names the class, how often it is right. Recall: how much of the class it finds."
         )
+        notes.append("Micro F1 is {:.2f}, and macro F1 {:.2f}.".format(*f1_scores(report.class_report)))
         if report.class_report["too_rare"].any():
             notes.append(f"* Fewer than {RARE} {report.measured_on}s: too few to judge.")
     return _table(table) + _note(" ".join(notes)) if len(table) else ""
+
+
+def _share(value: float, low: float, high: float) -> str:
+    return f"{value:.1%}" if low == high else f"{'' if np.isnan(value) else f'{value:.1%} '}({low:.1%} to {high:.1%})"
+
+
+def _agreement(report: Report) -> str:
+    if (found := agreement_of(report)) is None:
+        return ""
+    measure, table = "kappa" if found.kappa else "alpha", found.by_class
+    cells = {"class": table.index, "agree": [f"{one:.0%}" for one in table["percent"]]}
+    cells[measure] = [in_words(Estimate(*line)) for line in table.filter(like=measure).to_numpy()]
+    return _paragraph(f"{found} {found.basis}") + _table(pd.DataFrame(cells))
+
+
+def _first_answers(report: Report) -> str:
+    people, name = first_answers(report.state), report.state.naming.of
+    rows = sorted({row for labels in people.values() for row in labels})
+    lines = [
+        [f"{row + 1:,}", *(name(own[row]) if row in own else "" for own in people.values()), report.label(row) or ""]
+        for row in rows
+    ]
+    return _table(pd.DataFrame(lines, columns=["row", *people, "label now"]))
 
 
 def _methods(report: Report) -> str:
@@ -132,6 +165,7 @@ SECTIONS: list[tuple[str, Callable[[Report], str]]] = [
     ("Counts", _counts),
     ("Charts", _charts),
     ("Class by class", _classes),
+    ("Agreement", _agreement),
     ("Methods", _methods),
 ]
 
@@ -145,13 +179,14 @@ def _by_class(report: Report) -> pd.DataFrame:
             table[name] = [
                 "–" if pd.isna(one) else f"{one if one == 1 else min(one, 0.99):.0%}" for one in scores[name]
             ]
+        table["F1"] = ["–" if pd.isna(one) else f"{one:.2f}" for one in scores["f1"]]
     return table
 
 
 def _predicted_counts(report: Report) -> list[str]:
     assert report.guesses
-    counts = Counter(np.delete(report.guesses[0], np.fromiter(report.state.labels, int)).tolist())
-    return [f"{counts[label]:,}" for label in report.classes]
+    guesses = np.delete(report.guesses[0], np.fromiter(report.state.labels, int))
+    return [f"{report.state.target.has(guesses, one).sum():,}" for one in report.classes]
 
 
 def _progress(report: Report) -> str:

@@ -46,10 +46,10 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
 
 
 def download_table(
-    project: Project, title: str, name: str, format: Format, verbatim: bool = False, *, ranked: bool = False
+    project: Project, title: str, name: str, format: Format, verbatim: bool = False, **extras: bool
 ) -> None:
     def content() -> bytes:
-        return export_of(project, ranked=ranked, final=True, keep_types=True).to_bytes(format, verbatim)
+        return export_of(project, final=True, keep_types=True, **extras).to_bytes(format, verbatim)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None

@@ -129,17 +129,18 @@ def state_heatmap(
     states: Floats,
     classes: Mapping[int, str],
     switches: Sequence[tuple[int, str]] = (),
+    several: bool = False,
 ) -> go.Figure:
     """The DQN paper's Figure 1. `states` has a row of 30 sorted scores for each step."""
     # A correction refits without adding a label: the later model stands for that count.
     latest = sorted({step: place for place, step in enumerate(steps)}.items())
     x, places = np.array(latest)[_thinned(len(latest))].T
-    if len(classes) == 2:
+    if len(classes) == 2 and not several:
         (first, first_name), (second, second_name) = classes.items()
         key = [(second_name, class_colour(second)), ("unsure", PALE), (first_name, class_colour(first))]
         low, meaning = 0.0, "chance of the first class"
     else:
-        key, low, meaning = [("unsure", PALE), ("sure", "#5a48c0")], 1 / len(classes), "confidence"
+        key, low, meaning = [("unsure", PALE), ("sure", "#5a48c0")], 0 if several else 1 / len(classes), "confidence"
     heatmap = {"type": "heatmap", "x": x, "y": np.arange(1, states.shape[1] + 1), "z": states[places].T.round(3)}
     heatmap |= {"colorscale": [colour for _, colour in key], "zmin": low, "zmax": 1, "showscale": False}
     heatmap["hovertemplate"] = f"%{{x}} labels: {meaning} %{{z:.0%}}<extra></extra>"

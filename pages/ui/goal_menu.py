@@ -16,7 +16,7 @@ def start_finding(project: Project, name: str) -> None:
 def goal_menu(project: Project, report: Report, place: str) -> None:
     """`place` is where a problem is shown."""
     entries = {goal.title: (key, None) for key, goal in GOALS.items() if key != "find"}
-    finds = {f"Find the “{name}” rows": ("find", name) for name in report.classes.values()}
+    finds = {f"Find the “{name}” rows": ("find", name) for name in report.classes.values() if not report.several}
     current = f"Find the “{report.search.name}” rows" if report.search else report.goal.title
 
     def change(title: str) -> None:

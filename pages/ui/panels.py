@@ -14,7 +14,9 @@ from pages.ui.chart import chart, placeholder
 from pages.ui.palette import class_colour
 from pages.ui.text import hint
 
-NO_MODEL = "Appears once you have labelled rows of two classes."
+# So many may not all be in view.
+MANY_CLASSES = 8
+NO_MODEL = "Appears once you have given two rows different labels."
 # A chart's title, how to read it, the chart, and what to say while there is none.
 Panel = tuple[str, str, go.Figure | None, str]
 
@@ -41,6 +43,9 @@ def model_in_use(report: Report) -> str:
     weights = sorted(report.member_weights.items(), key=lambda pair: -pair[1])
     if report.reads_terms:
         using = "It weighs the words and pairs of words that set the wanted rows apart."
+    elif report.several:
+        together = report.choices.model == "auto"
+        using = "It learns all the classes together." if together else "It is fitted once for each class."
     elif len(weights) > 1:
         using = "Now blending " + ", ".join(f"{member} {weight:.0%}" for member, weight in weights) + "."
     else:
@@ -67,7 +72,8 @@ def count_chips(total: str, classes: Mapping[int, str], counts: Mapping[str, int
         f'<span><i style="background:{class_colour(label)}"></i>{html.escape(one)} <b>{counts.get(one, 0):,}</b></span>'
         for label, one in classes.items()
     )
-    st.html(f'<div class="al-counts" data-testid="{name}"><span>{total}</span>{chips}</div>')
+    total += f", in {len(classes)} classes" * (len(classes) > MANY_CLASSES)
+    st.html(f'<div class="al-counts" data-testid="{name}" tabindex="0"><span>{total}</span>{chips}</div>')
 
 
 def _learning_curve(report: Report) -> Panel:
@@ -108,8 +114,8 @@ def three_charts(report: Report, height: int) -> None:
     if report.goal.audits:
         return
     heatmap = weights = None
-    if report.steps and len(report.classes) > 1:
-        heatmap = figures.state_heatmap(report.steps, report.states, report.classes, report.switches)
+    if report.steps and len(report.classes) + report.several > 1:
+        heatmap = figures.state_heatmap(report.steps, report.states, report.classes, report.switches, report.several)
     if steps := report.expert_steps:
         weights = figures.expert_weights(steps)
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)

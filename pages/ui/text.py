@@ -26,7 +26,10 @@ def plain(text: object) -> str:
 
 def chart_text(text: object, limit: int = 40) -> str:
     text = str(text)
-    return html.escape(text if len(text) <= limit else text[: limit - 1] + "…", quote=False)
+    # Long names often differ only at their ends.
+    return html.escape(
+        text if len(text) <= limit else f"{text[: limit // 3]}…{text[limit // 3 + 1 - limit :]}", quote=False
+    )
 
 
 def heading(text: str, detail: str = "", tag: str = "h1") -> None:

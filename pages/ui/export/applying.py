@@ -3,6 +3,7 @@
 import streamlit as st
 
 from alcore import Project
+from alcore.features.codes import single_names
 from alcore.io.write import Format
 from alcore.project import export
 from alcore.project.report import Report
@@ -16,7 +17,11 @@ PREVIEW_ROWS = 50
 
 def use_in_python(project: Project, report: Report) -> None:
     if report.has_model:
-        hint("A fitted scikit-learn classifier that takes a DataFrame with the same columns.", "Or in Python.")
+        hint(
+            "A fitted scikit-learn classifier that takes a DataFrame with the same columns."
+            + " It predicts a 0/1 column for each class." * report.several,
+            "Or in Python.",
+        )
         lines = [
             "from alcore import Project",
             f"model = Project.open({str(project.path.resolve())!r}).classifier()",
@@ -39,7 +44,7 @@ def apply_model(report: Report) -> None:
     if matched.notes:
         hint(" ".join(matched.notes))
     prediction, confidence = predicted.columns[-2:]
-    counts = predicted[prediction].value_counts()
+    counts = (single_names(predicted[prediction]) if report.several else predicted[prediction]).value_counts()
     panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.classes, counts, "predicted-counts")
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)

@@ -7,6 +7,9 @@ const FETCH_MS = 220, FETCH_GROWTH = 1.2
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
 const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800
 
+// A second press of Enter must not give the next row no class.
+const READING_MS = 400
+
 const TEMPLATE = `
 <div class="card" data-testid="row-card">
   <header><b class="title"></b><span class="badge">check row</span><span class="status" role="status"></span></header>
@@ -18,8 +21,13 @@ const TEMPLATE = `
   <button class="keep"><kbd>K</kbd><span><small>Keep its label</small><b></b></span></button>
   <button class="accept"><kbd>Y</kbd><span><small>Change it to the suggestion</small><b></b></span></button>
 </div>
+<div class="opinions" hidden></div>
 <input class="search" type="search" aria-label="Search the classes">
 <div class="classes"></div>
+<div class="confirming" hidden>
+  <button class="confirm"><span></span> <kbd>Enter</kbd></button>
+  <button class="likely">Tick the likely ones <kbd>Y</kbd></button>
+</div>
 <div class="tools">
   <button class="skip">Skip <kbd>S</kbd></button>
   <button class="undo">Undo <kbd>U</kbd></button>
@@ -28,7 +36,8 @@ const TEMPLATE = `
   <span class="play"><button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows"></span>
 </div>
 <form hidden><input placeholder="Name of the new class" aria-label="Name of the new class"><button>Add</button></form>
-<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> answer as the buttons show, <span class="verdict-keys"><kbd>K</kbd> keeps the label, <kbd>Y</kbd> takes the
+<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> <span class="one-keys">answer as the buttons show,</span><span class="several-keys">tick or
+  untick a class, <kbd>Enter</kbd> confirms, <kbd>0</kbd> answers “none of these”,</span> <span class="verdict-keys"><kbd>K</kbd> keeps the label, <kbd>Y</kbd> takes the
   suggestion, </span><kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
   class, <kbd>/</kbd> searches a long list of classes, and <kbd>Esc</kbd> leaves a field or stops the answer key.</p>`
 
@@ -45,8 +54,9 @@ class Card {
     this.toPlay = this.toUndo = 0
     this.outbox = new Outbox(name, () => this.sayLate())
     this.classes = new ClassList(this.find(".classes"), this.find(".search"), (button, name) =>
-      this.onClick(button, () => this.answer(name)),
+      this.onClick(button, () => this.choose(name)),
     )
+    this.ticked = new Set()
     // A new strategy may bring another row, so the keys wait for it.
     this.stopWatching = watchMenus(() => this.setSwitching(true))
     this.paintedAt = Infinity
@@ -57,6 +67,8 @@ class Card {
     this.onClick(this.find(".skip"), () => this.send({ kind: "skip" }))
     this.onClick(this.find(".keep"), () => this.answer(this.face.label))
     this.onClick(this.find(".accept"), () => this.answer(this.face.suggestion))
+    this.onClick(this.find(".confirm"), () => this.confirm())
+    this.onClick(this.find(".likely"), () => this.tick(this.face.likely))
     this.find(".undo").onclick = () => this.undo()
     this.find(".play button").onclick = event => event.detail > 1 || this.togglePlay()
     this.find(".add").onclick = () => this.showForm(this.find("form").hidden)
@@ -137,7 +149,7 @@ class Card {
 
   // Paints the row that follows the answer on its way to disk, if it is known.
   paintAhead({ kind, name, row }) {
-    const ahead = kind === "answer" && row === this.data.row && this.data.ahead.find(({ after }) => after.includes(name))
+    const ahead = kind === "answer" && row === this.data.row && this.data.ahead.find(({ after }) => after === null || after === name)
     if (!ahead || !connected()) return
     this.ahead = ahead
     requestAnimationFrame(() => this.ahead === ahead && this.draw(ahead))
@@ -160,6 +172,8 @@ class Card {
     const { classes, farewell } = this.data, done = face.row === null
     // Before any change, or each would lay the page out again.
     this.find("dl").scrollTop = this.find(".classes").scrollTop = 0
+    // A new class or another tab may redraw the row that is being answered.
+    const ticked = face.row === this.face?.row && face.number === this.face.number ? this.ticked : []
     this.face = face
     this.paintedAt = performance.now()
     drawRow(this.find(".card"), face, farewell)
@@ -170,8 +184,46 @@ class Card {
       this.find(button).style.setProperty("--colour", classes.find(one => one.name === name)?.colour)
     }
     this.find(".skip").disabled = done
-    this.classes.draw(done ? [] : classes.map((one, place) => ({ ...one, probability: face.probabilities[place] })))
+    this.drawOpinions(face.opinions)
+    this.root.classList.toggle("several", this.data.nothing !== null)
+    this.find(".confirming").hidden = done || this.data.nothing === null
+    this.find(".likely").hidden = !face.likely.length
+    const shown = classes.map((one, place) => ({ ...one, probability: face.probabilities[place], likely: face.likely.includes(one.name) }))
+    this.classes.draw(done ? [] : shown)
+    if (this.data.nothing !== null) this.tick(ticked)
     if (!done && !classes.length) this.showForm(true)
+  }
+
+  drawOpinions(opinions) {
+    const buttons = opinions.map(([person, name]) => {
+      const button = element("button", "")
+      button.append(element("small", "", person === "me" ? "You said" : `${person} said`), element("b", "", name))
+      button.style.setProperty("--colour", this.data.classes.find(one => one.name === name)?.colour ?? "#888")
+      this.onClick(button, () => this.answer(name))
+      return button
+    })
+    Object.assign(this.find(".opinions"), { hidden: !buttons.length }).replaceChildren(...buttons)
+  }
+
+  // A class's key or button answers or, where a row can have several, ticks it.
+  choose(name) {
+    if (this.data.nothing === null) return this.answer(name)
+    this.ticked[this.ticked.has(name) ? "delete" : "add"](name)
+    this.classes.endSearch()
+    this.tick(this.ticked)
+  }
+
+  tick(names) {
+    const known = this.data.classes.map(({ name }) => name), wanted = new Set(names)
+    this.ticked = new Set(known.filter(name => wanted.has(name)))
+    for (const { name, button } of this.classes.entries) button.setAttribute("aria-pressed", this.ticked.has(name))
+    this.find(".confirm span").textContent = this.ticked.size ? `Confirm ${this.ticked.size}` : "None of these"
+    this.find(".confirm").classList.toggle("some", this.ticked.size > 0)
+  }
+
+  confirm() {
+    if (this.ticked.size) this.answer([...this.ticked].join("; "))
+    else if (performance.now() - this.paintedAt > READING_MS) this.answer(this.data.nothing)
   }
 
   answer(name) {
@@ -204,7 +256,7 @@ class Card {
       if (target.closest?.(".al-card, .st-key-toolbar [aria-expanded=false]")) target.blur()
       return
     }
-    const answer = entry => entry && this.sawRow(event) && this.answer(entry.name)
+    const answer = entry => entry && this.sawRow(event) && this.choose(entry.name)
     if (event.key === "Enter" && target === this.classes.search) return answer(this.classes.marked)
     const typing = target.isContentEditable || target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])")
     if (typing || document.querySelector("[role=dialog], [role=listbox], [data-testid=stPopoverBody]")) return
@@ -213,7 +265,10 @@ class Card {
       : {
           s: () => this.sawRow(event) && this.find(".skip").click(),
           k: () => this.sawRow(event) && this.answer(this.face.label),
-          y: () => this.sawRow(event) && this.answer(this.face.suggestion),
+          y: () => this.sawRow(event) && (this.face.likely.length ? this.tick(this.face.likely) : this.answer(this.face.suggestion)),
+          0: () => this.sawRow(event) && this.answer(this.data.nothing),
+          // On a button or a link, Enter is that one's.
+          enter: this.data.nothing !== null && !target.closest?.("button, a, summary") && (() => this.sawRow(event) && this.confirm()),
           u: () => this.undo(),
           a: () => this.showForm(true),
           "/": () => this.find(".search").focus(),
@@ -237,7 +292,7 @@ class Card {
     this.lastSent = performance.now()
     this.root.dataset.ready = "false"
     this.noticeTimer = setTimeout(() => (this.find(".status").textContent = "Saving…"), SAVING_NOTICE_MS)
-    const made = { ...event, version: this.data.version, row, number, title: this.titleOf(event) }
+    const made = { ...event, version: this.data.version, row, number, disputed: this.face.opinions.length > 0, title: this.titleOf(event) }
     if (!waits) this.paintAhead(made)
     this.outbox.put(made, this.ahead !== null)
     this.classes.endSearch()

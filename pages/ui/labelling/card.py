@@ -13,6 +13,7 @@ import streamlit as st
 
 from alcore import InputError, Project
 from alcore.errors import DamagedError, StaleError
+from alcore.features.codes import NOTHING
 from alcore.project.ahead import look_ahead, questions_ahead
 from alcore.project.answers import find_class
 from alcore.project.asking import Question
@@ -125,7 +126,7 @@ def _confirm(project: Project, event: dict[str, Any]) -> None:
     asked = project.ask()
     if asked is None or (asked.row, asked.number) != (event["row"], event["number"]):
         raise StaleError("This was not saved: the project changed just then, and another row comes first.")
-    if event["kind"] == "answer" and event["name"] not in project.classes:
+    if event["kind"] == "answer" and not report_of(project).knows(event["name"]):
         raise StaleError("This was not saved: that class has been renamed or merged in another tab or program.")
 
 
@@ -133,6 +134,8 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
     """The server may have stopped between saving this event and saying so."""
     row = event["row"]
     match event["kind"]:
+        case "answer" | "skip" if event.get("disputed"):
+            return row in report.settled and report.label(row) == event.get("name", report.label(row))
         case "answer":
             return report.label(row) == event["name"] and (row in report.verdicts or not report.goal.audits)
         case "skip":
@@ -155,6 +158,8 @@ def _face(report: Report, question: Question | None, view: View | None = None) -
         "reason": question.reason if question else "",
         "label": question and question.label,
         "suggestion": question and question.suggestion,
+        "likely": question.likely if question and report.several else [],
+        "opinions": list(question.opinions.items()) if question else [],
         "cells": sorted(cells, key=lambda cell: PLACES.get(cell[2], 0)),
         "probabilities": [probabilities.get(name) for name in report.classes.values()],
     }
@@ -176,6 +181,7 @@ def _describe(report: Report, question: Question | None) -> dict[str, Any]:
             {"name": name, "colour": class_colour(label), "description": descriptions[name]}
             for label, name in report.classes.items()
         ],
+        "nothing": NOTHING if report.several else None,
         "last": report.last_change,
         "farewell": _farewell(report),
         "hasKey": report.has_answer_key,

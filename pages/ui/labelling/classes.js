@@ -26,7 +26,7 @@ class ClassList {
     list.classList.toggle("described", classes.some(({ description }) => description))
     list.classList.toggle("compact", classes.length > ROOMY_CLASSES || (longest > SHORT_NAME && classes.length > 2))
     const ordered = many ? classes.toSorted((a, b) => (b.probability ?? 0) - (a.probability ?? 0)) : classes
-    this.entries = ordered.map(({ name, colour, probability, description }) => {
+    this.entries = ordered.map(({ name, colour, probability, description, likely }) => {
       const button = element("button", "")
       button.style.cssText = `--colour: ${colour}; --probability: ${100 * (probability ?? 0)}%`
       const title = element("span", "name")
@@ -36,6 +36,7 @@ class ClassList {
       label.append(title)
       if (description) label.append(element("span", "description", (button.title = description)))
       button.append(element("kbd", ""), label)
+      if (likely) button.append(element("em", "", "likely"))
       if (probability !== null) button.append(element("small", "", `${Math.round(100 * probability)}%`))
       this.bind(button, name)
       return { name, description, probability, button }

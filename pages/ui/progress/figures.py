@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
-from pages.ui.figures import figure
+from pages.ui.figures import GREY, figure
 from pages.ui.palette import class_colour, faded, strategy_colour
 from pages.ui.text import chart_text
 
@@ -13,8 +13,11 @@ BLUE = strategy_colour("uncertainty")
 
 
 def _named_axis(names: list[str]) -> dict:
-    """Numbered, so that names which look like numbers or shorten to the same text stay apart."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [chart_text(name, 24) for name in names]}
+    """Numbered, so that names which look like numbers stay apart. None is cut so short that it looks like another."""
+    limit = next(
+        (limit for limit in range(24, 200, 8) if len({chart_text(one, limit) for one in names}) == len(names)), 200
+    )
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [chart_text(name, limit) for name in names]}
     return ticks | {"automargin": True, "showgrid": False}
 
 
@@ -24,6 +27,21 @@ def confusion(counts: pd.DataFrame) -> go.Figure:
     cells |= {"texttemplate": "%{z}"}
     axis = _named_axis(list(counts.index))
     return figure([cells], "the model says", "really", xaxis=axis, yaxis=axis | {"autorange": "reversed"})
+
+
+def shares(table: pd.DataFrame, counted: pd.Series) -> go.Figure:
+    """`table` has value, low and high for each class."""
+    places, middle = list(range(len(table))), table["value"].fillna(table["low"])
+    bars = {"array": (table["high"] - middle).to_numpy(), "arrayminus": (middle - table["low"]).to_numpy()}
+    ours = {"x": middle.to_numpy(), "y": places, "mode": "markers", "name": "share, with its 95% interval"}
+    ours |= {"marker": {"color": BLUE, "size": 10}, "error_x": bars | {"color": BLUE, "thickness": 2}}
+    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting the export (misleading)"}
+    naive["marker"] = {"color": GREY, "symbol": "x-thin", "size": 9, "line": {"width": 2, "color": GREY}}
+    traces = [trace | {"hovertemplate": "%{x:.1%}<extra></extra>"} for trace in (ours, naive) if len(trace["x"])]
+    axis = _named_axis(list(table.index)) | {"autorange": "reversed", "zeroline": False}
+    return figure(
+        traces, "share of the table", xaxis={"tickformat": ".0%", "rangemode": "tozero"}, yaxis=axis, showlegend=True
+    )
 
 
 def influence(moves: pd.Series) -> go.Figure:
@@ -54,9 +72,7 @@ def table_map(points: pd.DataFrame, classes: Mapping[int, str], current: int | N
         colour = class_colour(label)
         given = {"color": colour, "size": 10, "symbol": "diamond", "line": {"width": 1, "color": "#111"}}
         marker = given if labelled else {"color": faded(colour, 0.45), "size": 5}
-        traces.append(
-            dots(rows, chart_text(classes.get(label, "no guess yet")), marker, labelled and len(classes) <= 9)
-        )
+        traces.append(dots(rows, chart_text(classes.get(label, "no class")), marker, labelled and len(classes) <= 9))
     if current is not None:
         star = {"symbol": "star", "size": 20, "color": "#fff", "line": {"width": 2, "color": "#111"}}
         traces.append(dots(points.loc[[current]], "current row", star, True))

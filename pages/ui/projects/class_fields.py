@@ -7,9 +7,20 @@ import pandas as pd
 import streamlit as st
 
 from alcore import InputError
-from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, placeholders
+from alcore.features.classes import MAX_CLASSES, class_key, merge_spellings, placeholders
+from alcore.features.codes import flag_columns
 from alcore.features.results import Results
-from alcore.project.intake import class_names, clean_description, exported_labels, opposite
+from alcore.project.intake import (
+    answers_in,
+    class_names,
+    classes_named,
+    clean_description,
+    exported_labels,
+    names_of,
+    opposite,
+)
+from alcore.project.origin import Origin
+from alcore.targets import ONE, SEVERAL, Target
 from pages.ui.projects.class_box import class_box, show_classes
 from pages.ui.text import counted, hint, plain
 
@@ -22,23 +33,42 @@ ROLES = {
     ),
 }
 # No column's name is blank.
-NONE = ""
+NONE, FLAGS = "", " "
 
 
 def class_fields(
-    frame: pd.DataFrame, results: Results | None, known: dict[str, str], texts: list[str], key: str, aim: str
+    frame: pd.DataFrame, results: Results | None, origin: Origin | None, texts: list[str], key: str, aim: str
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `Project.create`, and what the user has still to say before it can be called."""
-    finding = aim == "find"
+    finding, known = aim == "find", origin.descriptions if origin else {}
     described, problem = class_box(frame, texts, key, finding)
     classes = list(described)
-    roles, question = _column_fields(frame, results, classes, key, aim)
-    # An export's labels were all given as classes, whatever they look like.
-    chosen = [name for name in roles.values() if name and name != (results and results.label)]
-    unlabelled, undecided = _placeholder_fields([label_cells(frame[name]) for name in chosen], classes, key)
-    found = {name: label_cells(frame[name], unlabelled) for name in chosen}
+    joined = bool(results and results.label and frame[results.label].str.contains("; ").any())
+    several = not finding and st.checkbox("A row can have several classes", origin.several if origin else joined)
+    target = SEVERAL if several else ONE
+    roles, question = _column_fields(frame, results, classes, key, aim, target)
+
+    def read(unlabelled: list[str]) -> dict[str, pd.Series]:
+        chosen = {role: column for role, column in roles.items() if column}
+        return {
+            role: answers_in(frame, column, unlabelled, classes, target, results) for role, column in chosen.items()
+        }
+
+    try:
+        # An export's labels were all given as classes, whatever they look like.
+        theirs = [cells for role, cells in read([]).items() if roles[role] != (results and results.label)]
+        unlabelled, undecided = _placeholder_fields(theirs, classes, key)
+        answers = read(unlabelled)
+    except InputError as error:
+        st.warning(plain(error))
+        return roles, str(error)
+    found = {role: classes_named(cells, roles[role], target) for role, cells in answers.items()}
     if results and results.label and roles["label_column"]:
-        found[results.label] = frame[results.label]
+        found["export"] = classes_named(frame[results.label], results.label, target)
+    if not several and (
+        example := next((cell for one in answers.values() for cell in one.head(2000) if ";" in cell), "")
+    ):
+        hint(f"“{example[:60]}” will be one class. If it means several, tick the box above.")
     named = set(map(class_key, classes))
     if not classes or roles["label_column"]:
         classes += [name for name in known if class_key(name) not in named]
@@ -50,15 +80,16 @@ def class_fields(
     said = {spelling(name): text for name, text in pairs if text and spelling(name) in listed}
     goal = {}
     try:
-        columns = [found[name] for name in sorted(found, key=lambda name: name != roles["answer_key"])]
+        columns = [found[name] for name in sorted(found, key=lambda role: role != "answer_key")]
         names = class_names(classes, columns, merge)
+        target.check_classes(names, len(names))
         if finding and names:
             goal["find"] = _wanted_field(names, classes, columns)
             names += [opposite(names[0])] * (len(names) == 1)
         show_classes({name: clean_description(said.get(spelling(name))) for name in names})
     except InputError as error:
         st.warning(plain(error))
-    labels = found.get(roles["label_column"])
+    labels = answers.get("label_column")
     if labels is not None and not finding and (aim == "check" or (labels.str.strip() != "").all()):
         goal["_goal"] = "check"
     if aim == "check" and labels is None:
@@ -71,6 +102,7 @@ def class_fields(
         "classes": {name: said.get(spelling(name), "") for name in classes},
         "unlabelled": unlabelled,
         "merge_spellings": merge,
+        "several": several,
     }
     return roles | settings | goal, problem or question or undecided
 
@@ -88,7 +120,7 @@ def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) 
 
 
 def _column_fields(
-    frame: pd.DataFrame, results: Results | None, classes: list[str], key: str, aim: str
+    frame: pd.DataFrame, results: Results | None, classes: list[str], key: str, aim: str, target: Target
 ) -> tuple[dict[str, Any], str]:
     """A column is taken unasked only if it holds labels, and brings no class besides those that were typed."""
     names = [name for name in frame if name not in (results or ())[1:]]
@@ -97,9 +129,9 @@ def _column_fields(
     guesses: dict[str, str | None] = dict.fromkeys(ROLES, NONE)
     offer, values = "", []
     if likely:
-        cells = frame[likely] if exported else label_cells(frame[likely])
+        cells = answers_in(frame, likely, (), classes, target, results) if results or not exported else frame[likely]
         blanks = cells.str.strip().isin(["", *([] if exported else placeholders(cells, classes))])
-        values = cells[~blanks].unique()[: MAX_CLASSES + 1].tolist()
+        values = classes_named(cells[~blanks], likely, target).unique()[: MAX_CLASSES + 1].tolist()
         theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
         # A full column is there to be checked, unless the person has set out to label afresh.
         labels = exported or blanks.any() or aim == "check" or (aim == "sort" and not typed)
@@ -112,14 +144,15 @@ def _column_fields(
     picked = st.session_state.setdefault(f"{key} picked", {})
     if likely in picked.values():
         guesses = dict.fromkeys(ROLES, NONE)
-    roles = guesses | picked
+    options = [NONE, *[FLAGS] * target.several, *names]
+    roles: dict[str, Any] = guesses | {role: name for role, name in picked.items() if name in options}
     for place, (role, (title, help)) in zip(st.columns(2), ROLES.items(), strict=True):
         field = f"{key} {role}"
         st.session_state[field] = roles[role]
         place.selectbox(
             title,
-            [NONE, *names],
-            format_func=lambda name: name or "None",
+            options,
+            format_func=lambda name: {NONE: "None", FLAGS: "A 0/1 column for each class"}.get(name, name),
             placeholder="Choose",
             help=help,
             key=field,
@@ -135,7 +168,13 @@ def _column_fields(
                 st.button(use, on_click=picked.update, args=({offer: likely},))
                 st.button("No, it is ordinary data", on_click=picked.update, args=({offer: NONE},))
     question = f"Say first whether the column “{likely}” holds the classes that you want." if undecided else ""
-    if roles["label_column"] and roles["label_column"] == roles["answer_key"]:
+    for role in (role for role, name in roles.items() if name == FLAGS):
+        title = f"{ROLES[role][0]}: the columns, each named for its class"
+        roles[role] = st.multiselect(
+            title, names, [name for name in flag_columns(frame) if name in names], key=f"{key} {role} flags"
+        )
+        question = question or "Choose the 0/1 columns." * (not roles[role])
+    if set(names_of(roles["label_column"] or None)) & set(names_of(roles["answer_key"] or None)):
         question = "One column cannot be both the labels and the answer key. Set one of the two to None."
     return {role: name or None for role, name in roles.items()}, question
 

@@ -10,12 +10,13 @@ from alcore import InputError, Project, read_table
 from alcore.features.cells import listed
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import LOOKALIKE, guess_features
-from alcore.features.results import Results, find_remains, find_results
+from alcore.features.results import LABELLED_SOURCES, Results, find_remains, find_results
 from alcore.goals import GOALS
 from alcore.goals.find_rows import USUAL_RECALL
 from alcore.io.table import Table
 from alcore.models import MODELS
 from alcore.project import home
+from alcore.project.intake import names_of
 from alcore.project.origin import Origin, find_origin
 from pages.ui import choices, open_projects, session
 from pages.ui.embedding_fields import embedding_fields
@@ -58,8 +59,7 @@ def setup_form(table: Table) -> None:
         goal = st.radio("What are you after?", GOALS, format_func=lambda one: GOALS[one].title, horizontal=True)
         finding = goal == "find"
         heading("What do you want to find?" if finding else "What are the classes?", tag="h2")
-        known = origin.descriptions if origin else {}
-        settings, question = class_fields(frame, results, known, texts, key, goal)
+        settings, question = class_fields(frame, results, origin, texts, key, goal)
         checking, names = "_goal" in settings, choices.strategy_names(finding)
         if checking:
             strategy, full = names[0], "Every row has a label, so you" if goal != "check" else "You"
@@ -72,10 +72,16 @@ def setup_form(table: Table) -> None:
         heading(table.name, f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}", "h2")
         # With its labels set to None, an export is an ordinary table.
         resumed = results and (settings["label_column"] or not results.label)
-        hidden = {settings["label_column"], settings["answer_key"], *(results if results and resumed else ())}
+        hidden = {
+            *names_of(settings["label_column"]),
+            *names_of(settings["answer_key"]),
+            *(results if results and resumed else ()),
+        }
         shown = {name: one for name, one in guesses.items() if name not in hidden}
         if resumed or (not results and settings["label_column"] == (find_remains(frame) or [""])[0]):
-            lines = _carried_over(frame, settings["label_column"], results, origin, shown)
+            lines = _carried_over(
+                frame, settings["label_column"], results, origin, shown, settings.get("several", False)
+            )
             st.info("\n".join(f"- {plain(line)}" for line in lines), title="This is an earlier export")
         offer = st.container()
         st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
@@ -96,7 +102,12 @@ def setup_form(table: Table) -> None:
 
 
 def _carried_over(
-    frame: pd.DataFrame, labels: str | None, results: Results | None, origin: Origin | None, shown: dict[str, Column]
+    frame: pd.DataFrame,
+    labels: str | None,
+    results: Results | None,
+    origin: Origin | None,
+    shown: dict[str, Column],
+    several: bool,
 ) -> list[str]:
     """What an export brings with it, and what it cannot."""
     lacks = ["notes", "history", "settings"]
@@ -106,7 +117,8 @@ def _carried_over(
     elif results.label is None:
         lines = ["Its column of labels has been deleted, so no label carries over."]
     else:
-        count, sources = (frame[results.label] != "").sum(), frame[results.source]
+        sources = frame[results.source]
+        count = ((frame[results.label] != "") | (sources.isin(LABELLED_SOURCES) & several)).sum()
         checks, skips = counted((sources == "check").sum(), "check row"), counted((sources == "skipped").sum(), "skip")
         lines = [f"{counted(count, 'label')} ({checks}) and {skips} carry over. The predictions are made afresh."]
     if origin:

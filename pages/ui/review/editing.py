@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from alcore import InputError, Project
+from alcore.features.codes import NOTHING, single_parts
 from alcore.project.answers import find_class
 from alcore.project.project import report_of, unchanged_since
 from alcore.project.report import Report
@@ -13,7 +14,7 @@ from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.component import mount
 from pages.ui.text import heading, hint
 
-PREVIEW_CHARACTERS = 90
+PREVIEW_CHARACTERS, SHORT_NAME = 90, 20
 
 
 def row_editor(project: Project, report: Report) -> None:
@@ -35,18 +36,37 @@ def _row_form(project: Project, row: int, report: Report) -> None:
         """Only what was changed here is saved, so that another tab's work on the rest stays."""
         chosen, typed, new_note = (st.session_state[key] for key in keys)
         with noting_problem("row"), unchanged_since(project):
-            name = None if remove else _meant(project, label, chosen, typed.strip()) or project.labels.get(row)
+            meant = (_meant_several if report.several else _meant)(project, label, chosen, typed.strip())
+            name = None if remove else meant or report_of(project).label(row)
             project.set_label(row, name, note=None if new_note == note else new_note)
             st.session_state[keys[1]] = ""
 
+    if label is not None and len(label) > SHORT_NAME:
+        hint(label, "Its label:")  # The menu would cut it.
     with st.form("row", border=False):
-        st.selectbox("Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0])
-        st.text_input("Or a new class", key=keys[1])
+        if report.several:
+            ticked = [] if label is None else single_parts(label) or [NOTHING]
+            st.multiselect("Classes", [*names, NOTHING], ticked, placeholder="Choose", key=keys[0], select_all=False)
+        else:
+            st.selectbox(
+                "Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0]
+            )
+        st.text_input(f"{'And' if report.several else 'Or'} a new class", key=keys[1])
         st.text_input("Note", note, key=keys[2])
         with st.container(horizontal=True):
             st.form_submit_button("Save", type="primary", on_click=save, args=(False,))
             st.form_submit_button("Remove label", disabled=label is None, on_click=save, args=(True,))
     show_problem("row")
+
+
+def _meant_several(project: Project, label: str | None, chosen: list[str], typed: str) -> str | None:
+    """The answer that the menu and the box make together, or None if both are as they were."""
+    before = set() if label is None else set(single_parts(label) or [NOTHING])
+    if set(chosen) == before and not typed:
+        return None
+    if gone := [name for name in chosen if name not in (*project.classes, NOTHING)]:
+        raise InputError(f"This was not saved: “{gone[0]}” has been renamed or merged in another tab or program.")
+    return "; ".join(name for name in (*chosen, typed) if name not in ("", NOTHING)) or NOTHING
 
 
 def _meant(project: Project, label: str | None, chosen: str | None, typed: str) -> str | None:

@@ -14,7 +14,8 @@ PAGE_ROWS, BATCH = 50, 20
 
 
 def browse_rows(project: Project, report: Report) -> None:
-    filters = [name for name in browse.FILTERS if name != browse.CONFLICTS or len(report.conflicts)]
+    needless = {browse.CONFLICTS: not len(report.conflicts), browse.DISAGREEMENTS: not report.colleagues}
+    filters = [name for name in browse.FILTERS if not needless.get(name)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = st.text_input("Search", placeholder="Text in any cell, label or note", icon=":material/search:")
         show = st.selectbox("Show", filters, width=250, key="review show")
@@ -36,7 +37,7 @@ def _remark(project: Project, report: Report, show: str) -> None:
     if show == browse.DOUBTFUL:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
-                hint("Your labels, the least believable first. Each is judged by a model that was not shown it.")
+                hint("The labels that a model disagrees with when it is not shown them, the least believable first.")
             if st.button("Go through them on the card", help="This changes the goal to Check my labels."):
                 project.set_goal("check")
                 go_to("label", project.path.stem)

@@ -7,8 +7,8 @@ const TEMPLATE = `
 <div class="bar browsing">
   <span class="count" role="status"></span><button class="all link"></button>
   <span class="actions">
-    <select aria-label="Class to give"></select><button class="give primary">Label them</button>
-    <button class="accept">Accept the model's</button><button class="remove">Remove labels</button>
+    <span class="chosen"></span><select aria-label="Class to give"></select><button class="give primary">Label them</button>
+    <button class="accept">Accept the model's</button><button class="keep">Keep their labels</button><button class="remove">Remove labels</button>
   </span>
 </div>
 <div class="bar confirming"><b class="question"></b><button class="confirm primary"></button></div>
@@ -30,8 +30,10 @@ class RowList {
     find("tbody").onclick = event => this.click(event)
     find("thead").onchange = event => this.tick(this.data.rows, event.target.checked)
     find(".all").onclick = () => this.reset(!this.all)
-    find("select").onchange = () => this.drawTicks()
-    find(".give").onclick = () => this.send("give", find("select").value)
+    this.chosen = []
+    find("select").onchange = () => this.choose(find("select").value)
+    find(".give").onclick = () => this.send("give", this.chosen.join("; "))
+    find(".keep").onclick = () => this.send("keep")
     find(".accept").onclick = () => this.send("accept")
     find(".remove").onclick = () => this.send("remove")
     find(".confirm").onclick = event => event.detail > 1 || this.confirm()
@@ -129,10 +131,21 @@ class RowList {
     this.drawTicks()
   }
 
+  // Where a row can have several classes, the menu adds one, or takes it off again.
+  choose(name) {
+    const { nothing, classes } = this.data, toggled = one => this.chosen.includes(one) !== (one === name)
+    this.chosen = nothing === null || name === nothing ? [name].filter(Boolean) : classes.map(one => one.name).filter(toggled)
+    this.drawMenu()
+    this.drawTicks()
+  }
+
   drawMenu() {
-    const menu = this.find("select"), chosen = menu.value
-    const options = this.data.classes.map(({ name }) => new Option(name, name, false, name === chosen))
-    menu.replaceChildren(new Option("Choose a class", ""), ...options)
+    const { nothing, classes } = this.data, several = nothing !== null
+    const names = [...classes.map(({ name }) => name), ...(several ? [nothing] : [])]
+    this.chosen = this.chosen.filter(name => names.includes(name))
+    const options = names.map(name => new Option(name, name, false, !several && this.chosen.includes(name)))
+    this.find("select").replaceChildren(new Option(several ? "Add or drop a class" : "Choose a class", ""), ...options)
+    this.find(".chosen").textContent = several ? this.chosen.join("; ") : ""
   }
 
   drawTicks() {
@@ -155,8 +168,9 @@ class RowList {
     find(".actions").hidden = !count
     find(".accept").hidden = !data.hasModel
     find(".accept").textContent = data.doubts ? "Accept the suggestions" : "Accept the model's"
-    find(".give").disabled = busy || !find("select").value
-    find(".accept").disabled = find(".remove").disabled = busy
+    find(".give").disabled = busy || !this.chosen.length
+    find(".keep").hidden = !data.doubts
+    find(".accept").disabled = find(".keep").disabled = find(".remove").disabled = busy
     find(".pages").hidden = total <= pageRows
     find(".pages span").textContent = `${number(page * pageRows + 1)} to ${number(page * pageRows + rows.length)}`
     find(".back").disabled = !page

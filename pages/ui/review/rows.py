@@ -10,8 +10,9 @@ import streamlit as st
 from alcore import InputError, Project
 from alcore.arrays import Ints
 from alcore.errors import StaleError
+from alcore.features.codes import NOTHING
 from alcore.project import browse
-from alcore.project.project import report_of, unchanged_since
+from alcore.project.project import keep_labels, report_of, unchanged_since
 from alcore.project.report import Report
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
@@ -28,7 +29,8 @@ def row_list(project: Project, report: Report, rows: Ints, query: list, doubts: 
     data = about | {
         "name": _key(project),
         "session": _session(),
-        "receipt": st.session_state.get(f"{_key(project)} receipt", {}),
+        "receipt": dict(_receipt(project)),
+        "nothing": NOTHING if report.several else None,
         "version": report.version,
         "query": query,
         "doubts": doubts,
@@ -56,31 +58,37 @@ def passed_over(project: Project) -> dict[str, list[int]]:
 
 def settle(project: Project) -> None:
     """Saves the change that the list has sent, if it is new. Call it before anything is drawn."""
-    event, receipt = _sent(project).get("outbox"), f"{_key(project)} receipt"
-    if not event or event["session"] != _session() or event["id"] == st.session_state.get(receipt, {}).get("id"):
+    # Streamlit may stop a run at any use of its state, so nothing between the save and its receipt uses that.
+    event, receipt, passed = _sent(project).get("outbox"), _receipt(project), passed_over(project)
+    if not event or event["session"] != _session() or event["id"] == receipt.get("id"):
         return
-    outcome = {"id": event["id"], "error": "", "done": ""}
-    try:
-        with unchanged_since(project, event["version"]):
-            outcome["done"] = _apply(project, event)
-            st.session_state[receipt] = outcome
-    except StaleError:
-        outcome["error"] = "The project changed before this arrived. Look at the list, and try again if need be."
-    except InputError as error:
-        outcome["error"] = str(error) if "not saved" in str(error) else f"This was not saved. {error}"
-    st.session_state[receipt] = outcome
+    done = error = ""
+    with unchanged_since(project):
+        if event["id"] == receipt.get("id"):
+            return  # A run that this one overtook has saved it meanwhile.
+        try:
+            with unchanged_since(project, event["version"]):
+                done = _apply(project, event)
+            passed[event["name"]] += event["unticked"]
+        except StaleError:
+            error = "The project changed before this arrived. Look at the list, and try again if need be."
+        except InputError as problem:
+            error = str(problem) if "not saved" in str(problem) else f"This was not saved. {problem}"
+        receipt.update(id=event["id"], error=error, done=done)
 
 
 def _apply(project: Project, event: dict[str, Any]) -> str:
     report, rows = report_of(project), np.array(event["rows"], dtype=np.int64)
     if event["all"]:
         rows = np.setdiff1d(browse.find_rows(report, *event["query"]), rows)
+    if event["kind"] == "keep":
+        keep_labels(project, rows.tolist())
+        return f"Kept {counted(len(rows), 'label')}."
     labels: dict[int, Any] = dict.fromkeys(rows.tolist(), event["name"])
     if event["kind"] == "accept":
         labels = browse.guesses_for(report, rows, event["doubts"])
     before = [report.label(row) for row, name in labels.items() if report.label(row) != name]
-    project.set_labels(labels)
-    passed_over(project)[event["name"]] += event["unticked"]
+    project.set_labels(labels, accepted=browse.only_guesses(report, labels))
     if event["kind"] == "remove":
         return f"Took the label off {counted(len(before), 'row')}."
     said = [f"Labelled {counted(len(before), 'row')}."]
@@ -89,6 +97,10 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
     if kept := len(rows) - len(before):
         said.append(f"{kept:,} kept the label that {'it' if kept == 1 else 'they'} had.")
     return " ".join(said)
+
+
+def _receipt(project: Project) -> dict[str, Any]:
+    return st.session_state.setdefault(f"{_key(project)} receipt", {})
 
 
 def _key(project: Project) -> str:

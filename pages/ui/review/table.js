@@ -11,9 +11,14 @@ function number(count) {
 }
 
 // The text comes first, then what is said of the row, then the other columns.
-function columnsOf({ columns, classes, rows, doubts, hasModel, confirming }) {
+function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothing }) {
   const colours = new Map(classes.map(({ name, colour }) => [name, colour]))
   const chip = name => {
+    if (nothing !== null && name.includes("; ")) {
+      const all = new DocumentFragment()
+      all.append(...name.split("; ").map(chip))
+      return all
+    }
     const one = element("span", name && "chip")
     // So that snake_case breaks between its words.
     one.append(...name.split(/(?<=_)/).flatMap(word => [element("wbr", ""), word]).slice(1))

@@ -1,0 +1,107 @@
+"""The tab of Progress that sends a colleague a sample, brings it back, and shows how well people agree."""
+
+import pandas as pd
+import streamlit as st
+
+from alcore import Project
+from alcore.goals.agreement import Agreement, Estimate, in_words
+from alcore.project import sample
+from alcore.project.opinions import agreement_of, disagreements_left
+from alcore.project.project import journal_of, report_of
+from alcore.project.report import Report
+from pages.ui.callbacks import noting_problem, show_problem
+from pages.ui.downloads import download
+from pages.ui.navigation import page
+from pages.ui.text import counted, heading, hint, plain
+
+KINDS = {"Spreadsheet": ".xlsx", "Project file": ".alcore"}
+
+
+def second_opinion(project: Project, report: Report, name: str) -> None:
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        _send(project, report, name)
+        _bring_back(project)
+    with right:
+        if found := agreement_of(report):
+            _show(found, report, name)
+        else:
+            hint("Once a sample is back, this shows how well you agree, and Label shows where you do not.")
+
+
+def _send(project: Project, report: Report, name: str) -> None:
+    heading("Send a sample", tag="h3")
+    if not (labelled := report.labelled - report.accepted):
+        hint("Label some rows first.")
+        return
+    hint("A random sample of the rows that you labelled, without your labels. The spreadsheet needs no app.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        most = min(labelled, sample.MAX_ROWS)
+        rows = st.number_input("Rows", 1, most, min(50, most), width=130)
+        help = (
+            "A strategy picks hard rows, on which people agree less. There may be fewer random ones than you ask for."
+        )
+        only_random = st.checkbox("Only rows that were drawn at random", help=help)
+    with st.container(horizontal=True):
+        for title, suffix in KINDS.items():
+
+            def content(suffix: str = suffix) -> bytes:
+                identity = journal_of(project).store.identity
+                return sample.sample_file(report_of(project), identity, suffix, rows, only_random)
+
+            with st.container(width="content"):
+                download(title, content, f"{name} sample{suffix}")
+
+
+def _bring_back(project: Project) -> None:
+    heading("Bring it back", tag="h3")
+    # New keys empty the form, which is done only once the file has been taken.
+    turn = st.session_state.get("opinions brought", 0)
+    keys = f"opinion name {turn}", f"opinion file {turn}"
+
+    def bring() -> None:
+        person, file = (st.session_state[key] for key in keys)
+        if file is None:
+            st.session_state["opinion problem"] = "Choose the file that your colleague sent back."
+            return
+        with noting_problem("opinion"):
+            count = project.import_opinion(file.getvalue(), person)
+            st.session_state["opinions brought"] = turn + 1
+            st.session_state["opinion done"] = f"Brought in {counted(count, 'answer')} by {person.strip()}."
+
+    with st.form("opinion", border=False):
+        st.text_input("Your colleague's name", key=keys[0])
+        st.file_uploader("Their file: the spreadsheet, a CSV of it, or the project file", key=keys[1])
+        st.form_submit_button("Bring it in", type="primary", on_click=bring)
+    show_problem("opinion")
+    if done := st.session_state.pop("opinion done", None):
+        st.success(plain(done))
+
+
+def _show(found: Agreement, report: Report, name: str) -> None:
+    heading("Agreement", "of everybody's first answers", "h3")
+    st.markdown(plain(f"{found} {found.basis}"))
+    hint("Kappa and alpha take away the agreement that chance alone would give: 0 is chance, and 1 is perfect.")
+    if left := disagreements_left(report):
+        st.page_link(
+            page("label"),
+            label=f"Settle {counted(left, 'disagreement')} on the card",
+            icon=":material/gavel:",
+            query_params={"project": name},
+        )
+    _table(found.by_class, "has the class or not", found)
+    if len(found.by_origin) > 1:
+        _table(found.by_origin, "rows that were", found)
+    if len(found.people) > 2:
+        _table(found.pairs, "people", None)
+
+
+def _table(table: pd.DataFrame, title: str, found: Agreement | None) -> None:
+    measure = "alpha" if found and found.kappa is None else "kappa"
+    shown = {
+        title: list(table.index),
+        "rows": table["rows"].tolist(),
+        "agree": [f"{a:.0%} ({b:.0%} to {c:.0%})" for a, b, c in table.filter(like="percent").to_numpy()],
+        measure: [in_words(Estimate(*line)) for line in table.filter(like=measure).to_numpy()],
+    }
+    st.dataframe(pd.DataFrame(shown), hide_index=True)
