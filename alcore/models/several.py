@@ -14,6 +14,8 @@ from alcore.models.joint import Space, joint_ridge
 SAMPLE_ROWS = 1000
 # A class that passes its threshold is still dropped if another passes its own by this much more.
 RIVALRY = 0.75
+# Where the model knows little, naming a class in every row has the best F1. It may name so many times those expected.
+MOST_NAMED = 2
 # If fewer of the labels than this are empty, no guess is.
 SELDOM_EMPTY = 0.05
 
@@ -73,7 +75,11 @@ class EachClass(InformedTrainer):
         ordered = -np.sort(-predictor(self.sample), axis=0).clip(-0.999, -0.001)
         expected = ordered.sum(axis=0)
         thresholds = (ordered.cumsum(axis=0) / (np.arange(1, len(ordered) + 1)[:, None] + expected)).max(axis=0)
-        borders = ordered[expected.astype(int), np.arange(len(classes))]
+        borders, floors = (
+            ordered[np.minimum(times * expected, len(ordered) - 1).astype(int), np.arange(len(classes))]
+            for times in (1, MOST_NAMED)
+        )
+        thresholds = np.maximum(thresholds, floors)
         return SeveralModel(classes, predictor, thresholds, borders, (labels == 0).sum() <= SELDOM_EMPTY * len(labels))
 
 

@@ -185,7 +185,7 @@ def _shares(report: Report) -> Iterator[str]:
 def _opinions(report: Report) -> Iterator[str]:
     if found := agreement_of(report):
         others = counted(len(report.colleagues), "other person").replace("persons", "people")
-        yield f"A sample was labelled again by {others}, who were not sent our labels. {found} {found.basis}"
+        yield f"A sample was labelled again, without our labels in it, by {others}. {found} {found.basis}"
 
 
 def _statement(report: Report) -> Iterator[str]:

@@ -60,7 +60,7 @@ def class_shares(report: Report) -> None:
         whole = shares.shares(report)
         table = 100 * (whole if by is None else shares.shares(report, by).rename_axis(["group", "class"]))
         percent = st.column_config.NumberColumn(format="%.1f%%")
-        shown = table.set_axis(["share", "at least", "at most"], axis=1)
+        shown = table.set_axis(["share", "95% interval from", "to"], axis=1)
         st.dataframe(shown.reset_index(), column_config=dict.fromkeys(shown, percent), hide_index=True, placeholder="–")
     if 0 < len(whole) <= CHART_CLASSES:
         with right:

@@ -1,0 +1,45 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from alcore import Project
+from alcore.project import migration
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def contents(path):
+    with closing(sqlite3.connect(path)) as database:
+        tables = [database.execute(f"SELECT * FROM {table}").fetchall() for table in ("parts", "events")]
+        return database.execute("PRAGMA user_version").fetchone()[0], tables
+
+
+@pytest.mark.parametrize("name", ["format-1.alcore", "format-1-text.alcore"])
+def test_format_1_becomes_format_2_with_all_that_it_held(name, tmp_path):
+    path = Path(shutil.copy(FIXTURES / name, tmp_path))
+    version, before = contents(path)
+    project = Project.open(path)
+    assert (version, contents(path)) == (1, (2, before)) and not list(tmp_path.glob(".alcore-draft*"))
+    project.answer(question := project.ask(), project.classes[0])
+    assert Project.open(path).labels[question.row] == project.classes[0]
+
+
+def test_a_migration_that_goes_wrong_leaves_the_file_as_it_was(tmp_path, monkeypatch):
+    path = Path(shutil.copy(FIXTURES / "format-1.alcore", tmp_path))
+    monkeypatch.setitem(migration.STEPS, 1, "PRAGMA user_version = 2; DELETE FROM events WHERE id > 5")
+    assert len(Project.open(path).labels) > 5
+    assert path.read_bytes() == (FIXTURES / "format-1.alcore").read_bytes()
+
+
+def test_format_2_opens_whole(tmp_path):
+    project = Project.open(shutil.copy(FIXTURES / "format-2.alcore", tmp_path))
+    assert project.classes == ["price", "staff"] and len(project.labels) == 24
+    assert [project.labels[row] for row in range(3)] == [["price", "staff"], [], ["staff"]]
+    assert (project.agreement().people, project.agreement().rows) == (["me", "Kim"], 6)
+    assert project.ask().opinions and (project.to_frame()["label_source"] == "accepted").sum() == 2
+    while project.undo():
+        pass
+    assert project.labels == {0: ["price", "queue"], 1: [], 2: ["staff"]}

@@ -1,0 +1,46 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from alcore import InputError
+from alcore.goals.estimates import interval
+from alcore.goals.shares import share
+from alcore.project.project import report_of
+from alcore.project.shares import counted_shares
+
+
+@pytest.mark.parametrize(("rate", "recall"), [(0.01, 0.5), (0.14, 0.3), (0.4, 0.9)])
+def test_the_interval_holds_and_is_narrower_than_the_check_rows_alone(rate, recall):
+    rng = np.random.default_rng(0)
+    has = rng.random(3000) < rate
+    called, held, widths = rng.random(3000) < np.where(has, recall, 0.01), [], []
+    for _ in range(400):
+        checks, rest = np.split(rng.permutation(3000), [60])
+        _, low, high = share(has[checks].sum(), 3000, called[rest], called[checks], has[checks])
+        held.append(low <= has.mean() <= high)
+        widths.append((high - low) / np.ptp(interval(has[checks].sum(), 60)))
+    assert np.mean(held) >= 0.93 and np.mean(widths) < (0.7 if recall > 0.8 else 0.95)
+
+
+def test_the_check_rows_correct_what_counting_would_say(new_project, answer):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        {"x": rng.normal(size=2000).round(3), "town": np.array(["north", "south"])[np.arange(2000) % 2]}
+    )
+    truth = np.where(rng.random(2000) < np.where(frame["town"] == "north", 0.35, 0.05), "angry", "calm")
+    project = new_project(
+        frame, classes=["angry", "calm"], model="logistic", strategy="random", columns={"town": "ignored"}
+    )
+    assert project.shares().loc["angry"].fillna(-1).tolist() == [-1, 0, 1]
+    answer(project, truth, 50)
+    project.ask_only_checks(True)
+    answer(project, truth, 200)
+    found, real = project.shares(), np.mean(truth == "angry")
+    assert counted_shares(report_of(project))["angry"] < found.loc["angry", "low"] < real < found.loc["angry", "high"]
+    assert found["value"].sum() == pytest.approx(1)
+    towns = project.shares("town").xs("angry", level="class")
+    assert towns.loc["south", "high"] < 0.2 < towns.loc["north", "low"]
+    with pytest.raises(InputError, match="at most 30"):
+        project.shares("x")
+    project.set_labels(dict(enumerate(truth)))
+    assert project.shares().loc["angry"].tolist() == [real] * 3
