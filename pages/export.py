@@ -52,7 +52,11 @@ order = [*first, *table.columns.drop(first)]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:
     hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(table):,}.")
-every_format(table, "export", lambda title, *how: download_table(project, f"Download {title}", name, *how, **extras))
+every_format(
+    table,
+    "export",
+    lambda title, kind, verbatim: download_table(project, f"Download {title}", name, kind, verbatim, **extras),
+)
 hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The Excel download keeps them.")
 
 left, right = st.columns([3, 2], border=True)

@@ -19,7 +19,7 @@ def test_cohens_own_example():
 
 def test_krippendorffs_own_example_with_gaps():
     """Krippendorff (2011), Computing Krippendorff's Alpha-Reliability, part C, without the unit that has one value."""
-    observers = ["123321412..", "1233224125.", ".3332341251", "12332441251"]
+    observers = ["123321412..", "1233224125.", ".3332342251", "12332441251"]
     codes = pd.DataFrame([[np.nan if one == "." else int(one) for one in line] for line in observers]).T
     assert krippendorffs_alpha(codes).value == pytest.approx(0.743, abs=0.001)
 

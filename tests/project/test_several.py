@@ -50,7 +50,7 @@ def test_it_learns_each_class_and_grades_each(model, new_project, answer):
 @pytest.mark.parametrize("strategy", GENERAL)
 def test_every_strategy_takes_the_classes_in_turn(strategy, new_project):
     frame, truth, _ = survey(80)
-    given = [truth[row] if row < 12 else None for row in range(80)]
+    given = [truth[row] if row < 30 else None for row in range(80)]
     project = new_project(frame.assign(codes=given), label_column="codes", several=True, strategy=strategy)
     reasons = []
     for _ in range(3):
