@@ -143,8 +143,8 @@ def _accuracy(report: Report) -> Iterator[str]:
         "with their classes taken from the answer key" if report.has_answer_key else "labelled without seeing its guess"
     )
     yield (
-        f"The model was {grades.target.right} on {int(grades.right.sum()):,} of {counted(len(grades.truth), 'row')} drawn at random, "
-        f"withheld from training and {how}."
+        f"The model was {grades.target.right} on {int(grades.right.sum()):,} of {counted(len(grades.truth), 'row')} "
+        f"drawn at random, withheld from training and {how}."
     )
     if grades.unknown:
         models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
