@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from alcore.errors import InputError
-from alcore.strategies import dqn, dueling
+from alcore.strategies import dqn, evolved, q_network
 from alcore.strategies.base import Strategy
 
 FORMAT, VERSION = "alcore-policy", 1
@@ -17,7 +17,8 @@ MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
 NETWORKS: dict[str, tuple[Any, Any]] = {
     "paper": (dqn.SHAPES, dqn.PaperDqn),
-    "dueling": (dueling.SHAPES, dueling.DuelingDqn),
+    "dueling": (evolved.SHAPES, evolved.Evolved),
+    "deep": (q_network.SHAPES, q_network.QNetwork),
 }
 
 

@@ -16,7 +16,7 @@ from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
 from alcore.strategies.base import Greedy, Strategy
 from alcore.strategies.dqn import Weights
-from alcore.strategies.dueling import SHAPES, DuelingDqn, describe
+from alcore.strategies.evolved import SHAPES, Evolved, describe
 from alcore.strategies.experts import margin, random
 from alcore.training.episodes import draw_task
 
@@ -96,8 +96,8 @@ def cost(task: Task, strategy: Strategy) -> float:
     return labels
 
 
-def _policy(advantage: Floats) -> DuelingDqn:
-    return DuelingDqn({"advantage": advantage, "value": np.zeros(SHAPES["value"])})
+def _policy(advantage: Floats) -> Evolved:
+    return Evolved({"advantage": advantage, "value": np.zeros(SHAPES["value"])})
 
 
 def _fit_value(advantage: Floats, datasets: Sequence[Dataset], rng: np.random.Generator, episodes: int) -> Floats:

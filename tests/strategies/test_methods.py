@@ -15,7 +15,7 @@ from alcore.strategies.comb import Comb
 from alcore.strategies.deal import Deal
 from alcore.strategies.dqn import observe
 from alcore.strategies.dual import Dual
-from alcore.strategies.dueling import describe
+from alcore.strategies.evolved import describe
 from alcore.strategies.lal import bagged_forest, lal_features, predicted_gain, shipped_regressor
 from alcore.strategies.quire import quire
 from alcore.strategies.registry import make_strategy

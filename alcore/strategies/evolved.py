@@ -75,7 +75,7 @@ def describe(view: View) -> tuple[Floats, Floats]:
 
 
 @dataclass(frozen=True)
-class DuelingDqn(Strategy):
+class Evolved(Strategy):
     weights: Weights
 
     def scores(self, view: View, memory: Memory) -> Floats:

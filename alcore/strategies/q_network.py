@@ -1,0 +1,64 @@
+"""`dqn`: a dueling Q-network. Q is the fall in wrong rows that is to come, if a row is asked now.
+
+It is a few small matrices, so it runs in NumPy and labelling never waits for torch.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from alcore.arrays import Floats
+from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
+from alcore.strategies.dqn import Weights
+from alcore.strategies.experts import margin
+from alcore.strategies.q_inputs import ROW_FEATURES, SITUATION, Observation, observe
+from alcore.view import STATE_SIZE, View
+
+SUMMARY, CONTEXT, HIDDEN = 4, 12, 32
+SHAPES = {
+    "state": (STATE_SIZE, SUMMARY),
+    "summary": (SUMMARY, CONTEXT),
+    "situation": (len(SITUATION), CONTEXT),
+    "context_bias": (CONTEXT,),
+    "context": (CONTEXT, HIDDEN),
+    "action": (len(ROW_FEATURES), HIDDEN),
+    "hidden_bias": (HIDDEN,),
+    "advantage": (HIDDEN,),
+    "gate": (CONTEXT, len(ROW_FEATURES)),
+    "gate_bias": (len(ROW_FEATURES),),
+    "value": (CONTEXT,),
+    "value_bias": (),
+}
+
+
+def q_values(weights: Mapping[str, Any], state: Any, situation: Any, actions: Any, tanh: Callable = np.tanh) -> Any:
+    """One value for each action. With torch's `tanh` it takes tensors, and a batch as a first axis."""
+    summary = tanh((state - 0.6) @ weights["state"])
+    context = tanh(summary @ weights["summary"] + situation @ weights["situation"] + weights["context_bias"])
+    context = context[..., None, :]
+    hidden = tanh(actions @ weights["action"] + (context @ weights["context"] + weights["hidden_bias"]))
+    direct = (actions * (context @ weights["gate"] + weights["gate_bias"])).sum(-1)
+    return context @ weights["value"] + weights["value_bias"] + hidden @ weights["advantage"] + direct
+
+
+@dataclass(frozen=True)
+class QNetwork(Strategy):
+    weights: Weights
+
+    def values(self, seen: Observation) -> Floats:
+        return q_values(self.weights, seen.state, seen.situation, seen.actions)
+
+    def scores(self, view: View, memory: Memory) -> Floats:
+        return self._scores(view, observe(view))
+
+    def propose(self, view: View, memory: Memory) -> Proposal:
+        return best_candidate(view, self.scores(view, memory))
+
+    def _scores(self, view: View, seen: Observation) -> Floats:
+        """The rows that were not rated come after those that were, in the order of doubt."""
+        values = self.values(seen)
+        scores = margin(view).astype(float) + values.min() - 1e-3
+        scores[seen.places] = values
+        return scores
