@@ -33,7 +33,7 @@ ROW_FEATURES = (
     "guesses that would change if it is wrong",
     "expected rise in the other guesses' confidence",
 )
-SITUATION = (*evolved.SITUATION[1:], "rows left", "labels that their neighbours contradict", "commonest guess")
+SITUATION = (*evolved.SITUATION[1:], "how small the pool is", "labels that their neighbours contradict", "commonest guess")
 
 
 class Observation(NamedTuple):
@@ -108,7 +108,7 @@ def observe(view: View) -> Observation:
     relative -= relative.mean(axis=1, keepdims=True)
     relative = 2 * np.tanh(relative / (2 * relative.std(axis=1, keepdims=True) + 1e-4))
     more = [
-        np.log(np.clip(np.count_nonzero(view.open), 50, 1500) / 400),
+        300 / (np.count_nonzero(view.open) + len(view.labelled)) - 1,
         5 * np.mean(left_out.argmax(axis=1) != labels.argmax(axis=1)) - 2,
         5 * guessed.max() - 3,
     ]

@@ -1,7 +1,7 @@
 """The tasks that `dqn` practises on: projects as people meet them, and the DQN paper's small pools."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -16,13 +16,14 @@ from alcore.models.text import informed
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
 from alcore.strategies.base import Strategy
-from alcore.training.episodes import two_classes
+from alcore.training.episodes import draw_task, two_classes
 from alcore.view import STATE_SIZE, Pool, View
 
-FEWEST_ROWS, MOST_ROWS = 200, 2000
-# A hundred answers, of which one in five is a check row.
-LABELS, CHECK_SHARE = 80, 0.2
-MOST_TEXT_CLASSES = 12
+FEWEST_ROWS, MOST_ROWS = 170, 3000
+# Check rows are never asked, but their wrong guesses count.
+CHECK_SHARE = 0.2
+# With more classes than this, the opening would ask nearly every question.
+MOST_TEXT_CLASSES = 16
 # A guess that is right or wrong by less than this counts as partly so, which steadies the reward.
 SOFTNESS = 0.04
 
@@ -33,19 +34,24 @@ class PracticeProject:
 
     start: View
     truth: Ints
+    labels: int
 
-    def play(self, strategy: Strategy, labels: int) -> Iterator[Learner]:
+    def play(self, strategy: Strategy) -> Iterator[Learner]:
         learner = Learner(self.start, strategy, {}, len(np.unique(self.truth)))
         while True:
             yield learner
-            if learner.view.step == labels or learner.proposal is None:
+            if self.ended(learner.view):
                 return
+            assert learner.proposal is not None
             learner = learner.answer(self.truth[learner.proposal.row])
+
+    def ended(self, view: View) -> bool:
+        return view.step >= self.labels or len(view.candidates) <= 1
 
     def mistakes(self, view: View) -> float:
         unasked = np.flatnonzero(~self.start.open)
         probabilities = np.vstack([view.probabilities, view.probabilities_of(unasked)])
-        return _mistakes(probabilities, self.truth[np.r_[view.candidates, unasked]], view.fitted.classes)
+        return soft_mistakes(probabilities, self.truth[np.r_[view.candidates, unasked]], view.fitted.classes)
 
 
 @dataclass(frozen=True)
@@ -58,41 +64,66 @@ class PracticePool:
     def truth(self) -> Ints:
         return self.task.truth
 
-    def play(self, strategy: Strategy, labels: int) -> Iterator[Learner]:
+    def play(self, strategy: Strategy) -> Iterator[Learner]:
         for learner in self.task.play(strategy):
             yield learner
-            if learner.view.step == labels:
+            if self.ended(learner.view):
                 return
+
+    def ended(self, view: View) -> bool:
+        return self.task.ends_episode(view, self.task.score(view.fitted))
 
     def mistakes(self, view: View) -> float:
         model = view.fitted
-        return _mistakes(model.probabilities(self.task.test_features), self.task.test_truth, model.classes)
+        return soft_mistakes(model.probabilities(self.task.test_features), self.task.test_truth, model.classes)
 
 
-def draw_project(datasets: Sequence[Dataset], trainer: Trainer, rng: np.random.Generator) -> PracticeProject:
-    """Some rows of a random table. Half the time its classes are grouped into two."""
+Practice = PracticeProject | PracticePool
+
+
+def draw_practice(datasets: Sequence[Dataset], kind: str, rng: np.random.Generator) -> Practice:
+    """`kind` is "pool", or the name of a project's model."""
+    if kind == "pool":
+        tables = [dataset for dataset in datasets if not dataset.texts] or datasets
+        return PracticePool(draw_task(tables, make_trainer("logistic"), rng))
+    # A hundred answers teach 80 labels. One project in five goes on.
+    return draw_project(datasets, make_trainer(kind), rng, 80 if rng.random() < 0.8 else 140)
+
+
+def draw_project(
+    datasets: Sequence[Dataset], trainer: Trainer, rng: np.random.Generator, labels: int
+) -> PracticeProject:
+    """Some rows of a random table. Leaving out classes and columns, and grouping classes, makes a few tables many."""
     while True:
         dataset = datasets[int(rng.integers(len(datasets)))]
         rows, seed = rng.permutation(len(dataset.labels)), int(rng.integers(2**31))
-        features = _text_features(dataset) if dataset.texts else None
         kept = np.arange(len(dataset.classes))
-        if features:
-            # With more classes than this, the opening would ask nearly every question.
+        if dataset.texts or rng.random() < 0.25:
             kept = np.sort(rng.permutation(kept)[: rng.integers(2, MOST_TEXT_CLASSES + 1)])
             rows = rows[np.isin(dataset.labels[rows], kept)]
+        enough = len(rows) >= min(FEWEST_ROWS, len(dataset.labels))
         rows = rows[: round(FEWEST_ROWS * (MOST_ROWS / FEWEST_ROWS) ** rng.random())]
         truth = kept.searchsorted(dataset.labels[rows])
         askable = np.arange(len(rows)) >= max(1, CHECK_SHARE * len(rows))
-        if len(np.unique(truth[askable])) > 1:
+        if enough and len(np.unique(truth[askable])) > 1:
             break
-    if features is None:
-        matrix = dataset.matrix[rows]
-        truth = two_classes(truth, rng) if rng.random() < 0.5 else truth
-        return PracticeProject(View(Pool(matrix, seed, _probes(matrix)), trainer, askable), truth)
-    matrix, text = features.matrix[rows], features.text_columns
-    names = features.place(dataset.phrases)[kept] if rng.random() < 0.7 else None
-    reader = informed(trainer, matrix, text, names, features.only_text, seed)
-    return PracticeProject(View(Pool(matrix, seed, _probes(matrix), text=text), reader, askable), truth)
+    if dataset.texts:
+        features = _text_features(dataset)
+        matrix, text = features.matrix[rows], features.text_columns
+        names = features.place(dataset.phrases)[kept] if rng.random() < 0.7 else None
+        reader = informed(trainer, matrix, text, names, features.only_text, seed)
+        return PracticeProject(View(Pool(matrix, seed, _probes(matrix), text=text), reader, askable), truth, labels)
+    matrix = dataset.matrix[rows]
+    if rng.random() < 0.3:
+        matrix = matrix.take(rng.permutation(matrix.shape[1])[: max(2, matrix.shape[1] // 2)], axis=1)
+    truth = two_classes(truth, rng) if rng.random() < 0.4 else truth
+    return PracticeProject(View(Pool(matrix, seed, _probes(matrix)), trainer, askable), truth, labels)
+
+
+def soft_mistakes(probabilities: Floats, truth: Ints, classes: Ints) -> float:
+    true = truth[:, None] == classes
+    lead = (probabilities * true).sum(axis=1) - (probabilities * ~true).max(axis=1)
+    return float(expit(-lead / SOFTNESS).sum())
 
 
 @lru_cache(maxsize=8)
@@ -102,9 +133,3 @@ def _text_features(dataset: Dataset) -> Features:
 
 def _probes(matrix: Floats) -> Floats:
     return matrix[np.arange(STATE_SIZE) % len(matrix)]
-
-
-def _mistakes(probabilities: Floats, truth: Ints, classes: Ints) -> float:
-    true = truth[:, None] == classes
-    lead = (probabilities * true).sum(axis=1) - (probabilities * ~true).max(axis=1)
-    return float(expit(-lead / SOFTNESS).sum())
