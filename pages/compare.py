@@ -9,6 +9,7 @@ from alcore.goals.find_rows import USUAL_RECALL
 from alcore.models import MODELS
 from alcore.simulation.comparison import Comparison, make_comparison
 from alcore.simulation.protocols import MAX_POOL
+from alcore.strategies.registry import title_of
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.compare import view
@@ -56,7 +57,7 @@ with left, reported():
     key, entries = "compare find" if finding else "compare", choices.strategy_names(finding)
     start: dict[str, Any] = {"strategies": last.strategies} | last.flags if finding == last.finding else STARTS[finding]
     chosen = [name for name in start["strategies"] if name in entries]
-    names = st.multiselect("Strategies", entries, chosen, choices.strategy_title, f"{key} names", wrap=True, **kept)
+    names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", wrap=True, **kept)
     one, other = st.columns(2)
     models, metrics = list(MODELS), list(METRIC_TITLES)
     model = one.selectbox("Model", models, models.index(start["model"]), choices.model_title, f"{key} model", **kept)
@@ -84,7 +85,7 @@ with left, reported():
     with st.expander("Options and seed"):
         seed = st.number_input("Random seed", 0, 2**31, last.seed, key="compare seed", **kept)
         for name in filter(choices.has_options, names):
-            hint("", choices.strategy_title(name))
+            hint("", title_of(name))
             before = dict(last.options.get(name, {})) if finding == last.finding else {}
             options[name] = choices.option_fields(name, before, f"{key} {name}", finding, **kept)
     busy = job is not None and job.running

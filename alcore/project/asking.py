@@ -21,7 +21,8 @@ from alcore.project.data import ProjectData
 from alcore.project.events import Answer, Verdict
 from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
-from alcore.strategies.registry import STRATEGIES, make_strategy
+from alcore.strategies.policy import LEARNED
+from alcore.strategies.registry import STRATEGIES, make_strategy, title_of
 from alcore.view import Pool, View
 
 
@@ -172,19 +173,29 @@ def _reason(learner: Learner, state: ProjectState) -> str:
             f", for at most {left} more." if len(set(learner.view.labels)) > 1 else "."
         )
     if entry.stand_in and len(model.classes) > 2:
-        return f"{entry.title} is for two classes and there are more, so {entry.stand_in} chose this row."
-    if "q" in why:
-        reason = f"The network rates this row best: Q-value {why['q']:.1f}. Nearer 0 means fewer labels to go."
-        if "against_rest" in why:
-            reason += (
-                f" It knows two classes only, so this turn is “{state.names[why['against_rest']]}” against the rest."
-            )
-        return reason
+        return f"{entry.title} is for two classes and there are more, so {title_of(entry.stand_in)} chose this row."
+    if isinstance(learner.strategy, LEARNED):
+        return _learned_reason(learner, state)
+    if why.get("signed") and any(why["weights"].values()):
+        heaviest = title_of(max(why["weights"], key=why["weights"].get))
+        return f"Rated best by a weighted sum of the experts' scores, in which {heaviest} has the highest weight."
     if why.get("expert") == "exploration":
         return "Drawn at random, on no expert's advice, to explore."
     if "expert" in why:
-        return f"Proposed by the {why['expert']} expert, which holds {why['weights'][why['expert']]:.0%} of the weight."
+        share = why["weights"][why["expert"]]
+        return f"Proposed by the {title_of(why['expert'])} expert, which holds {share:.0%} of the weight."
     return entry.summary
+
+
+def _learned_reason(learner: Learner, state: ProjectState) -> str:
+    assert learner.proposal is not None
+    reasons, why = learner.strategy.reasons(learner.view, learner.proposal.row), learner.proposal.why
+    reason = "Rated best, though little sets it apart from the other rows."
+    if reasons:
+        reason = f"Rated best, mainly because, beside the other rows rated, {', and '.join(reasons)}."
+    if "against_rest" in why:
+        reason += f" It knows two classes only, so this turn is “{state.names[why['against_rest']]}” against the rest."
+    return reason
 
 
 def _before_the_first_find(view: View, name: str) -> str:

@@ -40,7 +40,7 @@ class Axes:
         grid = [
             f'<path d="M{LEFT} {self.up(y):.1f}H{RIGHT}" stroke="{GREY}" opacity=".25"/>'
             + _text(LEFT - 5, self.up(y) + 3, format(y, y_format), "end")
-            for y in (_ticks(*self.y, whole="%" not in y_format) if y_format else ())
+            for y in (_ticks(*self.y, whole=y_format.endswith(".0f")) if y_format else ())
         ]
         grid += [_text(self.across(x), BOTTOM + 13, f"{x:,.0f}") for x in _ticks(*self.x, whole=True)]
         inside = "".join([*grid, *marks, _text((LEFT + RIGHT) / 2, HEIGHT - 4, x_title)])
@@ -85,6 +85,11 @@ def expert_weights(steps: Sequence[Mapping[str, Any]]) -> tuple[str, dict[str, s
     steps = [steps[place] for place in _thinned(len(steps), MAX_POINTS)]
     names, x = dict.fromkeys(name for step in steps for name in step["weights"]), [step["labels"] for step in steps]
     colours = {name: BANDS[place % len(BANDS)] for place, name in enumerate(names)}
+    if steps[-1].get("signed"):
+        weights = np.array([[step["weights"].get(name, 0) for step in steps] for name in names])
+        axes = Axes((min(x), max(x)), (min(weights.min(), 0), max(weights.max(), 0.1)))
+        lines = [axes.line(x, line, colour) for line, colour in zip(weights, colours.values(), strict=True)]
+        return axes.svg(lines, "labels", ".2f"), colours
     axes, below, marks = Axes((min(x), max(x)), (0, 1)), np.zeros(len(steps)), []
     for name, colour in colours.items():
         above = below + [step["weights"].get(name, 0) for step in steps]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from alcore.project.state import Choices, ProjectState
+from alcore.strategies.registry import title_of
 
 KINDS: dict[str, type["Event"]] = {}
 # The bound on recall assumes an order no worse than random, which other strategies do not promise.
@@ -352,7 +353,9 @@ class Choose(Event, kind="choose"):
         return wanted | {key: self.changes[key] for key in ("goal", "target", "check_every") if key in self.changes}
 
     def chart_mark(self) -> str:
-        return " + ".join(self.changes[key] for key in ("strategy", "model") if key in self.changes) or "options"
+        own = self.changes.get("options", {}).get("name")
+        strategy = "strategy" in self.changes and (own or title_of(self.changes["strategy"]))
+        return " + ".join(filter(None, (strategy, self.changes.get("model")))) or "options"
 
 
 @dataclass(frozen=True, kw_only=True)

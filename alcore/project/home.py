@@ -15,6 +15,7 @@ from alcore.drafts import draft_of, sweep, write_durably
 from alcore.errors import InputError
 from alcore.project.state import ProjectState
 from alcore.project.store import Store, check_free, making_sense
+from alcore.strategies.registry import title_of
 
 PROJECT, POLICY = ".alcore", ".policy.json"
 MAX_NAME_BYTES = 150
@@ -64,6 +65,7 @@ def names(suffix: str = PROJECT) -> list[str]:
 class Summary(NamedTuple):
     rows: int
     labelled: int
+    # Its title, or the name of the user's own policy.
     strategy: str
 
 
@@ -72,7 +74,7 @@ def summary(name: str) -> Summary:
     store = Store(path_of(name))
     with making_sense(store.path):
         state, rows = ProjectState().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
-        return Summary(rows, len(state.labels), state.choices.strategy)
+        return Summary(rows, len(state.labels), state.choices.options.get("name") or title_of(state.choices.strategy))
 
 
 def read_policy(name: str) -> str:

@@ -10,7 +10,7 @@ from alcore.models.scikit import ScikitTrainer
 from alcore.project.events import Answer
 from alcore.project.report import Report
 from alcore.project.state import Choices
-from alcore.strategies.registry import STRATEGIES
+from alcore.strategies.registry import STRATEGIES, title_of
 
 _MODELS = {
     "logistic": "logistic regression",
@@ -86,13 +86,13 @@ def _strategy(choices: Choices, report: Report) -> str:
     defaults = entry.defaults(choices.wanted is not None)
     options = {name: value for name, value in (defaults | choices.options).items() if name not in ("policy", "name")}
     said = [
-        f"{name}: {', '.join(value) if isinstance(value, list | tuple) else value}"
+        f"{name}: {', '.join(map(title_of, value)) if isinstance(value, list | tuple) else value}"
         for name, value in options.items()
         if value != defaults.get(name) or name in ("measure", "experts")
     ]
     said += ["with a policy of our own"] * bool(choices.options.get("policy"))
     if entry.stand_in and len(report.classes) > 2:
-        said.append(f"{entry.stand_in} stood in once the model knew more than two classes")
+        said.append(f"{title_of(entry.stand_in)} stood in once the model knew more than two classes")
     return f"the strategy “{entry.title}”" + f" ({'; '.join(said)})" * bool(said)
 
 

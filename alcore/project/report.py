@@ -245,9 +245,12 @@ class Report:
 
     @property
     def expert_steps(self) -> list[dict]:
-        """For each row that an ensemble chose: labels, expert, weights and restarted."""
-        steps = ((labels, event.ensemble_step()) for labels, event, _ in self.state.refits)
-        return [step | {"labels": labels} for labels, step in steps if step]
+        """For each row that an ensemble chose: labels, expert, weights and restarted.
+
+        LSA's signed weights and the others' shares cannot be on one chart, so it keeps to the latest kind.
+        """
+        steps = [step | {"labels": at} for at, event, _ in self.state.refits if (step := event.ensemble_step())]
+        return [step for step in steps if step.get("signed") == steps[-1].get("signed")]
 
     @property
     def switches(self) -> list[tuple[int, str]]:

@@ -17,6 +17,7 @@ from alcore.goals.unsure import in_words, share_in_words
 from alcore.project import drawing
 from alcore.project.methods import counted, label_sources, methods
 from alcore.project.report import Report
+from alcore.strategies.registry import title_of
 
 _STYLE = """
 :root { color-scheme: light dark }
@@ -106,7 +107,9 @@ def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
         yield "State vector", drawing.state_heatmap(report.steps, report.states, classes), how
     if len(steps := report.expert_steps) > 1:
         svg, colours = drawing.expert_weights(steps)
-        yield "Expert weights", svg, f"Thicker bands had more say in choosing rows. {_key(colours)}"
+        marks = "Higher lines" if steps[-1].get("signed") else "Thicker bands"
+        key = {title_of(name): colour for name, colour in colours.items()}
+        yield "Expert weights", svg, f"{marks} had more say in choosing rows. {_key(key)}"
 
 
 def _classes(report: Report) -> str:

@@ -24,7 +24,7 @@ from alcore.simulation.protocols import MAX_POOL, PROTOCOLS
 from alcore.simulation.results import Results
 from alcore.simulation.trial import Run, record
 from alcore.strategies.ensemble import Ensemble
-from alcore.strategies.registry import STRATEGIES, make_strategy
+from alcore.strategies.registry import STRATEGIES, make_strategy, title_of
 
 DEFAULT_BUDGET = 100
 # The oracle refits once for each expert at each step, so it follows only the first trials.
@@ -87,7 +87,8 @@ class Comparison:
         player = make_strategy(kind, options, self.finding)
         if STRATEGIES[kind].stand_in and len(self.dataset.classes) > 2 and not self.finding:
             raise InputError(
-                f"{name} is for two classes, and {self.dataset.name} has {len(self.dataset.classes)}. Leave it out."
+                f"{title_of(name)} is for two classes, and {self.dataset.name} has {len(self.dataset.classes)}. "
+                "Leave it out."
             )
         return player
 

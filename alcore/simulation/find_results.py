@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from alcore.simulation.paired import mean_interval, outcome
-from alcore.simulation.results import Results, in_words
+from alcore.simulation.results import Results, in_words, titled
+from alcore.strategies.registry import title_of
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class FindResults(Results):
                 saved = mean_interval(self.labels_to_target("random") - read).text(",.0f")
                 least = "at least " * bool(self.cut("random"))
                 rows[name]["rows saved over random"] = "cut short" if cut else least + saved
-        return pd.DataFrame(rows).T.fillna("").rename_axis("strategy")
+        return titled(pd.DataFrame(rows).T.fillna(""))
 
     def verdict(self) -> str:
         if len(self.strategies) < 2 or len(self.trials) < 2:
@@ -69,7 +70,7 @@ class FindResults(Results):
             return f"No verdict: {self.queries:,} rows were too few to find {self.goal} in every trial. Allow more."
         read = self.labels_to_target(best).mean()
         text = (
-            f"On this table, {best} read {read:,.0f} of {self.rows:,} rows, on average, "
+            f"On this table, {title_of(best)} read {read:,.0f} of {self.rows:,} rows, on average, "
             f"to find {self.goal} of the wanted ones."
         )
         for word, sentence in (

@@ -9,6 +9,7 @@ import pandas as pd
 from alcore.arrays import Floats
 from alcore.simulation.paired import half_width, mean_interval, outcome
 from alcore.simulation.trial import Run
+from alcore.strategies.registry import title_of
 
 STAGE = 10
 
@@ -79,7 +80,7 @@ class Results:
             if "random" in self.strategies and name != "random":
                 rows[name]["labels saved over random"] = mean_interval(self.labels_to_target("random") - labels).text()
                 rows[name]["area over random, points"] = mean_interval(areas - self.areas("random")).text("+.1f", 100)
-        return pd.DataFrame(rows).T.fillna("").rename_axis("strategy")
+        return titled(pd.DataFrame(rows).T.fillna(""))
 
     def duel(self, one: str, other: str) -> str:
         return outcome(self.areas(one), self.areas(other))
@@ -93,7 +94,7 @@ class Results:
                     table.loc[one, other] = self.duel(one, other)
         counts = [[int((row == word).sum()) for word in ("win", "tie", "loss")] for row in table.to_numpy()]
         table["wins / ties / losses"] = [" / ".join(map(str, count)) for count in counts]
-        return table.rename_axis("strategy")
+        return titled(table).rename(columns=title_of)
 
     def verdict(self) -> str:
         if len(self.strategies) < 2 or len(self.trials) < 2:
@@ -104,9 +105,9 @@ class Results:
         if not beaten:
             return f"There is no clear difference between these strategies after {len(self.trials)} trials."
         if not level:
-            text = f"On this table, {best} wins: its learning curve is clearly above {in_words(beaten)}."
+            text = f"On this table, {title_of(best)} wins: its learning curve is clearly above {in_words(beaten)}."
         else:
-            text = f"On this table, {best} is clearly above {in_words(beaten)}, "
+            text = f"On this table, {title_of(best)} is clearly above {in_words(beaten)}, "
             text += f"with no clear difference between it and {in_words(level)}."
         if "random" in beaten:
             saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
@@ -130,5 +131,10 @@ def stage_winners(gains: pd.DataFrame) -> pd.DataFrame:
     return winners.div(winners.sum(axis=1), axis=0)
 
 
-def in_words(names: list[str]) -> str:
+def titled(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(index=title_of).rename_axis("strategy")
+
+
+def in_words(strategies: list[str]) -> str:
+    names = list(map(title_of, strategies))
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

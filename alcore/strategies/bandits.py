@@ -92,3 +92,21 @@ class Exp4P:
 
     def restarts_after(self, pulls: int) -> bool:
         return False
+
+
+@dataclass(frozen=True)
+class FadingWeights:
+    """ALGD's rule: a weight is a running average of what its expert earned, and never reaches zero."""
+
+    kept: float = 0.9
+    floor: float = 0.01
+
+    def trust(self, log_weights: Floats) -> Floats:
+        return softmax(log_weights)
+
+    def learn(self, log_weights: Floats, advised: Floats, chance: float, reward: float, arms: int) -> Floats:
+        weights = self.kept * softmax(log_weights) + (1 - self.kept) * reward * advised / chance + self.floor
+        return np.log(weights / weights.sum())
+
+    def restarts_after(self, pulls: int) -> bool:
+        return False

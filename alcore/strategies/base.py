@@ -20,7 +20,7 @@ class Proposal:
     row: int
     # The probability with which the row was drawn.
     chance: float = 1.0
-    # JSON-able facts about the choice, such as the Q-value or the expert who proposed it.
+    # JSON-able facts about the choice, such as the expert who proposed it.
     why: dict[str, Any] = field(default_factory=dict)
 
 
@@ -35,6 +35,10 @@ class Strategy:
     def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
         """The memory once the answer is known."""
         return memory
+
+    def reasons(self, view: View, row: int) -> list[str]:
+        """For a learned strategy: what set the row that it proposed apart from the others, in words."""
+        return []
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from alcore.arrays import Floats, Ints, softmax
 from alcore.strategies.bandits import Exp4, theorem_gamma
-from alcore.strategies.ensemble import Ensemble
+from alcore.strategies.ensemble import Ensemble, from_0_to_1
 
 SHARPNESS = 100
 LEAST_ADVICE = 0.05
@@ -17,9 +17,7 @@ class Comb(Ensemble):
     horizon: int = 100
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        if np.ptp(scores) == 0:  # An expert with no preference would never get a row onto the shortlist.
-            scores = rng.random(len(scores))
-        return softmax(SHARPNESS * (scores.astype(float) - scores.min()) / (np.ptp(scores) or 1))
+        return softmax(SHARPNESS * from_0_to_1(scores, rng))
 
     def arms(self, advice: Floats) -> tuple[Ints, Floats]:
         strongest, least = advice.max(axis=0), LEAST_ADVICE

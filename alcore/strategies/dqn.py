@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from alcore.arrays import Floats
 from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
+from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, deciding
 from alcore.view import STATE_SIZE, View
 
 Weights = Mapping[str, Floats]
@@ -24,6 +25,7 @@ SHAPES = {
     "value": (5,),
     "value_bias": (),
 }
+WORDS = (DOUBT, LIKE_LABELLED[::-1], ("it is more like the unlabelled rows", "it is less like the unlabelled rows"))
 
 
 def observe(view: View, column: int = 0) -> tuple[Floats, Floats]:
@@ -62,4 +64,12 @@ class PaperDqn(Strategy):
     def propose(self, view: View, memory: Memory) -> Proposal:
         values, classes = self.scores(view, memory), view.fitted.classes
         turn = {"against_rest": int(classes[self.column(view)])} if len(classes) > 2 else {}
-        return best_candidate(view, values, q=float(values.max()), **turn)
+        return best_candidate(view, values, **turn)
+
+    def reasons(self, view: View, row: int) -> list[str]:
+        state, actions = observe(view, self.column(view))
+        # A score cannot be worded as low or high, since the network likes the middle. So it is read as a gap.
+        best = int(view.candidates.searchsorted(row))
+        scale = [1 if actions[best, 0] >= 0.5 else -1, 1, 1]
+        actions[:, 0] = np.abs(actions[:, 0] - 0.5)
+        return deciding(lambda rows: q_values(self.weights, state, rows * scale + [0.5, 0, 0]), actions, best, WORDS)

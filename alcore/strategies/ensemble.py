@@ -1,4 +1,4 @@
-"""What DEAL, ALBL and COMB share: experts advise, a bandit draws a row, and a reward moves the weights."""
+"""What the ensembles share: experts advise, a bandit draws a row, and a reward moves the weights."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,10 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from alcore.arrays import Floats, Ints, softmax
-from alcore.strategies.bandits import Exp4, Exp4P, arm_chances, pull
+from alcore.strategies.bandits import Exp4, Exp4P, FadingWeights, arm_chances, pull
 from alcore.strategies.base import Memory, Proposal, Scorer, Strategy
 from alcore.strategies.rewards import Reward
 from alcore.view import View
+
+
+def from_0_to_1(scores: Floats, rng: np.random.Generator) -> Floats:
+    """An expert with no preference gets random scores, or it would never single a row out."""
+    if np.ptp(scores) == 0:
+        scores = rng.random(len(scores))
+    return (scores.astype(float) - scores.min()) / (np.ptp(scores) or 1)
 
 
 @dataclass(frozen=True)
@@ -20,10 +27,10 @@ class Ensemble(Strategy):
     centred: bool = field(default=False, kw_only=True)
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        """One expert's scores as probabilities over the candidates."""
+        """One expert's scores as advice: for a bandit that draws, probabilities over the candidates."""
         raise NotImplementedError
 
-    def bandit(self, experts: int, arms: int) -> Exp4 | Exp4P:
+    def bandit(self, experts: int, arms: int) -> Exp4 | Exp4P | FadingWeights:
         raise NotImplementedError
 
     def arms(self, advice: Floats) -> tuple[Ints, Floats]:

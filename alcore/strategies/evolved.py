@@ -1,6 +1,6 @@
-"""Our own Q-network, `dqn`: Q(s, a) = V(s) + A(s, a) - max A, on features that suit any table, model or class count.
+"""`evolved`: a small scorer tuned by evolution, on features that suit any table, model or class count.
 
-The situation sets how much each of a row's features counts, so the advantage A is bilinear in the two.
+The situation sets how much each of a row's features counts, so the score is bilinear in the two.
 """
 
 from dataclasses import dataclass
@@ -8,20 +8,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from alcore.arrays import Floats
-from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
+from alcore.strategies.base import Memory, Strategy
 from alcore.strategies.dqn import Weights
+from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, TELLING, TYPICAL, Wording, deciding
 from alcore.view import View
 
-ROW_FEATURES = (
-    "gap between its two likeliest classes",
-    "how much commoner the likeliest is than the runner-up among the labels",
-    "the same among the predictions",
-    "mean similarity to the labelled rows",
-    "similarity to the nearest labelled row",
-    "distance from the table's centre",
-    "how little the labels say about its direction",
-    "how much its label would say about the other uncertain rows",
-)
+ROW_FEATURES: dict[str, Wording] = {
+    "gap between its two likeliest classes": DOUBT,
+    "how much commoner the likeliest is than the runner-up among the labels": (
+        "it leans more to a class with fewer labels",
+        "it leans more to a class with more labels",
+    ),
+    "the same among the predictions": (
+        "it leans more to a class that is guessed less often",
+        "it leans more to a class that is guessed more often",
+    ),
+    "mean similarity to the labelled rows": LIKE_LABELLED,
+    "similarity to the nearest labelled row": LIKE_LABELLED,
+    "distance from the table's centre": TYPICAL[::-1],
+    "how little the labels say about its direction": LIKE_LABELLED[::-1],
+    "how much its label would say about the other uncertain rows": TELLING,
+}
 SITUATION = ("constant", "labels", "mean gap", "fit to the labels", "features", "candidates", "classes")
 SHAPES = {"advantage": (len(ROW_FEATURES), len(SITUATION)), "value": (len(SITUATION),)}
 # Similarities use the newest labels only, which bounds the cost of a step.
@@ -83,6 +90,7 @@ class Evolved(Strategy):
         advantage = self.weights["advantage"] @ situation @ features
         return advantage - advantage.max() - np.exp(min(float(self.weights["value"] @ situation), 10))
 
-    def propose(self, view: View, memory: Memory) -> Proposal:
-        values = self.scores(view, memory)
-        return best_candidate(view, values, q=float(values.max()))
+    def reasons(self, view: View, row: int) -> list[str]:
+        situation, features = describe(view)
+        slopes, best = self.weights["advantage"] @ situation, int(view.candidates.searchsorted(row))
+        return deciding(lambda rows: rows @ slopes, features.T, best, list(ROW_FEATURES.values()))

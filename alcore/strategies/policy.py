@@ -17,9 +17,11 @@ MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
 NETWORKS: dict[str, tuple[Any, Any]] = {
     "paper": (dqn.SHAPES, dqn.PaperDqn),
+    # Released files call the evolved scorer this.
     "dueling": (evolved.SHAPES, evolved.Evolved),
     "deep": (q_network.SHAPES, q_network.QNetwork),
 }
+LEARNED = tuple(kind for _, kind in NETWORKS.values())
 
 
 @dataclass(frozen=True)

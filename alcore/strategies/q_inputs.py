@@ -9,31 +9,49 @@ import numpy as np
 
 from alcore.arrays import Floats, Ints, softmax, squared_distances
 from alcore.strategies import evolved
+from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, TELLING, TYPICAL, Wording
 from alcore.view import View
 
 # So many candidates are rated, and so many stand for the table. Both bound the cost of a step.
 RATED, SAMPLED = 64, 320
 RIDGE = 0.1
-ROW_FEATURES = (
-    *evolved.ROW_FEATURES,
-    "gap between its two likeliest classes, unscaled",
-    "chance that the guess is wrong",
-    "place in the order of doubt",
-    "labels that its two likeliest classes have",
-    "share of the table that is guessed to be one of the two",
-    "the nearby labels' vote between the two",
-    "the nearby guesses' vote between the two",
-    "doubt about the nearby rows",
-    "distance to the nearest label",
-    "how many rows lie near it",
-    "doubtful rows that are nearer to it than to any label",
-    "a kernel's variance at it",
-    "variance that its label would take from the doubtful rows",
-    "guesses that would change if the guess is right",
-    "guesses that would change if it is wrong",
-    "expected rise in the other guesses' confidence",
+CHANGES = ("its answer could change fewer guesses", "its answer could change more guesses")
+ROW_FEATURES: dict[str, Wording] = evolved.ROW_FEATURES | {
+    "gap between its two likeliest classes, unscaled": DOUBT,
+    "chance that the guess is wrong": DOUBT[::-1],
+    "place in the order of doubt": DOUBT,
+    "labels that its two likeliest classes have": (
+        "its likeliest classes have fewer labels",
+        "its likeliest classes have more labels",
+    ),
+    "share of the table that is guessed to be one of the two": (
+        "its likeliest classes seem rarer",
+        "its likeliest classes seem commoner",
+    ),
+    "the nearby labels' vote between the two": (
+        "the labels near it back its guess less",
+        "the labels near it back its guess more",
+    ),
+    "the nearby guesses' vote between the two": (
+        "the guesses near it agree with its own less",
+        "the guesses near it agree with its own more",
+    ),
+    "doubt about the nearby rows": ("the rows near it are less in doubt", "the rows near it are more in doubt"),
+    "distance to the nearest label": LIKE_LABELLED[::-1],
+    "how many rows lie near it": TYPICAL,
+    "doubtful rows that are nearer to it than to any label": TELLING,
+    "a kernel's variance at it": LIKE_LABELLED[::-1],
+    "variance that its label would take from the doubtful rows": TELLING,
+    "guesses that would change if the guess is right": CHANGES,
+    "guesses that would change if it is wrong": CHANGES,
+    "expected rise in the other guesses' confidence": TELLING,
+}
+SITUATION = (
+    *evolved.SITUATION[1:],
+    "how small the pool is",
+    "labels that their neighbours contradict",
+    "commonest guess",
 )
-SITUATION = (*evolved.SITUATION[1:], "how small the pool is", "labels that their neighbours contradict", "commonest guess")
 
 
 class Observation(NamedTuple):
@@ -135,7 +153,11 @@ def state_vector(view: View) -> Floats:
 
 def _stretched(view: View, places: Ints, sample: Ints, guesses: Floats) -> list[Floats]:
     """The rated, sampled and labelled rows, with the columns that go with the model's guesses counting for more."""
-    parts = [view.candidate_features[places], view.candidate_features[sample], view.labelled_features[-evolved.RECENT :]]
+    parts = [
+        view.candidate_features[places],
+        view.candidate_features[sample],
+        view.labelled_features[-evolved.RECENT :],
+    ]
     if view.pool.text is not None:
         return [view.pool.directions(part) for part in parts]
     centred = parts[1] - parts[1].mean(axis=0)

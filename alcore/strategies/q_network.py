@@ -1,19 +1,21 @@
-"""`dqn`: a dueling Q-network. Q is the fall in wrong rows that is to come, if a row is asked now.
+"""`dqn`: a Q-network. Q is the fall in wrong rows that is to come, if a row is asked now.
 
 It is a few small matrices, so it runs in NumPy and labelling never waits for torch.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from alcore.arrays import Floats
-from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
+from alcore.strategies.base import Memory, Strategy
 from alcore.strategies.dqn import Weights
 from alcore.strategies.experts import margin
-from alcore.strategies.q_inputs import ROW_FEATURES, SITUATION, Observation, observe
+from alcore.strategies.q_inputs import ROW_FEATURES, SITUATION, observe
+from alcore.strategies.reasons import deciding
 from alcore.view import STATE_SIZE, View
 
 SUMMARY, CONTEXT, HIDDEN = 4, 12, 32
@@ -47,18 +49,15 @@ def q_values(weights: Mapping[str, Any], state: Any, situation: Any, actions: An
 class QNetwork(Strategy):
     weights: Weights
 
-    def values(self, seen: Observation) -> Floats:
-        return q_values(self.weights, seen.state, seen.situation, seen.actions)
-
     def scores(self, view: View, memory: Memory) -> Floats:
-        return self._scores(view, observe(view))
-
-    def propose(self, view: View, memory: Memory) -> Proposal:
-        return best_candidate(view, self.scores(view, memory))
-
-    def _scores(self, view: View, seen: Observation) -> Floats:
         """The rows that were not rated come after those that were, in the order of doubt."""
-        values = self.values(seen)
+        seen = observe(view)
+        values = q_values(self.weights, seen.state, seen.situation, seen.actions)
         scores = margin(view).astype(float) + values.min() - 1e-3
         scores[seen.places] = values
         return scores
+
+    def reasons(self, view: View, row: int) -> list[str]:
+        state, situation, actions, places = observe(view)
+        best = int((view.candidates[places] == row).argmax())
+        return deciding(partial(q_values, self.weights, state, situation), actions, best, list(ROW_FEATURES.values()))

@@ -9,17 +9,22 @@ from typing import Any
 from alcore.errors import InputError, choice, number, whole_number
 from alcore.strategies import experts as criteria
 from alcore.strategies.albl import Albl
+from alcore.strategies.algd import Algd, discovery, novelty
 from alcore.strategies.base import Greedy, Scorer, Strategy
+from alcore.strategies.bmdr import bmdr
 from alcore.strategies.comb import Comb
 from alcore.strategies.coverage import coverage
 from alcore.strategies.deal import SURPRISE_TUNING, Deal
 from alcore.strategies.dual import Dual
 from alcore.strategies.lal import Lal
+from alcore.strategies.lsa import Lsa
 from alcore.strategies.policy import Policy, shipped_policy
 from alcore.strategies.quire import quire
 from alcore.strategies.rewards import REWARDS
 
 PAPER_EXPERTS = ("uncertainty", "representative", "density", "random")
+# What proposes rows in an ensemble without being a strategy.
+OTHER_TITLES = {"exploration": "Exploration", "novelty": "Novelty"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Entry:
     finds: bool = False
     # The options whose defaults differ then.
     when_finding: dict[str, Any] = field(default_factory=dict)
+    # Its heading in the menus.
+    group: str = "Added"
 
     def defaults(self, finding: bool) -> dict[str, Any]:
         return self.options | self.when_finding if finding else self.options
@@ -69,6 +76,11 @@ def needs_finding(name: str, options: dict[str, Any]) -> str:
     """The part of a strategy that makes sense only when a class is being looked for, if any."""
     finders = [one for one in (name, *options.get("experts", ())) if one in STRATEGIES and STRATEGIES[one].finds]
     return f"The strategy {finders[0]}" if finders else "The reward found" * (options.get("reward") == "found")
+
+
+def title_of(name: str) -> str:
+    """What to call a strategy or an expert on screen. A name that is neither, such as a policy's, stays as it is."""
+    return STRATEGIES[name].title if name in STRATEGIES else OTHER_TITLES.get(name, name)
 
 
 def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
@@ -130,7 +142,17 @@ def _comb(experts: Sequence[str] = PAPER_EXPERTS, horizon: int = 100) -> Strateg
     return Comb(_panel(experts), REWARDS["entropy"], whole_number("horizon", horizon, 1, 10**6))
 
 
-STRATEGIES = {
+def _lsa(
+    experts: Sequence[str] = ("uncertainty", "representative", "density", "quire"), optimism: float = 1.0
+) -> Strategy:
+    return Lsa(_panel(experts), REWARDS["accuracy"], number("optimism", optimism, 0.01, 100))
+
+
+def _algd() -> Strategy:
+    return Algd({"uncertainty": criteria.margin, "novelty": novelty}, discovery)
+
+
+_MAIN = {
     "likeliest": Entry(
         "Likeliest first",
         "Asks about the row of the whole table that is most likely to be one that you want.",
@@ -142,41 +164,54 @@ STRATEGIES = {
     ),
     "dqn": Entry(
         "Learned DQN",
-        "A small neural network, trained on other tables, picks the row that should save the most labels.",
+        "A small neural network, trained on other tables, picks the row that should put the most guesses right.",
         partial(_dqn, "dqn"),
     ),
     "deal": Entry(
         "DEAL ensemble",
-        "Several simple strategies each propose a row, and those that proved useful lately get more say.",
+        "Our tuned form of DEAL: several strategies each propose a row, and those that proved useful lately get "
+        "more say.",
         partial(_deal, False),
         when_finding={"experts": ("likeliest", "uncertainty", "representative", "random"), "reward": "found"},
     ),
+}
+_SIMPLE = {
     "random": Entry("Random", "Asks about any row: the baseline to beat.", _greedy(criteria.random)),
-    "dqn-paper": Entry(
-        "DQN as published",
-        "The learned network of the DQN paper; with more than two classes, it takes one against the rest.",
-        partial(_dqn, "dqn-paper"),
-    ),
-    "deal-paper": Entry(
-        "DEAL as published",
-        "DEAL exactly as printed: it often explores at random, and its weights barely move.",
-        partial(_deal, True, experts=PAPER_EXPERTS, reward="accuracy"),
-    ),
-    "albl": Entry("ALBL ensemble", "Like DEAL, but it never forgets: it looks for one best expert.", _albl),
-    "comb": Entry("COMB ensemble", "Favours the experts whose rows even out the predicted classes.", _comb),
-    "dual": Entry("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", Dual),
-    "quire": Entry("QUIRE", "Asks about rows that are both uncertain and like many others.", _greedy(quire)),
-    "representative": Entry(
-        "Representative",
-        "Asks about the middle of the biggest group of uncertain rows (two classes).",
-        _greedy(criteria.representative),
-        stand_in="furthest-first",
+    "coverage": Entry(
+        "Coverage",
+        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
+        _greedy(coverage),
     ),
     "density": Entry("Density", "Asks about the most typical row.", _greedy(criteria.density)),
     "furthest-first": Entry(
         "Furthest first",
         "Asks about the row least like any labelled so far.",
         _greedy(criteria.furthest_first),
+    ),
+    "representative": Entry(
+        "Representative",
+        "Asks about the middle of the biggest group of uncertain rows (two classes).",
+        _greedy(criteria.representative),
+        stand_in="furthest-first",
+    ),
+    "quire": Entry("QUIRE", "Asks about rows that are both uncertain and like many others.", _greedy(quire)),
+    "bmdr": Entry(
+        "BMDR",
+        "Asks about rows that make the labelled ones a fair sample, and that are uncertain (two classes).",
+        _greedy(bmdr),
+        stand_in="uncertainty",
+    ),
+}
+_LEARNED = {
+    "dqn-paper": Entry(
+        "DQN as published",
+        "The learned network of the DQN paper; with more than two classes, it takes one against the rest.",
+        partial(_dqn, "dqn-paper"),
+    ),
+    "evolved": Entry(
+        "Evolved scorer",
+        "A weighted sum of eight facts about a row, tuned by evolution to reach a target accuracy early.",
+        partial(_dqn, "evolved"),
     ),
     "lal-ind": Entry(
         "LAL independent",
@@ -190,12 +225,21 @@ STRATEGIES = {
         _greedy(Lal("lal-iter")),
         stand_in="uncertainty",
     ),
-    "coverage": Entry(
-        "Coverage",
-        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
-        _greedy(coverage),
-    ),
 }
+_ADAPTIVE = {
+    "deal-paper": Entry(
+        "DEAL as published",
+        "DEAL exactly as printed: it often explores at random, and its weights barely move.",
+        partial(_deal, True, experts=PAPER_EXPERTS, reward="accuracy"),
+    ),
+    "albl": Entry("ALBL ensemble", "Like DEAL, but it never forgets: it looks for one best expert.", _albl),
+    "comb": Entry("COMB ensemble", "Favours the experts whose rows even out the predicted classes.", _comb),
+    "lsa": Entry("LSA ensemble", "Learns a weighted sum of its experts' scores, instead of following one.", _lsa),
+    "algd": Entry("ALGD ensemble", "Looks for classes that have not turned up, as well as for uncertain rows.", _algd),
+    "dual": Entry("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", Dual),
+}
+_GROUPS = {"Main": _MAIN, "Fixed rules": _SIMPLE, "Learned beforehand": _LEARNED, "Adapt as you label": _ADAPTIVE}
+STRATEGIES = {name: replace(entry, group=group) for group, part in _GROUPS.items() for name, entry in part.items()}
 BUILT_IN = frozenset(STRATEGIES)
 # Those that work whatever the goal.
 GENERAL = [name for name, entry in STRATEGIES.items() if not entry.finds]

@@ -43,10 +43,10 @@ def replay_strategy(task: Task, strategy: Strategy, steps: int) -> Replay:
         if learner.proposal is None:
             break
         note_choice(replay.run, learner)
-        if isinstance(strategy, Ensemble):
-            scores = {name: scorer(view) for name, scorer in strategy.panel(view).items()}
-        else:
-            scores = {"": strategy.scores(view, learner.memory)}
+        panel = strategy.panel(view) if isinstance(strategy, Ensemble) else {}
+        scores = {name: scorer(view) for name, scorer in panel.items()}
+        if "expert" not in learner.proposal.why:
+            scores[""] = strategy.scores(view, learner.memory)
         for name, values in scores.items():
             wish = np.full(len(task.truth), np.nan)
             wish[view.candidates] = np.sort(values).searchsorted(values) / len(values)

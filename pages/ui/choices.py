@@ -7,7 +7,7 @@ import streamlit as st
 from alcore.models import MODELS
 from alcore.project import home
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
-from alcore.strategies.registry import STRATEGIES
+from alcore.strategies.registry import STRATEGIES, title_of
 from pages.ui.text import hint
 
 # A trained policy's entry in a list of strategies. No strategy's name has a colon.
@@ -23,6 +23,7 @@ NUMBERS = {
     "gamma": ("Exploration (gamma)", 0.001, 1.0),
     "alpha": ("Rank decay (alpha)", 0.001, 10.0),
     "beta": ("Sharpness of advice (beta)", 0.1, 10_000.0),
+    "optimism": ("Bonus for untried mixes of scores (alpha)", 0.01, 100.0),
 }
 
 
@@ -31,12 +32,8 @@ def strategy_names(finding: bool = False) -> list[str]:
     return [*usable, *(OWN + name for name in home.names(home.POLICY))]
 
 
-def strategy_title(name: str) -> str:
-    return STRATEGIES[name].title if name in STRATEGIES else name
-
-
 def strategy_summary(name: str) -> str:
-    return STRATEGIES[name].summary if name in STRATEGIES else "A network that you trained or uploaded."
+    return STRATEGIES[name].summary if name in STRATEGIES else "A policy that you trained or uploaded."
 
 
 def model_title(name: str) -> str:
@@ -71,9 +68,11 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, finding: bool = F
         )
     if "experts" in values:
         experts = [one for one, entry in STRATEGIES.items() if entry.is_expert and (finding or not entry.finds)]
-        values["experts"] = tuple(st.multiselect("Experts", experts, values["experts"], key=f"{key} experts", **widget))
+        values["experts"] = tuple(
+            st.multiselect("Experts", experts, values["experts"], title_of, key=f"{key} experts", **widget)
+        )
         if "representative" in values["experts"]:
-            hint("Beyond two classes, furthest-first replaces representative; in DEAL on text, coverage does.")
+            hint("Beyond two classes, Furthest first replaces Representative; in DEAL on text, Coverage does.")
     if "reward" in values:
         rewards = list(dict.fromkeys([defaults["reward"], *["found"] * finding, *REWARD_TITLES, values["reward"]]))
         values["reward"] = st.selectbox(

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from alcore.arrays import Floats
+from alcore.strategies.registry import title_of
 from pages.ui.palette import GREY, PALE, class_colour, faded, strategy_colour
 from pages.ui.text import chart_text
 
@@ -19,6 +20,7 @@ EXPORT_HELP = "Share of the export that is right, your labels included. Band: 95
 FOUND_HELP = "Flat means that finds have dried up. Random order is drawn as if these were all."
 STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
 WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."
+SIGNED_HELP = "What each expert's score counts for in LSA's sum. Below 0, it counts against a row."
 
 
 def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: Any) -> go.Figure:
@@ -74,7 +76,7 @@ def learning_curve(
     bands, lines = [], []
     for name, whole in curves.items():
         curve, colour = whole.iloc[_thinned(len(whole))], strategy_colour(name)
-        labels, title = curve["labels"].to_numpy(), chart_text(name)
+        labels, title = curve["labels"].to_numpy(), chart_text(title_of(name))
         if "low" in curve:
             outline = {
                 "x": np.r_[labels, labels[::-1]],
@@ -153,8 +155,10 @@ def state_heatmap(
 
 
 def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
-    """Each step has labels and weights, and may have expert and restarted."""
+    """Each step has labels and weights, and may have expert, restarted and signed."""
     steps = steps[-MAX_STEPS:]
+    if steps[-1].get("signed"):
+        return _signed_weights(steps)
     labels, traces = np.array([step["labels"] for step in steps]), []
     for name in dict.fromkeys(name for step in steps for name in step["weights"]):
         colour = strategy_colour(name)
@@ -164,17 +168,28 @@ def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
             "mode": "lines",
         }
         band |= {"stackgroup": "all", "line": {"width": 0, "shape": "hvh"}, "fillcolor": faded(colour, 0.8)}
-        traces.append(band | {"name": chart_text(name), "hovertemplate": "%{y:.0%}"})
+        traces.append(band | {"name": chart_text(title_of(name)), "hovertemplate": "%{y:.0%}"})
     if proposers := [step["expert"] for step in steps if "expert" in step]:
         marker = {"color": [strategy_colour(name) for name in proposers], "symbol": "square", "size": 6}
         squares = {"x": labels, "y": np.full(len(labels), 1.07), "mode": "markers", "marker": marker}
-        squares |= {"customdata": [chart_text(name) for name in proposers], "showlegend": False}
+        squares |= {"customdata": [chart_text(title_of(name)) for name in proposers], "showlegend": False}
         traces.append(squares | {"hovertemplate": "proposed by %{customdata}<extra></extra>"})
     restarts = [upright(step["labels"] - 0.5) for step in steps if step.get("restarted")]
     for restart in restarts:
         restart["line"] |= {"color": "#222", "width": 1.5}
     axis = {"tickformat": ".0%", "range": [0, 1.14 if proposers else 1], "tickvals": [0, 0.5, 1]}
     return figure(traces, "labels", shapes=restarts, yaxis=axis, hovermode="x unified")
+
+
+def _signed_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
+    """LSA's weights may be negative and have no fixed sum, so they are lines."""
+    lines = [
+        {"x": [step["labels"] for step in steps], "y": [step["weights"].get(name) for step in steps]}
+        | {"mode": "lines" if len(steps) > 1 else "markers", "line": {"color": strategy_colour(name), "width": 2.5}}
+        | {"name": chart_text(title_of(name)), "hovertemplate": "%{y:+.2f}"}
+        for name in dict.fromkeys(name for step in steps for name in step["weights"])
+    ]
+    return figure(lines, "labels", yaxis_zeroline=True, yaxis_zerolinecolor=GREY, hovermode="x unified")
 
 
 def _thinned(count: int) -> np.ndarray:

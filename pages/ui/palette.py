@@ -28,6 +28,11 @@ STRATEGY_COLOURS = {
     "coverage": "#6b8e23",
     "density": "#e69f00",
     "furthest-first": "#7b6fd0",
+    "novelty": "#cc6677",
+    "evolved": "#b8860b",
+    "lsa": "#6a7fdb",
+    "algd": "#c2569b",
+    "bmdr": "#4e9a9a",
     "dqn-paper": "#ee8866",
     "deal-paper": "#44bb99",
     "albl": "#aa4499",
@@ -36,7 +41,7 @@ STRATEGY_COLOURS = {
     "quire": "#cc6677",
     "lal-ind": "#a6761d",
     "lal-iter": "#77aadd",
-    "you": "#aa4499",
+    "You": "#aa4499",
 }
 
 

@@ -115,7 +115,7 @@ def three_charts(report: Report, height: int) -> None:
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
     panel(
         "Expert weights",
-        figures.WEIGHTS_HELP,
+        figures.SIGNED_HELP if steps and steps[-1].get("signed") else figures.WEIGHTS_HELP,
         weights,
         "Appears when an ensemble, such as DEAL, chooses rows.",
     )

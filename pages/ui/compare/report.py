@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.find_results import FindResults
 from alcore.simulation.results import STAGE, Results
+from alcore.strategies.registry import title_of
 from pages.ui import figures
 from pages.ui.palette import GREY, PALE, strategy_colour
 from pages.ui.text import chart_text
@@ -51,7 +52,7 @@ def tables(comparison: Comparison, results: Results) -> Section:
 def states(comparison: Comparison, results: Results) -> Section:
     classes, first = dict(enumerate(comparison.dataset.classes)), results.trials[0]
     parts = {
-        name: figures.state_heatmap(range(len(run.states)), np.array(run.states), classes)
+        title_of(name): figures.state_heatmap(range(len(run.states)), np.array(run.states), classes)
         for name, run in first.items()
     }
     return Section("State vectors", f"The first trial, from one start. {figures.STATE_HELP}", parts)
@@ -60,7 +61,7 @@ def states(comparison: Comparison, results: Results) -> Section:
 def picks(comparison: Comparison, results: Results) -> Section:
     two = len(comparison.dataset.classes) == 2
     parts = {
-        name: _histogram(results, name, "chance of the first class" if two else "confidence")
+        title_of(name): _histogram(results, name, "chance of the first class" if two else "confidence")
         for name in results.strategies
     }
     help = "What the model thought of each row when it was picked, over all trials. Each band is a stage of the run"
@@ -75,12 +76,13 @@ def experts(comparison: Comparison, results: Results) -> Section:
             means = pd.concat(weights).fillna(0).groupby(level=0).mean()
             restarts = [why.get("restarted") for why in results.trials[0][name].whys]
             steps = zip(means.index, means.to_dict("records"), restarts, strict=False)
-            parts[name] = figures.expert_weights(
-                [{"labels": at + 1, "weights": w, "restarted": r} for at, w, r in steps]
+            signed = results.trials[0][name].whys[0].get("signed")
+            parts[title_of(name)] = figures.expert_weights(
+                [{"labels": at + 1, "weights": w, "restarted": r, "signed": signed} for at, w, r in steps]
             )
     if not (wins := results.oracle_wins()).empty:
         bars = [
-            {"type": "bar", "x": wins.index + STAGE / 2, "y": wins[name], "name": chart_text(name)}
+            {"type": "bar", "x": wins.index + STAGE / 2, "y": wins[name], "name": chart_text(title_of(name))}
             | {"marker": {"color": strategy_colour(name)}}
             for name in wins
         ]
@@ -89,7 +91,7 @@ def experts(comparison: Comparison, results: Results) -> Section:
         "Mean weights over the trials; dotted lines are restarts. The oracle peeks at the answers along the first "
         "ensemble's path: its bars show how often each expert's rows would have helped most."
     )
-    return Section("Experts", help if parts else "Add DEAL, ALBL or COMB to see how they weigh their experts.", parts)
+    return Section("Experts", help if parts else "Add an ensemble to see how it weighs its experts.", parts)
 
 
 def found_curves(comparison: Comparison, results: FindResults) -> Section:

@@ -8,6 +8,7 @@ from alcore import Project
 from alcore.models import MODELS
 from alcore.project.project import report_of
 from alcore.project.report import Report
+from alcore.strategies.registry import title_of
 from pages.ui import choices
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.downloads import download_table
@@ -33,7 +34,7 @@ def toolbar(name: str, project: Project) -> None:
             entry, model = choices.entry_of(strategy, options), report.choices.model
             if not report.goal.audits:
                 names = choices.strategy_names(bool(report.search))
-                _menu("Strategy", names, entry, choices.strategy_title, switch_strategy)
+                _menu("Strategy", names, entry, title_of, switch_strategy)
             _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.
             with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
@@ -52,7 +53,7 @@ def _options(project: Project, report: Report, entry: str, options: dict) -> Non
     goal_menu(project, report, "toolbar")
     if report.goal.audits:
         return
-    hint(choices.strategy_summary(entry), f"{choices.strategy_title(entry)}.")
+    hint(choices.strategy_summary(entry), f"{title_of(entry)}.")
     if choices.has_options(entry):
         with st.form("options", border=False):
             chosen = choices.option_fields(

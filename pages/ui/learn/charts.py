@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from alcore.simulation.task import Task
+from alcore.strategies.registry import title_of
 from alcore.teaching import q_surface, switching
 from alcore.teaching.replay import Replay, accuracy_on_picked
 from pages.ui import figures
@@ -34,8 +35,9 @@ def curves(task: Task, replays: Mapping[str, Replay], height: int) -> None:
 def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
     for name, replay in replays.items():
         if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
-            hint("A thicker band has more say.", f"Expert weights of {name}.")
-            follow(figures.expert_weights(steps), f"Expert weights of {name}", height, task)
+            title = f"Expert weights of {title_of(name)}"
+            hint(f"A {'higher line' if steps[0].get('signed') else 'thicker band'} has more say.", f"{title}.")
+            follow(figures.expert_weights(steps), title, height, task)
 
 
 def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str]) -> None:
@@ -44,7 +46,7 @@ def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str]) -> N
         with column:
             follow(
                 figures.state_heatmap(range(len(states)), states, dict(enumerate(classes))),
-                f"State of {name}",
+                f"State of {title_of(name)}",
                 140,
                 task,
             )
@@ -57,7 +59,7 @@ def picked_accuracy(task: Task, replays: Mapping[str, Replay]) -> None:
         seeming = accuracy_on_picked(task, replay.run.rows[:steps])
         hint(
             f"{seeming:.0%} on the {steps} points it picked, but {replay.run.scores[-1]:.0%} on test points.",
-            f"{name}:",
+            f"{title_of(name)}:",
         )
 
 
@@ -65,9 +67,12 @@ def q_surfaces(task: Task) -> None:
     for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
         surface = q_surface.q_surface(task, step)
         contour = {"type": "contour", "x": surface.scores, "y": surface.distances, "z": surface.values}
+        # Q ranks the points, but it is no true count of the labels to go, so the scale has no numbers.
+        ends = {"tickvals": np.quantile([surface.values.min(), surface.values.max()], [0.1, 0.9])}
         contour |= {
             "colorscale": "Cividis",
-            "colorbar": {"title": "Q", "thickness": 10},
+            "colorbar": {"title": "Q", "thickness": 10, "ticktext": ["low", "high"]} | ends,
+            "hoverinfo": "x+y",
             "line": {"width": 0},
         }
         hint(f"Q after {step} labels. It asks where it is brightest.", f"{title}.")

@@ -63,14 +63,14 @@ LESSONS = {
     ),
     "state": Lesson(
         "3 The state vector",
-        "The DQN never sees your columns. It sees the model's scores for 30 fixed points, sorted: one column of "
+        "A DQN never sees your columns. Its state is the model's scores for 30 fixed points, sorted: one column of "
         "the heatmap. That means the same on any table. As the model grows surer, the pale, unsure band narrows.",
         "Drag the slider, and compare how the pale bands narrow.",
         Setup("blobs", model="logistic", strategies=("random", "uncertainty", "dqn-paper")),
     ),
     "q-values": Lesson(
         "4 Inside the DQN",
-        "The network practised on other tables, losing a point for each label. Its Q-value rates each candidate. "
+        "The published DQN practised on other tables, losing a point for each label. Its Q-value ranks the points. "
         "Nobody told it to, but it learned to like points that the model is unsure of, and far from those labelled.",
         "In the two maps, find the best-rated spot early and late.",
         Setup("blobs", model="logistic", strategies=("dqn-paper", "uncertainty")),

@@ -159,7 +159,7 @@ class Player {
 
   drawShade(pen, panel, proposer, regions, leads) {
     const { grid, colours } = this.data, shade = this.find(".shade").value
-    const expert = shade.startsWith("expert ") && !("" in panel.wishes) ? shade.slice(7) : proposer
+    const expert = shade.startsWith("expert ") && Object.keys(panel.wishes).some(Boolean) ? shade.slice(7) : proposer
     const packed = panel.wishes[expert]?.[this.step], wish = packed && unpack(packed)
     const image = new ImageData(grid, grid)
     for (let cell = 0; cell < grid * grid; cell++) {

@@ -10,14 +10,14 @@ import numpy as np
 import streamlit as st
 
 from alcore.simulation.task import Task
-from alcore.strategies.registry import make_strategy
+from alcore.strategies.registry import make_strategy, title_of
 from alcore.teaching.replay import GRID, Replay, bounds, replay_strategy
 from pages.ui import choices
 from pages.ui.component import mount
 from pages.ui.learn.lessons import STEPS
 from pages.ui.palette import class_colour, strategy_colour
 
-YOU = "you"
+YOU = "You"
 LABELLED = 255
 
 
@@ -62,15 +62,15 @@ def _panel(name: str, replay: Replay) -> dict[str, Any]:
         return base64.b64encode(np.asarray(values).astype(np.uint8).tobytes()).decode()
 
     return {
-        "title": "You" if name == YOU else choices.strategy_title(name),
+        "title": title_of(name),
         "colour": strategy_colour(name),
         "rows": replay.run.rows,
         "accuracy": replay.run.scores,
-        "proposers": [why.get("expert", "") for why in replay.run.whys],
+        "proposers": [title_of(why.get("expert", "")) for why in replay.run.whys],
         "regions": [packed(regions) for regions in replay.regions],
         "leads": [packed(1 + 254 * leads) for leads in replay.leads],
         "wishes": {
-            expert: {step: packed(np.nan_to_num(254 * wish, nan=LABELLED)) for step, wish in steps.items()}
+            title_of(expert): {step: packed(np.nan_to_num(254 * wish, nan=LABELLED)) for step, wish in steps.items()}
             for expert, steps in replay.wishes.items()
         },
     }

@@ -7,6 +7,7 @@ import streamlit as st
 from alcore import InputError
 from alcore.models import MODELS, make_trainer
 from alcore.simulation.task import Task
+from alcore.strategies.registry import title_of
 from alcore.teaching.toys import column_task, toy_task
 from pages.ui import choices
 from pages.ui.labelled_tables import uploaded_dataset
@@ -48,7 +49,7 @@ def choose_setup(lesson: str) -> Setup:
     st.multiselect(
         "Strategies",
         choices.strategy_names(),
-        format_func=choices.strategy_title,
+        format_func=title_of,
         max_selections=3,
         key="learn strategies",
         persist_state="session",

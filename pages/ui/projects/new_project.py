@@ -17,6 +17,7 @@ from alcore.io.table import Table
 from alcore.models import MODELS
 from alcore.project import home
 from alcore.project.origin import Origin, find_origin
+from alcore.strategies.registry import title_of
 from pages.ui import choices, open_projects, session
 from pages.ui.embedding_fields import embedding_fields
 from pages.ui.projects.class_fields import class_fields
@@ -65,7 +66,7 @@ def setup_form(table: Table) -> None:
             strategy, full = names[0], "Every row has a label, so you" if goal != "check" else "You"
             hint(f"{full} will be shown the labels that a model doubts, to keep or correct.")
         else:
-            strategy = st.selectbox("How should rows be chosen?", names, format_func=choices.strategy_title)
+            strategy = st.selectbox("How should rows be chosen?", names, format_func=title_of)
             hint(choices.strategy_summary(strategy))
         button, more = st.container(), st.expander("More settings", type="compact")
     with right:

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from alcore.project import home
+from alcore.strategies.registry import title_of
 from pages.ui.chart import chart, placeholder
 from pages.ui.figures import figure
 from pages.ui.palette import strategy_colour
@@ -65,7 +66,7 @@ def _charts(progress: pd.DataFrame) -> None:
                 values = values.rolling(15, 1).mean() if "smoothed" in help else values
                 mode = "lines+markers" if len(lines) > 1 else "lines"
                 line = {
-                    "name": name.replace("dqn", "this policy"),
+                    "name": "This policy" if name == "dqn" else title_of(name),
                     "mode": mode,
                     "line": {"color": strategy_colour(name)},
                 }
