@@ -57,6 +57,7 @@ with left, reported():
     key, entries = "compare find" if finding else "compare", choices.strategy_names(finding)
     start: dict[str, Any] = {"strategies": last.strategies} | last.flags if finding == last.finding else STARTS[finding]
     chosen = [name for name in start["strategies"] if name in entries]
+    choices.mark_groups("Strategies", entries)
     names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", wrap=True, **kept)
     one, other = st.columns(2)
     models, metrics = list(MODELS), list(METRIC_TITLES)

@@ -73,8 +73,11 @@ def _strategies(report: Report) -> Iterator[str]:
     for event in report.state.active_events:
         choices = event.choices_after(choices)
         if isinstance(event, Answer) and not event.check and event.row in report.state.labels:
-            opening = (event.why or {}).get("opening")
-            chosen[event.row] = "an opening search for examples" if opening else _strategy(choices, report)
+            why = event.why or {}
+            # Only the releases in which `dqn` was the evolved scorer saved a "q".
+            older = "q" in why and choices.strategy == "dqn" and not choices.options.get("policy")
+            used = choices.changed({"strategy": "evolved"}) if older else choices
+            chosen[event.row] = "an opening search for examples" if why.get("opening") else _strategy(used, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
         yield f"Rows to label were chosen one at a time: {_and(ways)}."

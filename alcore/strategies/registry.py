@@ -42,8 +42,8 @@ class Entry:
     finds: bool = False
     # The options whose defaults differ then.
     when_finding: dict[str, Any] = field(default_factory=dict)
-    # Its heading in the menus.
-    group: str = "Added"
+    # The menus keep each group together.
+    group: str = "added"
 
     def defaults(self, finding: bool) -> dict[str, Any]:
         return self.options | self.when_finding if finding else self.options
@@ -175,7 +175,7 @@ _MAIN = {
         when_finding={"experts": ("likeliest", "uncertainty", "representative", "random"), "reward": "found"},
     ),
 }
-_SIMPLE = {
+_FIXED = {
     "random": Entry("Random", "Asks about any row: the baseline to beat.", _greedy(criteria.random)),
     "coverage": Entry(
         "Coverage",
@@ -238,7 +238,7 @@ _ADAPTIVE = {
     "algd": Entry("ALGD ensemble", "Looks for classes that have not turned up, as well as for uncertain rows.", _algd),
     "dual": Entry("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", Dual),
 }
-_GROUPS = {"Main": _MAIN, "Fixed rules": _SIMPLE, "Learned beforehand": _LEARNED, "Adapt as you label": _ADAPTIVE}
+_GROUPS = {"main": _MAIN, "fixed rule": _FIXED, "learned": _LEARNED, "adaptive": _ADAPTIVE}
 STRATEGIES = {name: replace(entry, group=group) for group, part in _GROUPS.items() for name, entry in part.items()}
 BUILT_IN = frozenset(STRATEGIES)
 # Those that work whatever the goal.

@@ -11,7 +11,7 @@ from alcore.strategies.dqn import Weights
 from alcore.strategies.q_network import SHAPES, q_values
 from alcore.training.forks import Fork
 
-CHUNK = 256
+CHUNK = 16
 
 
 @dataclass(frozen=True)

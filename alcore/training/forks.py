@@ -14,7 +14,8 @@ from alcore.strategies.base import Strategy
 from alcore.strategies.q_inputs import RATED, observe
 from alcore.training.practice import Practice, soft_mistakes
 
-TRIED = 8
+# The share of an episode's moments that are forks, and the rows tried at each.
+FORKED, TRIED = 0.3, 8
 
 
 class Fork(NamedTuple):
@@ -33,33 +34,39 @@ class Fork(NamedTuple):
     next_actions: Floats
 
 
-def play_with_forks(practice: Practice, strategy: Strategy, share: float, rng: np.random.Generator) -> list[Fork]:
-    """`strategy` plays the episode, and `share` of its moments are forks."""
-    forks = []
-    for learner in practice.play(strategy):
-        view, labels = learner.view, len(learner.view.labels) + 1
-        # The automatic model's cross-validation would be paid for by every row that is tried.
-        if rng.random() >= share or last_review(labels) == labels or len(view.candidates) <= TRIED:
+def play_with_forks(practice: Practice, strategy: Strategy, ahead: int, rng: np.random.Generator) -> list[Fork]:
+    """`strategy` plays the episode. Each fork is judged up to `ahead` labels later."""
+    path, forks = list(practice.play(strategy)), []
+    for step, learner in enumerate(path):
+        if rng.random() >= FORKED:
             continue
-        if learner.proposal and not learner.proposal.why.get("opening") and not practice.ended(view):
-            forks.append(fork(practice, learner, rng))
+        later = step + (int(rng.integers(ahead // 4, ahead + 1)) if ahead else 0)
+        if later + 1 >= len(path) or len(learner.view.candidates) <= TRIED:
+            continue
+        labels = len(path[later + 1].view.labels)
+        # The automatic model's cross-validation would be paid for by every row that is tried.
+        if last_review(labels) != labels and learner.proposal and not learner.proposal.why.get("opening"):
+            forks.append(fork(practice, learner, path[later], path[later + 1], rng))
     return forks
 
 
-def fork(practice: Practice, learner: Learner, rng: np.random.Generator) -> Fork:
-    """The more the strategy wants a row, the likelier it is to be tried."""
-    view, seen = learner.view, observe(learner.view)
-    order = np.argsort(-learner.strategy.scores(view, learner.memory)[seen.places], kind="stable")
+def fork(practice: Practice, now: Learner, later: Learner, following: Learner, rng: np.random.Generator) -> Fork:
+    """Each tried row is followed by those that the episode itself asked up to `later`, which takes just one fit.
+
+    If it is among those, asking it now only frees a label, and that leads to `following`.
+    """
+    seen = observe(now.view)
+    order = np.argsort(-now.strategy.scores(now.view, now.memory)[seen.places], kind="stable")
+    # The more the strategy wants a row, the likelier it is to be tried.
     chances = 1 / (4 + np.arange(len(order)))
     tried = rng.choice(order, TRIED, replace=False, p=chances / chances.sum())
-    outcomes = []
-    for place in seen.places[tried]:
-        row = view.candidates[place]
-        after = learner.teach(row, practice.truth[row]).view
+    view, outcomes = later.view, []
+    for row in now.view.candidates[seen.places[tried]]:
+        after = later.teach(row, practice.truth[row]).view if view.open[row] else following.view
         state, situation, actions, _ = observe(after)
         # Repeating actions leaves the best one the same.
         padded = np.resize(actions, (RATED, actions.shape[1])).astype(np.float16)
-        own = soft_mistakes(view.probabilities[[place]], practice.truth[[row]], view.fitted.classes)
+        own = soft_mistakes(view.probabilities_of(after.labelled[-1:]), after.labels[-1:], view.fitted.classes)
         outcomes.append((own, practice.mistakes(after), not practice.ended(after), state, situation, padded))
     moment = (len(view.labels), practice.mistakes(view), seen.state, seen.situation, seen.actions[tried])
     return Fork(*moment, *map(np.array, zip(*outcomes, strict=True)))

@@ -8,10 +8,12 @@ from alcore.models import MODELS
 from alcore.project import home
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
 from alcore.strategies.registry import STRATEGIES, title_of
+from pages.ui.palette import GREY
 from pages.ui.text import hint
 
 # A trained policy's entry in a list of strategies. No strategy's name has a colon.
 OWN = "policy: "
+GROUP_STYLE = "margin-left: auto; padding-left: 0.5rem; font-size: 0.75rem; opacity: 0.7;"
 REWARD_TITLES = {
     "surprise": "Surprise of the answer (recommended)",
     "accuracy": "Importance-weighted accuracy (the paper's)",
@@ -30,6 +32,18 @@ NUMBERS = {
 def strategy_names(finding: bool = False) -> list[str]:
     usable = [name for name, entry in STRATEGIES.items() if finding or not entry.finds]
     return [*usable, *(OWN + name for name in home.names(home.POLICY))]
+
+
+def mark_groups(menu: str, names: list[str]) -> None:
+    """Streamlit's menus have no groups, so styles draw a line above each, and put its name beside its options."""
+    groups, rules = [STRATEGIES[name].group if name in STRATEGIES else "yours" for name in names], []
+    for place, (name, group) in enumerate(zip(names, groups, strict=True)):
+        option = f'[role="listbox"][aria-label="{menu}"] [data-key="{place}"]'
+        note = "our tuned form" if name == "deal" else group
+        rules.append(f'{option} > div::after {{ content: "{note}" / ""; {GROUP_STYLE} }}')
+        if place and group != groups[place - 1]:
+            rules.append(f"{option} {{ box-shadow: 0 -1px {GREY}; }}")
+    st.html(f"<style>{' '.join(rules)}</style>")
 
 
 def strategy_summary(name: str) -> str:

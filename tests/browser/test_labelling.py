@@ -9,7 +9,7 @@ from alcore import Project, read_table
 
 
 @pytest.mark.parametrize(
-    ("strategy", "reason"), [("Uncertainty", "least sure"), ("Learned DQN", "Q-value"), ("DEAL ensemble", "expert")]
+    ("strategy", "reason"), [("Uncertainty", "least sure"), ("Learned DQN", "Rated best"), ("DEAL ensemble", "expert")]
 )
 def test_from_upload_to_download(strategy, reason, server, page, clouds):
     table, truth = clouds(80)

@@ -197,11 +197,11 @@ def test_an_uploaded_policy_is_a_strategy_and_outlives_its_file(served, server, 
     page.goto(url)
     page.get_by_role("combobox", name="Strategy").fill("shared")
     page.get_by_role("option", name="policy: shared").click()
-    expect(page.locator(".al-card")).to_contain_text("Q-value")
+    expect(page.locator(".al-card")).to_contain_text("Rated best")
     (server.home / "shared.policy.json").unlink()
     page.reload()
     press(page, "1")
-    assert "Q-value" in Project.open(project.path).ask().reason
+    assert "Rated best" in Project.open(project.path).ask().reason
 
 
 def test_the_wheel_runs_outside_the_checkout(page, tmp_path):
@@ -217,4 +217,4 @@ def test_the_wheel_runs_outside_the_checkout(page, tmp_path):
         page.wait_for_function("document.activeElement === document.body")
         for key in "12":
             press(page, key)
-        expect(page.locator(".al-card")).to_contain_text("Q-value")
+        expect(page.locator(".al-card")).to_contain_text("Rated best")

@@ -303,7 +303,7 @@ def test_format_1_opens_whole(tmp_path):
     assert (report.state.notes, report.state.choices.target, report.switches) == (
         {7: "a note"},
         0.9,
-        [(23, "dqn + forest")],
+        [(23, "Learned DQN + forest")],
     )
     assert report.expert_steps and len(report.curve) == len(report.states)
     project.answer(project.ask(), "Gentoo")

@@ -66,7 +66,11 @@ def test_paired_intervals_agree_with_scipy():
 
 @pytest.mark.parametrize(
     ("lead", "verdict", "record"),
-    [(0.1, "deal wins", "1 / 0 / 0"), (-0.1, "random wins", "0 / 0 / 1"), (0, "no clear difference", "0 / 1 / 0")],
+    [
+        (0.1, "DEAL ensemble wins", "1 / 0 / 0"),
+        (-0.1, "Random wins", "0 / 0 / 1"),
+        (0, "no clear difference", "0 / 1 / 0"),
+    ],
 )
 def test_the_verdict_follows_the_evidence(lead, verdict, record):
     wobbles = [0.01, -0.01, 0.02, -0.015]

@@ -123,7 +123,7 @@ def test_what_is_not_a_policy_is_refused(content):
         Policy.from_json(content)
 
 
-@pytest.mark.parametrize("name", ["dqn", "dqn-paper"])
+@pytest.mark.parametrize("name", ["dqn", "dqn-paper", "evolved"])
 def test_shipped_policies_say_how_to_remake_them(name):
     made_by = shipped_policy(name).made_by
     assert "--seed" in made_by["command"]
@@ -134,9 +134,9 @@ def test_labelling_with_the_dqn_never_imports_torch(tmp_path, sample_data):
     script = """
 import sys
 from alcore import Project, read_table
-project = Project.create(sys.argv[1], read_table(sys.argv[2]), answer_key="moon", strategy="dqn-paper")
+project = Project.create(sys.argv[1], read_table(sys.argv[2]), answer_key="moon", strategy="dqn")
 for _ in range(8):
     project.answer_from_key(project.ask())
-assert "Q-value" in project.ask().reason and not {"torch", "streamlit", "plotly"} & set(sys.modules)
+assert "Rated best" in project.ask().reason and not {"torch", "streamlit", "plotly"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "p.alcore", sample_data / "moons.csv"], check=True)

@@ -34,6 +34,7 @@ def toolbar(name: str, project: Project) -> None:
             entry, model = choices.entry_of(strategy, options), report.choices.model
             if not report.goal.audits:
                 names = choices.strategy_names(bool(report.search))
+                choices.mark_groups("Strategy", names)
                 _menu("Strategy", names, entry, title_of, switch_strategy)
             _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.

@@ -46,9 +46,10 @@ def choose_lesson() -> str:
 
 
 def choose_setup(lesson: str) -> Setup:
+    choices.mark_groups("Strategies", names := choices.strategy_names())
     st.multiselect(
         "Strategies",
-        choices.strategy_names(),
+        names,
         format_func=title_of,
         max_selections=3,
         key="learn strategies",

@@ -66,7 +66,8 @@ def setup_form(table: Table) -> None:
             strategy, full = names[0], "Every row has a label, so you" if goal != "check" else "You"
             hint(f"{full} will be shown the labels that a model doubts, to keep or correct.")
         else:
-            strategy = st.selectbox("How should rows be chosen?", names, format_func=title_of)
+            choices.mark_groups(menu := "How should rows be chosen?", names)
+            strategy = st.selectbox(menu, names, format_func=title_of)
             hint(choices.strategy_summary(strategy))
         button, more = st.container(), st.expander("More settings", type="compact")
     with right:
