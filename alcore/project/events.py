@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from alcore.project.answers import Names
 from alcore.project.state import Choices, ProjectState
+from alcore.strategies.registry import title_of
 from alcore.targets import ONE, SEVERAL, Target
 
 KINDS: dict[str, type["Event"]] = {}
@@ -417,7 +418,9 @@ class Choose(Event, kind="choose"):
         return wanted | {key: self.changes[key] for key in ("goal", "target", "check_every") if key in self.changes}
 
     def chart_mark(self) -> str:
-        return " + ".join(self.changes[key] for key in ("strategy", "model") if key in self.changes) or "options"
+        own = self.changes.get("options", {}).get("name")
+        strategy = "strategy" in self.changes and (own or title_of(self.changes["strategy"]))
+        return " + ".join(filter(None, (strategy, self.changes.get("model")))) or "options"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ from alcore.project.events import Answer, Verdict
 from alcore.project.opinions import agreement_of
 from alcore.project.report import Report
 from alcore.project.state import Choices
-from alcore.strategies.registry import STRATEGIES
+from alcore.strategies.registry import STRATEGIES, title_of
 
 _MODELS = {
     "logistic": "logistic regression",
@@ -82,8 +82,11 @@ def _strategies(report: Report) -> Iterator[str]:
     for event in report.state.active_events:
         choices = event.choices_after(choices)
         if isinstance(event, Answer) and not event.check and event.row in report.state.labels:
-            opening = (event.why or {}).get("opening")
-            chosen[event.row] = "an opening search for examples" if opening else _strategy(choices, report)
+            why = event.why or {}
+            # Only the releases in which `dqn` was the evolved scorer saved a "q".
+            older = "q" in why and choices.strategy == "dqn" and not choices.options.get("policy")
+            used = choices.changed({"strategy": "evolved"}) if older else choices
+            chosen[event.row] = "an opening search for examples" if why.get("opening") else _strategy(used, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
         yield f"Rows to label were chosen one at a time{', for each class in turn' * report.several}: {_and(ways)}."
@@ -95,13 +98,13 @@ def _strategy(choices: Choices, report: Report) -> str:
     defaults = entry.defaults(choices.wanted is not None)
     options = {name: value for name, value in (defaults | choices.options).items() if name not in ("policy", "name")}
     said = [
-        f"{name}: {', '.join(value) if isinstance(value, list | tuple) else value}"
+        f"{name}: {', '.join(map(title_of, value)) if isinstance(value, list | tuple) else value}"
         for name, value in options.items()
         if value != defaults.get(name) or name in ("measure", "experts")
     ]
     said += ["with a policy of our own"] * bool(choices.options.get("policy"))
     if entry.stand_in and len(report.classes) > 2 and not report.several:
-        said.append(f"{entry.stand_in} stood in once the model knew more than two classes")
+        said.append(f"{title_of(entry.stand_in)} stood in once the model knew more than two classes")
     return f"the strategy “{entry.title}”" + f" ({'; '.join(said)})" * bool(said)
 
 

@@ -19,6 +19,7 @@ from alcore.project import drawing, shares
 from alcore.project.methods import counted, label_sources, methods
 from alcore.project.opinions import agreement_of, first_answers
 from alcore.project.report import Report
+from alcore.strategies.registry import title_of
 
 # With several classes a row, no confidence is too low to show.
 MANY = 1000
@@ -112,7 +113,9 @@ def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
         yield "State vector", drawing.state_heatmap(report.steps, report.states, classes), how
     if len(steps := report.expert_steps) > 1:
         svg, colours = drawing.expert_weights(steps)
-        yield "Expert weights", svg, f"Thicker bands had more say in choosing rows. {_key(colours)}"
+        marks = "Higher lines" if steps[-1].get("signed") else "Thicker bands"
+        key = {title_of(name): colour for name, colour in colours.items()}
+        yield "Expert weights", svg, f"{marks} had more say in choosing rows. {_key(key)}"
 
 
 def _classes(report: Report) -> str:

@@ -1,0 +1,72 @@
+"""Experience for `dqn`: at some moments of an episode, several rows are each tried from the same state.
+
+One label changes the wrong rows by far less than tasks and moments differ. Rows tried side by side share all that.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alcore.arrays import Floats
+from alcore.learner import Learner
+from alcore.models.auto import last_review
+from alcore.strategies.base import Strategy
+from alcore.strategies.q_inputs import RATED, observe
+from alcore.training.practice import Practice, soft_mistakes
+
+# The share of an episode's moments that are forks, and the rows tried at each.
+FORKED, TRIED = 0.3, 8
+
+
+class Fork(NamedTuple):
+    """One moment. From `actions` on, each field has a line for each row that was tried."""
+
+    labels: int
+    mistakes: float
+    state: Floats
+    situation: Floats
+    actions: Floats
+    own: Floats
+    next_mistakes: Floats
+    continues: Floats
+    next_state: Floats
+    next_situation: Floats
+    next_actions: Floats
+
+
+def play_with_forks(practice: Practice, strategy: Strategy, ahead: int, rng: np.random.Generator) -> list[Fork]:
+    """`strategy` plays the episode. Each fork is judged up to `ahead` labels later."""
+    path, forks = list(practice.play(strategy)), []
+    for step, learner in enumerate(path):
+        if rng.random() >= FORKED:
+            continue
+        later = step + (int(rng.integers(ahead // 4, ahead + 1)) if ahead else 0)
+        if later + 1 >= len(path) or len(learner.view.candidates) <= TRIED:
+            continue
+        labels = len(path[later + 1].view.labels)
+        # The automatic model's cross-validation would be paid for by every row that is tried.
+        if last_review(labels) != labels and learner.proposal and not learner.proposal.why.get("opening"):
+            forks.append(fork(practice, learner, path[later], path[later + 1], rng))
+    return forks
+
+
+def fork(practice: Practice, now: Learner, later: Learner, following: Learner, rng: np.random.Generator) -> Fork:
+    """Each tried row is followed by those that the episode itself asked up to `later`, which takes just one fit.
+
+    If it is among those, asking it now only frees a label, and that leads to `following`.
+    """
+    seen = observe(now.view)
+    order = np.argsort(-now.strategy.scores(now.view, now.memory)[seen.places], kind="stable")
+    # The more the strategy wants a row, the likelier it is to be tried.
+    chances = 1 / (4 + np.arange(len(order)))
+    tried = rng.choice(order, TRIED, replace=False, p=chances / chances.sum())
+    view, outcomes = later.view, []
+    for row in now.view.candidates[seen.places[tried]]:
+        after = later.teach(row, practice.truth[row]).view if view.open[row] else following.view
+        state, situation, actions, _ = observe(after)
+        # Repeating actions leaves the best one the same.
+        padded = np.resize(actions, (RATED, actions.shape[1])).astype(np.float16)
+        own = soft_mistakes(view.probabilities_of(after.labelled[-1:]), after.labels[-1:], view.fitted.classes)
+        outcomes.append((own, practice.mistakes(after), not practice.ended(after), state, situation, padded))
+    moment = (len(view.labels), practice.mistakes(view), seen.state, seen.situation, seen.actions[tried])
+    return Fork(*moment, *map(np.array, zip(*outcomes, strict=True)))
