@@ -70,10 +70,12 @@ def _command_parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
     export.add_argument("--final", action="store_true", help="add the columns final_label and needs_review")
 
-    compare = commands.add_parser("compare", description="Compare strategies on a labelled table.")
-    compare.add_argument("file", type=Path)
-    compare.add_argument("--label", required=True, metavar="COLUMN", help="the column of true classes")
-    compare.add_argument("--strategies", required=True, metavar="A,B", help="names, or paths of policy files")
+    compare = commands.add_parser("compare", description="Compare strategies on labelled tables.")
+    compare.add_argument("files", type=Path, nargs="+", metavar="file")
+    hint = "the column of true classes: once, or once for each table"
+    compare.add_argument("--label", required=True, action="append", metavar="COLUMN", help=hint)
+    compare.add_argument("--strategies", default="", metavar="A,B", help="names, or paths of policy files")
+    compare.add_argument("--policy", action="append", default=[], metavar="FILE", help="one more, whatever its path")
     compare.add_argument("--out", required=True, type=Path, metavar="CSV", help="gets one line a step")
     compare.add_argument("--find", metavar="CLASS", help="compare the rows read to find this class")
     compare.add_argument("--recall", type=float, metavar="SHARE", help="how much of it to find (default: 0.95)")
@@ -96,7 +98,7 @@ def _command_parser() -> argparse.ArgumentParser:
     compare.add_argument("--names", action="store_true", help="tell the automatic model the classes' names")
     compare.set_defaults(run=_compare)
     for command in (predict, compare):
-        hint = "overrules a guess about the file, for example header=3"
+        hint = "overrules a guess about the file, for example header=3, or 2:header=3 for the second of several"
         command.add_argument("--read", action="append", default=[], metavar="OPTION=VALUE", help=hint)
 
     train = commands.add_parser("train", description="Train a query policy on a folder of labelled tables.")
@@ -126,21 +128,24 @@ def _open(project: str) -> "alcore.Project":
     return alcore.Project.open(home.path_of(project) if named else project)
 
 
-def _read(given: argparse.Namespace) -> Any:
+def _read(file: Path, settings: list[str], number: int = 1) -> Any:
     overrides: dict[str, Any] = {}
-    for setting in given.read:
+    for setting in settings:
         option, equals, text = setting.partition("=")
+        table, _, option = option.rpartition(":")
+        if table.isdigit() and int(table) != number:
+            continue
         if not equals or option not in READ_WORDS + READ_VALUES:
             options = ", ".join(READ_WORDS + READ_VALUES)
             raise InputError(f"--read takes OPTION=VALUE, not {setting!r}. The options: {options}.")
         overrides[option] = text if option in READ_WORDS else _value(text)
         if option in ("quotes", "verbatim") and not isinstance(overrides[option], bool):
             raise InputError(f"--read {option} is true or false, not {text!r}.")
-    table = alcore.read_table(given.file, **overrides)
+    table = alcore.read_table(file, **overrides)
     for note in table.notes:
-        print(f"{given.file.name}: {note}", file=sys.stderr)
+        print(f"{file.name}: {note}", file=sys.stderr)
     for warning in table.warnings:
-        print(f"{given.file.name}: Warning: {warning}", file=sys.stderr)
+        print(f"{file.name}: Warning: {warning}", file=sys.stderr)
     return table
 
 
@@ -153,7 +158,7 @@ def _export(given: argparse.Namespace) -> None:
 def _predict(given: argparse.Namespace) -> None:
     from alcore.project.export import of_predictions
 
-    project, table = _open(given.project), _read(given)
+    project, table = _open(given.project), _read(given.file, given.read)
     _write(of_predictions(project.predict(table), table, keep_types=given.keep_types), given)
 
 
@@ -171,37 +176,35 @@ def _compare(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from alcore.drafts import save
-    from alcore.simulation.comparison import make_comparison
+    from alcore.simulation.comparison import make_comparisons
     from alcore.simulation.dataset import Dataset
+    from alcore.simulation.standings import Standings
 
-    names = [name.strip() for name in given.strategies.split(",")]
-    options: dict[str, dict[str, Any]] = {name: {"policy": _policy(name)} for name in names if name.endswith(".json")}
+    names = [name.strip() for name in given.strategies.split(",")] if given.strategies else []
+    files = [*(name for name in names if name.endswith(".json")), *given.policy]
+    options: dict[str, dict[str, Any]] = {name: {"policy": _policy(name)} for name in files}
     for setting in given.set:
         key, _, value = setting.partition("=")
         name, _, option = key.rpartition(".")
         if not (name and option and value):
             raise InputError(f"--set takes STRATEGY.OPTION=VALUE, such as deal.restart=20, not {setting!r}.")
         options.setdefault(name, {})[option] = _value(value)
-    dataset = Dataset.from_table(_read(given), given.label)
-    comparison = make_comparison(
-        dataset,
-        names,
-        given.model,
-        given.metric,
-        given.budget,
-        given.trials,
-        given.seed,
-        given.protocol,
-        options,
-        embeddings=given.embeddings,
-        names=given.names,
-        find=given.find,
-        recall=given.recall,
-    )
-    trials = tqdm(comparison.run(given.jobs, given.scheduler), total=given.trials, unit="trial", disable=None)
-    results = comparison.results(list(trials))
-    save(results.lines().to_csv(index=False).encode(), given.out)
-    print(comparison.describe(results), results.summary().to_string(), results.verdict(), sep="\n\n")
+    labels = given.label[-1:] * len(given.files) if 1 in (len(given.label), len(given.files)) else given.label
+    if len(labels) != len(given.files):
+        raise InputError(f"Give --label once, or once for each of the {len(given.files)} tables.")
+    tables = enumerate(zip(given.files, labels, strict=True), 1)
+    datasets = [Dataset.from_table(_read(file, given.read, number), label) for number, (file, label) in tables]
+    flags = ("model", "metric", "budget", "trials", "seed", "protocol", "embeddings", "names", "find", "recall")
+    settings = {flag: getattr(given, flag) for flag in flags} | {"strategies": names + given.policy, "options": options}
+    comparisons, results = make_comparisons(datasets, **settings), {}
+    for name, comparison in comparisons.items():
+        trials = tqdm(comparison.run(given.jobs, given.scheduler), name, given.trials, unit="trial", disable=None)
+        results[name] = found = comparison.results(list(trials))
+        print(comparison.describe(found), found.summary().to_string(), found.verdict(), sep="\n\n", end="\n\n")
+    if len(results) > 1:
+        whole = Standings(results)
+        print(whole.summary().to_string(), whole.duels().to_string(), whole.verdict(), sep="\n\n")
+    save((whole if len(results) > 1 else found).lines().to_csv(index=False).encode(), given.out)
 
 
 def _policy(path: str) -> bytes:

@@ -7,22 +7,20 @@ import streamlit as st
 from alcore.features.term_features import reads_terms
 from alcore.goals.find_rows import USUAL_RECALL
 from alcore.models import MODELS
-from alcore.simulation.comparison import Comparison, make_comparison
 from alcore.simulation.protocols import MAX_POOL
 from alcore.strategies.registry import title_of
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.compare import view
-from pages.ui.compare.goal import goal_field
+from pages.ui.compare.goal import goal_field, table_fields
 from pages.ui.compare.job import ComparisonJob, jobs, wake_workers
 from pages.ui.compare.report import METRIC_TITLES
+from pages.ui.compare.study import Study
 from pages.ui.embedding_fields import embedding_fields
-from pages.ui.labelled_tables import sample_dataset, uploaded_dataset
+from pages.ui.labelled_tables import sample_table
 from pages.ui.navigation import ensure_routed
-from pages.ui.samples import SAMPLES
 from pages.ui.text import heading, hint, reported
 
-OWN_FILE = "A file of mine"
 USUAL = ["uncertainty", "dqn", "deal", "random"]
 # What the form starts from, by whether a class is to be found.
 STARTS: dict[bool, dict[str, Any]] = {
@@ -40,18 +38,14 @@ wake_workers()
 heading("Compare", "Which strategy suits this table? The table's own labels answer for you.")
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
-# After a reload, the form starts from the run that is on show.
-last = job.comparison if job else Comparison(sample_dataset("Breast cancer"), USUAL, budget=100)
-last_source = next((title for title in SAMPLES if SAMPLES[title].path.name == last.dataset.origin[0]), OWN_FILE)
+# After a reload, the form starts from the latest run.
+before = job.study if job else Study([sample_table("Breast cancer")], {"strategies": USUAL, "budget": 100})
+last = before.first
 
 with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
-    sources = [*SAMPLES, OWN_FILE]
-    source = st.selectbox("Labelled table", sources, sources.index(last_source), key="compare table", **kept)
-    earlier = last.dataset if last_source == OWN_FILE else None
-    dataset = uploaded_dataset("compare", earlier) if source == OWN_FILE else sample_dataset(source)
-    ran = last.flags.get("find") if source == last_source else SAMPLES[source].find if source in SAMPLES else None
-    find = goal_field(dataset, ran, **kept) if dataset else None
+    tables, ran = table_fields(before, **kept)
+    find = goal_field(tables[0].dataset, ran, **kept) if len(tables) == 1 else None
     # Each goal keeps its own strategies, model and budget.
     finding = find is not None
     key, entries = "compare find" if finding else "compare", choices.strategy_names(finding)
@@ -74,12 +68,18 @@ with left, reported():
         budget = one.number_input("Labels a trial", 1, 2000, start["budget"], 10, key=f"{key} budget", **kept)
     trials = other.number_input("Trials", 2, 1000, last.trials, 5, key="compare trials", **kept)
     embeddings, named = None, False
-    if dataset and dataset.texts:
-        if not (finding and reads_terms(model, dataset.columns)):
-            embeddings = embedding_fields("compare embeddings", bool(last.embeddings), last.embeddings, **kept)
+    if any(one.dataset.texts for one in tables):
+        if not (finding and reads_terms(model, tables[0].dataset.columns)):
+            meaning = before.settings.get("embeddings")
+            embeddings = embedding_fields("compare embeddings", bool(meaning), meaning, **kept)
         help = "Only the Automatic model can start from what the classes are called."
         named = st.checkbox(
-            "Tell the model the classes' names", last.names, "compare named", help, disabled=model != "auto", **kept
+            "Tell the model the classes' names",
+            bool(before.settings.get("names")),
+            "compare named",
+            help,
+            disabled=model != "auto",
+            **kept,
         )
     options = {name: choices.resolve(name)[1] for name in names}
     button = st.container()
@@ -87,32 +87,23 @@ with left, reported():
         seed = st.number_input("Random seed", 0, 2**31, last.seed, key="compare seed", **kept)
         for name in filter(choices.has_options, names):
             hint("", title_of(name))
-            before = dict(last.options.get(name, {})) if finding == last.finding else {}
-            options[name] = choices.option_fields(name, before, f"{key} {name}", finding, **kept)
+            chosen_before = dict(last.options.get(name, {})) if finding == last.finding else {}
+            options[name] = choices.option_fields(name, chosen_before, f"{key} {name}", finding, **kept)
     busy = job is not None and job.running
-    if button.button("Run the comparison", type="primary", width="stretch", disabled=busy or not dataset) and dataset:
-        text: dict[str, Any] = {"embeddings": embeddings, "names": named and model == "auto"}
-        comparison = make_comparison(
-            dataset,
-            names,
-            model,
-            metric,
-            budget,
-            trials,
-            seed,
-            options=options,
-            charts=True,
-            find=find,
-            recall=recall,
-            **text,
-        )
-        jobs()["latest"] = ComparisonJob(comparison)
+    if button.button("Run the comparison", type="primary", width="stretch", disabled=busy or not tables) and tables:
+        settings = {"strategies": names, "model": model, "metric": metric, "budget": budget, "trials": trials}
+        settings |= {"seed": seed, "options": options, "charts": True, "find": find, "recall": recall}
+        settings |= {"embeddings": embeddings, "names": named and model == "auto"}
+        jobs()["latest"] = ComparisonJob(Study(tables, settings))
+        st.session_state["comparison"] = None
         st.rerun()
 
-with right, st.container(key="findings"):
-    if job is None:
-        placeholder("Run a comparison to see each strategy's learning curve, and a verdict in plain words.", 420)
-    elif job.running:
+with right, st.container(key="findings"), reported():
+    if job and job.running:
         view.running(job)
+    elif study := view.earlier_study(job):
+        view.finished(study)
+    elif job:
+        view.finished(job.study, job.error)
     else:
-        view.finished(job)
+        placeholder("Run a comparison to see each strategy's learning curve, and a verdict in plain words.", 420)

@@ -46,7 +46,7 @@ def charts() -> None:
             hint(panels.model_in_use(report), "Model.")
         suggest_finding(project, report)
         suggest_checking(project, report)
-        panels.three_charts(report, CHART_HEIGHT)
+        panels.three_charts(project, report, CHART_HEIGHT)
     warmup.freeze()
 
 

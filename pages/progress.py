@@ -26,7 +26,7 @@ charts, classes, shares, model, opinion = st.tabs(TABS, on_change="rerun", key="
 
 if charts.open:
     with charts:
-        panels.three_charts(report, 320)
+        panels.three_charts(project, report, 320)
 
 if classes.open:
     with classes:

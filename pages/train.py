@@ -9,7 +9,7 @@ from alcore.simulation.dataset import Dataset
 from alcore.training.needs import NO_TORCH, has_torch
 from pages.ui import choices
 from pages.ui.chart import placeholder
-from pages.ui.labelled_tables import class_column, sample_dataset
+from pages.ui.labelled_tables import class_column, sample_table
 from pages.ui.navigation import ensure_routed
 from pages.ui.reading import read_upload
 from pages.ui.samples import SAMPLES
@@ -42,7 +42,10 @@ with left, reported():
     name = st.text_input("Name of the policy", home.free_name("My policy", home.POLICY)).strip()
     if st.button("Start training", type="primary", width="stretch", disabled=job is not None and job.running):
         home.path_of(name, home.POLICY)
-        datasets = [*map(sample_dataset, samples), *(Dataset.from_table(*pair) for pair in tables)]
+        datasets = [
+            *(sample_table(title).dataset for title in samples),
+            *(Dataset.from_table(*pair) for pair in tables),
+        ]
         if len(datasets) < 2:
             raise InputError("Choose at least two tables. One is left out, to test the policy on.")
         jobs()["latest"] = TrainingJob(name, datasets, model, preset)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from alcore.errors import InputError, choice, number, whole_number
-from alcore.features.cells import Progress, listed
+from alcore.features.cells import Progress, free_name, listed
 from alcore.features.classes import class_key
 from alcore.features.term_features import reads_terms
 from alcore.goals.find_rows import USUAL_RECALL
@@ -22,7 +22,7 @@ from alcore.simulation.metrics import METRICS
 from alcore.simulation.parallel import run_jobs
 from alcore.simulation.protocols import MAX_POOL, PROTOCOLS
 from alcore.simulation.results import Results
-from alcore.simulation.trial import Run, record
+from alcore.simulation.trial import Run, Tick, no_tick, record
 from alcore.strategies.ensemble import Ensemble
 from alcore.strategies.registry import STRATEGIES, make_strategy, title_of
 
@@ -92,7 +92,7 @@ class Comparison:
             )
         return player
 
-    def __call__(self, trial: int) -> dict[str, Run]:
+    def __call__(self, trial: int, tick: Tick = no_tick) -> dict[str, Run]:
         task = self._protocol(self.dataset, self._trainer, self.seed * 100_000 + trial)
         task.metric = self._metric
         budget = self.budget or (len(task.truth) // 2 if self.protocol == "deal-paper" else DEFAULT_BUDGET)
@@ -105,6 +105,7 @@ class Comparison:
                 stop_at_target=self.protocol == "dqn-paper",
                 states=self.charts and trial == 0,
                 oracle=self.charts and name == watched and 0 < trial <= ORACLE_TRIALS,
+                tick=tick,
             )
             for name, player in self._players.items()
         }
@@ -157,11 +158,11 @@ class FindComparison(Comparison):
         self.find = self.find if self.find in alike else alike[0]
         self._wanted = self.dataset.labels == classes.index(self.find)
 
-    def __call__(self, trial: int) -> dict[str, Run]:
+    def __call__(self, trial: int, tick: Tick = no_tick) -> dict[str, Run]:
         phrase = self.dataset.phrases[self.dataset.classes.index(self.find)] if self.names else ""
         task = search_task(self.dataset, self._wanted, self.model, self.seed * 100_000 + trial, phrase)
         budget = self.budget or len(self._wanted)
-        return {name: task.record(player, self.recall, budget) for name, player in self._players.items()}
+        return {name: task.record(player, self.recall, budget, tick) for name, player in self._players.items()}
 
     def results(self, trials: list[dict[str, Run]]) -> FindResults:
         return FindResults(trials, "recall", len(self._wanted), int(self._wanted.sum()))
@@ -184,6 +185,18 @@ def make_comparison(*settings: Any, find: str | None, recall: float | None, **mo
     if recall is not None:
         raise InputError("A recall needs a class to find. Say which.")
     return Comparison(*settings, **more)
+
+
+def make_comparisons(datasets: Sequence[Dataset], **settings: Any) -> dict[str, Comparison]:
+    """One for each table, by a name of its own. Embeddings and class names are for those that have text."""
+    if settings.get("find") is not None and len(datasets) > 1:
+        raise InputError("A class can be looked for in one table at a time.")
+    comparisons: dict[str, Comparison] = {}
+    for dataset in datasets:
+        plain = {"embeddings": None, "names": False} if any(one.texts for one in datasets) and not dataset.texts else {}
+        given = {"find": None, "recall": None} | settings | plain
+        comparisons[free_name(dataset.name, comparisons)] = make_comparison(dataset, **given)
+    return comparisons
 
 
 def compare(

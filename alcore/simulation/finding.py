@@ -14,7 +14,7 @@ from alcore.learner import Learner
 from alcore.models import make_trainer
 from alcore.models.finder import Finder
 from alcore.simulation.dataset import Dataset
-from alcore.simulation.trial import Run
+from alcore.simulation.trial import Run, Tick, no_tick
 from alcore.strategies.base import Strategy
 from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool, View
 
@@ -33,11 +33,12 @@ class SearchTask:
             yield proposal.row
             learner = learner.answer(WANTED if self.wanted[proposal.row] else OTHER)
 
-    def record(self, strategy: Strategy, recall: float, budget: int) -> Run:
+    def record(self, strategy: Strategy, recall: float, budget: int, tick: Tick = no_tick) -> Run:
         """Its scores are the share of the wanted rows found."""
         run, found, total = Run(recall, [0.0]), 0, int(self.wanted.sum())
         for row in self.play(strategy):
             found += bool(self.wanted[row])
+            tick()
             run.rows.append(row)
             run.scores.append(found / total)
             if run.scores[-1] >= recall or len(run.rows) >= budget:

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtr, stdtrit
 
 from alcore.arrays import Floats
 
@@ -44,3 +44,22 @@ def outcome(ours: Floats, theirs: Floats) -> Literal["win", "tie", "loss"]:
     """A two-sided paired t-test at 5%, where higher is better."""
     difference = mean_interval(ours - theirs)
     return "win" if difference.low > 1e-12 else "loss" if difference.high < -1e-12 else "tie"
+
+
+def p_value(differences: Floats) -> float:
+    """Of that test."""
+    if len(differences) < 2 or abs(differences.mean()) <= 1e-12:
+        return 1.0
+    error = max(float(differences.std(ddof=1)), 1e-300) / np.sqrt(len(differences))
+    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / error))
+
+
+def holm(p_values: Floats) -> NDArray[np.bool_]:
+    """Which are significant, with a 5% chance that any is so by luck (Holm, 1979).
+
+    >>> holm(np.array([0.04, 0.01, 0.03])).tolist()
+    [False, True, False]
+    """
+    order = np.argsort(p_values, kind="stable")
+    passed = np.logical_and.accumulate(p_values[order] <= 0.05 / np.arange(len(order), 0, -1))
+    return passed[np.argsort(order)]

@@ -1,7 +1,9 @@
 """Runs independent jobs on this machine's cores, or on a Dask cluster."""
 
 import os
+import warnings
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError
 from functools import cache
 from typing import Any, TypeVar
 
@@ -18,14 +20,12 @@ def run_jobs(
     jobs: Iterable[Any],
     workers: int | None = None,
     scheduler: str | None = None,
-    background: bool = False,
 ) -> Generator[Result]:
     """Yields `work(job)` for each job, in order. Closing the iterator cancels the rest."""
     if scheduler is not None:
         return _on_cluster(work, jobs, scheduler)
-    calls = (delayed(_on_one_thread)(work, job) for job in jobs)
-    start = give_way if background else None
-    return Parallel(workers or -1, return_as="generator", batch_size=1, max_nbytes=None, initializer=start)(calls)
+    calls = (delayed(on_one_thread)(work, job) for job in jobs)
+    return Parallel(workers or -1, return_as="generator", batch_size=1, max_nbytes=None)(calls)
 
 
 def give_way() -> None:
@@ -46,14 +46,18 @@ def use_one_thread() -> None:
     _thread_pools().limit(limits=1)
 
 
-def _on_one_thread(work: Callable[[Any], Result], job: Any) -> Result:
+def on_one_thread(work: Callable[[Any], Result], job: Any) -> Result:
     with _thread_pools().limit(limits=1):
         return work(job)
 
 
+def _itself(work: Result) -> Result:
+    return work
+
+
 def _on_cluster(work: Callable[[Any], Result], jobs: Iterable[Any], scheduler: str) -> Generator[Result]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from None
     try:
@@ -61,6 +65,14 @@ def _on_cluster(work: Callable[[Any], Result], jobs: Iterable[Any], scheduler: s
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from None
     with client:
-        shared = client.scatter([work], hash=False)[0]
-        for future in [client.submit(_on_one_thread, shared, job, pure=False) for job in jobs]:
-            yield future.result()
+        # Data that is scattered dies with its worker. The result of a task is made again on another.
+        with warnings.catch_warnings(action="ignore"):  # of a large task
+            shared = client.submit(_itself, work, pure=False)
+        try:
+            for future in [client.submit(on_one_thread, shared, job, pure=False) for job in jobs]:
+                yield future.result()
+        except (KilledWorker, CancelledError, OSError) as error:
+            raise InputError(
+                f"The cluster at {scheduler} could not finish a trial: its workers kept dying, perhaps for lack of "
+                f"memory, or the scheduler was lost. ({error})"
+            ) from None

@@ -1,5 +1,6 @@
 """One trial of a comparison: every strategy on the same task."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,13 @@ from alcore.simulation.task import Task
 from alcore.strategies.base import Strategy, best_candidate
 from alcore.strategies.ensemble import Ensemble
 from alcore.view import View
+
+# Is called at each label, to show that a slow trial is moving.
+Tick = Callable[[], None]
+
+
+def no_tick() -> None:
+    pass
 
 
 @dataclass
@@ -48,6 +56,7 @@ def record(
     stop_at_target: bool = False,
     states: bool = False,
     oracle: bool = False,
+    tick: Tick = no_tick,
 ) -> Run:
     run = Run(task.target)
     for learner in task.play(strategy):
@@ -56,6 +65,7 @@ def record(
         if view.step >= budget or (stop_at_target and task.ends_episode(view, run.scores[-1])):
             break
         note_choice(run, learner)
+        tick()
         if oracle and learner.proposal and isinstance(strategy, Ensemble):
             run.gains.append(_gains(task, strategy, view, run.scores[-1]))
     return run

@@ -12,7 +12,7 @@ from pages.ui.palette import GREY
 from pages.ui.text import hint
 
 # A trained policy's entry in a list of strategies. No strategy's name has a colon.
-OWN = "policy: "
+OWN, COPY = "policy: ", "this project's copy: "
 GROUP_STYLE = "margin-left: auto; padding-left: 0.5rem; font-size: 0.75rem; opacity: 0.7;"
 REWARD_TITLES = {
     "surprise": "Surprise of the answer (recommended)",
@@ -63,7 +63,11 @@ def resolve(name: str) -> tuple[str, dict[str, Any]]:
 
 
 def entry_of(strategy: str, options: dict[str, Any]) -> str:
-    return OWN + options["name"] if options.get("name") else strategy
+    """A project keeps its own copy of a policy, and another may since have been saved under that name."""
+    if not (name := options.get("name")):
+        return strategy
+    saved = name in home.names(home.POLICY) and home.read_policy(name) == options.get("policy")
+    return OWN + name if saved else f"{COPY}{name}"
 
 
 def has_options(name: str) -> bool:

@@ -1,8 +1,10 @@
 """Asks for a table whose classes are all known."""
 
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from alcore import read_table
 from alcore.io.table import Table
@@ -12,9 +14,20 @@ from pages.ui.samples import SAMPLES
 from pages.ui.text import hint
 
 
+class Labelled(NamedTuple):
+    dataset: Dataset
+    source: bytes
+    # Its title, if it is a sample. A user's file may well have a sample's name.
+    sample: str
+
+
+def labelled(table: Table, label: str, overrides: dict[str, Any], sample: str = "") -> Labelled:
+    return Labelled(replace(Dataset.from_table(table, label), overrides=overrides), table.source, sample)
+
+
 @st.cache_resource(show_spinner=False)
-def sample_dataset(title: str) -> Dataset:
-    return Dataset.from_table(read_table(SAMPLES[title].path), SAMPLES[title].label)
+def sample_table(title: str) -> Labelled:
+    return labelled(read_table(SAMPLES[title].path), SAMPLES[title].label, {}, title)
 
 
 def class_column(table: Table, key: str) -> str:
@@ -23,18 +36,33 @@ def class_column(table: Table, key: str) -> str:
     return st.selectbox("Column with the true classes", names, likely, key=f"{key} {hash(tuple(names))}")
 
 
-def uploaded_dataset(key: str, earlier: Dataset | None = None) -> Dataset | None:
-    upload = st.file_uploader("A table with a column of true classes", key=f"{key} file")
-    known = st.session_state.get(f"{key} dataset", earlier and (None, None, earlier))
-    # The uploader forgets its file on a page switch.
-    if known and not upload:
-        hint("Using {}, with its classes in {}.".format(*known[2].origin))
-        return known[2]
-    if not upload or (table := read_upload(upload, key)) is None:
+def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) -> list[Labelled]:
+    """`earlier` stand until the user brings others, or removes them."""
+    name = f"{key} tables"
+
+    def forget() -> None:
+        st.session_state[name] = []
+
+    title = f"{'Tables' if several else 'A table'} with a column of true classes"
+    given: Any = st.file_uploader(title, accept_multiple_files=several, key=f"{key} file", on_change=forget)  # type: ignore[call-overload]
+    if uploads := given if several else [given] * bool(given):
+        found = [_read(upload, f"{key} {place}", several) for place, upload in enumerate(uploads)]
+        st.session_state[name] = [one for one in found if one]
+        return st.session_state[name] if all(found) else []
+    # The uploader forgets its files on a page switch.
+    if known := st.session_state.get(name, earlier):
+        hint(" ".join("Using {}, with its classes in {}.".format(*one.dataset.origin) for one in known))
+        st.button("Remove", f"{key} remove", type="tertiary", icon=":material/close:", on_click=forget)
+    return known
+
+
+def _read(upload: UploadedFile, key: str, named: bool) -> Labelled | None:
+    if named:
+        hint("", upload.name)
+    if (table := read_upload(upload, key)) is None:
         return None
-    label = class_column(table, key)
+    label, known = class_column(table, key), st.session_state.get(f"{key} dataset")
     if known is None or known[0] is not table or known[1] != label:
-        dataset = replace(Dataset.from_table(table, label), overrides=overrides_of(key))
-        known = st.session_state[f"{key} dataset"] = table, label, dataset
-    hint(known[2].describe())
+        known = st.session_state[f"{key} dataset"] = table, label, labelled(table, label, overrides_of(key))
+    hint(known[2].dataset.describe())
     return known[2]

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 import streamlit as st
 
+from alcore import Project
 from alcore.features.cells import listed
 from alcore.models import MODELS
 from alcore.project.report import Report
+from alcore.strategies.registry import STRATEGIES
 from pages.ui import figures
 from pages.ui.chart import chart, placeholder
 from pages.ui.palette import class_colour
@@ -99,7 +101,7 @@ def _corrections(report: Report) -> Panel:
 PROGRESS_CHARTS = {"accuracy": _learning_curve, "recall": _rows_found, "corrections": _corrections}
 
 
-def three_charts(report: Report, height: int) -> None:
+def three_charts(project: Project, report: Report, height: int) -> None:
     def panel(title: str, help: str, figure: go.Figure | None, otherwise: str) -> None:
         with st.container(gap=None):
             hint(help, f"{title}.")
@@ -110,6 +112,8 @@ def three_charts(report: Report, height: int) -> None:
 
     if report.goal.audits:
         height = max(height, 300)  # No strategy is at work, so there is only one chart.
+    elif not (weighs := bool(report.expert_steps) or "experts" in STRATEGIES[report.choices.strategy].options):
+        height = max(height, 215)  # The third chart's room.
     panel(*PROGRESS_CHARTS[report.goal.measure](report))
     if report.goal.audits:
         return
@@ -119,9 +123,20 @@ def three_charts(report: Report, height: int) -> None:
     if steps := report.expert_steps:
         weights = figures.expert_weights(steps)
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
+    if not weighs:
+        return _offer_deal(project)
     panel(
         "Expert weights",
         figures.SIGNED_HELP if steps and steps[-1].get("signed") else figures.WEIGHTS_HELP,
         weights,
-        "Appears when an ensemble, such as DEAL, chooses rows.",
+        "Appears when the ensemble has chosen a row.",
     )
+
+
+def _offer_deal(project: Project) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container():
+            hint("Only an ensemble has them.", "Expert weights.")
+        if st.button("Switch to DEAL", help="Several strategies share the choice of rows. Your labels stay."):
+            project.switch(strategy="deal")
+            st.rerun()

@@ -1,4 +1,4 @@
-"""Asks what the strategies are compared for."""
+"""Asks on which tables the strategies are compared, and for what."""
 
 from typing import Any
 
@@ -6,6 +6,27 @@ import numpy as np
 import streamlit as st
 
 from alcore.simulation.dataset import Dataset
+from pages.ui.compare.study import Study
+from pages.ui.labelled_tables import Labelled, sample_table, uploaded_tables
+from pages.ui.samples import SAMPLES
+
+OWN_FILE, SEVERAL = "A file of mine", "Several tables"
+QUICK_SAMPLES = ["Penguins", "Breast cancer", "Two moons"]
+
+
+def table_fields(before: Study, **widget: Any) -> tuple[list[Labelled], str | None]:
+    """The tables, and the class to find that goes with them, if any."""
+    sources, samples = [*SAMPLES, OWN_FILE, SEVERAL], [one.sample for one in before.tables if one.sample]
+    last = SEVERAL if len(before.tables) > 1 else samples[0] if samples else OWN_FILE
+    source = st.selectbox("Labelled table", sources, sources.index(last), key="compare table", **widget)
+    own, ran = [one for one in before.tables if not one.sample and source == last], before.settings.get("find")
+    if source == SEVERAL:
+        start = samples if source == last else QUICK_SAMPLES
+        chosen = st.multiselect("Samples", list(SAMPLES), start, key="compare samples", wrap=True, **widget)
+        return [*map(sample_table, chosen), *uploaded_tables("compare several", own, several=True)], None
+    if source == OWN_FILE:
+        return uploaded_tables("compare", own), ran if source == last else None
+    return [sample_table(source)], ran if source == last else SAMPLES[source].find
 
 
 def goal_field(dataset: Dataset, chosen: str | None, **widget: Any) -> str | None:

@@ -1,79 +1,101 @@
 """A comparison that runs beside the app. It belongs to the server, so it outlives a page switch or a reload."""
 
-import json
-import logging
-import os
-import shlex
-import subprocess
 import threading
-import warnings
-from contextlib import closing
+from collections import deque
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
-from joblib.externals.loky.process_executor import ShutdownExecutorError
+from joblib.externals.loky import BrokenProcessPool
 
+from alcore import InputError
 from alcore.errors import Cancelled
 from alcore.project import home
 from alcore.project.data import CACHE_FOLDER
-from alcore.simulation.comparison import Comparison, warm_up
-from alcore.simulation.parallel import run_jobs
-from alcore.simulation.results import Results
-from alcore.simulation.trial import Run
+from alcore.simulation.workers import Workers, worker_count
+from pages.ui.compare.study import Study
 
-# With one worker the trials would run inside the server, and slow the labelling.
-WORKERS = max(2, os.cpu_count() or 2)
-# Runs share one pool of processes, which a cancelled run shuts down.
-_one_at_a_time = threading.Lock()
-# Stopping the app during a run would print a traceback for the trials that were still to start.
-logging.getLogger("concurrent.futures").addFilter(
-    lambda record: not (record.exc_info and record.exc_info[0] is ShutdownExecutorError)
-)
+WORKERS = Workers()
+POLL_SECONDS = 0.1
 
 
 class ComparisonJob:
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison, self.command = comparison, command_for(comparison)
-        self.error, self.cancelled = "", False
+    def __init__(self, study: Study) -> None:
+        self.study, self.error = study, ""
         # What has to be done before the first trial, while that goes on.
         self.preparing = ""
-        self._trials: list[dict[str, Run]] = []
+        self.labels = 0
+        self._stop = threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
 
     @property
     def running(self) -> bool:
-        return self._thread.is_alive() and not self.cancelled
+        # The embeddings notice a cancel only between batches, and hold no worker.
+        return self._thread.is_alive() and not (self._stop.is_set() and self.preparing)
 
     @property
-    def results(self) -> Results | None:
-        return self.comparison.results(list(self._trials)) if self._trials else None
+    def done(self) -> float:
+        """A search may end before its budget, and a small pool too, so the labels can only understate it."""
+        study = self.study
+        most = study.first.trials * len(study.tables) * len(study.first.strategies) * (study.first.budget or 1)
+        return min(1.0, max(len(study.trials) / study.first.trials, self.labels / most))
 
     def cancel(self) -> None:
-        self.cancelled = True
+        self._stop.set()
+        self._thread.join(2)
 
     def _preparing(self, done: float, doing: str) -> None:
-        if self.cancelled:
+        if self._stop.is_set():
             raise Cancelled
         self.preparing = f"{doing}: {done:.0%}" if done else doing
 
     def _work(self) -> None:
-        # joblib warns of the trials that a cancel leaves unused.
-        warnings.filterwarnings("ignore", ".*could benefit from adjusting the input task iterator", UserWarning)
         try:
-            self.comparison.prepare(home.folder() / CACHE_FOLDER, self._preparing)
-            self.preparing = ""
-            with (
-                _one_at_a_time,
-                closing(run_jobs(self.comparison, range(self.comparison.trials), WORKERS, background=True)) as trials,
-            ):
-                for trial in trials:
-                    if self.cancelled:
-                        break
-                    self._trials.append(trial)
+            for comparison in self.study.comparisons.values():
+                comparison.prepare(home.folder() / CACHE_FOLDER, self._preparing)
+            self._preparing(0, "")
+            with TemporaryDirectory(prefix="alcore-", ignore_cleanup_errors=True) as folder:
+                try:
+                    self._run(Path(folder))
+                except BaseException:
+                    WORKERS.kill()
+                    raise
         except Cancelled:
-            pass
+            self.study.cancelled = True
+        except BrokenProcessPool:
+            self.error = "The comparison stopped: one of its processes was ended, perhaps for lack of memory."
         except Exception as error:
             self.error = f"The comparison stopped: {error}"
+        if self.study.trials:
+            try:
+                self.study.keep()
+            except InputError as error:
+                self.error = f"{self.error} {error}".strip()
+
+    def _run(self, folder: Path) -> None:
+        """A few trials at a time, in order, so that those which have ended are always the first ones."""
+        study, started, ended = self.study, deque[list[tuple[Future, Path]]](), 0
+        while len(study.trials) < study.first.trials:
+            while (
+                len(started) < 2 * worker_count() and (trial := len(study.trials) + len(started)) < study.first.trials
+            ):
+                tallies = [folder / f"{trial}-{place}" for place in range(len(study.tables))]
+                pairs = zip(study.comparisons.values(), tallies, strict=True)
+                started.append([(WORKERS.trial(comparison, trial, tally), tally) for comparison, tally in pairs])
+            waiting = wait([future for future, _ in started[0]], POLL_SECONDS).not_done
+            if self._stop.is_set():
+                raise Cancelled
+            self.labels = ended + sum(_size(tally) for jobs in started for _, tally in jobs)
+            if not waiting:
+                study.trials.append([future.result() for future, _ in started[0]])
+                ended += sum(_size(tally) for _, tally in started.popleft())
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 @st.cache_resource(show_spinner=False)
@@ -86,27 +108,7 @@ def wake_workers() -> None:
     """Starts the processes while the user fills in the form, so that the first curve comes sooner."""
 
     def wake() -> None:
-        with _one_at_a_time:
-            list(run_jobs(warm_up, range(WORKERS), WORKERS, background=True))
+        with suppress(RuntimeError):  # The app is stopping, or the next run will meet it and say so.
+            WORKERS.wake()
 
     threading.Thread(target=wake, daemon=True).start()
-
-
-def command_for(comparison: Comparison) -> str:
-    options, (file, label) = comparison.options, comparison.dataset.origin
-    names = [
-        f"{options[name]['name']}.policy.json" if "policy" in options[name] else name for name in comparison.strategies
-    ]
-    words = ["alcore", "compare", file, "--label", label, "--strategies", ",".join(names)]
-    for flag, value in comparison.flags.items():
-        if value is not None:
-            # A class may start with a dash, and would then be read as a flag.
-            words += [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
-    words += ["--names"] * comparison.names
-    for name, chosen in options.items():
-        for option, value in {} if "policy" in chosen else chosen.items():
-            words += ["--set", f"{name}.{option}={','.join(value) if isinstance(value, tuple) else value}"]
-    for option, value in comparison.dataset.overrides.items():
-        words += ["--read", f"{option}={value if isinstance(value, str) else json.dumps(value)}"]
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join([*words, "--out", "results.csv"])

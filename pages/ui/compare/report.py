@@ -1,7 +1,7 @@
 """A comparison's findings as sections, which the page and the HTML report both show."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.find_results import FindResults
 from alcore.simulation.results import STAGE, Results
+from alcore.simulation.standings import Standings
 from alcore.strategies.registry import title_of
 from pages.ui import figures
 from pages.ui.palette import GREY, PALE, strategy_colour
@@ -118,6 +119,14 @@ def found_tables(comparison: Comparison, results: FindResults) -> Section:
     return Section("Figures", help, {"Summary": results.summary(), "Head to head": results.duels()})
 
 
+def standings(whole: Standings) -> Section:
+    help = (
+        "Ranks are by area under the curve, and 1 is best. The second table counts the tables on which each row won, "
+        "tied and lost against each column, by paired t-tests with Holm's correction for the number of pairs."
+    )
+    return Section("Over all tables", help, {"Ranks": whole.summary(), "Wins / ties / losses": whole.duels()})
+
+
 # For each kind of results: the chart on top, and then the tabs.
 Builder = Callable[[Comparison, Any], Section]
 LAYOUTS: dict[type[Results], tuple[Builder, dict[str, Builder]]] = {
@@ -146,12 +155,16 @@ def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
     return figures.figure([cells], meaning, "labels", xaxis_tickformat=".0%", yaxis_showgrid=False, margin_t=6)
 
 
-def html_report(comparison: Comparison, results: Results, command: str) -> str:
+def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Results], command: str) -> str:
     """One file that needs no network: it carries Plotly with it."""
-    body, library, (top, details) = [], True, LAYOUTS[type(results)]
-    for build in (top, *details.values()):
-        section = build(comparison, results)
-        body.append(f"<h2>{section.title}</h2><p>{html.escape(section.help)}</p><section>")
+    body, library, whole = [], True, Standings(results)
+    sections = [standings(whole)._replace(title=whole.verdict())] if len(results) > 1 else []
+    for table, found in results.items():
+        top, details = LAYOUTS[type(found)]
+        sections.append(Section(found.verdict(), comparisons[table].describe(found), {}))
+        sections += [build(comparisons[table], found) for build in (top, *details.values())]
+    for section in sections:
+        body.append(f"<h2>{html.escape(section.title)}</h2><p>{html.escape(section.help)}</p><section>")
         for name, part in section.parts.items():
             if isinstance(part, pd.DataFrame):
                 body.append(f'<div class="wide">{part.to_html(border=0)}</div>')
@@ -170,9 +183,10 @@ def html_report(comparison: Comparison, results: Results, command: str) -> str:
         "section{display:grid;grid-template-columns:1fr 1fr;gap:1rem}section>div{min-width:0}.wide{grid-column:1/-1}"
         "td,th{padding:.2rem .8rem;text-align:left}pre{white-space:pre-wrap;background:#f0f2f4;padding:1rem}"
     )
-    title = html.escape(f"Strategies compared on {comparison.dataset.name}")
+    title = html.escape(f"Strategies compared on {', '.join(results)}")
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
-        f"<h1>{title}</h1><p><b>{html.escape(results.verdict())}</b> {html.escape(comparison.describe(results))}</p>"
-        f"{''.join(body)}<h2>To repeat it</h2><pre>{html.escape(command)}</pre></html>"
+        f"<h1>{title}</h1>{''.join(body)}"
+        + f"<h2>To repeat it</h2><pre>{html.escape(command)}</pre>" * bool(command)
+        + "</html>"
     )

@@ -1,55 +1,102 @@
 """Shows a comparison, while it runs and afterwards."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from alcore.io.write import write_table
+from alcore.project import home
+from alcore.simulation.standings import Standings
 from pages.ui.chart import chart, placeholder
 from pages.ui.compare import report
-from pages.ui.compare.job import ComparisonJob
+from pages.ui.compare.command import command_for
+from pages.ui.compare.job import ComparisonJob, jobs
+from pages.ui.compare.study import Study, delete, kept_studies, reopen
 from pages.ui.downloads import download
 from pages.ui.text import heading, hint, plain
 
 
 @st.fragment(run_every=0.7)
 def running(job: ComparisonJob) -> None:
-    results, trials = job.results, job.comparison.trials
     if not job.running:
         st.rerun()
-    done = len(results.trials) if results else 0
+    study, results = job.study, job.study.results()
+    doing = job.preparing or f"{len(study.trials)} of {study.first.trials} trials, {job.labels:,} labels so far"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(
-            done / trials, f"{job.preparing or f'{done} of {trials} trials'}. You can leave this page meanwhile."
-        )
+        st.progress(job.done, f"{doing}. You can leave this page meanwhile.")
         st.button("Cancel", on_click=job.cancel)
-    if results:
-        top, _ = report.LAYOUTS[type(results)]
-        _show(top(job.comparison, results), 380)
+    if not results:
+        placeholder("The first results appear when the first trial ends.", 380)
+    elif len(results) > 1:
+        _show(report.standings(Standings(results)), 380)
     else:
-        placeholder("The first curves appear when the first trial ends.", 380)
+        (found,) = results.values()
+        _show(report.LAYOUTS[type(found)][0](study.first, found), 380)
 
 
-def finished(job: ComparisonJob) -> None:
-    comparison, results = job.comparison, job.results
-    if job.error:
-        st.error(plain(job.error))
-    if results is None:
+def earlier_study(job: ComparisonJob | None) -> Study | None:
+    """The kept comparison that is chosen, if any. The address holds it."""
+    titles = kept_studies()
+    latest = job.study.folder.name if job and job.study.folder else None
+    chosen = st.session_state.get("comparison", st.query_params.get("comparison"))
+    st.session_state["comparison"] = chosen if chosen in titles else latest if latest in titles else None
+    if not titles:
+        return None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        hint("", "Kept:")
+        menu: dict[str, Any] = {
+            "placeholder": "Reopen a comparison",
+            "label_visibility": "collapsed",
+            "key": "comparison",
+        }
+        chosen = st.selectbox("Kept comparisons", list(titles), None, titles.__getitem__, **menu)
+        if chosen:
+            with st.popover("Delete", key=f"delete {chosen}"):
+                hint("This deletes its results, and its copies of the tables.")
+                if st.button("Delete for good", type="primary"):
+                    delete(chosen)
+                    if chosen == latest:
+                        jobs().clear()
+                    st.rerun()
+    if st.query_params.get("comparison") != (address := None if chosen == latest else chosen):
+        st.query_params.from_dict({"comparison": address} if address else {})
+    return _reopened(str(home.folder()), chosen) if chosen not in (None, latest) else None
+
+
+@st.cache_resource(max_entries=2, show_spinner="Reopening it")
+def _reopened(folder: str, name: str) -> Study:
+    return reopen(name)
+
+
+def finished(study: Study, error: str = "") -> None:
+    if error:
+        st.error(plain(error))
+    if not (results := study.results()):
         placeholder("It stopped before the first trial ended.", 380)
         return
-    heading(results.verdict(), comparison.describe(results) + " It was then cancelled." * job.cancelled, "h3")
-    top, details = report.LAYOUTS[type(results)]
-    _show(top(comparison, results), 340)
+    name, cancelled = next(iter(results)), " It was then cancelled." * study.cancelled
+    if len(results) > 1:
+        heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.{cancelled}", "h3")
+        _show(report.standings(Standings(results)), 340)
+        name, cancelled = st.selectbox("One table in detail", list(results)), ""
+    comparison, found = study.comparisons[name], results[name]
+    heading(found.verdict(), comparison.describe(found) + cancelled, "h3")
+    top, details = report.LAYOUTS[type(found)]
+    _show(top(comparison, found), 340)
     *tabs, downloads = st.tabs([*details, "Download"], on_change="rerun")
     for tab, build in zip(tabs, details.values(), strict=True):
         if tab.open:
             with tab:
-                _show(build(comparison, results), 230)
+                _show(build(comparison, found), 230)
+    whole, command = Standings(results) if len(results) > 1 else found, command_for(study) if study.folder else ""
     with downloads:
         with st.container(horizontal=True):
-            download("Results as CSV", lambda: write_table(results.lines().astype("str"), "csv"), "results.csv")
-            download("Report as HTML", lambda: report.html_report(comparison, results, job.command), "report.html")
-        hint("This repeats the run, beside the table and any policy files.")
-        st.code(job.command, None, wrap_lines=True)
+            download("Results as CSV", lambda: write_table(whole.lines().astype("str"), "csv"), "results.csv")
+            download("Report as HTML", lambda: report.html_report(study.comparisons, results, command), "report.html")
+        if command:
+            hint("This repeats the run, from the copies of the tables and policies that are kept with it.")
+            st.code(command, None, wrap_lines=True)
 
 
 def _show(section: report.Section, height: int) -> None:

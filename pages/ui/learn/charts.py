@@ -15,7 +15,9 @@ from pages.ui import figures
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS
 from pages.ui.palette import GREY, strategy_colour
-from pages.ui.text import hint
+from pages.ui.text import chart_text, hint
+
+SURE, CLEAR_GAP = 0.8, 5
 
 
 def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
@@ -40,27 +42,33 @@ def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
             follow(figures.expert_weights(steps), title, height, task)
 
 
-def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str]) -> None:
-    for column, (name, replay) in zip(st.columns(len(replays)), replays.items(), strict=True):
-        states = np.array(replay.run.states)
+def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str], height: int) -> None:
+    """One line says what the colours mean. A legend of each one's own would wrap over it."""
+    two = " The colours are the classes'." if len(classes) == 2 else " Violet means sure."
+    hint(figures.STATE_HELP + two, "State vectors.")
+    for column, (name, replay) in zip(st.columns(len(replays), gap="xxsmall"), replays.items(), strict=True):
+        states, title = np.array(replay.run.states), {"text": chart_text(title_of(name), 20), "x": 0.5, "font_size": 13}
+        figure = figures.state_heatmap(range(len(states)), states, dict(enumerate(classes)))
         with column:
-            follow(
-                figures.state_heatmap(range(len(states)), states, dict(enumerate(classes))),
-                f"State of {title_of(name)}",
-                140,
-                task,
-            )
-    hint(figures.STATE_HELP, "State vectors.")
+            follow(figure.update_layout(showlegend=False, title=title), f"State of {title_of(name)}", height, task)
+
+
+def unsure_shares(task: Task, replays: Mapping[str, Replay], classes: int, height: int) -> None:
+    hint(f"The share of the 30 points that the model is under {SURE:.0%} sure of.", "The pale band.")
+    tables = {}
+    for name, replay in replays.items():
+        states = np.array(replay.run.states)
+        unsure = (np.maximum(states, 1 - states) if classes == 2 else states) < SURE
+        tables[name] = pd.DataFrame({"labels": range(len(states)), "value": unsure.mean(axis=1)})
+    follow(figures.learning_curve(tables), "The pale band", height, task)
 
 
 def picked_accuracy(task: Task, replays: Mapping[str, Replay]) -> None:
     for name, replay in replays.items():
         steps = len(replay.run.scores) - 1
-        seeming = accuracy_on_picked(task, replay.run.rows[:steps])
-        hint(
-            f"{seeming:.0%} on the {steps} points it picked, but {replay.run.scores[-1]:.0%} on test points.",
-            f"{title_of(name)}:",
-        )
+        seeming, real = accuracy_on_picked(task, replay.run.rows[:steps]), replay.run.scores[-1]
+        link = "but" if abs(round(100 * seeming) - round(100 * real)) >= CLEAR_GAP else "and"
+        hint(f"{seeming:.0%} on the {steps} points it picked, {link} {real:.0%} on test points.", f"{title_of(name)}:")
 
 
 def q_surfaces(task: Task) -> None:
@@ -85,13 +93,10 @@ def bandits(seed: int) -> None:
         "EXP4 never forgets": switching.switching_game(None, seed),
         "REXP4 restarts": switching.switching_game(switching.RESTART, seed),
     }
-    swap, colours = (
-        [figures.upright(switching.STEPS / 2, "dash", "they swap")],
-        (GREY, strategy_colour("deal")),
-    )
+    swap, colours = [figures.upright(switching.STEPS / 2, "dash")], (GREY, strategy_colour("deal"))
     charts = {
         "Weight on the second expert": (
-            "It is the worse until they swap, then the better.",
+            "It is the worse until they swap, at the dashed line, and then the better.",
             lambda game: game.weights[:, 1],
         ),
         "Regret": (

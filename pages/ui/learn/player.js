@@ -14,6 +14,7 @@ const TEMPLATE = `
 <div class="controls">
   <label>Shade <select class="shade"></select></label>
   <label class="watching"><input class="reveal" type="checkbox"> Reveal the classes</label>
+  <span class="classes"></span>
   <span class="legend">Line: the model's boundary. Numbers: the order of asking.<span class="watching"> Ring: next.</span></span>
 </div>`
 
@@ -30,7 +31,7 @@ class Player {
     this.find(".next").onclick = () => this.jump(this.step + 1)
     this.find(".slider").oninput = event => this.jump(Number(event.target.value))
     this.find(".shade").onchange = this.find(".reveal").onchange = () => this.draw()
-    this.find(".again").onclick = () => this.component.setStateValue("picks", (this.picks = []))
+    this.find(".again").onclick = () => this.send([])
     this.resizes = new ResizeObserver(() => this.data && this.draw())
     this.resizes.observe(this.root)
   }
@@ -40,7 +41,15 @@ class Player {
     this.component = component
     this.data = component.data
     if (fresh) this.build()
+    // Back may have taken picks away. Those that were sent just now are still on their way.
+    const known = this.data.panels[0].rows
+    if (this.data.race && (!this.sending || `${known}` === `${this.picks}`)) Object.assign(this, { picks: [...known], sending: false })
     this.show(this.data.race ? this.data.panels[0].rows.length : fresh ? 0 : this.step)
+  }
+
+  send(rows) {
+    Object.assign(this, { picks: rows, sending: true })
+    this.component.setStateValue("picks", { rows, at: Date.now() })
   }
 
   build() {
@@ -48,7 +57,15 @@ class Player {
     this.pause()
     this.picks = race ? [...panels[0].rows] : []
     this.cursor = null
-    this.root.dataset.race = race
+    Object.assign(this.root.dataset, { race, low: this.data.low, proposers: panels.some(panel => panel.proposers.some(Boolean)) })
+    this.root.style.setProperty("--panels", panels.length)
+    this.find(".classes").replaceChildren(
+      ...this.data.names.map((name, label) => {
+        const entry = Object.assign(document.createElement("span"), { textContent: name })
+        entry.style.setProperty("--colour", this.data.colours[label])
+        return entry
+      }),
+    )
     this.find(".slider").max = steps
     const experts = new Set(panels.flatMap(panel => Object.keys(panel.wishes)).filter(Boolean))
     const shades = [["wish", "what it wants to ask"], ["model", "what the model predicts"]]
@@ -58,7 +75,7 @@ class Player {
     this.find(".panels").replaceChildren(
       ...panels.map(panel => {
         const figure = document.createElement("figure")
-        figure.innerHTML = `<figcaption><b></b><small></small><span></span></figcaption><canvas role="img"></canvas>`
+        figure.innerHTML = `<figcaption><b></b><span></span><small></small></figcaption><canvas role="img"></canvas>`
         figure.style.setProperty("--colour", panel.colour)
         figure.querySelector("b").textContent = figure.querySelector("canvas").ariaLabel = panel.title
         return figure
@@ -77,8 +94,7 @@ class Player {
     const free = () => [...this.data.points.keys()].filter(row => ![...this.picks, ...this.data.start].includes(row))
     const nearest = (rows, cost) => rows.reduce((best, row) => (cost(row) < cost(best) ? row : best), rows[0])
     const pick = row => {
-      if (free().includes(row) && this.picks.length < this.data.steps)
-        this.component.setStateValue("picks", (this.picks = [...this.picks, row]))
+      if (free().includes(row) && this.picks.length < this.data.steps) this.send([...this.picks, row])
     }
     Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: "Your points. Arrow keys move, Enter labels." })
     canvas.onclick = event => {

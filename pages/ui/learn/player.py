@@ -36,17 +36,29 @@ def _replay(_task: Task, fingerprint: str, strategy: str) -> Replay:
 
 
 def picks(task: Task, key: str) -> list[int]:
-    """The points that the student has clicked."""
-    clicked = st.session_state.get(key, {}).get("picks") or []
-    return [row for row in dict.fromkeys(clicked) if row in range(len(task.truth)) and row not in task.start][:STEPS]
+    """The points that the student has clicked. They are kept as text for the address, with the example's name first."""
+    example, *rows = st.session_state.get("learn picks", "").split(".")
+    clicked = [int(row) for row in rows if row.isdecimal()] if example == _short(key) else []
+    return [row for row in dict.fromkeys(clicked) if row < len(task.truth) and row not in task.start][:STEPS]
 
 
-def player(task: Task, replays: Mapping[str, Replay], key: str) -> None:
+def _short(key: str) -> str:
+    return f"{zlib.crc32(key.encode()):x}"
+
+
+def player(task: Task, replays: Mapping[str, Replay], classes: list[str], key: str, low: bool) -> None:
+    """`low` leaves more of the screen to what is below it."""
+
+    def keep_picks() -> None:
+        st.session_state["learn picks"] = ".".join([_short(key), *map(str, st.session_state[key]["picks"]["rows"])])
+
     corner, far = bounds(task)
     data = {
         "example": key + "".join(replays),
         "race": YOU in replays,
         "steps": min(STEPS, len(task.truth) - len(task.start)),
+        "low": low,
+        "names": classes,
         "grid": GRID,
         "points": ((task.pool.features - corner) / (far - corner)).round(4).tolist(),
         "classes": task.truth.tolist(),
@@ -54,7 +66,7 @@ def player(task: Task, replays: Mapping[str, Replay], key: str) -> None:
         "colours": [class_colour(label) for label in range(task.truth.max() + 1)],
         "panels": [_panel(name, replay) for name, replay in replays.items()],
     }
-    mount("learn/player", key=key, data=data, on_picks_change=lambda: None)
+    mount("learn/player", key=key, data=data, on_picks_change=keep_picks)
 
 
 def _panel(name: str, replay: Replay) -> dict[str, Any]:

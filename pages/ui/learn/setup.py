@@ -5,13 +5,15 @@ from dataclasses import asdict, replace
 import streamlit as st
 
 from alcore import InputError
+from alcore.features.cells import listed
 from alcore.models import MODELS, make_trainer
 from alcore.simulation.task import Task
 from alcore.strategies.registry import title_of
 from alcore.teaching.toys import column_task, toy_task
 from pages.ui import choices
-from pages.ui.labelled_tables import uploaded_dataset
+from pages.ui.labelled_tables import uploaded_tables
 from pages.ui.learn.lessons import LESSONS, OWN_TABLE, Setup
+from pages.ui.text import plain
 
 DATA_TITLES = {
     "moons": "Two moons",
@@ -26,12 +28,15 @@ def choose_lesson() -> str:
     def preset(setup: Setup) -> None:
         st.session_state.update({f"learn {name}": value for name, value in setup.to_address().items()})
 
-    if "learn lesson" not in st.session_state:
-        address = st.query_params
+    # An address that this page did not write last was typed, or reached by Back.
+    address = st.query_params
+    if "learn lesson" not in st.session_state or (address and _address() != st.session_state.get("learn address")):
         lesson = address["lesson"] if address.get("lesson") in LESSONS else next(iter(LESSONS))
-        strategies = [name for name in address.get_all("strategies") if name in choices.strategy_names()]
+        named, known = address.get_all("strategies"), choices.strategy_names()
         st.session_state["learn lesson"] = lesson
-        preset(LESSONS[lesson].setup.with_address(address.to_dict(), strategies))
+        st.session_state["learn missing"] = [name for name in named if name not in known]
+        st.session_state["learn picks"] = address.get("picks", "")
+        preset(LESSONS[lesson].setup.with_address(address.to_dict(), [name for name in named if name in known]))
     st.segmented_control(
         "Lesson",
         list(LESSONS),
@@ -45,7 +50,7 @@ def choose_lesson() -> str:
     return st.session_state["learn lesson"]
 
 
-def choose_setup(lesson: str) -> Setup:
+def choose_setup() -> Setup:
     choices.mark_groups("Strategies", names := choices.strategy_names())
     st.multiselect(
         "Strategies",
@@ -64,8 +69,28 @@ def choose_setup(lesson: str) -> Setup:
     st.number_input("Random seed", 0, 9999, key="learn seed", persist_state="session")
     values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
     setup = replace(Setup(**values), strategies=tuple(values["strategies"]))
-    st.query_params.from_dict({"lesson": lesson, **setup.to_address()})
     return setup
+
+
+def write_address(lesson: str, setup: Setup, picks: str = "") -> None:
+    """Only when it changes, since each writing is one more step for Back."""
+    values = {"lesson": lesson, **setup.to_address()} | ({"picks": picks} if picks else {})
+    wanted = {
+        name: list(map(str, one if isinstance(one, list) else [one])) for name, one in values.items() if one != []
+    }
+    if _address() != wanted:
+        st.query_params.from_dict(wanted)
+    st.session_state["learn address"] = wanted
+
+
+def say_what_is_missing() -> None:
+    if missing := st.session_state.pop("learn missing", None):
+        names = listed([f"“{name[:60]}”" for name in missing], 3)
+        st.warning(plain(f"The address names {names}, which this computer does not have. Add a policy file on Train."))
+
+
+def _address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
@@ -73,9 +98,10 @@ def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
     trainer = make_trainer(setup.model)
     if setup.data != OWN_TABLE:
         return toy_task(setup.data, setup.noise, setup.share, trainer, setup.seed), ["blue", "orange"]
-    with st.expander("Your table", expanded="learn dataset" not in st.session_state):
-        if (dataset := uploaded_dataset("learn")) is None:
+    with st.expander("Your table", expanded=not st.session_state.get("learn tables")):
+        if not (tables := uploaded_tables("learn", [])):
             return None
+        dataset = tables[0].dataset
         numbers = [name for name, column in dataset.columns.items() if column.kind == "number"]
         if len(numbers) < 2:
             raise InputError("This table needs two columns of numbers, to place its rows on the page.")

@@ -29,6 +29,8 @@ LABEL = "class to learn"
 class TrainingJob:
     def __init__(self, name: str, datasets: Sequence[Dataset], model: str, preset: str) -> None:
         self.name, self.error, self.cancelled = name, "", False
+        # The policy's text, which tells it from a later one of the same name.
+        self.saved = ""
         self._scratch = TemporaryDirectory(prefix="alcore-", ignore_cleanup_errors=True)
         folder, names = Path(self._scratch.name), list[str]()
         self._log, self._out, self._messages = folder / "log", folder / "policy", folder / "messages"
@@ -79,6 +81,7 @@ class TrainingJob:
             self.cancelled = False
             try:
                 self.name = keep_policy(self._out.read_bytes(), self.name)
+                self.saved = home.read_policy(self.name)
             except InputError as error:
                 self.error = str(error)
         elif not self.cancelled:

@@ -47,6 +47,8 @@ def finished(job: TrainingJob) -> None:
         st.error(plain(job.error))
     elif job.cancelled:
         st.info("Training was cancelled, and nothing was saved.")
+    elif not home.path_of(job.name, home.POLICY).exists() or home.read_policy(job.name) != job.saved:
+        st.info("The policy from this run has been deleted.")
     else:
         st.success(plain(f"Saved as {job.name}. It is now a strategy in Label, Compare and Learn."))
     _charts(job.progress)

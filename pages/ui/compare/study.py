@@ -1,0 +1,144 @@
+"""A comparison on one table or several, and the folder in which it is kept with all that it takes to repeat it."""
+
+import gzip
+import json
+import re
+import shutil
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from alcore import InputError, read_table
+from alcore.drafts import draft_of, write_durably
+from alcore.features.cells import free_name
+from alcore.project import home
+from alcore.simulation.comparison import Comparison, make_comparisons
+from alcore.simulation.results import Results
+from alcore.simulation.standings import Standings
+from alcore.simulation.trial import Run
+from pages.ui.labelled_tables import Labelled, labelled
+
+FOLDER, ABOUT, TRIALS = "comparisons", "about.json", "trials.json.gz"
+
+
+@dataclass(eq=False)
+class Study:
+    tables: list[Labelled]
+    # Keywords for `make_comparisons`.
+    settings: dict[str, Any]
+    # For each trial that has ended on every table: each table's runs.
+    trials: list[list[dict[str, Run]]] = field(default_factory=list)
+    cancelled: bool = False
+    folder: Path | None = None
+
+    def __post_init__(self) -> None:
+        self.comparisons: dict[str, Comparison] = make_comparisons(
+            [one.dataset for one in self.tables], **self.settings
+        )
+
+    @property
+    def first(self) -> Comparison:
+        return next(iter(self.comparisons.values()))
+
+    def results(self) -> dict[str, Results]:
+        """By table. Empty until a trial has ended."""
+        by_table = map(list, zip(*list(self.trials), strict=True))
+        return {
+            name: one.results(trials) for (name, one), trials in zip(self.comparisons.items(), by_table, strict=False)
+        }
+
+    def verdict(self) -> str:
+        results = self.results()
+        return Standings(results).verdict() if len(results) > 1 else next(iter(results.values())).verdict()
+
+    @property
+    def table_files(self) -> list[str]:
+        """Plain enough for any shell. The content tells a file's format, so its name may change."""
+        return _plain_names([one.dataset.origin[0] for one in self.tables])
+
+    @property
+    def policy_files(self) -> dict[str, str]:
+        own = {name: one["name"] for name, one in self.first.options.items() if "policy" in one}
+        return {name: file + home.POLICY for name, file in zip(own, _plain_names(list(own.values())), strict=True)}
+
+    def keep(self) -> None:
+        now, root = datetime.now(), home.folder() / FOLDER
+        tables = [
+            {
+                "name": one.dataset.origin[0],
+                "label": one.dataset.origin[1],
+                "read": one.dataset.overrides,
+                "sample": one.sample,
+            }
+            for one in self.tables
+        ]
+        about = {"tables": tables, "files": self.table_files, "settings": self.settings, "cancelled": self.cancelled}
+        about["title"] = (
+            f"{now:%Y-%m-%d %H:%M} · {', '.join(self.comparisons)} · {len(self.first.strategies)} strategies"
+        )
+        runs = [[{name: asdict(run) for name, run in trial.items()} for trial in tables] for tables in self.trials]
+        files = {ABOUT: json.dumps(about).encode(), TRIALS: gzip.compress(_json(runs), 1)}
+        files |= {f"tables/{name}": one.source for name, one in zip(self.table_files, self.tables, strict=True)}
+        files |= {file: self.first.options[name]["policy"].encode() for name, file in self.policy_files.items()}
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            folder = root / free_name(f"{now:%Y%m%d-%H%M%S}", [path.name for path in root.iterdir()])
+            with draft_of(folder) as draft:
+                (draft / "tables").mkdir(parents=True)
+                for name, content in files.items():
+                    write_durably(content, draft / name)
+                self.folder = draft.rename(folder)
+        except OSError as error:
+            raise InputError(f"This comparison could not be kept in {root}: {error.strerror}.") from error
+
+
+def kept_studies() -> dict[str, str]:
+    """Each one's title, by its folder's name, the latest first."""
+    titles = {}
+    for path in sorted((home.folder() / FOLDER).glob(f"[0-9]*/{ABOUT}"), reverse=True):
+        try:
+            titles[path.parent.name] = str(json.loads(path.read_bytes())["title"])
+        except (OSError, ValueError, LookupError, TypeError):
+            titles[path.parent.name] = f"{path.parent.name} (damaged)"
+    return titles
+
+
+def reopen(name: str) -> Study:
+    folder = home.folder() / FOLDER / name
+    try:
+        about, runs = (
+            json.loads((folder / ABOUT).read_bytes()),
+            json.loads(gzip.decompress((folder / TRIALS).read_bytes())),
+        )
+        tables = [
+            labelled(
+                read_table(folder / "tables" / file, name=one["name"], **one["read"]),
+                one["label"],
+                one["read"],
+                one["sample"],
+            )
+            for one, file in zip(about["tables"], about["files"], strict=True)
+        ]
+        trials = [[{name: Run(**run) for name, run in trial.items()} for trial in each] for each in runs]
+        return Study(tables, about["settings"], trials, about["cancelled"], folder)
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, LookupError, TypeError) as error:
+        raise InputError(f"That comparison cannot be reopened: its files in {folder} are damaged.") from error
+
+
+def delete(name: str) -> None:
+    shutil.rmtree(home.folder() / FOLDER / name, ignore_errors=True)
+
+
+def _plain_names(names: list[str]) -> list[str]:
+    plain: list[str] = []
+    for name in names:
+        name = re.sub(r"[^\w.-]", "_", home.tidy(name)) or "table"
+        plain.append(name if name.lower() not in map(str.lower, plain) else f"{len(plain) + 1}-{name}")
+    return plain
+
+
+def _json(value: Any) -> bytes:
+    return json.dumps(value, default=lambda array: array.tolist()).encode()
