@@ -132,8 +132,8 @@ def _read(file: Path, settings: list[str], number: int = 1) -> Any:
     overrides: dict[str, Any] = {}
     for setting in settings:
         option, equals, text = setting.partition("=")
-        table, _, option = option.rpartition(":")
-        if table.isdigit() and int(table) != number:
+        which, _, option = option.rpartition(":")
+        if which.isdecimal() and int(which) != number:
             continue
         if not equals or option not in READ_WORDS + READ_VALUES:
             options = ", ".join(READ_WORDS + READ_VALUES)

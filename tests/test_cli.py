@@ -13,11 +13,7 @@ import pytest
 from alcore import Project, read_table
 from alcore.cli import main
 from alcore.project import home
-from alcore.simulation.comparison import Comparison
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.results import Results
 from alcore.training.schedule import PRESETS, Schedule
-from pages.ui.compare.job import command_for
 
 
 @pytest.fixture(autouse=True)
@@ -39,14 +35,6 @@ def test_export_and_predict(penguin_table, capsys):
     assert run("predict birds penguins.csv out.xlsx") == 0
     out = read_table("out.xlsx").frame
     assert (out["prediction"] == out["species"]).mean() > 0.98
-
-
-def test_the_pages_command_repeats_its_run(penguin_table):
-    options = {"deal": {"experts": ("dqn", "random"), "gamma": 0.3}, "uncertainty": {"measure": "entropy"}}
-    dataset = Dataset.from_table(penguin_table, "species")
-    comparison = Comparison(dataset, list(options), "forest", "macro-f1", 5, 2, 3, options=options, charts=True)
-    assert run(command_for(comparison).removeprefix("alcore") + " --jobs 1") == 0
-    pd.testing.assert_frame_equal(pd.read_csv("results.csv"), Results(list(comparison.run(1)), "macro-f1").lines())
 
 
 def test_compare_says_what_it_left_out_and_where_it_stopped(penguin_table, capsys):

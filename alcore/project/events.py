@@ -419,7 +419,7 @@ class Choose(Event, kind="choose"):
 
     def chart_mark(self) -> str:
         own = self.changes.get("options", {}).get("name")
-        strategy = "strategy" in self.changes and (own or title_of(self.changes["strategy"]))
+        strategy = own or title_of(self.changes.get("strategy", ""))
         return " + ".join(filter(None, (strategy, self.changes.get("model")))) or "options"
 
 

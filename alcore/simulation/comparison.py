@@ -194,7 +194,7 @@ def make_comparisons(datasets: Sequence[Dataset], **settings: Any) -> dict[str, 
     comparisons: dict[str, Comparison] = {}
     for dataset in datasets:
         plain = {"embeddings": None, "names": False} if any(one.texts for one in datasets) and not dataset.texts else {}
-        given = {"find": None, "recall": None} | settings | plain
+        given: dict[str, Any] = {"find": None, "recall": None} | settings | plain
         comparisons[free_name(dataset.name, comparisons)] = make_comparison(dataset, **given)
     return comparisons
 

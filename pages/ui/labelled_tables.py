@@ -44,7 +44,7 @@ def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) ->
         st.session_state[name] = []
 
     title = f"{'Tables' if several else 'A table'} with a column of true classes"
-    given: Any = st.file_uploader(title, accept_multiple_files=several, key=f"{key} file", on_change=forget)  # type: ignore[call-overload]
+    given: Any = st.file_uploader(title, accept_multiple_files=several, key=f"{key} file", on_change=forget)
     if uploads := given if several else [given] * bool(given):
         found = [_read(upload, f"{key} {place}", several) for place, upload in enumerate(uploads)]
         st.session_state[name] = [one for one in found if one]

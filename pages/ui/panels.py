@@ -124,7 +124,8 @@ def three_charts(project: Project, report: Report, height: int) -> None:
         weights = figures.expert_weights(steps)
     panel("State vector", figures.STATE_HELP, heatmap, NO_MODEL)
     if not weighs:
-        return _offer_deal(project)
+        _offer_deal(project)
+        return
     panel(
         "Expert weights",
         figures.SIGNED_HELP if steps and steps[-1].get("signed") else figures.WEIGHTS_HELP,

@@ -125,6 +125,11 @@ def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, pag
     for name, value in (("Footer rows to leave out", "200"), ("Labels a trial", "5"), ("Trials", "2")):
         page.get_by_role("spinbutton", name=name).fill(value)
     page.get_by_role("button", name="Run the comparison").click()
+    page.get_by_role("tab", name="Download").wait_for()
+    page.reload()
+    expect(page.get_by_text("Using moons.csv")).to_be_visible()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_role("button", name="Run the comparison")).to_be_disabled()
     page.get_by_role("tab", name="Download").click()
     shown = pd.read_csv(downloaded(page, "Results as CSV"))
     words = shlex.split(page.locator("code", has_text="--read footer=200").inner_text())
@@ -164,14 +169,34 @@ def test_beat_the_machine_by_mouse_and_keyboard(server, page):
     board.press("ArrowDown")
     board.press("Enter")
     expect(page.locator(".racing output")).to_contain_text("2 of 40")
+    page.wait_for_url("**picks=*.*.*")
+    page.reload()
+    expect(page.locator(".racing output")).to_contain_text("2 of 40")
+    go(page, "Projects")
+    page.get_by_text("Or try a sample").wait_for()
+    go(page, "Learn")
+    expect(page.locator(".racing output")).to_contain_text("2 of 40")
     page.get_by_role("button", name="Start again").click()
     expect(page.locator(".racing output")).to_have_text("Click a point.")
+
+
+def test_back_returns_to_the_last_lesson_and_a_missing_policy_is_named(server, page):
+    page.goto(f"{server.url}/learn?lesson=honest&strategies=random&strategies=policy: gone")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("gone")
+    page.get_by_text("3 The state vector").click()
+    expect(page.locator(".al-player canvas")).to_have_count(3)
+    page.wait_for_url("**lesson=state*")
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    page.go_back()
+    expect(page.get_by_text("picks the hardest points")).to_be_visible()
+    expect(page.locator(".al-player canvas")).to_have_count(1)
 
 
 def test_learn_takes_two_columns_of_an_own_table(server, page, sample_data):
     page.goto(f"{server.url}/learn?data=own")
     upload(page, "penguins.csv", (sample_data / "penguins.csv").read_bytes())
     expect(page.locator(".al-player canvas")).to_have_count(2)
+    expect(page.locator(".al-player .classes span")).to_have_text(["Adelie", "Chinstrap", "Gentoo"])
 
 
 def test_training_survives_a_reload_and_can_be_cancelled(server, page):
@@ -202,6 +227,16 @@ def test_an_uploaded_policy_is_a_strategy_and_outlives_its_file(served, server, 
     page.reload()
     press(page, "1")
     assert "Rated best" in Project.open(project.path).ask().reason
+
+    (server.home / "shared.policy.json").write_text(shipped_policy("evolved").to_json())
+    page.reload()
+    ready(page)
+    page.get_by_role("combobox", name="Strategy").fill("shared")
+    page.get_by_role("option", name="policy: shared").click()
+    expect(page.locator(".al-card .status")).to_contain_text("a change of settings")
+    assert report_of(project).choices.options["policy"] == shipped_policy("evolved").to_json()
+    page.get_by_role("button", name="Switch to DEAL").click()
+    expect(page.get_by_role("combobox", name="Strategy")).to_have_value("DEAL ensemble")
 
 
 def test_the_wheel_runs_outside_the_checkout(page, tmp_path):

@@ -10,8 +10,10 @@ from alcore.simulation.comparison import FindComparison
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.find_results import FindResults
 from alcore.simulation.trial import Run
-from pages.ui.compare.job import command_for
+from pages.ui.compare.command import command_for
 from pages.ui.compare.report import html_report
+from pages.ui.compare.study import Study, reopen
+from pages.ui.labelled_tables import labelled
 
 LOST = "lost or stolen card"
 
@@ -69,14 +71,16 @@ def test_the_command_repeats_the_run_and_the_class_stays_text(clouds, tmp_path, 
     monkeypatch.chdir(tmp_path)
     table, truth = clouds()
     table.frame.assign(label=np.where(np.array(truth) == "c0", "-<b>mine", "no")).to_csv("t.csv", index=False)
-    dataset = Dataset.from_table(read_table("t.csv"), "label")
     settings = {"model": "logistic", "budget": 12, "trials": 2, "find": "-<b>mine", "recall": 0.8}
-    comparison = FindComparison(dataset, ["likeliest", "deal"], options={"likeliest": {}, "deal": {}}, **settings)
-    results = comparison.results(list(comparison.run(1)))
-    assert main([*shlex.split(command_for(comparison))[1:], "--jobs", "1"]) == 0
+    settings |= {"strategies": ["likeliest", "deal"], "options": {"likeliest": {}, "deal": {}}}
+    study = Study([labelled(read_table("t.csv"), "label", {})], settings)
+    study.trials = [[trial] for trial in study.first.run(1)]
+    study.keep()
+    results = reopen(study.folder.name).results()["t"]
+    assert main([*shlex.split(command_for(study))[1:], "--jobs", "1"]) == 0
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), results.lines())
     assert "4 of 4 runs were cut short at 12 rows." in capsys.readouterr().out
-    page = html_report(comparison, results, command_for(comparison))
+    page = html_report(study.comparisons, study.results(), command_for(study))
     assert "expected by chance" in page
     assert "<b>mine" not in page
 

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from alcore.models import make_trainer
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.paired import mean_interval
+from alcore.simulation.parallel import run_jobs
 from alcore.simulation.protocols import deal_paper_task, dqn_paper_task, standard_task
 from alcore.simulation.results import Results
 from alcore.simulation.trial import Run
@@ -34,6 +37,17 @@ def test_results_are_the_same_on_any_workers(penguin_table):
     assert not alone.equals(run(jobs=1, seed=1))
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         assert alone.equals(run(scheduler=cluster.scheduler_address))
+
+
+def test_a_run_outlives_the_worker_that_held_its_work(tmp_path):
+    def work(job):
+        if job == 0 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return job
+
+    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert list(run_jobs(work, range(3), scheduler=cluster.scheduler_address)) == [0, 1, 2]
 
 
 def test_features_are_fitted_without_the_test_rows(cancer):
@@ -90,7 +104,7 @@ def test_the_report_is_whole_and_keeps_names_as_text(clouds):
     comparison = Comparison(dataset, ["deal", "albl", "comb"], budget=20, trials=2, charts=True)
     results = Results(list(comparison.run(1)), "accuracy")
     assert results.oracle_wins().sum(axis=1).tolist() == pytest.approx([1, 1])
-    page = html_report(comparison, results, "alcore compare")
+    page = html_report({"a": comparison}, {"a": results}, "alcore compare")
     assert page.count('class="plotly-graph-div"') == 1 + 3 + 3 + 3 + 1
     assert not any(text in page for text in ("<script src", "<img src=c", "<b>mine"))
 

@@ -86,7 +86,8 @@ LESSONS = {
     "honest": Lesson(
         "6 Honest accuracy",
         "Uncertainty picks the hardest points on purpose. Test the model on those, even with cross-validation, and "
-        "wherever the classes overlap it looks far worse than it is. That is why a project measures accuracy on random check rows.",
+        "wherever the classes overlap it looks far worse than it is. "
+        "That is why a project measures accuracy on random check rows.",
         "Compare the two figures under the curve. Then lower the noise.",
         Setup("blobs", 0.5, model="logistic"),
     ),

@@ -68,8 +68,7 @@ def choose_setup() -> Setup:
     st.selectbox("Model", list(MODELS), format_func=choices.model_title, key="learn model", persist_state="session")
     st.number_input("Random seed", 0, 9999, key="learn seed", persist_state="session")
     values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
-    setup = replace(Setup(**values), strategies=tuple(values["strategies"]))
-    return setup
+    return replace(Setup(**values), strategies=tuple(values["strategies"]))
 
 
 def write_address(lesson: str, setup: Setup, picks: str = "") -> None:
