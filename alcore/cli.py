@@ -109,7 +109,7 @@ def _command_parser() -> argparse.ArgumentParser:
     train.add_argument(
         "--preset",
         default="full",
-        help="full (the DQN paper's schedule), quick, or dueling (the network of dqn)",
+        help="full or quick (the network of dqn-paper), deep (that of dqn), or evolved (also called dueling)",
     )
     train.add_argument("--seed", type=int, default=0)
     train.add_argument("--log", type=Path, metavar="FILE", help="gets one line of JSON an iteration")

@@ -8,7 +8,7 @@ from alcore.project.project import report_of
 from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
 from benchmarks.model import change
 
-STRATEGIES = ("uncertainty", "dqn", "deal", "evolved")
+STRATEGIES = ("uncertainty", "dqn", "deal")
 ANSWERS, TRIALS = 100, 8
 
 

@@ -1,4 +1,4 @@
-"""`dqn`: a Q-network. Q is the fall in wrong rows that is to come, if a row is asked now.
+"""`dqn`: a Q-network. Q rates a row by the fall in wrong rows that is to come, if it is asked now.
 
 It is a few small matrices, so it runs in NumPy and labelling never waits for torch.
 """

@@ -18,12 +18,15 @@ from alcore.training.episodes import split_by_family
 from alcore.training.needs import NO_TORCH, has_torch
 from alcore.training.schedule import PRESETS
 
+# The second is the preset's older name.
+EVOLVED = ("evolved", "dueling")
+
 
 def train_policy(data: Path, out: Path, label: str, model: str, preset: str, seed: int, log: Path | None) -> None:
     """`log` receives one line of JSON for each iteration, which the Train page follows."""
-    trainer, schedule = make_trainer(model), choice("preset", preset, {**PRESETS, "dueling": None})
+    trainer, schedule = make_trainer(model), choice("preset", preset, PRESETS | dict.fromkeys(("deep", *EVOLVED)))
     whole_number("seed", seed, 0, 2**32 - 1)
-    if schedule is not None and not has_torch():
+    if preset not in EVOLVED and not has_torch():
         raise InputError(NO_TORCH)
     use_one_thread()
     if log:
@@ -46,7 +49,11 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
             if lines:
                 print(json.dumps(progress), file=lines, flush=True)
 
-        if schedule is None:
+        if preset == "deep":
+            from alcore.training import deep_q
+
+            policy = Policy("deep", deep_q.train(training, validation, seed, report), made_by)
+        elif schedule is None:
             policy = Policy("dueling", evolution.train(training, validation, seed, report), made_by)
         else:
             from alcore.training.q_learning import train

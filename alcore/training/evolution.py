@@ -1,7 +1,7 @@
-"""Trains `dqn`: evolution strategies tune the advantage on whole episodes, then regression fits the value.
+"""Trains `evolved`: evolution strategies tune the advantage on whole episodes, then regression fits the value.
 
-One label changes an episode's length by far less than chance does, so temporal differences say little about
-which row is better. Comparing two nearby policies on the same task measures just that difference.
+One label changes an episode's length by far less than chance does.
+Comparing two nearby policies on the same task measures just that difference.
 """
 
 from collections.abc import Callable, Sequence

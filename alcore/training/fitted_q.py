@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from alcore.arrays import Floats
 from alcore.strategies.dqn import Weights
 from alcore.strategies.q_network import SHAPES, q_values
 from alcore.training.forks import Fork
@@ -18,17 +17,12 @@ CHUNK = 16
 class Fitting:
     discount: float = 0.5
     # The targets are worked out afresh for each sweep over the forks.
-    sweeps: int = 12
+    sweeps: int = 8
     batch: int = 128
     learning_rate: float = 3e-3
     decay: float = 1e-3
     # Only the differences between a fork's rows choose a row, so the error that they share counts for less.
     shared_error: float = 0.1
-
-
-def rewards(fork: Fork) -> Floats:
-    """The relative fall in wrong rows. Later labels move it less, so it is scaled by their number."""
-    return (fork.labels + 10) * np.log((fork.mistakes + 2) / (fork.next_mistakes + 2))
 
 
 def fit(episodes: Sequence[Sequence[Fork]], fitting: Fitting, rng: np.random.Generator) -> Weights:
@@ -38,7 +32,7 @@ def fit(episodes: Sequence[Sequence[Fork]], fitting: Fitting, rng: np.random.Gen
     states, situations, actions, continues = (
         _stacked(forks, name) for name in ("state", "situation", "actions", "continues")
     )
-    earned = [np.array(list(map(rewards, episode))) for episode in episodes]
+    earned = [np.array([fork.rewards for fork in episode]) for episode in episodes]
     # Without this, the few tasks with the wildest rewards would do all the teaching.
     trust = np.concatenate([np.full(len(one), 1 / (np.sqrt(one.var(axis=1).mean()) + 0.3)) for one in earned])
     reward, weight = (torch.tensor(part, dtype=torch.float32) for part in (np.vstack(earned), trust / trust.mean()))

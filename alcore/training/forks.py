@@ -21,20 +21,19 @@ FORKED, TRIED = 0.3, 8
 class Fork(NamedTuple):
     """One moment. From `actions` on, each field has a line for each row that was tried."""
 
-    labels: int
-    mistakes: float
     state: Floats
     situation: Floats
     actions: Floats
-    own: Floats
-    next_mistakes: Floats
+    rewards: Floats
     continues: Floats
     next_state: Floats
     next_situation: Floats
     next_actions: Floats
 
 
-def play_with_forks(practice: Practice, strategy: Strategy, ahead: int, rng: np.random.Generator) -> list[Fork]:
+def play_with_forks(
+    practice: Practice, strategy: Strategy, ahead: int, lasting: float, rng: np.random.Generator
+) -> list[Fork]:
     """`strategy` plays the episode. Each fork is judged up to `ahead` labels later."""
     path, forks = list(practice.play(strategy)), []
     for step, learner in enumerate(path):
@@ -46,11 +45,13 @@ def play_with_forks(practice: Practice, strategy: Strategy, ahead: int, rng: np.
         labels = len(path[later + 1].view.labels)
         # The automatic model's cross-validation would be paid for by every row that is tried.
         if last_review(labels) != labels and learner.proposal and not learner.proposal.why.get("opening"):
-            forks.append(fork(practice, learner, path[later], path[later + 1], rng))
+            forks.append(fork(practice, learner, path[later], path[later + 1], lasting, rng))
     return forks
 
 
-def fork(practice: Practice, now: Learner, later: Learner, following: Learner, rng: np.random.Generator) -> Fork:
+def fork(
+    practice: Practice, now: Learner, later: Learner, following: Learner, lasting: float, rng: np.random.Generator
+) -> Fork:
     """Each tried row is followed by those that the episode itself asked up to `later`, which takes just one fit.
 
     If it is among those, asking it now only frees a label, and that leads to `following`.
@@ -61,12 +62,22 @@ def fork(practice: Practice, now: Learner, later: Learner, following: Learner, r
     chances = 1 / (4 + np.arange(len(order)))
     tried = rng.choice(order, TRIED, replace=False, p=chances / chances.sum())
     view, outcomes = later.view, []
+    before = practice.mistakes(view)
     for row in now.view.candidates[seen.places[tried]]:
         after = later.teach(row, practice.truth[row]).view if view.open[row] else following.view
         state, situation, actions, _ = observe(after)
         # Repeating actions leaves the best one the same.
         padded = np.resize(actions, (RATED, actions.shape[1])).astype(np.float16)
         own = soft_mistakes(view.probabilities_of(after.labelled[-1:]), after.labels[-1:], view.fitted.classes)
-        outcomes.append((own, practice.mistakes(after), not practice.ended(after), state, situation, padded))
-    moment = (len(view.labels), practice.mistakes(view), seen.state, seen.situation, seen.actions[tried])
-    return Fork(*moment, *map(np.array, zip(*outcomes, strict=True)))
+        earned = reward(len(view.labels), before, practice.mistakes(after), own, lasting)
+        outcomes.append((earned, not practice.ended(after), state, situation, padded))
+    return Fork(seen.state, seen.situation, seen.actions[tried], *map(np.array, zip(*outcomes, strict=True)))
+
+
+def reward(labels: int, before: float, after: float, own: float, lasting: float) -> float:
+    """The relative fall in wrong rows. Later labels move it less, so it is scaled by their number.
+
+    Putting the asked row's `own` mistake right counts in full, and the rest of the fall by `lasting`.
+    """
+    fall = own + lasting * (before - after - own)
+    return (labels + 10) * float(np.log((before + 2) / (max(before - fall, 0) + 2)))

@@ -1,4 +1,4 @@
-"""Whether the DQN paper's network can be trained here. PyTorch is not made for every computer."""
+"""Whether a Q-network can be trained here. PyTorch is not made for every computer."""
 
 from importlib.util import find_spec
 

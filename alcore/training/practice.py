@@ -48,8 +48,14 @@ class PracticeProject:
     def ended(self, view: View) -> bool:
         return view.step >= self.labels or len(view.candidates) <= 1
 
+    def outcome(self, strategy: Strategy) -> float:
+        *_, last = self.play(strategy)
+        return self.mistakes(last.view)
+
     def mistakes(self, view: View) -> float:
         unasked = np.flatnonzero(~self.start.open)
+        if view.model is None:
+            return float(np.sum(self.truth != view.labels[0]))
         probabilities = np.vstack([view.probabilities, view.probabilities_of(unasked)])
         return soft_mistakes(probabilities, self.truth[np.r_[view.candidates, unasked]], view.fitted.classes)
 
