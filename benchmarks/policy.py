@@ -1,4 +1,4 @@
-"""The shipped networks, by the DQN paper's protocol and on full pools, on tables that they never saw."""
+"""The shipped policies, by the DQN paper's protocol and on full pools, on tables that they never saw."""
 
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from alcore.simulation.protocols import deal_paper_task, dqn_paper_task
 from alcore.strategies.registry import make_strategy
 from benchmarks.harness import ROOT, arguments, by_kind, datasets, markdown, publish, resumable
 
-STRATEGIES = ("random", "uncertainty", "dqn-paper", "dqn")
-TRIALS, FULL_TRIALS, BUDGET = 500, 25, 100
+STRATEGIES = ("random", "uncertainty", "dqn-paper", "evolved", "dqn")
+TRIALS, FULL_TRIALS, BUDGET = 500, 12, 100
 
 
 def many_class_sets(data: Path) -> dict[str, Dataset]:

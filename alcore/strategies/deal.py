@@ -14,6 +14,8 @@ from alcore.view import View
 
 # Chosen on the corpus. Surprise tells experts apart, so it pays to follow it faster and for longer.
 SURPRISE_TUNING: dict[str, Any] = {"restart": 50, "gamma": 0.1, "rate": 3.0, "limit": 2.0, "centred": True}
+# Chosen on the corpus too. Even weights spend most of the first labels on the weaker experts.
+HEAD_START = {"uncertainty": 2.0, "dqn": 2.0}
 
 
 @dataclass(frozen=True)

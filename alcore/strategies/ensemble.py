@@ -25,6 +25,8 @@ class Ensemble(Strategy):
     reward: Reward
     # Count only what a reward has over the recent average. Otherwise being drawn is itself worth weight.
     centred: bool = field(default=False, kw_only=True)
+    # The log weights at the start and after a restart. Any other expert's is 0.
+    head_start: Mapping[str, float] = field(default_factory=dict, kw_only=True)
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:
         """One expert's scores as advice: for a bandit that draws, probabilities over the candidates."""
@@ -47,7 +49,7 @@ class Ensemble(Strategy):
         return np.array([self.advise(scorer(view), rng) for scorer in self.panel(view).values()])
 
     def log_weights(self, view: View, memory: Memory) -> Floats:
-        known = memory.get("log_weights", {})
+        known = memory.get("log_weights", self.head_start)
         return np.array([known.get(name, 0.0) for name in self.panel(view)])
 
     def scores(self, view: View, memory: Memory) -> Floats:

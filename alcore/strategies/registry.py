@@ -14,7 +14,7 @@ from alcore.strategies.base import Greedy, Scorer, Strategy
 from alcore.strategies.bmdr import bmdr
 from alcore.strategies.comb import Comb
 from alcore.strategies.coverage import coverage
-from alcore.strategies.deal import SURPRISE_TUNING, Deal
+from alcore.strategies.deal import HEAD_START, SURPRISE_TUNING, Deal
 from alcore.strategies.dual import Dual
 from alcore.strategies.lal import Lal
 from alcore.strategies.lsa import Lsa
@@ -125,6 +125,8 @@ def _deal(
     deal = Deal(_panel(experts), choice("reward", reward, REWARDS), as_printed=as_printed)
     if reward in ("surprise", "found"):
         deal = replace(deal, **SURPRISE_TUNING)
+    if reward == "surprise" and set(HEAD_START) <= set(experts) and not as_printed:
+        deal = replace(deal, head_start=HEAD_START)
     return replace(
         deal,
         restart=deal.restart if restart is None else whole_number("restart", restart, 1, 100_000),
