@@ -8,8 +8,8 @@ from alcore.project.project import report_of
 from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
 from benchmarks.model import change
 
-STRATEGIES = ("uncertainty", "dqn", "deal", "evolved")
-ANSWERS, TRIALS = 100, 8
+STRATEGIES = ("uncertainty", "dqn", "deal")
+ANSWERS, TRIALS = 100, 10
 
 
 def wrong_rows(data: Path, name: str, strategy: str, seed: int) -> int:
