@@ -216,7 +216,8 @@ def _reason(learner: Learner, state: ProjectState) -> str:
 
 def _learned_reason(learner: Learner, state: ProjectState) -> str:
     assert learner.proposal is not None
-    reasons, why = learner.strategy.reasons(learner.view, learner.proposal.row), learner.proposal.why
+    view = learner.view.about(learner.view.turn)
+    reasons, why = learner.strategy.reasons(view, learner.proposal.row), learner.proposal.why
     reason = "Rated best, though little sets it apart from the other rows."
     if reasons:
         reason = f"Rated best, mainly because, beside the other rows rated, {', and '.join(reasons)}."

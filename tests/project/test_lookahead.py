@@ -18,7 +18,7 @@ def test_the_questions_ahead_are_those_that_are_then_asked(strategy, clouds, new
         look_ahead(project, question := project.ask())
         lookahead._THREAD.submit(int).result()
         ahead, more = questions_ahead(project, question)
-        (expected,) = (following for names, following, _ in ahead if truth[question.row] in names)
+        (expected,) = (following for name, following, _ in ahead if name in (None, truth[question.row]))
         project.answer(question, truth[question.row])
         assert (seen(project.ask()), more) == (seen(expected), False)
 
