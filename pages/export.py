@@ -67,8 +67,12 @@ with left:
     use_in_python(project, report)
 with right:
     heading("Keep a record", tag="h3")
+    groups = shares.group_columns(report)
+    by = st.selectbox("Split the report's shares by", groups, None, placeholder="No column") if groups else None
     download(
-        "Download report", lambda: write_up.page(report_of(project), name, extras["opinions"]), f"{name} report.html"
+        "Download report",
+        lambda: write_up.page(report_of(project), name, extras["opinions"], by),
+        f"{name} report.html",
     )
     hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")
     download(

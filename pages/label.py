@@ -13,6 +13,10 @@ from pages.ui.session import current_project
 from pages.ui.text import hint, reported
 
 CHART_HEIGHT = 170
+SAMPLE = (
+    "A colleague has asked you to label these rows as you see them. No model is at work. When you are done, press "
+    "Download CSV and send them that file."
+)
 
 ensure_routed()
 name, project = current_project()
@@ -37,6 +41,9 @@ def card() -> None:
 def charts() -> None:
     with reported(), st.container(gap="xxsmall"):
         report = report_of(project)
+        if report.is_sample:
+            hint(SAMPLE, "A second opinion.")
+            return
         panels.accuracy_line(report)
         if report.advice and report.goal.audits:
             hint(report.advice.reason)

@@ -90,6 +90,11 @@ def final_columns(frame: pd.DataFrame) -> list[str]:
     return [*_family(frame, FINAL), *(name for name in frame if name.startswith((INDICATOR, OPINION)))]
 
 
+def indicator_columns(frame: pd.DataFrame) -> list[str]:
+    """In an export, the 0/1 columns of the classes. They are partly predictions, and are written afresh."""
+    return [name for name in frame if name.startswith(INDICATOR) and frame[name].isin(["", "0", "1"]).all()]
+
+
 def corrections(frame: pd.DataFrame, results: Results) -> pd.Series:
     """What a person has written over the predictions in `final_label`, and blanks elsewhere."""
     if (final := _final_column(frame, results)) is None or results.prediction is None:

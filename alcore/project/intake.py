@@ -14,7 +14,14 @@ from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_s
 from alcore.features.codes import code_cells, single_names, single_parts
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
-from alcore.features.results import LABELLED_SOURCES, Results, corrections, find_remains, find_results
+from alcore.features.results import (
+    LABELLED_SOURCES,
+    Results,
+    corrections,
+    find_remains,
+    find_results,
+    indicator_columns,
+)
 from alcore.goals.base import Goal
 from alcore.goals.sort_rows import MAX_HOLDOUT
 from alcore.io.table import Table
@@ -81,7 +88,8 @@ def initial_settings(
     resumed = results is not None and label_column in (None, ours)
     if ours and label_column is None and (results or (ours != answer_key and _among(frame[ours], typed))):
         label_column = ours
-    hidden = {*names_of(label_column), *names_of(answer_key), *(results or ())}
+    written = [*results.names, *indicator_columns(frame)] if results else []
+    hidden = {*names_of(label_column), *names_of(answer_key), *written}
 
     def labels_in(column: Any) -> pd.Series:
         cells = answers_in(frame, column, unlabelled or (), typed, target, results)
@@ -132,7 +140,7 @@ def initial_settings(
         read_options=table.options,
         rows=len(frame),
         columns=_kinds(frame, hidden, columns),
-        results=results.names if results and resumed else [],
+        results=written if resumed else [],
         answer_key=answer_key,
         key_labels=key_labels,
         holdout=checked + fresh.tolist(),

@@ -354,9 +354,9 @@ class Project:
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
         return export_of(self, keep_types=keep_types, **columns).to_frame()
 
-    def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False) -> None:
+    def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False, by: str | None = None) -> None:
         """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
-        write_up.save_page(report_of(self), self.path.stem, Path(path), opinions)
+        write_up.save_page(report_of(self), self.path.stem, Path(path), opinions, by)
 
     def predict(self, table: Table | pd.DataFrame) -> pd.DataFrame:
         """Another table with the same columns, as a DataFrame with this model's predictions added."""

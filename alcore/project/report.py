@@ -157,6 +157,11 @@ class Report:
         return self.goal.checks and bool(self.data.settings.check_every)
 
     @property
+    def is_sample(self) -> bool:
+        """Whether this is a colleague's sample, in which no row teaches."""
+        return len(self.data.settings.holdout) == self.rows
+
+    @property
     def can_measure(self) -> bool:
         return bool(self.data.settings.holdout)
 

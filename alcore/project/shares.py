@@ -1,11 +1,18 @@
 """Each class's share of a project's table, or of each group of its rows."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from alcore.arrays import Ints
 from alcore.errors import InputError
 from alcore.goals.shares import share
+from alcore.project.events import Start
+from alcore.project.export import with_class
 from alcore.project.report import Report
+from alcore.view import no_rows
 
 MAX_GROUPS = 30
 WARNING = "Do not count the predictions: the model's mistakes do not cancel out, and a rare class suffers most."
@@ -19,55 +26,73 @@ def group_columns(report: Report) -> list[str]:
 
 def shares(report: Report, by: str | None = None) -> pd.DataFrame:
     """A group is corrected by its own check rows alone."""
+    evidence = _evidence(report)
     if by is None:
-        return _of_rows(report, np.ones(report.rows, bool))
+        return _of_rows(report, evidence, np.ones(report.rows, bool))
     if by not in report.data.frame:
         raise InputError(f"The table has no column {by!r}.")
     codes, groups = report.data.frame[by].str.strip().factorize(sort=True)
     if len(groups) > MAX_GROUPS:
         raise InputError(f"{by!r} has {len(groups):,} different values. Choose a column with at most {MAX_GROUPS}.")
-    return pd.concat({group: _of_rows(report, codes == code) for code, group in enumerate(groups)}, names=[by])
+    tables = {group: _of_rows(report, evidence, codes == code) for code, group in enumerate(groups)}
+    return pd.concat(tables, names=[by])
 
 
 def counted_shares(report: Report) -> pd.Series:
     """What counting the export would give."""
-    labels = _labels(report)[0]
-    counts = {name: report.state.target.has(labels[labels >= 0], one).sum() for one, name in report.classes.items()}
-    return pd.Series(counts, dtype=float) / report.rows
+    return pd.Series({name: with_class(report, one).mean() for one, name in report.classes.items()}, dtype=float)
 
 
 def basis(report: Report) -> str:
-    if report.labelled - report.accepted == report.rows:
-        return "Every row has a label, so these are counts."
-    if report.grades is None:
-        how = "Sort every row" if not report.goal.checks else ""
-        more = f" Change the goal to “{how}” to get some." if how else ""
-        return f"With no {'check row' if report.has_model else 'model'} yet, the ranges are all that is possible.{more}"
-    checks = len(report.grades.truth)
-    return (
-        f"Labels are counted, and the predictions are corrected by {checks:,} {report.measured_on}{'s' * (checks > 1)} "
-        "(prediction-powered inference). More of those narrow the 95% intervals."
-    )
+    evidence, name = _evidence(report), report.measured_on
+    if evidence.known.all():
+        return "Every row has a label, or is a copy of one that has, so these are counts."
+    if checks := len(evidence.checks):
+        return (
+            f"Labels are counted, and the predictions are corrected by {checks:,} {name}{'s' * (checks > 1)} "
+            "(prediction-powered inference). More of those narrow the 95% intervals."
+        )
+    lacking = "check row from among the unlabelled ones" if report.has_model else "model"
+    more = " Change the goal to “Sort every row” to get some." * (not report.goal.checks)
+    return f"With no {lacking} yet, the ranges are all that is possible.{more}"
 
 
-def _labels(report: Report) -> tuple[np.ndarray, np.ndarray]:
-    """Every row's label, prediction or -1, and whether it is known."""
-    state, known = report.state, np.zeros(report.rows, bool)
+class _Evidence(NamedTuple):
+    # For every row: its label if that is known, and otherwise the model's guess now, or -1.
+    labels: Ints
+    known: NDArray[np.bool_]
+    # The random rows that stand for the unknown ones, and what the model makes of them.
+    checks: Ints
+    guesses: Ints
+
+
+def _evidence(report: Report) -> _Evidence:
+    """Check rows and unknown rows must be split by the same guesses, so an accepted one counts as the model's now."""
+    state, twins, known = report.state, report.data.twins, np.zeros(report.rows, bool)
+    own = {row: label for row, label in state.labels.items() if row not in state.accepted}
     labels = report.guesses[0].copy() if report.guesses else np.full(report.rows, -1)
-    labels[list(state.labels)] = list(state.labels.values())
-    known[list(state.labels)], known[list(state.accepted)] = True, False
-    return labels, known
+    if copies := twins.exist and twins.copies and not report.has_answer_key:
+        votes, agreed = twins.votes(own)
+        labels[agreed == 1], known = votes[agreed == 1], agreed == 1
+    labels[list(own)], known[list(own)] = list(own.values()), True
+    if (grades := report.grades) is None:
+        return _Evidence(labels, known, no_rows(), no_rows())
+    rows = report.data.holdout[grades.graded]
+    # Whether the model was right is judged strictly, but a class is counted by the label as it now stands.
+    labels[rows], known[rows] = np.where(known[rows], labels[rows], grades.truth), True
+    # Imported labels that were set aside say nothing of the rows that came blank, which may be of another kind.
+    start = state.active_events[0]
+    assert isinstance(start, Start)
+    fair = ~np.isin(rows, np.array(start.rows, int)[np.array(start.sources, str) == "imported"])
+    if copies:
+        # A row with so many copies was bound to be drawn, and stands for those alone.
+        fair &= np.bincount(twins.groups)[twins.groups[rows]] <= max(1, report.rows / len(rows))
+    return _Evidence(labels, known, rows[fair], grades.guesses[fair])
 
 
-def _of_rows(report: Report, inside: np.ndarray) -> pd.DataFrame:
-    (labels, known), has = _labels(report), report.state.target.has
-    truth = guesses = np.zeros(0, np.int64)
-    if grades := report.grades:
-        rows = report.data.holdout[grades.graded]
-        # Whether the model was right is judged strictly, but a class is counted by the label as it now stands.
-        labels[rows] = np.where(known[rows], labels[rows], grades.truth)
-        known[rows] = True
-        truth, guesses = labels[rows][inside[rows]], grades.guesses[inside[rows]]
+def _of_rows(report: Report, evidence: _Evidence, inside: NDArray[np.bool_]) -> pd.DataFrame:
+    (labels, known, checks, guesses), has = evidence, report.state.target.has
+    truth, guesses = labels[checks[inside[checks]]], guesses[inside[checks]]
     sure, unknown = labels[inside & known], labels[inside & ~known]
     lines = [
         share(int(has(sure, one).sum()), int(inside.sum()), has(unknown, one), has(guesses, one), has(truth, one))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -37,9 +38,11 @@ th:first-child, td:first-child { padding-left: 0; text-align: left; white-space:
 """
 
 
-def page(report: Report, name: str, opinions: bool = False) -> str:
-    """`opinions` adds what each person said of each row that several answered."""
+def page(report: Report, name: str, opinions: bool = False, by: str | None = None) -> str:
+    """`opinions` adds what each person said of each row that several answered, and `by` splits the shares."""
     sections = SECTIONS + [("Each person's first answers", _first_answers)] * opinions
+    if by is not None:
+        sections.insert(SECTIONS.index(("Agreement", _agreement)), (f"Shares by {escape(by)}", partial(_split, by)))
     about = f"{report.data.settings.file_name} · {report.goal.title} · {date.today().isoformat()}"
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
@@ -50,10 +53,10 @@ def page(report: Report, name: str, opinions: bool = False) -> str:
     )
 
 
-def save_page(report: Report, name: str, path: Path, opinions: bool) -> None:
+def save_page(report: Report, name: str, path: Path, opinions: bool, by: str | None) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The name {path.name!r} must end in .html.")
-    save(page(report, name, opinions).encode(errors="replace"), path)
+    save(page(report, name, opinions, by).encode(errors="replace"), path)
 
 
 def summary_text(report: Report, name: str) -> str:
@@ -138,6 +141,14 @@ def _classes(report: Report) -> str:
 
 def _share(value: float, low: float, high: float) -> str:
     return f"{value:.1%}" if low == high else f"{'' if np.isnan(value) else f'{value:.1%} '}({low:.1%} to {high:.1%})"
+
+
+def _split(by: str, report: Report) -> str:
+    lines = [
+        [group or "(blank)", name, _share(*line)] for (group, name), *line in shares.shares(report, by).itertuples()
+    ]
+    note = _note(f"Each group is corrected by its own {report.measured_on}s alone.")
+    return _table(pd.DataFrame(lines, columns=[by, "class", "share of the group"])) + note
 
 
 def _agreement(report: Report) -> str:

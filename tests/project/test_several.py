@@ -125,7 +125,8 @@ def test_an_export_carries_on_with_its_empty_answers(coded, new_project, tmp_pat
     assert empty and set(table.frame.loc[empty, ["label", "final_label"]].stack()) == {""}
     again = new_project(table, classes=CODES, several=True)
     assert again.labels == coded.labels and again.accuracy().rows == coded.accuracy().rows
-    assert [name for name, _, kind in report_of(again).cells(0) if kind != "ignored"] == list("xyz")
+    assert [name for name, _, _ in report_of(again).cells(0)] == list("xyz")
+    assert list(again.to_frame(final=True, indicators=True)) == list(table.frame)
 
 
 def test_the_model_leaves_whole(coded):

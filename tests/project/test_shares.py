@@ -44,3 +44,45 @@ def test_the_check_rows_correct_what_counting_would_say(new_project, answer):
         project.shares("x")
     project.set_labels(dict(enumerate(truth)))
     assert project.shares().loc["angry"].tolist() == [real] * 3
+
+
+def noisy_table(rows=1500):
+    rng = np.random.default_rng(2)
+    x = rng.normal(size=rows).round(4)
+    return pd.DataFrame({"x": x, "z": rng.normal(size=rows).round(4)}), np.where(
+        x + rng.normal(size=rows) > 1, "yes", "no"
+    )
+
+
+def holds(project, truth):
+    found = project.shares().loc["yes"]
+    return found["low"] <= np.mean(truth == "yes") <= found["high"]
+
+
+def test_many_copies_of_one_row_are_counted_and_not_corrected(new_project, answer):
+    frame, truth = noisy_table()
+    frame = frame.assign(z=[f"a comment about number {row} here" for row in range(1500)])
+    frame.loc[:699], truth[:700] = (0.0, "no comment at all"), "no"
+    project = new_project(frame, classes=["yes", "no"], model="logistic", strategy="random", check_every=2)
+    answer(project, truth, 200)
+    assert holds(project, truth) and np.ptp(project.shares().loc["yes"]) < 0.11
+
+
+def test_accepted_guesses_are_corrected_as_the_model_now_sees_them(new_project, answer):
+    frame, truth = noisy_table()
+    project = new_project(frame, classes=["yes", "no"], model="logistic", strategy="random", check_every=2)
+    answer(project, truth, 200)
+    before = project.shares()
+    project.set_labels({row: "no" for row in range(900) if row not in project.labels}, accepted=True)
+    assert project.shares().equals(before) and holds(project, truth)
+
+
+def test_labels_set_aside_do_not_speak_for_rows_that_came_blank(new_project, tmp_path):
+    frame, truth = noisy_table(1000)
+    truth[850:] = "yes"
+    project = new_project(
+        frame.assign(wave=np.arange(1000) // 850, y=np.where(frame.index < 850, truth, "")), label_column="y"
+    )
+    assert project.accuracy().rows > 50 and holds(project, truth)
+    project.export_report(tmp_path / "report.html", by="wave")
+    assert "<td>1</td><td>yes</td><td>(0.0% to 100.0%)</td>" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ import streamlit as st
 
 from alcore import InputError
 from alcore.features.classes import MAX_CLASSES, class_key, merge_spellings, placeholders
-from alcore.features.codes import flag_columns
+from alcore.features.codes import NOTHING, flag_columns
 from alcore.features.results import Results
 from alcore.project.intake import (
     answers_in,
@@ -59,6 +59,10 @@ def class_fields(
         theirs = [cells for role, cells in read([]).items() if roles[role] != (results and results.label)]
         unlabelled, undecided = _placeholder_fields(theirs, classes, key)
         answers = read(unlabelled)
+        if several and (empty := int((answers.get("label_column", pd.Series()) == NOTHING).sum())):
+            hint(
+                f"{counted(empty, 'row')} will be labelled “{NOTHING}”. Only a blank means that a row is not coded yet."
+            )
     except InputError as error:
         st.warning(plain(error))
         return roles, str(error)
@@ -81,7 +85,8 @@ def class_fields(
     goal = {}
     try:
         columns = [found[name] for name in sorted(found, key=lambda role: role != "answer_key")]
-        names = class_names(classes, columns, merge)
+        flags = [name.strip() for role in reversed(ROLES) if isinstance(roles[role], list) for name in roles[role]]
+        names = class_names([*classes, *flags], columns, merge)
         target.check_classes(names, len(names))
         if finding and names:
             goal["find"] = _wanted_field(names, classes, columns)
@@ -170,9 +175,9 @@ def _column_fields(
     question = f"Say first whether the column “{likely}” holds the classes that you want." if undecided else ""
     for role in (role for role, name in roles.items() if name == FLAGS):
         title = f"{ROLES[role][0]}: the columns, each named for its class"
-        roles[role] = st.multiselect(
-            title, names, [name for name in flag_columns(frame) if name in names], key=f"{key} {role} flags"
-        )
+        flags = [name for name in flag_columns(frame) if name in names]
+        typed_flags = [name for name in flags if class_key(name) in map(class_key, classes)]
+        roles[role] = st.multiselect(title, names, typed_flags or flags, key=f"{key} {role} flags", wrap=True)
         question = question or "Choose the 0/1 columns." * (not roles[role])
     if set(names_of(roles["label_column"] or None)) & set(names_of(roles["answer_key"] or None)):
         question = "One column cannot be both the labels and the answer key. Set one of the two to None."
