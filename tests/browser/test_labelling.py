@@ -166,3 +166,12 @@ def test_users_text_stays_text_on_every_page(served, page, server):
     expect(alert).to_contain_text("lacks columns")
     assert texts[0] in alert.inner_text().replace("\u2060", "")
     assert (fetched, alert.locator("a, img").count(), len(project.labels)) == ([], 0, 24)
+
+
+def test_the_strategy_menu_shows_its_groups(page, served):
+    page.goto(served()[1])
+    ready(page)
+    page.get_by_role("combobox", name="Strategy").click()
+    for title, note in (("Uncertainty", "main"), ("DEAL ensemble", "our tuned form"), ("Evolved scorer", "learned")):
+        option = page.get_by_role("option", name=title, exact=True)
+        assert note in option.evaluate("option => getComputedStyle(option.firstChild, '::after').content")

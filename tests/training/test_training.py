@@ -36,18 +36,27 @@ def test_numpy_and_torch_run_the_same_network():
 
 
 def test_q_learning_counts_the_labels_left():
-    """A chain of two steps must be worth -2 and then -1."""
-    rng, replay = np.random.default_rng(0), Replay(2, 1, 1.0)
-    first, last, action = np.zeros(30), np.ones(30), np.zeros((1, 3))
-    replay.add(first, action[0], (last, action))
-    replay.add(last, action[0], None)
+    """From the last state one action ends the episode, and the other stays there. The target must take the better."""
+    rng, replay = np.random.default_rng(0), Replay(3, 2, 1.0)
+    first, last, actions = np.zeros(30), np.ones(30), 3 * np.eye(2, 3)
+    replay.add(first, actions[0], (last, actions))
+    replay.add(last, actions[0], None)
+    replay.add(last, actions[1], (last, actions))
     online = new_network(rng)
     target = {name: tensor.detach().clone() for name, tensor in online.items()}
     optimiser = torch.optim.Adam(online.values(), 0.02)
     for _ in range(400):
         update(online, target, optimiser, replay, Schedule(target_rate=0.1), rng)
     weights = {name: tensor.detach().numpy() for name, tensor in online.items()}
-    assert [q_values(weights, state, action)[0] for state in (first, last)] == pytest.approx([-2, -1], abs=0.1)
+    assert q_values(weights, first, actions)[0] == pytest.approx(-2, abs=0.1)
+    assert q_values(weights, last, actions) == pytest.approx([-1, -2], abs=0.1)
+
+
+def test_without_exploration_the_explorer_takes_the_best_row(datasets):
+    rng, policy = np.random.default_rng(0), shipped_policy("dqn-paper")
+    task = draw_task(datasets, LOGISTIC, rng)
+    view = task.view(task.start)
+    assert Explorer(policy.weights, 0.0, rng).propose(view, {}).row == policy.strategy().propose(view, {}).row
 
 
 def test_replay_favours_large_errors():

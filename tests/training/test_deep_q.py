@@ -1,0 +1,81 @@
+"""The training of `dqn`: forks, their rewards, and temporal differences."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+from alcore.cli import main
+from alcore.learner import Learner
+from alcore.models import make_trainer
+from alcore.simulation.dataset import Dataset
+from alcore.strategies.policy import Policy
+from alcore.strategies.q_inputs import ROW_FEATURES, SITUATION, observe
+from alcore.strategies.q_network import QNetwork, q_values
+from alcore.strategies.registry import make_strategy
+from alcore.training import deep_q
+from alcore.training.fitted_q import Fitting, fit
+from alcore.training.forks import Fork, fork, reward
+from alcore.training.practice import draw_project, soft_mistakes
+
+
+@pytest.fixture(scope="module")
+def practice(penguin_table):
+    datasets = [Dataset.from_table(penguin_table, "species")]
+    return draw_project(datasets, make_trainer("logistic"), np.random.default_rng(1), 20)
+
+
+def test_a_row_is_worth_its_reward_and_the_best_that_follows():
+    """First, one row earns 1 and ends. The other earns nothing, and leads to a choice of 4 or -4."""
+    actions, states = np.eye(2, len(ROW_FEATURES)), np.array([np.zeros(30), np.ones(30)])
+    situation = np.zeros(len(SITUATION))
+    following = (states[[1, 1]], np.array([situation] * 2), np.array([actions] * 2))
+    first = Fork(states[0], situation, actions, np.array([1.0, 0.0]), np.array([False, True]), *following)
+    second = Fork(states[1], situation, actions, np.array([4.0, -4.0]), np.array([False, False]), *following)
+    fitting = Fitting(discount=0.75, sweeps=200, learning_rate=0.05, decay=0, shared_error=1)
+    weights = fit([[first, second]], fitting, np.random.default_rng(0))
+    assert q_values(weights, states[0], situation, actions) == pytest.approx([1, 3], abs=0.15)
+    assert q_values(weights, states[1], situation, actions) == pytest.approx([4, -4], abs=0.15)
+
+
+def test_the_reward_by_hand():
+    # Of a fall of 5, the row's own mistake is 1, and half of the other 4 lasts.
+    assert reward(30, before=18, after=13, own=1, lasting=0.5) == pytest.approx(40 * math.log(20 / 17))
+    probabilities = np.array([[1, 0], [0.5, 0.5], [1, 0], [1, 0]])
+    assert soft_mistakes(probabilities, np.array([3, 3, 5, 9]), np.array([3, 5])) == pytest.approx(2.5)
+
+
+@pytest.mark.parametrize("ahead", [0, 10])
+def test_a_fork_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, practice):
+    path = list(practice.play(make_strategy("uncertainty")))
+    now, later, following = path[8], path[8 + ahead], path[9 + ahead]
+    found, seen = fork(practice, now, later, following, 1.0, np.random.default_rng(0)), observe(now.view)
+    ranks = [int((seen.actions == action).all(axis=1).argmax()) for action in found.actions]
+    assert np.median(ranks) < len(seen.places) / 3
+    rows = now.view.candidates[seen.places[ranks]]
+    assert later.view.open[rows].all() == (ahead == 0)
+    for row, earned, state in zip(rows, found.rewards, found.next_state, strict=True):
+        after = later.view.with_label(row, practice.truth[row]) if later.view.open[row] else following.view
+        ratio = (practice.mistakes(later.view) + 2) / (practice.mistakes(after) + 2)
+        assert earned == pytest.approx((18 + ahead) * math.log(ratio))
+        assert state == pytest.approx(observe(after).state)
+
+
+def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monkeypatch, practice):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "moons.csv").write_bytes((sample_data / "moons.csv").read_bytes())
+    monkeypatch.setattr(deep_q, "DRILLS", [deep_q.Drill("logistic", 4, lasting=0.0)])
+    monkeypatch.setattr(deep_q, "VALIDATION_PROJECTS", 1)
+    monkeypatch.setattr(deep_q, "VALIDATION_LABELS", 10)
+    out, log = tmp_path / "policy.json", tmp_path / "log"
+    flags = ["--data", tmp_path / "data", "--out", out, "--log", log, "--label", "moon", "--preset", "deep"]
+    assert main(["train", *map(str, flags)]) == 0
+    assert {"validation", "uncertainty", "random"} <= set(json.loads(log.read_text().splitlines()[-1]))
+    policy = Policy.from_json(out.read_bytes()).strategy()
+    assert isinstance(policy, QNetwork)
+    views = [learner.view for learner in practice.play(make_strategy("random"))][8:]
+    doubts = [
+        (view.probabilities.max(axis=1), view.probabilities_of([Learner(view, policy).proposal.row])) for view in views
+    ]
+    assert np.mean([np.mean(others < asked.max()) for others, asked in doubts]) < 0.25
