@@ -59,7 +59,7 @@ class Standings:
         if len(self.strategies) < 2 or len(next(iter(self.tables.values())).trials) < 2:
             return "No verdict: that takes two strategies and two trials."
         if not self.wins.to_numpy().any():
-            return f"On none of the {len(self.tables)} tables is there a clear difference between these strategies."
+            return f"Allowing for the number of pairs, none of the {len(self.tables)} tables shows a clear difference."
         means = self.ranks.mean(axis=1)
         best = list(means.index[means == means.min()])
         text = f"Over {len(self.tables)} tables, {in_words(best)} "

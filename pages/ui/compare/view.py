@@ -75,13 +75,16 @@ def finished(study: Study, error: str = "") -> None:
     if not (results := study.results()):
         placeholder("It stopped before the first trial ended.", 380)
         return
-    name, cancelled = next(iter(results)), " It was then cancelled." * study.cancelled
+    name, remark = next(iter(results)), " It was then cancelled." * study.cancelled
     if len(results) > 1:
-        heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.{cancelled}", "h3")
+        heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.{remark}", "h3")
         _show(report.standings(Standings(results)), 340)
-        name, cancelled = st.selectbox("One table in detail", list(results)), ""
+        name, remark = (
+            st.selectbox("One table in detail", list(results)),
+            " This verdict makes no allowance for the number of pairs.",
+        )
     comparison, found = study.comparisons[name], results[name]
-    heading(found.verdict(), comparison.describe(found) + cancelled, "h3")
+    heading(found.verdict(), comparison.describe(found) + remark, "h3")
     top, details = report.LAYOUTS[type(found)]
     _show(top(comparison, found), 340)
     *tabs, downloads = st.tabs([*details, "Download"], on_change="rerun")

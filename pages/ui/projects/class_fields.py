@@ -95,7 +95,7 @@ def class_fields(
     except InputError as error:
         st.warning(plain(error))
     labels = answers.get("label_column")
-    if labels is not None and not finding and (aim == "check" or (labels.str.strip() != "").all()):
+    if labels is not None and not finding and (aim == "check" or ((labels.str.strip() != "").all() and not undecided)):
         goal["_goal"] = "check"
     if aim == "check" and labels is None:
         question = question or "Under “Labels I already have”, choose the column that you want checked."
