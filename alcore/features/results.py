@@ -87,12 +87,16 @@ def find_results(frame: pd.DataFrame) -> Results | None:
 
 def final_columns(frame: pd.DataFrame) -> list[str]:
     """Those that are, or once were, partly a model's predictions or other people's labels."""
-    return [*_family(frame, FINAL), *(name for name in frame if name.startswith((INDICATOR, OPINION)))]
+    return [*_family(frame, FINAL), *indicator_columns(frame), *opinion_columns(frame)]
 
 
 def indicator_columns(frame: pd.DataFrame) -> list[str]:
     """In an export, the 0/1 columns of the classes. They are partly predictions, and are written afresh."""
     return [name for name in frame if name.startswith(INDICATOR) and frame[name].isin(["", "0", "1"]).all()]
+
+
+def opinion_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame if name.startswith(OPINION)]
 
 
 def corrections(frame: pd.DataFrame, results: Results) -> pd.Series:

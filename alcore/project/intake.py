@@ -21,6 +21,7 @@ from alcore.features.results import (
     find_remains,
     find_results,
     indicator_columns,
+    opinion_columns,
 )
 from alcore.goals.base import Goal
 from alcore.goals.sort_rows import MAX_HOLDOUT
@@ -89,7 +90,7 @@ def initial_settings(
     if ours and label_column is None and (results or (ours != answer_key and _among(frame[ours], typed))):
         label_column = ours
     written = [*results.names, *indicator_columns(frame)] if results else []
-    hidden = {*names_of(label_column), *names_of(answer_key), *written}
+    hidden = {*names_of(label_column), *names_of(answer_key), *written, *(opinion_columns(frame) if results else ())}
 
     def labels_in(column: Any) -> pd.Series:
         cells = answers_in(frame, column, unlabelled or (), typed, target, results)
@@ -279,7 +280,7 @@ def _register(cells: pd.Series, names: dict[int, str], merge: bool, column: str 
     return labels
 
 
-def _kinds(frame: pd.DataFrame, hidden: set[str | None], chosen: Mapping[str, str | Column]) -> dict[str, Column]:
+def _kinds(frame: pd.DataFrame, hidden: set[str], chosen: Mapping[str, str | Column]) -> dict[str, Column]:
     shown = [name for name in frame if name not in hidden]
     if not shown:
         raise InputError("Besides its labels, the table has no column to show or to learn from.")

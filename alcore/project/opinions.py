@@ -33,9 +33,7 @@ def disagreements(state: ProjectState) -> list[int]:
 
 
 def open_disagreements(state: ProjectState) -> list[int]:
-    """A label that has since been changed elsewhere is settled too."""
-    unchanged = (row for row in disagreements(state) if state.labels.get(row) == state.first_answers.get(row))
-    return [row for row in unchanged if row not in state.settled]
+    return [row for row in disagreements(state) if row not in state.settled]
 
 
 def origins(state: ProjectState, rows: int) -> dict[int, str]:

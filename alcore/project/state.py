@@ -143,6 +143,8 @@ class ProjectState:
         """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
         for marked in (self.skipped, self.bulk, self.accepted, self.overruled):
             marked.discard(row)
+        if row in self.first_answers:
+            self.settled.add(row)  # A label that is changed anywhere settles a disagreement.
         if label is None:
             del self.labels[row], self.sources[row]
             self.check_rows.discard(row)

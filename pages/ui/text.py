@@ -16,7 +16,7 @@ def plain(text: object) -> str:
     """For Markdown. A backslash alone still lets Streamlit rewrite ->, :smile: and addresses."""
     words = re.split(r"(\s+)", str(text))
     # Ordinary prose is left alone, so that it can be copied and searched.
-    harmless = re.compile(r"\s+|\(?[^\W_]*(['’-][^\W_]+)?\)?[,;?]?|[^\W\d_]+[.:]")
+    harmless = re.compile(r"\s+|\(?[^\W_]*(['’-][^\W_]+)*\)?[,;?]?|[^\W\d_]+[.:]")
     escaped = (
         word if harmless.fullmatch(word) else re.sub(r"([!-/:-@\[-`{-~])", rf"\\\1{WORD_JOINER}", word)
         for word in words

@@ -71,6 +71,15 @@ def test_settling_keeps_the_first_answers(labelled, tmp_path):
     assert "<th>Kim</th>" in page and f"kappa is {kappa.value:.2f}" in page
 
 
+def test_a_settled_row_returns_when_another_person_differs(labelled, tmp_path):
+    frame = filled(labelled, tmp_path / "sample.csv", changed=1)
+    labelled.import_opinion(frame, "Kim")
+    labelled.set_label((question := labelled.ask()).row, question.opinions["Kim"])
+    assert not labelled.ask().opinions
+    labelled.import_opinion(frame.head(1).assign(label=question.opinions["me"]), "Lee")
+    assert list(labelled.ask().opinions) == ["me", "Kim", "Lee"]
+
+
 def test_a_third_person_labels_a_project_file(labelled, tmp_path):
     labelled.import_opinion(filled(labelled, tmp_path / "sample.csv", changed=3), "Kim")
     labelled.export_sample(tmp_path / "for Lee.alcore", 10)

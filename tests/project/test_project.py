@@ -208,7 +208,7 @@ def test_a_switch_keeps_the_labels_and_marks_the_charts(clouds, new_project, ans
     project.switch(strategy="deal", model="forest", options={"experts": ["dqn", "quire"], "restart": 2})
     rows += answer(project, truth, 6)
     report = report_of(Project.open(project.path))
-    assert (list(report.state.labels), report.switches) == (rows, [(7, "deal + forest")])
+    assert (list(report.state.labels), report.switches) == (rows, [(7, "DEAL ensemble + forest")])
     assert [step["restarted"] for step in report.expert_steps] == [False, False, True, False, True]
     assert set(report.expert_steps[0]["weights"]) == {"dqn", "quire"}
 

@@ -136,7 +136,7 @@ def test_every_strategy_works_with_classes_that_have_no_label_yet(strategy, tick
     report, reopened = report_of(project), Project.open(project.path)
     assert (reopened.ask(), reopened.ask().probabilities) == (project.ask(), project.ask().probabilities)
     assert len(report.curve) == len(report.states) == 12
-    assert bool(report.expert_steps) == (strategy in ("deal", "deal-paper", "albl", "comb"))
+    assert bool(report.expert_steps) == (strategy in ("deal", "deal-paper", "albl", "comb", "lsa", "algd"))
     assert any("coverage" in step["weights"] for step in report.expert_steps) == (strategy == "deal")
 
 

@@ -93,7 +93,7 @@ def test_the_verdict_follows_the_evidence(lead, verdict, record):
     ]
     results = Results(trials, "accuracy")
     assert verdict in results.verdict()
-    assert results.duels().loc["deal", "wins / ties / losses"] == record
+    assert results.duels().loc["DEAL ensemble", "wins / ties / losses"] == record
     assert results.summary().loc["deal", "labels saved over random"].startswith("1.0" if lead > 0 else "0.0")
 
 

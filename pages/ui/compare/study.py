@@ -74,9 +74,8 @@ class Study:
             for one in self.tables
         ]
         about = {"tables": tables, "files": self.table_files, "settings": self.settings, "cancelled": self.cancelled}
-        about["title"] = (
-            f"{now:%Y-%m-%d %H:%M} · {', '.join(self.comparisons)} · {len(self.first.strategies)} strategies"
-        )
+        setup = f"{len(self.first.strategies)} strategies, {self.first.model} model, {self.first.budget} labels"
+        about["title"] = f"{now:%Y-%m-%d %H:%M} · {', '.join(self.comparisons)} · {setup}"
         runs = [[{name: asdict(run) for name, run in trial.items()} for trial in tables] for tables in self.trials]
         files = {ABOUT: json.dumps(about).encode(), TRIALS: gzip.compress(_json(runs), 1)}
         files |= {f"tables/{name}": one.source for name, one in zip(self.table_files, self.tables, strict=True)}

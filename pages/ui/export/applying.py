@@ -46,6 +46,7 @@ def apply_model(report: Report) -> None:
     prediction, confidence = predicted.columns[-2:]
     counts = (single_names(predicted[prediction]) if report.several else predicted[prediction]).value_counts()
     panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.classes, counts, "predicted-counts")
+    hint("These counts include the model's mistakes, so they are not the classes' true shares.")
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
     if len(predicted) > PREVIEW_ROWS:

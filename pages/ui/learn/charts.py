@@ -43,14 +43,18 @@ def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
 
 
 def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str], height: int) -> None:
-    """One line says what the colours mean. A legend of each one's own would wrap over it."""
-    two = " The colours are the classes'." if len(classes) == 2 else " Violet means sure."
-    hint(figures.STATE_HELP + two, "State vectors.")
+    """The colours are those of the classes above. A legend of each one's own would wrap over it."""
+    hint(figures.STATE_HELP + " Violet means sure." * (len(classes) > 2), "State vectors.")
     for column, (name, replay) in zip(st.columns(len(replays), gap="xxsmall"), replays.items(), strict=True):
-        states, title = np.array(replay.run.states), {"text": chart_text(title_of(name), 20), "x": 0.5, "font_size": 13}
+        states, title = np.array(replay.run.states), {"text": chart_text(title_of(name), 20), "font_size": 12}
         figure = figures.state_heatmap(range(len(states)), states, dict(enumerate(classes)))
         with column:
-            follow(figure.update_layout(showlegend=False, title=title), f"State of {title_of(name)}", height, task)
+            follow(
+                figure.update_layout(showlegend=False, title=title | {"x": 0.55, "xanchor": "center"}),
+                f"State of {title_of(name)}",
+                height,
+                task,
+            )
 
 
 def unsure_shares(task: Task, replays: Mapping[str, Replay], classes: int, height: int) -> None:

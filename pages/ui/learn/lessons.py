@@ -65,7 +65,7 @@ LESSONS = {
         "3 The state vector",
         "A DQN never sees your columns. Its state is the model's scores for 30 fixed points, sorted: one column of "
         "the heatmap. That means the same on any table. As the model grows surer, the pale, unsure band narrows.",
-        "Drag the slider, and compare how the pale bands narrow.",
+        "Drag the slider back, and compare how the pale bands narrow.",
         Setup("blobs", model="logistic", strategies=("random", "uncertainty", "dqn-paper")),
     ),
     "q-values": Lesson(

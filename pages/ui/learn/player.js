@@ -44,7 +44,9 @@ class Player {
     // Back may have taken picks away. Those that were sent just now are still on their way.
     const known = this.data.panels[0].rows
     if (this.data.race && (!this.sending || `${known}` === `${this.picks}`)) Object.assign(this, { picks: [...known], sending: false })
-    this.show(this.data.race ? this.data.panels[0].rows.length : fresh ? 0 : this.step)
+    // Where the charts are the subject, they start unveiled.
+    const first = this.data.low ? this.data.steps : 0
+    this.show(this.data.race ? this.data.panels[0].rows.length : fresh ? first : this.step)
   }
 
   send(rows) {

@@ -59,10 +59,13 @@ def class_shares(report: Report) -> None:
             hint(f"Each group is corrected by its own {report.measured_on}s alone, so its intervals are wider.")
         whole = shares.shares(report)
         table = 100 * (whole if by is None else shares.shares(report, by).rename_axis(["group", "class"]))
+        table = table if by is None else table.rename(index={"": "(blank)"}, level="group")
         percent = st.column_config.NumberColumn(format="%.1f%%")
         shown = table.set_axis(["share", "95% interval from", "to"], axis=1)
         st.dataframe(shown.reset_index(), column_config=dict.fromkeys(shown, percent), hide_index=True, placeholder="–")
     if 0 < len(whole) <= CHART_CLASSES:
         with right:
+            if by is not None:
+                hint("The chart is of the whole table.")
             counted = shares.counted_shares(report) if guessed else pd.Series(dtype=float)
             chart(figures.shares(whole, counted), "Shares", 130 + 30 * len(whole))

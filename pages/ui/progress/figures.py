@@ -12,10 +12,10 @@ from pages.ui.text import chart_text
 BLUE = strategy_colour("uncertainty")
 
 
-def _named_axis(names: list[str]) -> dict:
+def _named_axis(names: list[str], least: int = 24) -> dict:
     """Numbered, so that names which look like numbers stay apart. None is cut so short that it looks like another."""
     limit = next(
-        (limit for limit in range(24, 200, 8) if len({chart_text(one, limit) for one in names}) == len(names)), 200
+        (limit for limit in range(least, 200, 8) if len({chart_text(one, limit) for one in names}) == len(names)), 200
     )
     ticks = {"tickvals": list(range(len(names))), "ticktext": [chart_text(name, limit) for name in names]}
     return ticks | {"automargin": True, "showgrid": False}
@@ -38,7 +38,7 @@ def shares(table: pd.DataFrame, counted: pd.Series) -> go.Figure:
     naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting the export (misleading)"}
     naive["marker"] = {"color": GREY, "symbol": "x-thin", "size": 9, "line": {"width": 2, "color": GREY}}
     traces = [trace | {"hovertemplate": "%{x:.1%}<extra></extra>"} for trace in (ours, naive) if len(trace["x"])]
-    axis = _named_axis(list(table.index)) | {"autorange": "reversed", "zeroline": False}
+    axis = _named_axis(list(table.index), 44) | {"autorange": "reversed", "zeroline": False}
     return figure(
         traces, "share of the table", xaxis={"tickformat": ".0%", "rangemode": "tozero"}, yaxis=axis, showlegend=True
     )

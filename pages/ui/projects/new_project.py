@@ -10,7 +10,14 @@ from alcore import InputError, Project, read_table
 from alcore.features.cells import listed
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import LOOKALIKE, guess_features
-from alcore.features.results import LABELLED_SOURCES, Results, find_remains, find_results, indicator_columns
+from alcore.features.results import (
+    LABELLED_SOURCES,
+    Results,
+    find_remains,
+    find_results,
+    indicator_columns,
+    opinion_columns,
+)
 from alcore.goals import GOALS
 from alcore.goals.find_rows import USUAL_RECALL
 from alcore.io.table import Table
@@ -77,7 +84,7 @@ def setup_form(table: Table) -> None:
         hidden = {
             *names_of(settings["label_column"]),
             *names_of(settings["answer_key"]),
-            *((*results, *indicator_columns(frame)) if results and resumed else ()),
+            *((*results, *indicator_columns(frame), *opinion_columns(frame)) if results and resumed else ()),
         }
         shown = {name: one for name, one in guesses.items() if name not in hidden}
         if resumed or (not results and settings["label_column"] == (find_remains(frame) or [""])[0]):
@@ -112,7 +119,7 @@ def _carried_over(
     several: bool,
 ) -> list[str]:
     """What an export brings with it, and what it cannot."""
-    lacks = ["notes", "history", "settings"]
+    lacks = ["notes", "history", "settings", *["the agreement with colleagues"] * bool(opinion_columns(frame))]
     if results is None:
         lines = [f"{counted((frame[labels] != '').sum(), 'label')} carry over. Its column label_source is gone."]
         lacks[:0] = ["skips", "which labels were check rows"]
