@@ -50,18 +50,18 @@ def results_of(budget, **needs):
 def test_fewer_rows_win():
     results = results_of(1000, deal=[12, 19, 31], likeliest=[10, 20, 30], random=[900, 910, 920])
     assert results.verdict() == (
-        "On this table, likeliest read 20 of 1,000 rows, on average, to find 90% of the wanted ones. "
-        "That is clearly fewer than random. There is no clear difference between it and deal."
+        "On this table, Likeliest first read 20 of 1,000 rows, on average, to find 90% of the wanted ones. "
+        "That is clearly fewer than Random. There is no clear difference between it and DEAL ensemble."
     )
-    assert results.summary().loc["likeliest", "rows saved over random"] == "890 (890 to 890)"
-    assert results.summary().loc["likeliest", "rows read to 90%"] == "20 (9 to 45)"
+    assert results.summary().loc["Likeliest first", "rows saved over random"] == "890 (890 to 890)"
+    assert results.summary().loc["Likeliest first", "rows read to 90%"] == "20 (9 to 45)"
     assert results.curve("deal")["labels"].max() == 31
 
 
 def test_a_run_that_was_cut_short_neither_wins_nor_ties():
     results = results_of(50, likeliest=[10, 20, 30], deal=[11, 19, 500], random=[900, 910, 920])
-    assert results.duels().loc["likeliest", ["deal", "random"]].tolist() == ["cut short", "win"]
-    assert results.summary().loc["random"].tolist()[:2] == ["more than 50", "0 of 3"]
+    assert results.duels().loc["Likeliest first", ["DEAL ensemble", "Random"]].tolist() == ["cut short", "win"]
+    assert results.summary().loc["Random"].tolist()[:2] == ["more than 50", "0 of 3"]
     lucky = results_of(50, likeliest=[*[10] * 9, 999], random=[49] * 10)
     assert lucky.duel("likeliest", "random") == "cut short"
     assert lucky.verdict().startswith("No verdict: 50 rows were too few")
