@@ -108,8 +108,10 @@ def test_a_misspelt_class_is_not_vouched_for_by_its_name(new_project):
     kinds = np.array(["late parcel", "wrong refund"])[np.arange(80) % 2]
     frame = pd.DataFrame({"text": [f"about my {kind} number {row} please help" for row, kind in enumerate(kinds)]})
     frame["team"] = np.where(np.arange(80) == 8, "late parcels", kinds)
+    frame.loc[[8, 10], "text"] = ["late parcels", "my parcels and their parcels"]
     project = new_project(frame, label_column="team")
-    assert project.doubts().iloc[0].tolist() == ["late parcels", 0, "late parcel"]
+    project.set_goal("check")
+    assert (project.ask().row, project.ask().suggestion, project.doubts()["belief"][8]) == (8, "late parcel", 0)
 
 
 def test_too_few_labels_to_check(new_project, clouds):

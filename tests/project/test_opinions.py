@@ -77,7 +77,7 @@ def test_a_settled_row_returns_when_another_person_differs(labelled, tmp_path):
     labelled.set_label((question := labelled.ask()).row, question.opinions["Kim"])
     assert not labelled.ask().opinions
     labelled.import_opinion(frame.head(1).assign(label=question.opinions["me"]), "Lee")
-    assert list(labelled.ask().opinions) == ["me", "Kim", "Lee"]
+    assert labelled.ask().opinions == question.opinions | {"Lee": question.opinions["me"]}
 
 
 def test_a_third_person_labels_a_project_file(labelled, tmp_path):
