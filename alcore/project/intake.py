@@ -10,13 +10,12 @@ import pandas as pd
 
 from alcore.errors import InputError, whole_number
 from alcore.features.cells import listed
-from alcore.features.classes import MAX_CLASSES, class_key, label_cells, merge_spellings, natural_order, placeholders
-from alcore.features.codes import code_cells, single_names, single_parts
+from alcore.features.classes import class_key, placeholders
+from alcore.features.codes import code_cells
 from alcore.features.columns import KINDS, Column
 from alcore.features.leaks import guess_features, refuse_predictions
 from alcore.features.results import (
     LABELLED_SOURCES,
-    Results,
     corrections,
     find_remains,
     find_results,
@@ -28,6 +27,7 @@ from alcore.goals.sort_rows import MAX_HOLDOUT
 from alcore.io.table import Table
 from alcore.project.answers import clean_name, find_class
 from alcore.project.events import Start
+from alcore.project.imported import answers_in, column_or_list, labels_of, names_of, register
 from alcore.project.settings import Settings, key_texts
 from alcore.targets import ONE, Target
 
@@ -46,11 +46,6 @@ def clean_description(text: Any) -> str:
     if len(text) > MAX_DESCRIPTION:
         raise InputError(f"A class's description can have at most {MAX_DESCRIPTION:,} characters. Shorten it.")
     return text
-
-
-def check_class_count(count: int, where: str = "") -> None:
-    if count > MAX_CLASSES:
-        raise InputError(f"That makes {count:,} classes{where}, and the limit is {MAX_CLASSES}.")
 
 
 def initial_settings(
@@ -76,7 +71,7 @@ def initial_settings(
         raise InputError('Give the classes as a list, such as ["yes", "no"].')
     if isinstance(unlabelled, str):
         raise InputError('Give what means "no label" as a list, such as ["NA"].')
-    label_column, answer_key = (_column_or_list(given, target) for given in (label_column, answer_key))
+    label_column, answer_key = (column_or_list(given, target) for given in (label_column, answer_key))
     for name in (*names_of(label_column), *names_of(answer_key), *columns):
         if name not in frame:
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
@@ -109,14 +104,14 @@ def initial_settings(
         cells = cells.where(cells.str.strip() != "", corrected)
 
     names: dict[int, str] = {}
-    _register(pd.Series(typed, dtype="str"), names, merge, None)
+    register(pd.Series(typed, dtype="str"), names, merge, None)
     key_labels = {}
     if answer_key:
         key = labels_in(answer_key)
-        ids = _labels(key, answer_key, names, merge, target)
+        ids = labels_of(key, answer_key, names, merge, target)
         meant = key.groupby(key_texts(frame, answer_key), sort=False).first()
         key_labels = {spelling: ids[name] for spelling, name in meant.items() if name in ids}
-    ids = _labels(cells, label_column, names, merge, target)
+    ids = labels_of(cells, label_column, names, merge, target)
     codes, spellings = (filled := cells[cells.isin(list(ids))]).factorize()
     given = pd.Series(np.array([ids[spelling] for spelling in spellings], np.int64)[codes], filled.index)
     wanted = None if find is None else _wanted(find, names)
@@ -165,51 +160,6 @@ def initial_settings(
     )
 
 
-def names_of(columns: str | Sequence[str] | None) -> list[str]:
-    return [] if columns is None else list(columns) if isinstance(columns, list | tuple) else [columns]  # type: ignore[list-item]
-
-
-def _column_or_list(given: Any, target: Target) -> Any:
-    if not isinstance(given, list | tuple | pd.Index):
-        return given
-    if not target.several:
-        raise InputError("One 0/1 column for each class needs several=True. Otherwise name one column.")
-    return list(given) or None
-
-
-def answers_in(
-    frame: pd.DataFrame,
-    column: Any,
-    unlabelled: Sequence[str],
-    typed: Sequence[str],
-    target: Target,
-    results: Results | None,
-) -> pd.Series:
-    """A column's labels as names. In an export's own column all were given as classes, whatever they look like."""
-    if results and column == results.label:
-        answered = frame[results.source].isin(LABELLED_SOURCES) & (frame[column] == "")
-        return frame[column].mask(answered, target.blank)
-    return code_cells(frame, column, unlabelled, typed) if target.several else label_cells(frame[column], unlabelled)
-
-
-def classes_named(cells: pd.Series, column: Any, target: Target) -> pd.Series:
-    """Every mention of a class. A 0/1 column is a class even if no row has it."""
-    if not target.several:
-        return cells
-    flags = pd.Series([name.strip() for name in column] if isinstance(column, list) else [], dtype="str")
-    return pd.concat([flags, single_names(cells)])
-
-
-def _labels(cells: pd.Series, column: Any, names: dict[int, str], merge: bool, target: Target) -> dict[str, int]:
-    """Adds the cells' classes to `names`, and gives each spelling's label."""
-    # The order of 0/1 columns is the user's own.
-    ids = _register(classes_named(cells, column, target), names, merge, column if isinstance(column, str) else None)
-    target.check_classes(names.values(), len(names), f" with {column!r}" if column else "")
-    if not target.several:
-        return ids
-    return {cell: target.label([ids[name] for name in single_parts(cell)]) for cell in cells.unique() if cell.strip()}
-
-
 def _set_aside(imported: pd.Series, labelled: int, rows: int, rng: np.random.Generator) -> list[int]:
     """Random imported labels that serve as check rows. A class keeps one row to teach with."""
     if labelled == rows or len(imported) < max(ALMOST_ALL * rows, LEAST_IMPORTED):
@@ -247,37 +197,6 @@ def exported_labels(frame: pd.DataFrame) -> str | None:
         return results.label
     remains = find_remains(frame)
     return remains[0] if remains and (frame[remains[0]] == "").any() else None
-
-
-def class_names(typed: Sequence[str], columns: Sequence[pd.Series], merge: bool) -> list[str]:
-    """The classes that a new project would have, in the order of their keys."""
-    names: dict[int, str] = {}
-    _register(pd.Series(typed, dtype="str"), names, merge, None)
-    for cells in columns:
-        _register(cells, names, merge, str(cells.name))
-    return list(names.values())
-
-
-def _register(cells: pd.Series, names: dict[int, str], merge: bool, column: str | None) -> dict[str, int]:
-    """Adds the cells' classes to `names`, and gives each spelling's class id.
-
-    A column's classes are sorted, so that their keys do not depend on which rows happen to be labelled.
-    """
-    where = f" with {column!r}" if column else ""
-    if (distinct := cells.nunique()) > 20 * MAX_CLASSES:
-        check_class_count(distinct, where)
-    spellings = merge_spellings(cells)
-    check_class_count(len(set(spellings.values())), where)
-    labels = {}
-    for spelling in sorted(spellings, key=natural_order) if column else spellings:
-        name = spellings[spelling] if merge else spelling.strip()
-        label = find_class(name, names)
-        if label is None or (not merge and names[label] != name):
-            label = len(names)
-            names[label] = name
-        labels[spelling] = label
-    check_class_count(len(names), where)
-    return labels
 
 
 def _kinds(frame: pd.DataFrame, hidden: set[str], chosen: Mapping[str, str | Column]) -> dict[str, Column]:

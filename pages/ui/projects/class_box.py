@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from alcore import InputError, read_table
 from alcore.features.classes import MAX_CLASSES, parse_classes, table_classes, write_classes
 from alcore.project.answers import find_class
-from alcore.project.intake import check_class_count
+from alcore.project.imported import check_class_count
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 from pages.ui.projects.group_picker import pick_groups

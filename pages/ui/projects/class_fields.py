@@ -10,15 +10,8 @@ from alcore import InputError
 from alcore.features.classes import MAX_CLASSES, class_key, merge_spellings, placeholders
 from alcore.features.codes import NOTHING, flag_columns
 from alcore.features.results import Results
-from alcore.project.intake import (
-    answers_in,
-    class_names,
-    classes_named,
-    clean_description,
-    exported_labels,
-    names_of,
-    opposite,
-)
+from alcore.project.imported import answers_in, class_names, classes_named, names_of
+from alcore.project.intake import clean_description, exported_labels, opposite
 from alcore.project.origin import Origin
 from alcore.targets import ONE, SEVERAL, Target
 from pages.ui.projects.class_box import class_box, show_classes

@@ -23,7 +23,7 @@ from alcore.goals.find_rows import USUAL_RECALL
 from alcore.io.table import Table
 from alcore.models import MODELS
 from alcore.project import home
-from alcore.project.intake import names_of
+from alcore.project.imported import names_of
 from alcore.project.origin import Origin, find_origin
 from alcore.strategies.registry import title_of
 from pages.ui import choices, open_projects, session
