@@ -20,11 +20,11 @@ TRIALS, ORACLE_TRIALS = 20, 5
 # Only letter has a bigger pool, and it is cut to this.
 POOL = 600
 STAGES = range(5, 55, 5)
-# Name -> strategy and options. The last is the app's default, whose experts include the DQN.
+# Name -> strategy and options. The last is the app's, with the evolved scorer in place of dqn.
 DEALS: dict[str, tuple[str, dict[str, Any]]] = {
     "deal-paper": ("deal-paper", {}),
     "deal, paper's reward": ("deal", {"reward": "accuracy", "experts": PAPER_EXPERTS}),
-    "deal": ("deal", {}),
+    "deal with evolved": ("deal", {"experts": (*PAPER_EXPERTS, "evolved")}),
 }
 RIVALS = ("albl", "comb", "dual")
 PUBLISHED_II = ["0/30/100", "50/45/35", "72/49/9", "127/3/0", "249/127/144"]

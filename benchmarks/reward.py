@@ -7,18 +7,19 @@ import numpy as np
 from alcore.models import make_trainer
 from alcore.simulation.paired import mean_interval
 from alcore.simulation.protocols import deal_paper_task
-from alcore.strategies.registry import STRATEGIES, make_strategy
+from alcore.strategies.registry import PAPER_EXPERTS, make_strategy
 from benchmarks.harness import arguments, by_kind, datasets, markdown, publish, resumable
 
 TRIALS, BUDGET = 20, 100
-EXPERTS = STRATEGIES["deal"].options["experts"]
+# With these experts every reward starts from equal weights.
+EXPERTS = (*PAPER_EXPERTS, "evolved")
 REWARDS = ("surprise", "accuracy", "none")
 
 
 def reward_trial(data: Path, name: str, seed: int) -> dict[str, float]:
     task = deal_paper_task(datasets(data / "deal_paper")[name], make_trainer("logistic"), seed, 1000)
     players = {one: make_strategy(one) for one in EXPERTS}
-    players |= {reward: make_strategy("deal", {"reward": reward}) for reward in REWARDS}
+    players |= {reward: make_strategy("deal", {"reward": reward, "experts": EXPERTS}) for reward in REWARDS}
     return {title: 100 * float(task.curve(player, BUDGET).mean()) for title, player in players.items()}
 
 
@@ -37,7 +38,7 @@ def main() -> None:
         for one, area in areas.items():
             leads = [mean_interval((area - other).mean(axis=0)).text("+.2f") for other in (areas["none"], best)]
             title = f"deal, reward {one}" if one in REWARDS else f"{one} alone"
-            if one in (*REWARDS, "uncertainty", "dqn"):
+            if one in (*REWARDS, "uncertainty", "evolved"):
                 rows.append(
                     [f"{kind} ({len(names)})", title, float(area.mean()), "" if one == "none" else leads[0], leads[1]]
                 )
