@@ -220,7 +220,7 @@ def _learned_reason(learner: Learner, state: ProjectState) -> str:
     reasons, why = learner.strategy.reasons(view, learner.proposal.row), learner.proposal.why
     reason = "Rated best, though little sets it apart from the other rows."
     if reasons:
-        reason = f"Rated best, mainly because, beside the other rows rated, {', and '.join(reasons)}."
+        reason = f"Rated best of the rows compared, mainly because {', and '.join(reasons)}."
     if "against_rest" in why:
         reason += f" It knows two classes only, so this turn is “{state.names[why['against_rest']]}” against the rest."
     return reason
