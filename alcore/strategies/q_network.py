@@ -19,7 +19,7 @@ from alcore.strategies.reasons import deciding
 from alcore.view import STATE_SIZE, View
 
 SUMMARY, CONTEXT, HIDDEN = 4, 12, 32
-SHAPES = {
+LAYERS = {
     "state": (STATE_SIZE, SUMMARY),
     "summary": (SUMMARY, CONTEXT),
     "situation": (len(SITUATION), CONTEXT),
@@ -33,6 +33,9 @@ SHAPES = {
     "value": (CONTEXT,),
     "value_bias": (),
 }
+# A pool of up to so many rows has weights of its own. What suits it would lead a big one astray.
+SMALL_POOL, SMALL = 100, "small_"
+SHAPES = LAYERS | {SMALL + name: shape for name, shape in LAYERS.items()}
 
 
 def q_values(weights: Mapping[str, Any], state: Any, situation: Any, actions: Any, tanh: Callable = np.tanh) -> Any:
@@ -49,10 +52,14 @@ def q_values(weights: Mapping[str, Any], state: Any, situation: Any, actions: An
 class QNetwork(Strategy):
     weights: Weights
 
+    def in_use(self, view: View) -> Weights:
+        prefix = SMALL * bool(np.count_nonzero(view.open) + len(view.labelled) <= SMALL_POOL)
+        return {name: self.weights[prefix + name] for name in LAYERS}
+
     def scores(self, view: View, memory: Memory) -> Floats:
         """The rows that were not rated come after those that were, in the order of doubt."""
         seen = observe(view)
-        values = q_values(self.weights, seen.state, seen.situation, seen.actions)
+        values = q_values(self.in_use(view), seen.state, seen.situation, seen.actions)
         scores = margin(view).astype(float) + values.min() - 1e-3
         scores[seen.places] = values
         return scores
@@ -60,4 +67,5 @@ class QNetwork(Strategy):
     def reasons(self, view: View, row: int) -> list[str]:
         state, situation, actions, places = observe(view)
         best = int((view.candidates[places] == row).argmax())
-        return deciding(partial(q_values, self.weights, state, situation), actions, best, list(ROW_FEATURES.values()))
+        rate = partial(q_values, self.in_use(view), state, situation)
+        return deciding(rate, actions, best, list(ROW_FEATURES.values()))

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from alcore.strategies.dqn import Weights
-from alcore.strategies.q_network import SHAPES, q_values
+from alcore.strategies.q_network import LAYERS, q_values
 from alcore.training.forks import Fork
 
 CHUNK = 16
@@ -66,7 +66,7 @@ def _new_network(rng: np.random.Generator) -> dict[str, torch.Tensor]:
         name: torch.tensor(rng.normal(size=shape) / np.sqrt(shape[0]) if name in hidden else np.zeros(shape))
         .float()
         .requires_grad_()
-        for name, shape in SHAPES.items()
+        for name, shape in LAYERS.items()
     }
 
 

@@ -44,6 +44,12 @@ def test_the_state_vector_and_the_hidden_layer_change_which_rows_dqn_prefers(vie
     assert q_network.q_values(shallow, state, situation, actions).argsort().tolist() != order
 
 
+@pytest.mark.parametrize(("rows", "used"), [(100, "small_value"), (101, "value")])
+def test_a_small_pool_has_its_own_weights(rows, used, view_of):
+    strategy = make_strategy("dqn")
+    assert strategy.in_use(view_of(np.arange(rows), [0, 1]))["value"] is strategy.weights[used]
+
+
 def test_dqn_ignores_which_class_is_first(view):
     strategy = make_strategy("dqn")
     assert strategy.scores(replace(view, labels=1 - view.labels), {}) == pytest.approx(

@@ -39,6 +39,15 @@ def test_a_row_is_worth_its_reward_and_the_best_that_follows():
     assert q_values(weights, states[1], situation, actions) == pytest.approx([4, -4], abs=0.15)
 
 
+def test_tutoring_favours_the_row_that_the_evolved_scorer_would_ask(practice):
+    path = list(practice.play(make_strategy("evolved")))
+    found, seen = fork(practice, path[8], path[8], path[9], 1.0, np.random.default_rng(0)), observe(path[8].view)
+    places = seen.places[[(seen.actions == action).all(axis=1).argmax() for action in found.actions]]
+    bonus = deep_q.tutored(found, 0.8).rewards - found.rewards
+    assert np.corrcoef(bonus, make_strategy("evolved").scores(path[8].view, {})[places])[0, 1] > 0.98
+    assert bonus.std() == pytest.approx(0.8, abs=1e-3)
+
+
 def test_the_reward_by_hand():
     # Of a fall of 5, the row's own mistake is 1, and half of the other 4 lasts.
     assert reward(30, before=18, after=13, own=1, lasting=0.5) == pytest.approx(40 * math.log(20 / 17))
