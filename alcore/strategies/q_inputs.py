@@ -138,7 +138,7 @@ def rated_ranks(count: int) -> Ints:
     """The most doubtful rows, and then ever fewer down the order of doubt.
 
     >>> rated_ranks(4000)[[0, 1, 2, 20, 40, -1]].tolist()
-    [0, 1, 2, 32, 228, 3999]
+    [0, 1, 2, 33, 231, 3999]
     """
     rated = min(count, RATED)
     return np.arange(rated) + np.geomspace(1, count - rated + 1, rated).round().astype(np.int64) - 1

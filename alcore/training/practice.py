@@ -109,7 +109,7 @@ def draw_project(
             rows = rows[np.isin(dataset.labels[rows], kept)]
         enough = len(rows) >= min(FEWEST_ROWS, len(dataset.labels))
         rows = rows[: round(FEWEST_ROWS * (MOST_ROWS / FEWEST_ROWS) ** rng.random())]
-        truth = kept.searchsorted(dataset.labels[rows])
+        truth: Ints = kept.searchsorted(dataset.labels[rows])
         askable = np.arange(len(rows)) >= max(1, CHECK_SHARE * len(rows))
         if enough and len(np.unique(truth[askable])) > 1:
             break

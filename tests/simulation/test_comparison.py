@@ -94,7 +94,7 @@ def test_the_verdict_follows_the_evidence(lead, verdict, record):
     results = Results(trials, "accuracy")
     assert verdict in results.verdict()
     assert results.duels().loc["DEAL ensemble", "wins / ties / losses"] == record
-    assert results.summary().loc["deal", "labels saved over random"].startswith("1.0" if lead > 0 else "0.0")
+    assert results.summary().loc["DEAL ensemble", "labels saved over random"].startswith("1.0" if lead > 0 else "0.0")
 
 
 def test_the_report_is_whole_and_keeps_names_as_text(clouds):
