@@ -97,8 +97,16 @@ def press(page: Page, key: str) -> Any:
 
 
 def choose(page: Page, label: str, option: str) -> None:
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """A menu closes if the page scrolls as it opens, so it may take another click."""
+    menu, wanted = page.get_by_role("combobox", name=label).first, page.get_by_role("option", name=option, exact=True)
+    for _ in range(3):
+        menu.click()
+        try:
+            return wanted.click(timeout=2000)
+        except Error:
+            if menu.get_attribute("aria-expanded") == "true":
+                break
+    return wanted.click()
 
 
 def go(page: Page, title: str) -> None:
