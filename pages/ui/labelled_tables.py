@@ -52,7 +52,13 @@ def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) ->
     # The uploader forgets its files on a page switch.
     if known := st.session_state.get(name, earlier):
         hint(" ".join("Using {}, with its classes in {}.".format(*one.dataset.origin) for one in known))
-        st.button("Remove", f"{key} remove", type="tertiary", icon=":material/close:", on_click=forget)
+        st.button(
+            "Stop using " + ("them" if len(known) > 1 else "it"),
+            f"{key} remove",
+            type="tertiary",
+            icon=":material/close:",
+            on_click=forget,
+        )
     return known
 
 

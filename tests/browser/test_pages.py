@@ -128,7 +128,7 @@ def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, pag
     page.get_by_role("tab", name="Download").wait_for()
     page.reload()
     expect(page.get_by_text("Using moons.csv")).to_be_visible()
-    page.get_by_role("button", name="Remove").click()
+    page.get_by_role("button", name="Stop using").click()
     expect(page.get_by_role("button", name="Run the comparison")).to_be_disabled()
     page.get_by_role("tab", name="Download").click()
     shown = pd.read_csv(downloaded(page, "Results as CSV"))
