@@ -48,4 +48,6 @@ def test_finding_is_suggested_for_a_rare_class(page, served):
     page.goto(url)
     page.get_by_role("button", name="Find them").click()
     expect(page.get_by_test_id("accuracy")).to_contain_text("1 found")
+    # The card is painted apart from the headline, and may follow it.
+    expect(page.get_by_test_id("row-card")).to_have_attribute("data-row", str(project.ask().row))
     assert (ready(page) % 40, project.recall().found) == (7, 1)
