@@ -86,6 +86,9 @@ def _strategies(report: Report) -> Iterator[str]:
             # Only the releases in which `dqn` was the evolved scorer saved a "q".
             older = "q" in why and choices.strategy == "dqn" and not choices.options.get("policy")
             used = choices.changed({"strategy": "evolved"}) if older else choices
+            if "dqn" in why.get("weights", ()) and "q_network" not in why:
+                experts = ["evolved" if name == "dqn" else name for name in why["weights"]]
+                used = choices.changed({"options": choices.options | {"experts": experts}})
             chosen[event.row] = "an opening search for examples" if why.get("opening") else _strategy(used, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
@@ -95,6 +98,8 @@ def _strategies(report: Report) -> Iterator[str]:
 def _strategy(choices: Choices, report: Report) -> str:
     if (entry := STRATEGIES.get(choices.strategy)) is None:
         return f"the strategy “{choices.strategy}”"
+    if choices.options.get("policy"):
+        return "a learned policy from a file"
     defaults = entry.defaults(choices.wanted is not None)
     options = {name: value for name, value in (defaults | choices.options).items() if name not in ("policy", "name")}
     said = [
@@ -102,7 +107,6 @@ def _strategy(choices: Choices, report: Report) -> str:
         for name, value in options.items()
         if value != defaults.get(name) or name in ("measure", "experts")
     ]
-    said += ["with a policy of our own"] * bool(choices.options.get("policy"))
     if entry.stand_in and len(report.classes) > 2 and not report.several:
         said.append(f"{title_of(entry.stand_in)} stood in once the model knew more than two classes")
     return f"the strategy “{entry.title}”" + f" ({'; '.join(said)})" * bool(said)

@@ -411,6 +411,8 @@ class Project:
         after, snapshot = journal.lookahead.outcome(learner, event.label)
         assert learner.proposal is not None
         why = {key: value for key, value in learner.proposal.why.items() if key not in ("advised", "arms")}
+        if "dqn" in why.get("weights", ()):
+            why["q_network"] = True  # In a file without this, that expert was the evolved scorer.
         importance = float(after.view.importance[-1])
         event = replace(event, importance=importance, memory=after.memory, why=why, snapshot=snapshot)
         return journal.save_and_refit(event) if new_name else journal.save(event, after)

@@ -22,6 +22,7 @@ from alcore.models.auto import Blend
 from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
 from alcore.project.auditing import checking_so_far, doubts_table
 from alcore.project.data import ProjectData
+from alcore.project.events import Choose
 from alcore.project.grading import grade
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import Choices, ProjectState
@@ -288,10 +289,15 @@ class Report:
     def expert_steps(self) -> list[dict]:
         """For each row that an ensemble chose: labels, expert, weights and restarted.
 
-        LSA's signed weights and the others' shares cannot be on one chart, so it keeps to the latest kind.
+        Only the latest ensemble's unbroken run, or the chart would bridge rows that another strategy chose.
         """
-        steps = [step | {"labels": at} for at, event, _ in self.state.refits if (step := event.ensemble_step())]
-        return [step for step in steps if step.get("signed") == steps[-1].get("signed")]
+        steps, broken = list[dict](), False
+        for at, event, _ in self.state.refits:
+            broken |= isinstance(event, Choose) and "strategy" in event.changes
+            if step := event.ensemble_step():
+                steps, broken = [] if broken else steps, False
+                steps.append(step | {"labels": at})
+        return steps
 
     @property
     def switches(self) -> list[tuple[int, str]]:

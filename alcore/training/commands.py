@@ -32,8 +32,10 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
     if log:
         give_way()
     training, validation = split_by_family(load_folder(data, label), seed)
+    # Only the paper's schedules keep to one model.
+    practised = f" --model {model}" * (schedule is not None)
     made_by = {
-        "command": f"alcore train --data DIR --out FILE --model {model} --preset {preset} --seed {seed}",
+        "command": f"alcore train --data DIR --out FILE{practised} --preset {preset} --seed {seed}",
         "trained_on": [dataset.name for dataset in training],
         "validated_on": [dataset.name for dataset in validation],
     }

@@ -47,6 +47,9 @@ def train(
     report: Callable[[dict[str, Any]], None] = lambda progress: None,
 ) -> Weights:
     """The last report has the mean wrong rows in projects on the validation tables."""
+    # First, so that tables that will not do are refused before the work.
+    rng, auto = np.random.default_rng((seed, 1)), make_trainer("auto")
+    projects = [draw_project(validation, auto, rng, VALIDATION_LABELS) for _ in range(VALIDATION_PROJECTS)]
     episodes, taught = list[list[Fork]](), list[list[Fork]]()
     total = sum(drill.episodes for drill in DRILLS) + 1
     for number, drill in enumerate(DRILLS):
@@ -58,8 +61,6 @@ def train(
     usual, small = (fit(one, Fitting(), np.random.default_rng(seed)) for one in (episodes, taught))
     weights = {**usual, **{SMALL + name: value for name, value in small.items()}}
 
-    rng, auto = np.random.default_rng((seed, 1)), make_trainer("auto")
-    projects = [draw_project(validation, auto, rng, VALIDATION_LABELS) for _ in range(VALIDATION_PROJECTS)]
     players = {"validation": QNetwork(weights)} | {name: make_strategy(name) for name in ("uncertainty", "random")}
     wrong = {name: float(np.mean([one.outcome(player) for one in projects])) for name, player in players.items()}
     report({"iteration": total, "iterations": total, **wrong})

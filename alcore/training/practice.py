@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from alcore.arrays import Floats, Ints
+from alcore.errors import InputError
 from alcore.features.features import Features
 from alcore.learner import Learner
 from alcore.models import make_trainer
@@ -19,6 +20,7 @@ from alcore.strategies.base import Strategy
 from alcore.training.episodes import draw_task, two_classes
 from alcore.view import STATE_SIZE, Pool, View
 
+ATTEMPTS = 1000
 FEWEST_ROWS, MOST_ROWS = 170, 3000
 # Check rows are never asked, but their wrong guesses count.
 CHECK_SHARE = 0.2
@@ -100,19 +102,22 @@ def draw_project(
     datasets: Sequence[Dataset], trainer: Trainer, rng: np.random.Generator, labels: int
 ) -> PracticeProject:
     """Some rows of a random table. Leaving out classes and columns, and grouping classes, makes a few tables many."""
-    while True:
+    for attempt in range(2 * ATTEMPTS):
         dataset = datasets[int(rng.integers(len(datasets)))]
         rows, seed = rng.permutation(len(dataset.labels)), int(rng.integers(2**31))
         kept = np.arange(len(dataset.classes))
         if dataset.texts or rng.random() < 0.25:
             kept = np.sort(rng.permutation(kept)[: rng.integers(2, MOST_TEXT_CLASSES + 1)])
             rows = rows[np.isin(dataset.labels[rows], kept)]
-        enough = len(rows) >= min(FEWEST_ROWS, len(dataset.labels))
+        # A table of many small classes may never give enough.
+        enough = len(rows) >= min(FEWEST_ROWS, len(dataset.labels)) or attempt >= ATTEMPTS
         rows = rows[: round(FEWEST_ROWS * (MOST_ROWS / FEWEST_ROWS) ** rng.random())]
         truth: Ints = kept.searchsorted(dataset.labels[rows])
         askable = np.arange(len(rows)) >= max(1, CHECK_SHARE * len(rows))
         if enough and len(np.unique(truth[askable])) > 1:
             break
+    else:
+        raise InputError("These tables have too few rows of each class to practise on. Add a bigger one.")
     if dataset.texts:
         features = _text_features(dataset)
         matrix, text = features.matrix[rows], features.text_columns

@@ -94,7 +94,8 @@ def learning_curve(
         mode = "lines" if len(curve) > 1 else "markers"
         lines.append(line | {"name": title, "legendgroup": title, "mode": mode, "hovertemplate": "%{y:.1%}"})
     middle = np.mean([curve["labels"].mean() for curve in curves.values()]) if switches else 0
-    shapes = [upright(at, "dash", name, "left" if at <= middle else "right") for at, name in switches]
+    span = max((np.ptp(curve["labels"]) for curve in curves.values()), default=0)
+    shapes = [upright(at, "dash", name, "left" if at <= middle else "right") for at, name in _apart(switches, span)]
     if target is not None:
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
         label = {"text": "target", "textposition": "start", "yanchor": "bottom", "font": {"size": 11}}
@@ -191,6 +192,16 @@ def _signed_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
         for name in dict.fromkeys(name for step in steps for name in step["weights"])
     ]
     return figure(lines, "labels", yaxis_zeroline=True, yaxis_zerolinecolor=GREY, hovermode="x unified")
+
+
+def _apart(switches: Sequence[tuple[int, str]], span: float) -> list[tuple[int, str]]:
+    """Of marks that are too close to be read, only the latest is named.
+
+    >>> _apart([(0, "embeddings"), (1, "DEAL"), (60, "LSA")], 100)
+    [(0, ''), (1, 'DEAL'), (60, 'LSA')]
+    """
+    following = [*(at for at, _ in switches[1:]), np.inf]
+    return [(at, name * bool(later - at > span / 4)) for (at, name), later in zip(switches, following, strict=False)]
 
 
 def _thinned(count: int) -> np.ndarray:

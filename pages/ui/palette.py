@@ -28,7 +28,7 @@ STRATEGY_COLOURS = {
     "coverage": "#6b8e23",
     "density": "#e69f00",
     "furthest-first": "#7b6fd0",
-    "novelty": "#cc6677",
+    "novelty": "#8c6d31",
     "evolved": "#b8860b",
     "lsa": "#9966cc",
     "algd": "#c2569b",

@@ -5,6 +5,8 @@ import re
 import pytest
 
 from alcore import InputError, read_table
+from alcore.project.methods import methods
+from alcore.project.project import report_of
 
 SHARP = "<script>alert(1)</script>"
 
@@ -47,3 +49,16 @@ def test_a_notebook_shows_users_text_as_text(new_project, clouds):
     project.set_label(3, SHARP)
     assert f"{SHARP} 1, c1 0" in repr(project)
     assert "<script" not in project._repr_html_() and "1 of 60 rows labelled" in project._repr_html_()
+
+
+def test_the_methods_name_the_expert_that_really_chose(new_project, clouds, answer):
+    table, truth = clouds()
+    project = new_project(table, classes=["c0", "c1"], model="logistic", strategy="deal")
+    answer(project, truth, 9)
+    assert "Learned DQN" in page_of(project)
+    for event in report_of(project).state.active_events[1:]:
+        (event.why or {}).pop("q_network", None)
+    assert "Learned DQN" not in methods(report_of(project)) and "Evolved" in methods(report_of(project))
+    project.switch(strategy="albl")
+    answer(project, truth, 2)
+    assert len(report_of(project).expert_steps) == 1
