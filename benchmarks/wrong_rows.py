@@ -9,7 +9,7 @@ from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, 
 from benchmarks.model import change
 
 STRATEGIES = ("uncertainty", "dqn", "deal")
-ANSWERS, TRIALS = 100, 10
+ANSWERS, TRIALS = 100, 20
 
 
 def wrong_rows(data: Path, name: str, strategy: str, seed: int) -> int:
