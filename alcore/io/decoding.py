@@ -32,7 +32,7 @@ ENCODINGS = {
 _UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 _ABOUT = r"(?i)(readme|licen[cs]e)[^/.]*(\.txt)?$|\.(pdf|md|rst|html)$"
 _SAMPLE = 200_000
-_HEAD_START = 0.015  # a lone £ or é fits many encodings, and cp1252 is much the commonest
+_HEAD_START = 0.025  # a lone £ or é fits many encodings, and cp1252 is much the commonest
 _FAINT, _WEAK = 0.005, 0.1  # as chardet's confidence, which is about 0.2 for a page of ordinary text
 
 
@@ -119,7 +119,7 @@ def _guess(data: bytes, doubts: dict[str, str]) -> str:
         raise InputError(f"{NOT_A_TABLE} If it is text after all, choose its encoding.")
     chosen, unicode = codecs.lookup(best["encoding"]).name.replace("ascii", "utf-8"), sample.decode(errors="replace")
     # One letter cut in half makes chardet rule UTF-8 out, which would garble all the others.
-    if not chosen.startswith("utf") and len(re.findall(r"[^\0-\x7f\ufffd]", unicode)) > 4 * unicode.count("\ufffd"):
+    if not chosen.startswith("utf") and len(re.findall(r"[^\0-\x7f\ufffd]", unicode)) > 2 * unicode.count("\ufffd"):
         return "utf-8"
     if not chosen.startswith("utf") and (odd := _doubtful_cells(sample, chosen, best["confidence"], found[0])):
         shown = ", ".join(f'"{cell}"' for cell in odd[:3])
