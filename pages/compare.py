@@ -44,8 +44,10 @@ last = before.first
 
 with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
-    tables, ran = table_fields(before, **kept)
-    find = goal_field(tables[0].dataset, ran, **kept) if len(tables) == 1 else None
+    # A field that moves is built anew and loses what is being typed, so those that come and go share one place.
+    with st.container():
+        tables, ran = table_fields(before, **kept)
+        find = goal_field(tables[0].dataset, ran, **kept) if len(tables) == 1 else None
     # Each goal keeps its own strategies, model and budget.
     finding = find is not None
     key, entries = "compare find" if finding else "compare", choices.strategy_names(finding)
@@ -68,19 +70,20 @@ with left, reported():
         budget = one.number_input("Labels a trial", 1, 2000, start["budget"], 10, key=f"{key} budget", **kept)
     trials = other.number_input("Trials", 2, 1000, last.trials, 5, key="compare trials", **kept)
     embeddings, named = None, False
-    if any(one.dataset.texts for one in tables):
-        if not (finding and reads_terms(model, tables[0].dataset.columns)):
-            meaning = before.settings.get("embeddings")
-            embeddings = embedding_fields("compare embeddings", bool(meaning), meaning, **kept)
-        help = "Only the Automatic model can start from what the classes are called."
-        named = st.checkbox(
-            "Tell the model the classes' names",
-            bool(before.settings.get("names")),
-            "compare named",
-            help,
-            disabled=model != "auto",
-            **kept,
-        )
+    with st.container():
+        if any(one.dataset.texts for one in tables):
+            if not (finding and reads_terms(model, tables[0].dataset.columns)):
+                meaning = before.settings.get("embeddings")
+                embeddings = embedding_fields("compare embeddings", bool(meaning), meaning, **kept)
+            help = "Only the Automatic model can start from what the classes are called."
+            named = st.checkbox(
+                "Tell the model the classes' names",
+                bool(before.settings.get("names")),
+                "compare named",
+                help,
+                disabled=model != "auto",
+                **kept,
+            )
     options = {name: choices.resolve(name)[1] for name in names}
     button = st.container()
     with st.expander("Options and seed"):

@@ -116,6 +116,19 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     assert "Learning curves" in downloaded(page, "Report as HTML").read_text(encoding="utf-8")
 
 
+def test_a_number_being_typed_outlasts_a_change_higher_in_the_form(server, page, sample_data):
+    page.goto(f"{server.url}/compare")
+    choose(page, "Labelled table", "A file of mine")
+    expect(page.get_by_role("button", name="Run the comparison", disabled=True)).to_be_visible()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    trials = page.get_by_role("spinbutton", name="Trials")
+    trials.fill("37")
+    page.locator("input[type=file]").set_input_files(sample_data / "moons.csv")
+    expect(page.get_by_role("button", name="Run the comparison", disabled=False)).to_be_visible()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    assert (trials.input_value(), trials.evaluate("field => field === document.activeElement")) == ("37", True)
+
+
 def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, page, sample_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page.goto(f"{server.url}/compare")
