@@ -44,7 +44,6 @@ last = before.first
 
 with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
-    # A field that moves is built anew and loses what is being typed, so those that come and go share one place.
     with st.container():
         tables, ran = table_fields(before, **kept)
         find = goal_field(tables[0].dataset, ran, **kept) if len(tables) == 1 else None

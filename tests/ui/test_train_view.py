@@ -1,0 +1,31 @@
+from types import SimpleNamespace
+
+import pandas as pd
+from streamlit.testing.v1 import AppTest
+
+from alcore.project import home
+from alcore.strategies.policy import shipped_policy
+from pages.ui.train.job import keep_policy
+
+
+def show(job):
+    from pages.ui.train import view
+
+    view.finished(job)
+
+
+def test_a_run_says_saved_only_while_its_own_policy_is_there():
+    name = keep_policy(shipped_policy("dqn-paper").to_json().encode(), "mine")
+    job = SimpleNamespace(name=name, saved=home.read_policy(name), error="", cancelled=False, progress=pd.DataFrame())
+
+    def said():
+        page = AppTest.from_function(show, args=(job,), default_timeout=60).run()
+        assert not page.exception
+        (message,) = [*page.success, *page.info]
+        return message.value
+
+    assert "Saved as mine" in said()
+    home.delete(name, home.POLICY)
+    assert "has been deleted" in said()
+    assert keep_policy(shipped_policy("evolved").to_json().encode(), "mine") == name
+    assert "has been deleted" in said()
