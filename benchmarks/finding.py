@@ -4,7 +4,7 @@ import json
 import math
 import subprocess
 import time
-from functools import cache, partial, update_wrapper
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -154,8 +154,8 @@ def _calibration(runs: dict[tuple, Any]) -> str:
 
 def main() -> None:
     options = arguments(__doc__, asreview="the Python of an environment that has asreview")
-    work = update_wrapper(partial(beside_asreview, python=options.asreview), beside_asreview)
-    runs = resumable(work, [(review, start, seed) for review in REVIEWS for start in STARTS for seed in SEEDS], options)
+    jobs = [(review, start, seed) for review in REVIEWS for start in STARTS for seed in SEEDS]
+    runs = resumable(beside_asreview, jobs, options, python=options.asreview)
     publish("finding", _comparison(runs))
     publish("finding-chances", _calibration(runs))
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -66,9 +67,13 @@ def by_kind(sets: dict[str, Dataset]) -> dict[str, list[str]]:
     return {"real": [name for name in sets if name not in made], "generated": made}
 
 
-def resumable(work: Callable[..., Any], jobs: Sequence[tuple], options: argparse.Namespace) -> dict[tuple, Any]:
-    """`work(data, *job)` for each job. Results are kept in runs/, so a stopped command carries on."""
-    results = run_jobs(partial(_remembered, work, options.data), jobs, options.jobs)
+def resumable(
+    work: Callable[..., Any], jobs: Sequence[tuple], options: argparse.Namespace, **given: Any
+) -> dict[tuple, Any]:
+    """`work(data, *job, **given)` for each job. Results are kept in runs/, so a stopped command carries on."""
+    # A worker cannot find a cached function in __main__, so it gets the work by its module's real name.
+    work = getattr(import_module(work.__globals__["__spec__"].name), work.__name__)
+    results = run_jobs(partial(_remembered, work, options.data, **given), jobs, options.jobs)
     return dict(zip(jobs, tqdm(results, total=len(jobs), desc=work.__name__), strict=True))
 
 
@@ -76,11 +81,11 @@ def result_path(work: Callable[..., Any], job: tuple) -> Path:
     return RUNS / work.__name__ / ("_".join(map(str, job)) + ".json")
 
 
-def _remembered(work: Callable[..., Any], data: Path, job: tuple) -> Any:
+def _remembered(work: Callable[..., Any], data: Path, job: tuple, **given: Any) -> Any:
     path = result_path(work, job)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        save(json.dumps(work(data, *job), default=lambda array: array.tolist()).encode(), path)
+        save(json.dumps(work(data, *job, **given), default=lambda array: array.tolist()).encode(), path)
     return json.loads(path.read_bytes())
 
 
