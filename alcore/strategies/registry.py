@@ -62,6 +62,8 @@ class Entry:
 def make_strategy(name: str, options: dict[str, Any] | None = None, finding: bool = False) -> Strategy:
     """`finding` says that the views will have a wanted class."""
     entry = choice("strategy", name, STRATEGIES)
+    if finding and not STRATEGIES["likeliest"].finds:
+        raise InputError("Finding rows relies on the built-in 'likeliest'. Register yours under another name.")
     for option in options or {}:
         if option not in entry.options:
             known = ", ".join(entry.options) or "none"
@@ -85,7 +87,7 @@ def title_of(name: str) -> str:
 
 def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
     """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score."""
-    if name in BUILT_IN:
+    if name in BUILT_IN - _GIVE_WAY:
         raise InputError(f"{name!r} is a built-in strategy. Choose another name.")
     STRATEGIES[name] = Entry(name, summary, _greedy(scorer))
 
@@ -109,7 +111,7 @@ def _panel(names: Sequence[str]) -> dict[str, Scorer]:
     for name in names:
         if not choice("strategy", name, STRATEGIES).is_expert:
             raise InputError(f"{name} cannot be an expert, because it is itself a mix of strategies.")
-    return {name: partial(make_strategy(name, finding=True).scores, memory={}) for name in names}
+    return {name: partial(STRATEGIES[name].build().scores, memory={}) for name in names}
 
 
 def _deal(
@@ -243,5 +245,7 @@ _ADAPTIVE = {
 _GROUPS = {"main": _MAIN, "fixed rule": _FIXED, "learned": _LEARNED, "adaptive": _ADAPTIVE}
 STRATEGIES = {name: replace(entry, group=group) for group, part in _GROUPS.items() for name, entry in part.items()}
 BUILT_IN = frozenset(STRATEGIES)
+# A release left these names free, so a program's own strategy takes their place. Every new name belongs here.
+_GIVE_WAY = {"likeliest", "coverage", "bmdr", "evolved", "lsa", "algd"}
 # Those that work whatever the goal.
 GENERAL = [name for name, entry in STRATEGIES.items() if not entry.finds]
