@@ -62,7 +62,7 @@ def schedule_trial(data: Path, name: str, seed: int) -> list[float]:
     """Mean accuracy on the unlabelled rows over answers from FEW on: by the schedule, and refitting at every label."""
     (frame, truth), means = labelled_table(data, name), []
     for every_label in (150, 10**6):
-        with TemporaryDirectory() as folder, patch("alcore.view.EVERY_LABEL", every_label):
+        with TemporaryDirectory() as folder, patch("alcore.pool.EVERY_LABEL", every_label):
             project, scores = project_with(folder, frame, truth, FEW, seed), []
             for count in range(1, ACCURACY_STEPS + 1):
                 step(project, truth)

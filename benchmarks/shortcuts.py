@@ -10,11 +10,11 @@ from sklearn.datasets import make_classification
 
 from alcore.models import make_trainer
 from alcore.models.kernel import MAX_ANCHORS
+from alcore.pool import SHORTLIST, STATE_SIZE, Pool
 from alcore.simulation.paired import mean_interval
 from alcore.simulation.protocols import deal_paper_task
 from alcore.simulation.task import Task
 from alcore.strategies.registry import make_strategy
-from alcore.view import SHORTLIST, STATE_SIZE, Pool
 from benchmarks.harness import arguments, held_out, markdown, publish, resumable
 
 # Shortcut, strategy and model -> trials.

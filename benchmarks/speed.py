@@ -15,12 +15,12 @@ from sklearn.linear_model import LogisticRegression
 from alcore import read_table
 from alcore.arrays import k_means
 from alcore.models import make_trainer
+from alcore.pool import SHORTLIST, STATE_SIZE, Pool
 from alcore.simulation.comparison import Comparison
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.parallel import use_one_thread
 from alcore.simulation.task import Task
 from alcore.strategies.registry import make_strategy
-from alcore.view import SHORTLIST, STATE_SIZE, Pool
 from benchmarks.harness import ROOT, markdown, publish
 
 QUERIES, REPEATS = 50, 7

@@ -10,8 +10,9 @@ from alcore.errors import InputError
 from alcore.features import bert, hub
 from alcore.features.embeddings import DEFAULT_MODEL
 from alcore.models import make_trainer
+from alcore.pool import Pool
 from alcore.simulation.parallel import use_one_thread
-from alcore.view import Pool, View
+from alcore.view import View
 
 SAMPLE_DATA = Path(__file__).parent.parent / "sample_data"
 settings.register_profile(

@@ -16,6 +16,7 @@ from alcore.models import MODELS
 from alcore.models.base import InformedTrainer, Trainer
 from alcore.models.finder import Finder
 from alcore.models.text import TextBlend
+from alcore.pool import Pool
 from alcore.project.auditing import waiting_doubts
 from alcore.project.data import ProjectData
 from alcore.project.events import Answer, Settle, Verdict
@@ -24,7 +25,7 @@ from alcore.project.state import ProjectState
 from alcore.strategies.opening import PATIENCE
 from alcore.strategies.policy import LEARNED
 from alcore.strategies.registry import STRATEGIES, make_strategy, title_of
-from alcore.view import Pool, View
+from alcore.view import View
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,12 @@ from alcore.io.write import write_table
 from alcore.models import make_trainer
 from alcore.models.base import InformedTrainer, Trainer
 from alcore.models.text import reads_names
+from alcore.pool import SHORTLIST, STATE_SIZE, Pool, TermPool
 from alcore.project.settings import Settings, key_texts
 from alcore.project.store import Store
 from alcore.project.twins import Twins
 from alcore.targets import Target
-from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool, View
+from alcore.view import View
 
 CACHE_FOLDER = ".embeddings"
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from alcore.arrays import Floats
+from alcore.pool import TermPool
 from alcore.project.report import Report
-from alcore.view import TermPool, View
+from alcore.view import View
 
 MAP_ROWS = 2000
 # Rows times columns that are shuffled and predicted again.

@@ -19,6 +19,7 @@ from alcore.goals.search import Search
 from alcore.goals.unsure import Unsure, in_words, unsure_rows
 from alcore.learner import Learner
 from alcore.models.auto import Blend
+from alcore.pool import TermPool
 from alcore.project.asking import search_so_far, strategy_in_use, waiting_check_rows
 from alcore.project.auditing import checking_so_far, doubts_table
 from alcore.project.data import ProjectData
@@ -27,7 +28,7 @@ from alcore.project.grading import grade
 from alcore.project.snapshot import Snapshot
 from alcore.project.state import Choices, ProjectState
 from alcore.project.twins import by_twins
-from alcore.view import TermPool, no_rows
+from alcore.view import no_rows
 
 
 @dataclass(frozen=True, eq=False)

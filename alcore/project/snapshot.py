@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from alcore.arrays import Floats, Ints
+from alcore.pool import STATE_SIZE
 from alcore.targets import Target
-from alcore.view import STATE_SIZE, View
+from alcore.view import View
 
 
 class Snapshot(NamedTuple):

@@ -13,10 +13,11 @@ from alcore.features.term_features import TermFeatures, reads_terms
 from alcore.learner import Learner
 from alcore.models import make_trainer
 from alcore.models.finder import Finder
+from alcore.pool import SHORTLIST, STATE_SIZE, Pool, TermPool
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.trial import Run, Tick, no_tick
 from alcore.strategies.base import Strategy
-from alcore.view import SHORTLIST, STATE_SIZE, Pool, TermPool, View
+from alcore.view import View
 
 WANTED, OTHER = 0, 1
 

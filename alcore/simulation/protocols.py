@@ -5,9 +5,9 @@ import numpy as np
 from alcore.arrays import Floats, Ints
 from alcore.models.base import Trainer
 from alcore.models.text import informed
+from alcore.pool import SHORTLIST, STATE_SIZE, Pool
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
-from alcore.view import SHORTLIST, STATE_SIZE, Pool
 
 MAX_POOL, MAX_TEST = 50_000, 3000
 

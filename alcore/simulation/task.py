@@ -10,9 +10,10 @@ from alcore.goals import DEFAULT_GOAL
 from alcore.goals.base import Goal
 from alcore.learner import Learner
 from alcore.models.base import InformedTrainer, Model, Trainer
+from alcore.pool import Pool
 from alcore.simulation.metrics import Metric, accuracy, grade
 from alcore.strategies.base import Strategy
-from alcore.view import Pool, View
+from alcore.view import View
 
 # The target comes from a model fitted on at most this many rows of the pool.
 TARGET_ROWS = 5000

@@ -3,8 +3,9 @@
 import numpy as np
 
 from alcore.arrays import Floats, squared_distances
+from alcore.pool import SHORTLIST
 from alcore.strategies.experts import margin
-from alcore.view import SHORTLIST, View
+from alcore.view import View
 
 RIDGE, BETA = 0.1, 1000.0
 CHUNK_ROWS = 500

@@ -10,9 +10,10 @@ import numpy as np
 from scipy.special import expit
 
 from alcore.arrays import Floats
+from alcore.pool import STATE_SIZE
 from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
 from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, deciding
-from alcore.view import STATE_SIZE, View
+from alcore.view import View
 
 Weights = Mapping[str, Floats]
 # Figure 2(b): the state is compressed, joined with an action, and mapped to one value.

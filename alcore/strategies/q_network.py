@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from alcore.arrays import Floats
+from alcore.pool import STATE_SIZE
 from alcore.strategies.base import Memory, Strategy
 from alcore.strategies.dqn import Weights
 from alcore.strategies.experts import margin
 from alcore.strategies.q_inputs import ROW_FEATURES, SITUATION, observe
 from alcore.strategies.reasons import deciding
-from alcore.view import STATE_SIZE, View
+from alcore.view import View
 
 SUMMARY, CONTEXT, HIDDEN = 4, 12, 32
 LAYERS = {

@@ -87,7 +87,7 @@ def title_of(name: str) -> str:
 
 def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
     """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score."""
-    if name in BUILT_IN - _GIVE_WAY:
+    if name in _RESERVED:
         raise InputError(f"{name!r} is a built-in strategy. Choose another name.")
     STRATEGIES[name] = Entry(name, summary, _greedy(scorer))
 
@@ -245,7 +245,10 @@ _ADAPTIVE = {
 _GROUPS = {"main": _MAIN, "fixed rule": _FIXED, "learned": _LEARNED, "adaptive": _ADAPTIVE}
 STRATEGIES = {name: replace(entry, group=group) for group, part in _GROUPS.items() for name, entry in part.items()}
 BUILT_IN = frozenset(STRATEGIES)
-# A release left these names free, so a program's own strategy takes their place. Every new name belongs here.
-_GIVE_WAY = {"likeliest", "coverage", "bmdr", "evolved", "lsa", "algd"}
+# Never add to these: any other name was free in a release, so a program may be using it for its own strategy.
+_RESERVED = {
+    *("uncertainty", "dqn", "deal", "random", "dqn-paper", "deal-paper", "albl", "comb", "dual", "quire"),
+    *("representative", "density", "furthest-first", "lal-ind", "lal-iter"),
+}
 # Those that work whatever the goal.
 GENERAL = [name for name, entry in STRATEGIES.items() if not entry.finds]

@@ -6,9 +6,9 @@ from alcore.arrays import Floats, Ints
 from alcore.errors import InputError, choice
 from alcore.features.columns import parse_numbers
 from alcore.models.base import Trainer
+from alcore.pool import STATE_SIZE, Pool
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
-from alcore.view import STATE_SIZE, Pool
 
 POOL, TEST = 240, 1000
 

@@ -14,11 +14,12 @@ from alcore.learner import Learner
 from alcore.models import make_trainer
 from alcore.models.base import Trainer
 from alcore.models.text import informed
+from alcore.pool import STATE_SIZE, Pool
 from alcore.simulation.dataset import Dataset
 from alcore.simulation.task import Task
 from alcore.strategies.base import Strategy
 from alcore.training.episodes import draw_task, two_classes
-from alcore.view import STATE_SIZE, Pool, View
+from alcore.view import View
 
 ATTEMPTS = 1000
 FEWEST_ROWS, MOST_ROWS = 170, 3000

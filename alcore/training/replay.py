@@ -3,7 +3,7 @@
 import numpy as np
 
 from alcore.arrays import Floats, Ints
-from alcore.view import STATE_SIZE
+from alcore.pool import STATE_SIZE
 
 
 class Replay:

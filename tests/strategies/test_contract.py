@@ -9,8 +9,9 @@ import pytest
 from alcore import InputError, Project, read_table
 from alcore.learner import Learner
 from alcore.models import MODELS, make_trainer
+from alcore.pool import Pool
 from alcore.strategies.registry import GENERAL, make_strategy
-from alcore.view import Pool, View
+from alcore.view import View
 
 STRATEGIES = sorted(GENERAL)
 ODD_TABLES = {

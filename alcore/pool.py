@@ -1,0 +1,174 @@
+"""The rows that can be asked about: their features, and what is worked out from them once and kept."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alcore.arrays import Floats, Inputs, Ints, unit
+from alcore.models.base import InformedTrainer, Model, Trainer, fit
+
+STATE_SIZE = 30
+# A project scores this many candidates at a step, however big its table is.
+SHORTLIST = 4000
+DENSITY_COMPONENTS = 20
+SAMPLE_ROWS = 2000
+SKETCH_WIDTH = 24
+# Up to so many labels a project refits at every one, and from then on when they have grown by one part in so many.
+EVERY_LABEL, GROWTH = 150, 50
+# A class's first few labels always bring a refit.
+FIRST_OF_A_CLASS = 3
+KEPT_FITS = 4
+
+
+@dataclass(eq=False)
+class Pool:
+    """What stays the same throughout a run."""
+
+    features: Floats
+    seed: int
+    # The rows whose sorted scores are the state vector (the DQN paper's V).
+    probes: Floats
+    # Score at most this many candidates at a step, drawn afresh each time. None scores them all.
+    shortlist: int | None = None
+    # The columns in which texts are best compared, if the table has text.
+    text: Ints | None = None
+    # Whether to refit by `labels_in_use`, instead of at every label.
+    scheduled: bool = False
+    _fits: dict[tuple[int, bytes, bytes], tuple[object, Model | None]] = field(default_factory=dict, init=False)
+    _chances: tuple[Model, int, Floats] | None = field(default=None, init=False)
+
+    @property
+    def inputs(self) -> Inputs:
+        """What the model reads of each row."""
+        return self.features
+
+    @property
+    def probe_inputs(self) -> Inputs:
+        return self.probes
+
+    @cached_property
+    def said(self) -> NDArray[np.bool_] | None:
+        """In a table with text and some rows that are wholly blank, which rows are not."""
+        said = None if self.text is None else np.asarray(self.features.any(axis=1))
+        return None if said is None or said.all() else said
+
+    def directions(self, rows: Floats) -> Floats:
+        """Unit vectors whose products say how alike these rows of features are."""
+        return unit(rows if self.text is None else rows[:, self.text])
+
+    def model(
+        self, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, wanted: int | None = None
+    ) -> Model | None:
+        """Between the refits of a schedule, many views have the same model, and it is fitted once."""
+        if not self.scheduled or len(labels) <= EVERY_LABEL:
+            return fit(trainer, self.inputs[rows], labels, self.seed)
+        # A wanted row is too rare to wait for the schedule.
+        count = max(labels_in_use(labels), 1 + int(np.flatnonzero(labels == wanted).max(initial=0)))
+        rows, labels = rows[:count], labels[:count]
+        key = (id(trainer), rows.tobytes(), labels.tobytes())
+        # The trainer is kept too, so that no other gets its id.
+        found = self._fits.get(key) or (trainer, fit(trainer, self.inputs[rows], labels, self.seed))
+        self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
+        return found[1]
+
+    def chances(self, model: Model, wanted: int) -> Floats:
+        """Every row's probability of being wanted. Between refits it is worked out once."""
+        known = self._chances
+        if known is None or known[0] is not model or known[1] != wanted:
+            known = self._chances = model, wanted, model.chances(self.inputs, wanted)
+        return known[2]
+
+    @cached_property
+    def norms(self) -> Floats:
+        return np.maximum(np.sqrt(np.einsum("ij,ij->i", self.features, self.features)), 1e-9)
+
+    @cached_property
+    def sample(self) -> Floats:
+        order = np.random.default_rng(self.seed).permutation(len(self.features))
+        return self.features[order[:SAMPLE_ROWS]].astype(np.float64)
+
+    @cached_property
+    def sketch(self) -> Floats:
+        """Each row on the table's main axes, and then a one for the intercept."""
+        rows, sample = self.features, self.sample
+        if rows.shape[1] > SKETCH_WIDTH:
+            # Two rounds of subspace iteration from a seeded start find the main axes well enough.
+            axes = np.random.default_rng(self.seed).normal(size=(rows.shape[1], SKETCH_WIDTH))
+            for _ in range(2):
+                axes = np.linalg.qr(sample.T @ (sample @ axes))[0]
+            rows = rows @ axes.astype(np.float32)
+        return np.hstack([rows, np.ones((len(rows), 1), np.float32)])
+
+    @cached_property
+    def density(self) -> Floats:
+        """Each row's log likelihood under a mixture of diagonal Gaussians, fitted once."""
+        from sklearn.mixture import GaussianMixture
+
+        components = min(DENSITY_COMPONENTS, len(np.unique(self.sample, axis=0)))
+        if components < 2:
+            return np.zeros(len(self.features))
+        mixture = GaussianMixture(
+            components,
+            covariance_type="diag",
+            reg_covar=1e-3,
+            tol=1e-2,
+            init_params="k-means++",
+            random_state=self.seed % 2**32,
+        ).fit(self.sample)
+        chunks = np.array_split(self.features, len(self.features) // 20_000 + 1)
+        return np.concatenate([mixture.score_samples(chunk) for chunk in chunks])
+
+
+class TermPool(Pool):
+    """The model reads sparse terms. The dense features are slow to make, and wait until a strategy asks for them."""
+
+    def __init__(self, terms: Inputs, dense: Callable[[], Pool], seed: int, probe_rows: Ints) -> None:
+        self._terms, self._probe_terms, self._make_dense = terms, terms[probe_rows], dense
+        self.seed, self.shortlist = seed, SHORTLIST
+
+    @property
+    def inputs(self) -> Inputs:
+        return self._terms
+
+    @property
+    def probe_inputs(self) -> Inputs:
+        return self._probe_terms
+
+    @cached_property
+    def said(self) -> None:
+        """A blank row is not likely to be wanted, so it needs no rule to come last."""
+
+    @cached_property
+    def _dense(self) -> Pool:
+        return self._make_dense()
+
+    @cached_property
+    def features(self) -> Floats:  # type: ignore[override]
+        return self._dense.features
+
+    @cached_property
+    def probes(self) -> Floats:  # type: ignore[override]
+        return self._dense.probes
+
+    @cached_property
+    def text(self) -> Ints | None:  # type: ignore[override]
+        return self._dense.text
+
+
+def labels_in_use(labels: Ints) -> int:
+    """How many of the labels a project's model is fitted on. It depends on them alone, so undo and reopening agree.
+
+    A refit leaves out the newest label, so that it can be done while the person is still reading that row.
+
+    >>> [labels_in_use(np.arange(count) % 2) for count in (150, 151, 153, 154, 3000)]
+    [150, 150, 150, 153, 2972]
+    """
+    count = EVERY_LABEL
+    while (following := count + count // GROWTH) < len(labels):
+        count = following
+    order = np.argsort(labels, kind="stable")
+    place_in_class = np.arange(len(labels)) - labels[order].searchsorted(labels[order])
+    return min(len(labels), max(count, 1 + int(order[place_in_class < FIRST_OF_A_CLASS].max())))
