@@ -21,6 +21,7 @@ LAYERS = [
     "learner",
     "strategies",
     "view",
+    "pool",
     "targets",
     "models io",
     "features",
