@@ -1,25 +1,24 @@
-"""Active learning for tables. The names here are the public interface, and every later release keeps them."""
+"""Active learning on arrays. The names here are the public interface, and every later release keeps them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from alcore import _moved
 from alcore.errors import InputError
 
 if TYPE_CHECKING:
-    from alcore.io.read import read_table
-    from alcore.project.project import Project
-    from alcore.simulation.comparison import compare
+    from active_labeller import Project, compare, read_table
     from alcore.strategies.registry import register_strategy
 
 __all__ = ["InputError", "Project", "compare", "read_table", "register_strategy"]
 
-# Imported on first use, so that the app's first page and `alcore --help` do not wait for them.
+# Imported on first use, so that `alcore --help` does not wait for them, and the algorithms need no pandas.
 _HOMES = {
-    "Project": "alcore.project.project",
-    "compare": "alcore.simulation.comparison",
-    "read_table": "alcore.io.read",
     "register_strategy": "alcore.strategies.registry",
+    # These work on tables and files. They belong to the application, and released programs import them from here.
+    **dict.fromkeys(("Project", "compare", "read_table"), "active_labeller"),
 }
+_moved.install()
 
 
 def __getattr__(name: str) -> Any:

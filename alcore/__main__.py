@@ -1,4 +1,4 @@
-from alcore.cli import main
+from active_labeller.cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

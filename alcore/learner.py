@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from alcore.strategies.base import Memory, Proposal, Strategy
-from alcore.strategies.opening import opening_proposal
+from alcore.strategies.base import Memory, Query, Strategy
+from alcore.strategies.cold_start import cold_start_query
 from alcore.view import View
 
 
@@ -25,24 +25,24 @@ class Learner:
     pinned: int | None = None
 
     @cached_property
-    def proposal(self) -> Proposal | None:
+    def query(self) -> Query | None:
         """The row to label next, or None when no candidate is left."""
         if not len(self.view.candidates):
             return None
         if self.pinned is not None and self.view.open[self.pinned]:
-            return Proposal(self.pinned, why={"pinned": True})
-        opening = opening_proposal(self.view, self.expected_classes)
-        return opening or self.strategy.propose(self.view.about(self.view.turn), self.memory)
+            return Query(self.pinned, why={"pinned": True})
+        opening = cold_start_query(self.view, self.expected_classes)
+        return opening or self.strategy.select(self.view.about(self.view.turn), self.memory)
 
     def answer(self, label: int) -> "Learner":
         """Give the proposed row this class."""
-        proposal = self.proposal
-        assert proposal is not None
-        if proposal.why.get("opening") or proposal.why.get("pinned"):
-            return self.teach(proposal.row, label)
-        after = self.view.with_label(proposal.row, label, 1 / (len(self.view.candidates) * proposal.chance))
+        query = self.query
+        assert query is not None
+        if query.why.get("opening") or query.why.get("pinned"):
+            return self.teach(query.row, label)
+        after = self.view.with_label(query.row, label, 1 / (len(self.view.candidates) * query.probability))
         turn = self.view.turn
-        memory = self.strategy.update(self.memory, proposal, self.view.about(turn), after.about(turn))
+        memory = self.strategy.update(self.memory, query, self.view.about(turn), after.about(turn))
         return Learner(after, self.strategy, memory, self.expected_classes)
 
     def teach(self, row: int, label: int) -> "Learner":

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alcore.arrays import Floats, Inputs, Ints, unit
-from alcore.models.base import InformedTrainer, Model, Trainer, fit
+from alcore.models.base import Estimator, InformedEstimator, Model, fit
 
 STATE_SIZE = 30
 # A project scores this many candidates at a step, however big its table is.
@@ -38,7 +38,7 @@ class Pool:
     # Whether to refit by `labels_in_use`, instead of at every label.
     scheduled: bool = False
     _fits: dict[tuple[int, bytes, bytes], tuple[object, Model | None]] = field(default_factory=dict, init=False)
-    _chances: tuple[Model, int, Floats] | None = field(default=None, init=False)
+    _wanted: tuple[Model, int, Floats] | None = field(default=None, init=False)
 
     @property
     def inputs(self) -> Inputs:
@@ -60,25 +60,25 @@ class Pool:
         return unit(rows if self.text is None else rows[:, self.text])
 
     def model(
-        self, trainer: Trainer | InformedTrainer, rows: Ints, labels: Ints, wanted: int | None = None
+        self, estimator: Estimator | InformedEstimator, rows: Ints, labels: Ints, wanted: int | None = None
     ) -> Model | None:
         """Between the refits of a schedule, many views have the same model, and it is fitted once."""
         if not self.scheduled or len(labels) <= EVERY_LABEL:
-            return fit(trainer, self.inputs[rows], labels, self.seed)
+            return fit(estimator, self.inputs[rows], labels, self.seed)
         # A wanted row is too rare to wait for the schedule.
         count = max(labels_in_use(labels), 1 + int(np.flatnonzero(labels == wanted).max(initial=0)))
         rows, labels = rows[:count], labels[:count]
-        key = (id(trainer), rows.tobytes(), labels.tobytes())
+        key = (id(estimator), rows.tobytes(), labels.tobytes())
         # The trainer is kept too, so that no other gets its id.
-        found = self._fits.get(key) or (trainer, fit(trainer, self.inputs[rows], labels, self.seed))
+        found = self._fits.get(key) or (estimator, fit(estimator, self.inputs[rows], labels, self.seed))
         self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
         return found[1]
 
-    def chances(self, model: Model, wanted: int) -> Floats:
+    def wanted_probabilities(self, model: Model, wanted: int) -> Floats:
         """Every row's probability of being wanted. Between refits it is worked out once."""
-        known = self._chances
+        known = self._wanted
         if known is None or known[0] is not model or known[1] != wanted:
-            known = self._chances = model, wanted, model.chances(self.inputs, wanted)
+            known = self._wanted = model, wanted, model.class_probabilities(self.inputs, wanted)
         return known[2]
 
     @cached_property

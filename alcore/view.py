@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alcore.arrays import Floats, Ints
-from alcore.models.base import InformedTrainer, Model, Trainer
+from alcore.label_types import SINGLE_LABEL, LabelType
+from alcore.models.base import Estimator, InformedEstimator, Model
 from alcore.models.linear import logistic
-from alcore.models.several import SeveralModel
+from alcore.models.multilabel import MultiLabelModel
 from alcore.pool import Pool
-from alcore.targets import ONE, Target
 
 # When a class is wanted, so many of the whole table's likeliest rows join the shortlist.
 FRONT_RUNNERS = 20
@@ -26,7 +26,7 @@ class View:
     """One moment of a run. It never changes, so whatever it works out is worked out once."""
 
     pool: Pool
-    trainer: Trainer | InformedTrainer
+    estimator: Estimator | InformedEstimator
     # True for each row that may still be asked.
     open: NDArray[np.bool_]
     labelled: Ints = field(default_factory=no_rows)
@@ -37,24 +37,24 @@ class View:
     # The class whose rows are being looked for, if that is the goal.
     wanted: int | None = None
     # If some rows are identical: a number that those share, and which rows are like one that has been asked.
-    twins: Ints | None = None
+    duplicates: Ints | None = None
     repeats: NDArray[np.bool_] | None = None
-    target: Target = ONE
+    label_type: LabelType = SINGLE_LABEL
 
     def with_label(self, row: int, label: int, importance: float = 0.0) -> "View":
         return View(
             self.pool,
-            self.trainer,
+            self.estimator,
             self._closing(row),
             np.concatenate((self.labelled, (row,))),
             np.concatenate((self.labels, (label,))),
             np.concatenate((self.importance, (importance,))),
             self.step + 1,
             self.wanted,
-            self.twins,
-            # A wanted row's twins are wanted too, and must be read to count as found.
+            self.duplicates,
+            # A wanted row's duplicates are wanted too, and must be read to count as found.
             self.repeats if label == self.wanted else self._repeating(row),
-            self.target,
+            self.label_type,
         )
 
     def without(self, row: int) -> "View":
@@ -64,7 +64,11 @@ class View:
         return view
 
     def _repeating(self, row: int) -> NDArray[np.bool_] | None:
-        return None if self.twins is None or self.repeats is None else self.repeats | (self.twins == self.twins[row])
+        return (
+            None
+            if self.duplicates is None or self.repeats is None
+            else self.repeats | (self.duplicates == self.duplicates[row])
+        )
 
     def _closing(self, row: int) -> NDArray[np.bool_]:
         still_open = self.open.copy()
@@ -78,7 +82,7 @@ class View:
     @cached_property
     def model(self) -> Model | None:
         """None until two classes are known."""
-        return self.pool.model(self.trainer, self.labelled, self.labels, self.wanted)
+        return self.pool.model(self.estimator, self.labelled, self.labels, self.wanted)
 
     @property
     def fitted(self) -> Model:
@@ -89,14 +93,16 @@ class View:
     @cached_property
     def turn(self) -> int | None:
         """Where a row can have several classes, the one that this step is about."""
-        return self.target.turn(self.labels, self.model.classes, self.step) if self.model else None
+        return self.label_type.turn(self.labels, self.model.classes, self.step) if self.model else None
 
     def about(self, turn: int | None) -> "View":
         """What a strategy sees on that turn: two classes, without it and with it. So every strategy works."""
         if turn is None:
             return self
-        assert isinstance(self.model, SeveralModel)
-        view = replace(self, labels=self.target.has(self.labels, turn) * 1, trainer=logistic, target=ONE)
+        assert isinstance(self.model, MultiLabelModel)
+        view = replace(
+            self, labels=self.label_type.has(self.labels, turn) * 1, estimator=logistic, label_type=SINGLE_LABEL
+        )
         view.__dict__.update(model=self.model.about(turn), candidates=self.candidates)
         return view
 
@@ -111,17 +117,17 @@ class View:
         if limit is None or len(rows) <= limit:
             return rows
         drawn = rows[np.sort(self.rng(1).choice(len(rows), limit, replace=False))]
-        if self.chances is None:
+        if self.wanted_probabilities is None:
             return drawn
         best = min(FRONT_RUNNERS, limit)
-        return np.union1d(drawn, rows[np.argpartition(self.chances[rows], -best)[-best:]])
+        return np.union1d(drawn, rows[np.argpartition(self.wanted_probabilities[rows], -best)[-best:]])
 
     @cached_property
-    def chances(self) -> Floats | None:
+    def wanted_probabilities(self) -> Floats | None:
         """Every row's probability of being wanted, once the model knows that class."""
         if self.wanted is None or self.model is None or self.wanted not in self.model.classes:
             return None
-        return self.pool.chances(self.model, self.wanted)
+        return self.pool.wanted_probabilities(self.model, self.wanted)
 
     @cached_property
     def candidate_features(self) -> Floats:

@@ -10,13 +10,13 @@ from cleanlab.rank import get_label_quality_scores
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from alcore import Project, read_table
+from active_labeller import Project, read_table
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.features.matrix import Features
+from active_labeller.project.project import journal_of
 from alcore.arrays import Floats, Ints, unit
-from alcore.features.features import Features
-from alcore.goals.audit import cross_validated
-from alcore.models.label_noise import chance_right
-from alcore.project.project import journal_of
-from alcore.simulation.dataset import Dataset
+from alcore.estimation.label_quality import cross_validated
+from alcore.models.label_noise import label_quality
 from benchmarks.harness import arguments, held_out, markdown, publish, resumable
 
 TEXTS, TABLES = ("banking77", "german_news"), ("letter", "segment", "magic", "wdbc", "diabetes")
@@ -46,25 +46,27 @@ def judged(dataset: Dataset, how: str, seed: int) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
         project = Project.create(Path(folder) / "p.alcore", table, classes, "given", seed=seed, columns=dataset.columns)
         journal, everything = journal_of(project), np.arange(len(rows))
-        view, twins = journal.learner.view, journal.data.twins
-        copies = twins.groups if twins.copies else everything
-        probabilities = cross_validated(view.pool.inputs, view.trainer, everything, given, copies, seed, view.target)[0]
+        view, duplicates = journal.learner.view, journal.data.duplicates
+        copies = duplicates.groups if duplicates.copies else everything
+        probabilities = cross_validated(
+            view.pool.inputs, view.estimator, everything, given, copies, seed, view.label_type
+        )[0]
     return {"features": features, "given": given, "wrong": given != truth, "probabilities": probabilities}
 
 
 def scores(features: Floats, given: Ints, wrong: np.ndarray, probabilities: Floats) -> dict[str, float]:
-    def precision(belief: Floats) -> float:
-        return float(wrong[np.argsort(belief, kind="stable")[: wrong.sum()]].mean())
+    def precision(quality: Floats) -> float:
+        return float(wrong[np.argsort(quality, kind="stable")[: wrong.sum()]].mean())
 
     usual = cross_val_predict(LogisticRegression(max_iter=400), features, given, cv=5, method="predict_proba")
-    belief, doubted = chance_right(probabilities, given), probabilities.argmax(axis=1) != given
+    quality, doubted = label_quality(probabilities, given), probabilities.argmax(axis=1) != given
     return {
-        "ours": precision(belief),
+        "ours": precision(quality),
         "same": precision(get_label_quality_scores(given, probabilities.astype(float))),
         "margin": precision(get_label_quality_scores(given, probabilities.astype(float), method="normalized_margin")),
         "usual": precision(get_label_quality_scores(given, usual)),
         "flipped": float(wrong.sum()),
-        "our count": float((1 - belief[doubted]).sum()),
+        "our count": float((1 - quality[doubted]).sum()),
         "its count": float(find_label_issues(given, usual, n_jobs=1).sum()),
     }
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from alcore.models import make_trainer
-from alcore.simulation.paired import outcome
-from alcore.simulation.protocols import deal_paper_task
-from alcore.simulation.results import stage_winners
-from alcore.simulation.trial import record
+from active_labeller.comparisons.results import stage_winners
+from alcore.evaluation.paired import outcome
+from alcore.evaluation.protocols import deal_paper_task
+from alcore.evaluation.trial import record
+from alcore.models import make_estimator
 from alcore.strategies.registry import PAPER_EXPERTS, make_strategy
 from benchmarks.harness import arguments, datasets, markdown, publish, resumable
 
@@ -36,7 +36,7 @@ PUBLISHED_III = {
 
 def deal_trial(data: Path, name: str, seed: int) -> dict[str, Any]:
     dataset = datasets(data / "deal_paper")[name]
-    task = deal_paper_task(dataset, make_trainer("linear-svm"), seed, POOL)
+    task = deal_paper_task(dataset, make_estimator("linear-svm"), seed, POOL)
     methods: dict[str, tuple[str, dict]] = DEALS | {
         one: (one, {}) for one in (*PAPER_EXPERTS, *RIVALS) if one != "dual" or len(dataset.classes) == 2
     }

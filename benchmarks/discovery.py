@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from alcore.evaluation.protocols import deal_paper_task
 from alcore.learner import Learner
-from alcore.models import make_trainer
-from alcore.simulation.protocols import deal_paper_task
+from alcore.models import make_estimator
 from alcore.strategies.registry import make_strategy
 from alcore.view import no_rows
 from benchmarks.harness import arguments, held_out, markdown, publish, resumable
@@ -19,10 +19,10 @@ TRIALS, LIMIT, POOL = 20, 200, 2000
 def labels_to_every_class(data: Path, name: str, strategy: str) -> list[int]:
     counts = []
     for seed in range(TRIALS):
-        task = deal_paper_task(held_out(data)[name], make_trainer("logistic"), seed, POOL)
+        task = deal_paper_task(held_out(data)[name], make_estimator("logistic"), seed, POOL)
         learner = Learner(task.view(no_rows()), make_strategy(strategy))
-        while len(set(learner.view.labels)) < len(task.start) and learner.view.step < LIMIT and learner.proposal:
-            learner = learner.answer(task.truth[learner.proposal.row])
+        while len(set(learner.view.labels)) < len(task.start) and learner.view.step < LIMIT and learner.query:
+            learner = learner.answer(task.truth[learner.query.row])
         counts.append(learner.view.step)
     return counts
 

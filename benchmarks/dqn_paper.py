@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from alcore.models import make_trainer
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.protocols import dqn_paper_task
+from active_labeller.comparisons.dataset import Dataset
+from alcore.evaluation.protocols import dqn_paper_task
+from alcore.models import make_estimator
 from alcore.strategies.base import Strategy
 from alcore.strategies.policy import Policy
 from alcore.strategies.registry import make_strategy
@@ -45,13 +45,13 @@ def half(dataset: Dataset, which: int) -> Dataset:
 
 def policies(data: Path, scenario: str, name: str) -> str:
     """The set `name` picks no checkpoint: validation uses new splits of the training tables."""
-    from alcore.training.q_learning import train
+    from alcore.training.dqn_paper import train
 
     sets = datasets(data / "dqn_paper")
     others = [sets[other] for other in SETS[1:] if other != name]
     training, preset = (others, "full") if scenario == "leave-one-out" else ([half(sets[name], 0)], "quick")
     schedule = replace(PRESETS[preset], regroup=False)
-    return Policy("paper", train(training, training, make_trainer("logistic"), schedule, 0), {}).to_json()
+    return Policy("paper", train(training, training, make_estimator("logistic"), schedule, 0), {}).to_json()
 
 
 def strategies(method: str, name: str) -> list[Strategy]:
@@ -66,7 +66,7 @@ def strategies(method: str, name: str) -> list[Strategy]:
 def durations(data: Path, method: str, name: str, model: str, pool: int, trials: int) -> list[int]:
     dataset, players = datasets(data / "dqn_paper")[name], strategies(method, name)
     dataset = half(dataset, 1) if method in ("no-transfer", "random-half") else dataset
-    tasks = (dqn_paper_task(dataset, make_trainer(model), seed, pool) for seed in range(trials))
+    tasks = (dqn_paper_task(dataset, make_estimator(model), seed, pool) for seed in range(trials))
     return [task.duration(players[seed % len(players)]) for seed, task in enumerate(tasks)]
 
 

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 from packaging.requirements import Requirement
 
+from active_labeller.features import bert, hub
+from active_labeller.features.embeddings import DEFAULT_MODEL
+from active_labeller.features.other_models import OtherModel
+from active_labeller.features.windows import Network, Window, pooled, split
 from alcore.arrays import unit
-from alcore.features import bert, hub
-from alcore.features.embeddings import DEFAULT_MODEL
-from alcore.features.other_models import OtherModel
-from alcore.features.windows import Network, Window, pooled, split
 from benchmarks.harness import arguments, markdown, publish
 
 ROWS = {"banking77": 1000, "german_news": 30}

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from alcore import Project, read_table
+from active_labeller import Project, read_table
 from benchmarks.harness import arguments, markdown, publish, resumable
 
 Wanted = NDArray[np.bool_]

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from alcore import Project
-from alcore.drafts import save
-from alcore.io.table import Table
-from alcore.simulation.dataset import Dataset, load_folder
-from alcore.simulation.parallel import run_jobs
+from active_labeller import Project
+from active_labeller.atomic_files import save
+from active_labeller.comparisons.dataset import Dataset, load_folder
+from active_labeller.tables.table import Table
+from alcore.evaluation.parallel import run_jobs
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "docs" / "results.md"

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from alcore import Project, read_table
+from active_labeller import Project, read_table
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.project.project import report_of
+from active_labeller.reports.report import Report
 from alcore.arrays import Ints
-from alcore.goals.estimates import Accuracy, interval
-from alcore.goals.grades import Grades
-from alcore.goals.stopping import checks_to_settle, passes, reached
-from alcore.project.project import report_of
-from alcore.project.report import Report
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.paired import mean_interval
+from alcore.estimation.accuracy import Accuracy, interval
+from alcore.estimation.grades import Grades
+from alcore.estimation.stopping import checks_to_settle, passes, reached
+from alcore.evaluation.paired import mean_interval
 from benchmarks.harness import ROOT, arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
 
 ANSWERS, CHECKS, MANY_CHECKS, DRAWS = 100, 20, 300, 20

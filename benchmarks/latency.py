@@ -17,7 +17,7 @@ import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 from sklearn.datasets import make_classification
 
-from alcore import Project, read_table
+from active_labeller import Project, read_table
 from alcore.arrays import Ints
 from benchmarks.harness import markdown, publish
 from tests.browser.driver import CARD, Server, choose, launch, new_page, press, ready

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
-from alcore import Project, read_table
-from alcore.project.project import report_of
-from alcore.simulation.paired import mean_interval
+from active_labeller import Project, read_table
+from active_labeller.project.project import report_of
+from alcore.evaluation.paired import mean_interval
 from benchmarks.harness import arguments, markdown, publish, resumable
 
 FEW, MANY = 300, 3000

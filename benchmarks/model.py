@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
+from active_labeller.project.project import report_of
+from alcore.evaluation.paired import Interval, mean_interval
+from alcore.evaluation.protocols import deal_paper_task
 from alcore.learner import Learner
-from alcore.models import make_trainer
-from alcore.project.project import report_of
-from alcore.simulation.paired import Interval, mean_interval
-from alcore.simulation.protocols import deal_paper_task
+from alcore.models import make_estimator
 from alcore.strategies.registry import make_strategy
 from alcore.view import no_rows
 from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
@@ -39,14 +39,14 @@ def opening_trials(data: Path, name: str) -> list[list[int]]:
     """Clicks until every class is seen: at random, by uncertainty once two classes are seen, and with the opening."""
     trials = []
     for seed in range(OPENING_TRIALS):
-        task = deal_paper_task(held_out(data)[name], make_trainer("logistic"), seed, 2000)
+        task = deal_paper_task(held_out(data)[name], make_estimator("logistic"), seed, 2000)
         classes = len(task.start)
         firsts = np.unique(np.random.default_rng(seed).permutation(task.truth), return_index=True)[1]
         clicks = [min(OPENING_LIMIT, int(firsts.max()) + 1)]
         for expected in (2, classes):
             learner = Learner(task.view(no_rows()), make_strategy("uncertainty"), {}, expected)
-            while len(set(learner.view.labels)) < classes and learner.view.step < OPENING_LIMIT and learner.proposal:
-                learner = learner.answer(task.truth[learner.proposal.row])
+            while len(set(learner.view.labels)) < classes and learner.view.step < OPENING_LIMIT and learner.query:
+                learner = learner.answer(task.truth[learner.query.row])
             clicks.append(learner.view.step)
         trials.append(clicks)
     return trials

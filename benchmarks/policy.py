@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_digits, load_iris
 
-from alcore import read_table
-from alcore.models import make_trainer
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.paired import mean_interval
-from alcore.simulation.protocols import deal_paper_task, dqn_paper_task
+from active_labeller import read_table
+from active_labeller.comparisons.dataset import Dataset
+from alcore.evaluation.paired import mean_interval
+from alcore.evaluation.protocols import deal_paper_task, dqn_paper_task
+from alcore.models import make_estimator
 from alcore.strategies.registry import make_strategy
 from benchmarks.harness import ROOT, arguments, by_kind, datasets, markdown, publish, resumable
 
@@ -26,12 +26,12 @@ def many_class_sets(data: Path) -> dict[str, Dataset]:
 
 def shipped_durations(data: Path, name: str, strategy: str) -> list[int]:
     dataset, player = datasets(data / "dqn_paper")[name], make_strategy(strategy)
-    return [dqn_paper_task(dataset, make_trainer("logistic"), seed).duration(player) for seed in range(TRIALS)]
+    return [dqn_paper_task(dataset, make_estimator("logistic"), seed).duration(player) for seed in range(TRIALS)]
 
 
 def full_pool(data: Path, name: str, strategy: str) -> list[float]:
     dataset = datasets(data / "dqn_paper").get(name) or many_class_sets(data)[name]
-    tasks = (deal_paper_task(dataset, make_trainer("logistic"), seed, 4000) for seed in range(FULL_TRIALS))
+    tasks = (deal_paper_task(dataset, make_estimator("logistic"), seed, 4000) for seed in range(FULL_TRIALS))
     return [100 * float(task.curve(make_strategy(strategy), BUDGET).mean()) for task in tasks]
 
 

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from alcore import read_table
+from active_labeller import read_table
 from benchmarks.harness import ROOT, markdown, publish
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from alcore.models import make_trainer
-from alcore.simulation.paired import mean_interval
-from alcore.simulation.protocols import deal_paper_task
+from alcore.evaluation.paired import mean_interval
+from alcore.evaluation.protocols import deal_paper_task
+from alcore.models import make_estimator
 from alcore.strategies.registry import PAPER_EXPERTS, make_strategy
 from benchmarks.harness import arguments, by_kind, datasets, markdown, publish, resumable
 
@@ -17,7 +17,7 @@ REWARDS = ("surprise", "accuracy", "none")
 
 
 def reward_trial(data: Path, name: str, seed: int) -> dict[str, float]:
-    task = deal_paper_task(datasets(data / "deal_paper")[name], make_trainer("logistic"), seed, 1000)
+    task = deal_paper_task(datasets(data / "deal_paper")[name], make_estimator("logistic"), seed, 1000)
     players = {one: make_strategy(one) for one in EXPERTS}
     players |= {reward: make_strategy("deal", {"reward": reward, "experts": EXPERTS}) for reward in REWARDS}
     return {title: 100 * float(task.curve(player, BUDGET).mean()) for title, player in players.items()}

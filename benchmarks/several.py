@@ -10,10 +10,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
-from alcore import Project, read_table
-from alcore.features.embeddings import DEFAULT_MODEL, embed
-from alcore.project.project import report_of
-from alcore.simulation.paired import mean_interval
+from active_labeller import Project, read_table
+from active_labeller.features.embeddings import DEFAULT_MODEL, embed
+from active_labeller.project.project import report_of
+from alcore.evaluation.paired import mean_interval
 from benchmarks.harness import RUNS, arguments, markdown, publish, resumable
 
 ROWS, ANSWERS = 3000, 300

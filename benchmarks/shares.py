@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import binomtest
 
-from alcore.goals.shares import share
+from alcore.estimation.shares import share
 from benchmarks.harness import arguments, held_out, markdown, publish, resumable, simulated_project
 from benchmarks.honesty import TEXTS, at_the_end, table_named
 

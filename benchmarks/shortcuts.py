@@ -8,12 +8,12 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.datasets import make_classification
 
-from alcore.models import make_trainer
+from alcore.evaluation.paired import mean_interval
+from alcore.evaluation.protocols import deal_paper_task
+from alcore.evaluation.task import Task
+from alcore.models import make_estimator
 from alcore.models.kernel import MAX_ANCHORS
 from alcore.pool import SHORTLIST, STATE_SIZE, Pool
-from alcore.simulation.paired import mean_interval
-from alcore.simulation.protocols import deal_paper_task
-from alcore.simulation.task import Task
 from alcore.strategies.registry import make_strategy
 from benchmarks.harness import arguments, held_out, markdown, publish, resumable
 
@@ -41,9 +41,9 @@ def shortcut_trial(data: Path, shortcut: str, strategy: str, model: str, seed: i
         features, labels = make_classification(42_000, n_informative=8, class_sep=1.5, random_state=seed)
         features = (features / features.std(axis=0)).astype("float32")
         pool = Pool(features[2000:], seed, features[:STATE_SIZE], SHORTLIST)
-        task = Task(pool, labels[2000:], features[:2000], labels[:2000], make_trainer(model))
+        task = Task(pool, labels[2000:], features[:2000], labels[:2000], make_estimator(model))
     else:
-        task = deal_paper_task(held_out(data)[REAL[seed % 2]], make_trainer(model), seed, 1300)
+        task = deal_paper_task(held_out(data)[REAL[seed % 2]], make_estimator(model), seed, 1300)
     if shortcut == "anchors":
         task.start = np.arange(1000)
     quick = task.curve(player, budget).mean()

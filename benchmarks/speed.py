@@ -12,14 +12,14 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
-from alcore import read_table
+from active_labeller import read_table
+from active_labeller.comparisons.comparison import Comparison
+from active_labeller.comparisons.dataset import Dataset
 from alcore.arrays import k_means
-from alcore.models import make_trainer
+from alcore.evaluation.parallel import use_one_thread
+from alcore.evaluation.task import Task
+from alcore.models import make_estimator
 from alcore.pool import SHORTLIST, STATE_SIZE, Pool
-from alcore.simulation.comparison import Comparison
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.parallel import use_one_thread
-from alcore.simulation.task import Task
 from alcore.strategies.registry import make_strategy
 from benchmarks.harness import ROOT, markdown, publish
 
@@ -67,7 +67,7 @@ def main() -> None:
     rows: list[list] = []
     for size, shortlist in ((100, None), (1000, None), (100_000, None), (100_000, SHORTLIST)):
         pool = Pool(features[:size], 0, features[:STATE_SIZE], shortlist)
-        task = Task(pool, labels[:size], features[:1], labels[:1], make_trainer("logistic"))
+        task = Task(pool, labels[:size], features[:1], labels[:1], make_estimator("logistic"))
         mine, *peers = (
             total / QUERIES for total in side_by_side(*(partial(one, task) for one in (ours, activeml, plain)))
         )
@@ -77,7 +77,7 @@ def main() -> None:
 
     parts = {
         "100 trees: fit 150 rows, predict 4,000": side_by_side(
-            lambda: make_trainer("forest")(features[:150], labels[:150], 2, 0)(features[:4000]),
+            lambda: make_estimator("forest")(features[:150], labels[:150], 2, 0)(features[:4000]),
             lambda: ExtraTreesClassifier().fit(features[:150], labels[:150]).predict_proba(features[:4000]),
         ),
         "k-means: 5 centres, 300 rows": side_by_side(

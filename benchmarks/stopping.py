@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import hypergeom
 
-from alcore import read_table
-from alcore.goals.recall import most_missed
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.finding import search_task
+from active_labeller import read_table
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons.finding import search_task
+from alcore.estimation.recall import most_missed
 from alcore.strategies.registry import make_strategy
 from benchmarks.harness import ROOT, arguments, markdown, publish, resumable
 

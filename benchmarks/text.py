@@ -7,10 +7,10 @@ from unittest.mock import patch
 
 import numpy as np
 
-from alcore import Project, read_table
-from alcore.features.embeddings import DEFAULT_MODEL
-from alcore.project.project import report_of
-from alcore.simulation.paired import mean_interval
+from active_labeller import Project, read_table
+from active_labeller.features.embeddings import DEFAULT_MODEL
+from active_labeller.project.project import report_of
+from alcore.evaluation.paired import mean_interval
 from benchmarks.harness import ROOT, RUNS, arguments, markdown, publish, resumable
 
 ROWS, STOPS = 5000, (0, 20, 100)
@@ -44,9 +44,9 @@ def text_trial(data: Path, name: str, reading: str, naming: str, strategy: str, 
     blank = np.array([f"class {number}" for number in range(len(classes))])
     names = {"true": classes, "blank": blank, "shuffled": moved}[naming].tolist()
     with TemporaryDirectory() as folder, ExitStack() as patches:
-        patches.enter_context(patch("alcore.project.project.cache_beside", lambda _: RUNS / "embeddings"))
+        patches.enter_context(patch("active_labeller.project.project.cache_beside", lambda _: RUNS / "embeddings"))
         if reading == "plain":
-            patches.enter_context(patch("alcore.features.features.Features.text_columns", None))
+            patches.enter_context(patch("active_labeller.features.matrix.Features.text_columns", None))
         embeddings, path = DEFAULT_MODEL if reading == "embeddings" else None, Path(folder) / "text.alcore"
         project = Project.create(path, read_table(frame), names, None, strategy, seed=seed, embeddings=embeddings)
         scores = []

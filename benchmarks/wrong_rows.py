@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from alcore.project.project import report_of
+from active_labeller.project.project import report_of
 from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
 from benchmarks.model import change
 

@@ -4,11 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from alcore.features.term_features import reads_terms
-from alcore.goals.find_rows import USUAL_RECALL
-from alcore.models import MODELS
-from alcore.simulation.protocols import MAX_POOL
-from alcore.strategies.registry import title_of
+from active_labeller.features.term_features import reads_terms
+from active_labeller.goals.find_rows import USUAL_RECALL
+from active_labeller.titles import MODEL_TITLES, title_of
+from alcore.evaluation.protocols import MAX_POOL
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.compare import view
@@ -55,7 +54,7 @@ with left, reported():
     choices.mark_groups("Strategies", entries)
     names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", wrap=True, **kept)
     one, other = st.columns(2)
-    models, metrics = list(MODELS), list(METRIC_TITLES)
+    models, metrics = list(MODEL_TITLES), list(METRIC_TITLES)
     model = one.selectbox("Model", models, models.index(start["model"]), choices.model_title, f"{key} model", **kept)
     if finding:
         metric = "accuracy"

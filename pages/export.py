@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from alcore.features.results import CHANCE, FINAL, REVIEW, added_columns
-from alcore.io.write import write_table
-from alcore.project import export, shares, write_up
-from alcore.project.history import history
-from alcore.project.project import report_of
-from alcore.project.store import Store
+from active_labeller.labels.export_columns import CHANCE, FINAL, REVIEW, added_columns
+from active_labeller.project.project import report_of
+from active_labeller.reports import export, html_report, shares
+from active_labeller.reports.history import history
+from active_labeller.storage.store import Store
+from active_labeller.tables.write import write_table
 from pages.ui import panels
 from pages.ui.downloads import download, download_table, every_format
 from pages.ui.export.applying import PREVIEW_ROWS, apply_model, use_in_python
@@ -71,7 +71,7 @@ with right:
     by = st.selectbox("Split the report's shares by", groups, None, placeholder="No column") if groups else None
     download(
         "Download report",
-        lambda: write_up.page(report_of(project), name, extras["opinions"], by),
+        lambda: html_report.page(report_of(project), name, extras["opinions"], by),
         f"{name} report.html",
     )
     hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from alcore.project.project import report_of
+from active_labeller.project.project import report_of
 from pages.ui import panels, warmup
 from pages.ui.labelling.card import row_card
-from pages.ui.labelling.checking import suggest_checking
 from pages.ui.labelling.finding import suggest_finding
+from pages.ui.labelling.label_audit import suggest_audit
 from pages.ui.labelling.toolbar import toolbar
 from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
@@ -52,7 +52,7 @@ def charts() -> None:
         else:
             hint(panels.model_in_use(report), "Model.")
         suggest_finding(project, report)
-        suggest_checking(project, report)
+        suggest_audit(project, report)
         panels.three_charts(project, report, CHART_HEIGHT)
     warmup.freeze()
 

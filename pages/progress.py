@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from alcore.project import explain
-from alcore.project.project import report_of
+from active_labeller.project.project import report_of
+from active_labeller.reports import explain
 from pages.ui import panels
 from pages.ui.chart import chart, placeholder
 from pages.ui.navigation import ensure_routed

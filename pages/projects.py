@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from alcore.launcher import FILE_VARIABLE
-from alcore.project import home
+from active_labeller.launcher import FILE_VARIABLE
+from active_labeller.storage import home
 from pages.ui import session
 from pages.ui.navigation import ensure_routed
 from pages.ui.projects.project_list import project_list, too_big_advice
@@ -28,7 +28,7 @@ if upload and upload.name.endswith(home.PROJECT):
     content = upload.getvalue()
 
     def adopt(name: str) -> None:
-        from alcore.project.journal import Journal
+        from active_labeller.project.journal import Journal
 
         with home.adopting(content, name) as draft:
             Journal.open(draft)
@@ -37,7 +37,7 @@ if upload and upload.name.endswith(home.PROJECT):
         session.start_once(upload.file_id, upload.name.removesuffix(home.PROJECT), adopt)
 elif file:
     from pages.ui.projects.new_project import setup_form
-    from pages.ui.reading import read_upload
+    from pages.ui.uploads import read_upload
 
     if table := read_upload(file, "upload"):
         setup_form(table)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from alcore.project.project import report_of
+from active_labeller.project.project import report_of
 from pages.ui import panels
 from pages.ui.navigation import ensure_routed
 from pages.ui.review.editing import class_editor, row_editor, undo_button

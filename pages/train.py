@@ -2,20 +2,20 @@
 
 import streamlit as st
 
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.storage import home
+from active_labeller.titles import MODEL_TITLES
 from alcore import InputError
-from alcore.models import MODELS
-from alcore.project import home
-from alcore.simulation.dataset import Dataset
 from alcore.training.needs import NO_TORCH, has_torch
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.labelled_tables import class_column, sample_table
 from pages.ui.navigation import ensure_routed
-from pages.ui.reading import read_upload
 from pages.ui.samples import SAMPLES
 from pages.ui.text import heading, hint, reported
 from pages.ui.train import view
 from pages.ui.train.job import TrainingJob, jobs
+from pages.ui.uploads import read_upload
 
 PRESETS = {"quick": "Quick: about a minute", "full": "The paper's schedule: about five minutes"}
 
@@ -35,7 +35,7 @@ with left, reported():
         hint("", upload.name)
         if table := read_upload(upload, f"train {place}"):
             tables.append((table, class_column(table, f"train {place}")))
-    model = st.selectbox("Model that it practises with", list(MODELS), 1, choices.model_title)
+    model = st.selectbox("Model that it practises with", list(MODEL_TITLES), 1, choices.model_title)
     preset = st.radio("Schedule", list(PRESETS), format_func=PRESETS.__getitem__)
     if model not in ("logistic", "linear-svm"):
         hint("This model is slower to fit, so training will take several times as long.")

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from active_labeller.features import bert, hub
+from active_labeller.features.embeddings import DEFAULT_MODEL
 from alcore import Project, read_table
 from alcore.errors import InputError
-from alcore.features import bert, hub
-from alcore.features.embeddings import DEFAULT_MODEL
-from alcore.models import make_trainer
+from alcore.evaluation.parallel import use_one_thread
+from alcore.models import make_estimator
 from alcore.pool import Pool
-from alcore.simulation.parallel import use_one_thread
 from alcore.view import View
 
 SAMPLE_DATA = Path(__file__).parent.parent / "sample_data"
@@ -93,8 +93,10 @@ def view_of():
 
     def make(features, labels, predictor=None, seed=0):
         features = np.array(features, dtype=np.float32).reshape(len(features), -1)
-        trainer = (lambda *_: predictor) if predictor else make_trainer("logistic")
+        estimator = (lambda *_: predictor) if predictor else make_estimator("logistic")
         pool, rows = Pool(features, seed, features[np.arange(30) % len(features)]), np.arange(len(labels))
-        return View(pool, trainer, np.arange(len(features)) >= len(labels), rows, np.array(labels), np.zeros(len(rows)))
+        return View(
+            pool, estimator, np.arange(len(features)) >= len(labels), rows, np.array(labels), np.zeros(len(rows))
+        )
 
     return make

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.cli import main
+from active_labeller.storage import home
 from alcore import Project, read_table
-from alcore.cli import main
-from alcore.project import home
 from alcore.training.schedule import PRESETS, Schedule
 
 
@@ -91,7 +91,9 @@ def test_a_busy_port_is_named(capsys):
 
 def test_a_console_without_the_letters_and_a_missing_model_are_both_survived(new_project, tmp_path, monkeypatch):
     table = read_table(b"text,y\n" + b"win a big prize now,a\nsee you at lunch today,b\n" * 3)
-    monkeypatch.setattr("alcore.features.embeddings.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4"))
+    monkeypatch.setattr(
+        "active_labeller.features.embeddings.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4")
+    )
     project = new_project(table, label_column="y", columns={"text": "text"}, embeddings=str(tmp_path))
     command = [sys.executable, "-m", "alcore", "export", project.path, tmp_path / "Łódź.csv"]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

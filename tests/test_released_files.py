@@ -1,16 +1,18 @@
 """What a release saved opens whole. fixtures/released/make.py made the files."""
 
+import io
 import json
 import lzma
 import pickle
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from alcore import Project
+from alcore import Project, _moved
 
 RELEASED = Path(__file__).parent / "fixtures" / "released" / "052946b"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text())
@@ -43,3 +45,29 @@ def test_a_pickled_classifier_predicts_as_it_did_and_can_be_fitted_again(name, r
         assert not np.allclose(
             model.fit(UNSEEN, UNSEEN["label"]).predict_proba(UNSEEN), said["probabilities"], atol=0.02
         )
+
+
+@pytest.mark.parametrize("name", EXPECTED["models"])
+def test_a_new_pickle_imports_one_name_of_ours(name):
+    imported = set()
+
+    class Watching(pickle.Unpickler):
+        def find_class(self, module, name):
+            imported.add(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    Watching(io.BytesIO(pickle.dumps(released_model(name)))).load()
+    assert {one for one in imported if one.startswith(("alcore", "active_"))} == {"active_labeller.pickles.unpack"}
+
+
+@pytest.mark.parametrize("released", _moved.HOMES)
+def test_every_released_name_can_be_imported(released):
+    module, _, name = released.rpartition(".")
+    found = getattr(import_module(f"alcore.{module}"), name)
+    assert _moved.find(released) in (found, *getattr(found, "__bases__", ()))
+
+
+def test_a_module_that_never_existed_is_not_invented():
+    for name in ("alcore.features.nothing", "alcore.feat"):
+        with pytest.raises(ModuleNotFoundError):
+            import_module(name)

@@ -10,7 +10,7 @@ from alcore.arrays import Floats, Ints
 # Rows of features -> one column of probabilities for each class. Never a closure, which users could not pickle.
 Predictor = Callable[[Floats], Floats]
 # (features, targets 0..k-1, k, seed) -> predictor. The same arguments always give the same predictor.
-Trainer = Callable[[Floats, Ints, int, int], Predictor]
+Estimator = Callable[[Floats, Ints, int, int], Predictor]
 CHUNK_ROWS = 10_000
 
 
@@ -25,7 +25,7 @@ class Model:
         """Each row's label, and the probability that it is right."""
         return self.classes[probabilities.argmax(axis=1)], probabilities.max(axis=1)
 
-    def chance_of(self, probabilities: Floats, labels: Ints) -> Floats:
+    def probability_of(self, probabilities: Floats, labels: Ints) -> Floats:
         """The probability that each row's given label is right."""
         return (probabilities * (labels[:, None] == self.classes)).sum(axis=1)
 
@@ -37,11 +37,11 @@ class Model:
         labels, confidence = zip(*map(self.decide, self._in_chunks(features)), strict=True)
         return np.concatenate(labels), np.concatenate(confidence)
 
-    def chances(self, features: Floats, label: int) -> Floats:
+    def class_probabilities(self, features: Floats, label: int) -> Floats:
         """Each row's probability of one of `classes`."""
         return np.concatenate([chunk[:, self.classes.searchsorted(label)] for chunk in self._in_chunks(features)])
 
-    def all_chances(self, features: Floats) -> Floats:
+    def all_probabilities(self, features: Floats) -> Floats:
         return np.concatenate(list(self._in_chunks(features)))
 
     def _in_chunks(self, features: Floats) -> Iterator[Floats]:
@@ -52,18 +52,18 @@ class Model:
             yield self.probabilities(features[top : top + CHUNK_ROWS])
 
 
-class InformedTrainer:
+class InformedEstimator:
     """Knows more than the labels, such as the classes' names, and so may predict classes that have no label yet."""
 
     def fit(self, features: Floats, labels: Ints, seed: int) -> Model | None:
         raise NotImplementedError
 
 
-def fit(trainer: Trainer | InformedTrainer, features: Floats, labels: Ints, seed: int) -> Model | None:
+def fit(estimator: Estimator | InformedEstimator, features: Floats, labels: Ints, seed: int) -> Model | None:
     """None until two classes are known."""
-    if isinstance(trainer, InformedTrainer):
-        return trainer.fit(features, labels, seed)
+    if isinstance(estimator, InformedEstimator):
+        return estimator.fit(features, labels, seed)
     classes = np.bincount(labels).nonzero()[0]
     if len(classes) < 2:
         return None
-    return Model(classes, trainer(features, classes.searchsorted(labels), len(classes), seed))
+    return Model(classes, estimator(features, classes.searchsorted(labels), len(classes), seed))

@@ -41,8 +41,8 @@ def _predict(slopes: Floats, handicap: Floats, rows: Floats) -> Floats:
 def name_trust(rows: Floats, targets: Ints, names: Floats) -> Floats:
     """The chance that each name fits, by its class's labelled rows and by how well the other names have done."""
     named = names.any(axis=1)
-    chances = softmax(SHARPNESS * rows @ names.T)[np.arange(len(rows)), targets]
-    evidence = np.bincount(targets, np.log(NAME_HITS * len(names) * chances + 1 - NAME_HITS), len(names))
+    probabilities = softmax(SHARPNESS * rows @ names.T)[np.arange(len(rows)), targets]
+    evidence = np.bincount(targets, np.log(NAME_HITS * len(names) * probabilities + 1 - NAME_HITS), len(names))
     tried, usual = named & (np.bincount(targets, minlength=len(names)) > 0), NAMES_FIT
     for _ in range(10):
         trust = expit(evidence + logit(usual))

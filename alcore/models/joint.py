@@ -97,8 +97,8 @@ def _curves(scores: Floats, present: Floats) -> tuple[Floats, Floats]:
     """Newton's method, for all classes at once. A class with few rows takes much the same slope as the others."""
     slopes, levels = np.full(present.shape[1], SLOPE), logit((present.sum(axis=0) + 0.5) / (len(present) + 1))
     for _ in range(15):
-        chances = expit(slopes * scores + levels)
-        errors, weights = present - chances, chances * (1 - chances)
+        probabilities = expit(slopes * scores + levels)
+        errors, weights = present - probabilities, probabilities * (1 - probabilities)
         by_slope = (errors * scores).sum(axis=0) - SLOPE_PRECISION * (slopes - (slopes.mean() + SLOPE) / 2)
         by_level = errors.sum(axis=0) - LEVEL_PRECISION * (levels - LEVEL)
         both, level = (weights * scores).sum(axis=0), weights.sum(axis=0) + LEVEL_PRECISION

@@ -22,11 +22,11 @@ SHARPNESS = 1.8
 FLOOR = 1e-6
 
 
-def chance_right(probabilities: Floats, labels: Ints) -> Floats:
+def label_quality(probabilities: Floats, labels: Ints) -> Floats:
     """`probabilities` come from models that were not shown the row, and `labels` are columns of them.
 
     >>> sure = np.repeat([[0.99, 0.01], [0.01, 0.99]], 50, axis=0)
-    >>> chance_right(sure, np.r_[1, np.zeros(49, int), np.ones(50, int)])[:2].round().tolist()
+    >>> label_quality(sure, np.r_[1, np.zeros(49, int), np.ones(50, int)])[:2].round().tolist()
     [0.0, 1.0]
     """
     rows, size = probabilities.shape

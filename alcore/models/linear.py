@@ -142,6 +142,6 @@ def _dot(left: Floats, right: Floats) -> float:
 
 
 @compiled(fastmath=True)
-def _add(target: Floats, times: float, other: Floats) -> None:
-    for i in range(len(target)):
-        target[i] += times * other[i]
+def _add(total: Floats, times: float, other: Floats) -> None:
+    for i in range(len(total)):
+        total[i] += times * other[i]

@@ -8,7 +8,7 @@ import numpy as np
 
 from alcore.arrays import Floats, Ints, unit
 from alcore.models import auto
-from alcore.models.base import InformedTrainer, Model, Predictor, Trainer
+from alcore.models.base import Estimator, InformedEstimator, Model, Predictor
 from alcore.models.centres import centres
 
 CENTRES = "text likeness"
@@ -20,7 +20,7 @@ EARLY_REVIEWS = range(4, 20)
 
 
 @dataclass(frozen=True, eq=False)
-class TextBlend(InformedTrainer):
+class TextBlend(InformedEstimator):
     columns: Ints
     unlabelled: Floats
     # Where each class's name lies, by class id. Zeros if it says nothing, and later ids may have no row.
@@ -77,16 +77,16 @@ class TextBlend(InformedTrainer):
         return self._verdicts[key]
 
 
-def reads_names(trainer: Trainer, columns: Ints | None) -> bool:
-    return trainer is auto.blend and columns is not None
+def reads_names(estimator: Estimator, columns: Ints | None) -> bool:
+    return estimator is auto.blend and columns is not None
 
 
 def informed(
-    trainer: Trainer, features: Floats, columns: Ints | None, names: Floats | None, only_text: bool, seed: int
-) -> Trainer | InformedTrainer:
+    estimator: Estimator, features: Floats, columns: Ints | None, names: Floats | None, only_text: bool, seed: int
+) -> Estimator | InformedEstimator:
     """The automatic model, told about the table's text. Any other model is left as it is."""
-    if columns is None or not reads_names(trainer, columns):
-        return trainer
+    if columns is None or not reads_names(estimator, columns):
+        return estimator
     rows = np.random.default_rng(seed).permutation(len(features))[:UNLABELLED_ROWS]
     names = np.zeros((0, len(columns)), np.float32) if names is None else names
     return TextBlend(columns, unit(features[rows][:, columns]), names, PRIOR_ALONE if only_text else PRIOR_BESIDE)

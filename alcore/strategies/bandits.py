@@ -15,7 +15,7 @@ from alcore.arrays import Floats, softmax
 
 class Pull(NamedTuple):
     arm: int
-    chance: float
+    probability: float
     # None when the arm was drawn uniformly, on no expert's advice.
     expert: int | None
 
@@ -29,20 +29,20 @@ def theorem_gamma(arms: int, experts: int, horizon: int) -> float:
     return min(1.0, math.sqrt(arms * math.log(experts) / ((math.e - 1) * horizon)))
 
 
-def arm_chances(trust: Floats, advice: Floats) -> Floats:
+def arm_probabilities(trust: Floats, advice: Floats) -> Floats:
     """Follow expert j with probability trust[j], and otherwise pull any arm."""
     return trust @ advice + max(0.0, 1 - trust.sum()) / advice.shape[1]
 
 
 def pull(trust: Floats, advice: Floats, rng: np.random.Generator) -> Pull:
-    """Draw an expert and then an arm, which is a draw from `arm_chances` that also says who proposed it."""
+    """Draw an expert and then an arm, which is a draw from `arm_probabilities` that also says who proposed it."""
     expert = int(trust.cumsum().searchsorted(rng.random(), side="right"))
     if expert == len(trust):
         arm = int(rng.integers(advice.shape[1]))
     else:
         running = advice[expert].cumsum()
         arm = int(running.searchsorted(rng.random() * running[-1], side="right"))
-    return Pull(arm, float(arm_chances(trust, advice)[arm]), expert if expert < len(trust) else None)
+    return Pull(arm, float(arm_probabilities(trust, advice)[arm]), expert if expert < len(trust) else None)
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ class Exp4:
         floor = self.gamma / len(log_weights) if self.over_experts else 0.0
         return (1 - self.gamma) * softmax(log_weights) + floor
 
-    def learn(self, log_weights: Floats, advised: Floats, chance: float, reward: float, arms: int) -> Floats:
+    def learn(self, log_weights: Floats, advised: Floats, probability: float, reward: float, arms: int) -> Floats:
         """`advised` is the probability that each expert gave the pulled arm."""
         rate = self.rate or self.gamma / (len(log_weights) if self.over_experts else arms)
-        return log_weights + np.clip(rate * advised * reward / chance, -self.limit, self.limit)
+        return log_weights + np.clip(rate * advised * reward / probability, -self.limit, self.limit)
 
     def restarts_after(self, pulls: int) -> bool:
         return self.restart is not None and pulls % self.restart == 0
@@ -85,10 +85,10 @@ class Exp4P:
         floor = self.floor(len(log_weights))
         return (1 - len(log_weights) * floor) * softmax(log_weights) + floor
 
-    def learn(self, log_weights: Floats, advised: Floats, chance: float, reward: float, arms: int) -> Floats:
+    def learn(self, log_weights: Floats, advised: Floats, probability: float, reward: float, arms: int) -> Floats:
         experts = len(log_weights)
         bonus = math.sqrt(math.log(experts / self.delta) / (experts * self.horizon)) / self.trust(log_weights)
-        return log_weights + self.floor(experts) / 2 * (reward * advised / chance + bonus)
+        return log_weights + self.floor(experts) / 2 * (reward * advised / probability + bonus)
 
     def restarts_after(self, pulls: int) -> bool:
         return False
@@ -104,8 +104,8 @@ class FadingWeights:
     def trust(self, log_weights: Floats) -> Floats:
         return softmax(log_weights)
 
-    def learn(self, log_weights: Floats, advised: Floats, chance: float, reward: float, arms: int) -> Floats:
-        weights = self.kept * softmax(log_weights) + (1 - self.kept) * reward * advised / chance + self.floor
+    def learn(self, log_weights: Floats, advised: Floats, probability: float, reward: float, arms: int) -> Floats:
+        weights = self.kept * softmax(log_weights) + (1 - self.kept) * reward * advised / probability + self.floor
         return np.log(weights / weights.sum())
 
     def restarts_after(self, pulls: int) -> bool:

@@ -16,10 +16,10 @@ Scorer = Callable[[View], Floats]
 
 
 @dataclass(frozen=True)
-class Proposal:
+class Query:
     row: int
     # The probability with which the row was drawn.
-    chance: float = 1.0
+    probability: float = 1.0
     # JSON-able facts about the choice, such as the expert who proposed it.
     why: dict[str, Any] = field(default_factory=dict)
 
@@ -29,15 +29,15 @@ class Strategy:
         """How much it wants each candidate."""
         raise NotImplementedError
 
-    def propose(self, view: View, memory: Memory) -> Proposal:
+    def select(self, view: View, memory: Memory) -> Query:
         return best_candidate(view, self.scores(view, memory))
 
-    def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
+    def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:
         """The memory once the answer is known."""
         return memory
 
     def reasons(self, view: View, row: int) -> list[str]:
-        """For a learned strategy: what set the row that it proposed apart from the others, in words."""
+        """For a learned strategy: the traits that set the row that it chose apart from the others."""
         return []
 
 
@@ -51,9 +51,9 @@ class Greedy(Strategy):
         return self.scorer(view)
 
 
-def best_candidate(view: View, scores: Floats, **why: Any) -> Proposal:
+def best_candidate(view: View, scores: Floats, **why: Any) -> Query:
     """Ties fall by the seeded generator."""
     top = scores.max()
     tied = np.flatnonzero(scores == top)
     place = tied[0] if len(tied) == 1 else tied[view.rng().integers(len(tied))]
-    return Proposal(int(view.candidates[place]), 1 / len(tied), {"score": float(top), **why})
+    return Query(int(view.candidates[place]), 1 / len(tied), {"score": float(top), **why})

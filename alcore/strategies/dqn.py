@@ -1,76 +1,72 @@
-"""The learned strategy of Konyushkova, Sznitman and Fua, "Discovering General-Purpose Active Learning Strategies".
+"""`dqn`: a Q-network. Q rates a row by the fall in wrong rows that is to come, if it is asked now.
 
-The network is a few small matrices, so it runs in NumPy and labelling never waits for torch.
+It is a few small matrices, so it runs in NumPy and labelling never waits for torch.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from alcore.arrays import Floats
 from alcore.pool import STATE_SIZE
-from alcore.strategies.base import Memory, Proposal, Strategy, best_candidate
-from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, deciding
+from alcore.strategies.base import Memory, Strategy
+from alcore.strategies.dqn_inputs import ROW_FEATURES, SITUATION, observe
+from alcore.strategies.dqn_paper import Weights
+from alcore.strategies.experts import margin
+from alcore.strategies.reasons import deciding
 from alcore.view import View
 
-Weights = Mapping[str, Floats]
-# Figure 2(b): the state is compressed, joined with an action, and mapped to one value.
-SHAPES = {
-    "state": (STATE_SIZE, 10),
-    "state_bias": (10,),
-    "summary": (10, 5),
-    "action": (3, 5),
-    "joint_bias": (5,),
-    "value": (5,),
+SUMMARY, CONTEXT, HIDDEN = 4, 12, 32
+LAYERS = {
+    "state": (STATE_SIZE, SUMMARY),
+    "summary": (SUMMARY, CONTEXT),
+    "situation": (len(SITUATION), CONTEXT),
+    "context_bias": (CONTEXT,),
+    "context": (CONTEXT, HIDDEN),
+    "action": (len(ROW_FEATURES), HIDDEN),
+    "hidden_bias": (HIDDEN,),
+    "advantage": (HIDDEN,),
+    "gate": (CONTEXT, len(ROW_FEATURES)),
+    "gate_bias": (len(ROW_FEATURES),),
+    "value": (CONTEXT,),
     "value_bias": (),
 }
-WORDS = (DOUBT, LIKE_LABELLED[::-1], ("it is more like the unlabelled rows", "it is less like the unlabelled rows"))
+# A pool of up to so many rows has weights of its own. What suits it would lead a big one astray.
+SMALL_POOL, SMALL = 100, "small_"
+SHAPES = LAYERS | {SMALL + name: shape for name, shape in LAYERS.items()}
 
 
-def observe(view: View, column: int = 0) -> tuple[Floats, Floats]:
-    """Section 3.2. The state is the probes' sorted scores; an action is a row's score and two mean distances."""
-    norms = view.pool.norms
-    units = view.candidate_features / norms[view.candidates, None]
-    # The mean cosine distance to a set is one minus the product with its mean unit row.
-    labelled_mean = (1 / norms[view.labelled]) @ view.labelled_features / len(view.labelled)
-    actions = np.empty((len(units), 3))
-    actions[:, 0] = view.probabilities[:, column]
-    actions[:, 1] = 1 - units @ labelled_mean
-    actions[:, 2] = 1 - units @ (units.sum(axis=0) / len(units))
-    return np.sort(view.probe_probabilities[:, column]), actions
-
-
-def q_values(weights: Weights, state: Floats, actions: Floats) -> Floats:
-    """Minus the number of labels still needed, if each action is taken."""
-    summary = expit(state @ weights["state"] + weights["state_bias"])
-    joint = expit(actions @ weights["action"] + (summary @ weights["summary"] + weights["joint_bias"]))
-    return joint @ weights["value"] + weights["value_bias"]
+def q_values(weights: Mapping[str, Any], state: Any, situation: Any, actions: Any, tanh: Callable = np.tanh) -> Any:
+    """One value for each action. With torch's `tanh` it takes tensors, and a batch as a first axis."""
+    summary = tanh((state - 0.6) @ weights["state"])
+    context = tanh(summary @ weights["summary"] + situation @ weights["situation"] + weights["context_bias"])
+    context = context[..., None, :]
+    hidden = tanh(actions @ weights["action"] + (context @ weights["context"] + weights["hidden_bias"]))
+    direct = (actions * (context @ weights["gate"] + weights["gate_bias"])).sum(-1)
+    return context @ weights["value"] + weights["value_bias"] + hidden @ weights["advantage"] + direct
 
 
 @dataclass(frozen=True)
-class PaperDqn(Strategy):
-    """Beyond two classes, the classes take turns at being "one against the rest"."""
-
+class QNetwork(Strategy):
     weights: Weights
 
-    def column(self, view: View) -> int:
-        classes = len(view.fitted.classes)
-        return 0 if classes == 2 else len(view.labelled) % classes
+    def in_use(self, view: View) -> Weights:
+        prefix = SMALL * bool(np.count_nonzero(view.open) + len(view.labelled) <= SMALL_POOL)
+        return {name: self.weights[prefix + name] for name in LAYERS}
 
     def scores(self, view: View, memory: Memory) -> Floats:
-        return q_values(self.weights, *observe(view, self.column(view)))
-
-    def propose(self, view: View, memory: Memory) -> Proposal:
-        values, classes = self.scores(view, memory), view.fitted.classes
-        turn = {"against_rest": int(classes[self.column(view)])} if len(classes) > 2 else {}
-        return best_candidate(view, values, **turn)
+        """The rows that were not rated come after those that were, in the order of doubt."""
+        seen = observe(view)
+        values = q_values(self.in_use(view), seen.state, seen.situation, seen.actions)
+        scores = margin(view).astype(float) + values.min() - 1e-3
+        scores[seen.places] = values
+        return scores
 
     def reasons(self, view: View, row: int) -> list[str]:
-        state, actions = observe(view, self.column(view))
-        # A score cannot be worded as low or high, since the network likes the middle. So it is read as a gap.
-        best = int(view.candidates.searchsorted(row))
-        scale = [1 if actions[best, 0] >= 0.5 else -1, 1, 1]
-        actions[:, 0] = np.abs(actions[:, 0] - 0.5)
-        return deciding(lambda rows: q_values(self.weights, state, rows * scale + [0.5, 0, 0]), actions, best, WORDS)
+        state, situation, actions, places = observe(view)
+        best = int((view.candidates[places] == row).argmax())
+        rate = partial(q_values, self.in_use(view), state, situation)
+        return deciding(rate, actions, best, list(ROW_FEATURES.values()))

@@ -1,7 +1,7 @@
 """DUAL (after Donmez, Carbonell and Bennett, 2007): dense rows first, then one switch towards uncertainty."""
 
 from alcore.arrays import Floats, ranks
-from alcore.strategies.base import Memory, Proposal, Strategy
+from alcore.strategies.base import Memory, Query, Strategy
 from alcore.strategies.experts import density, least_confidence
 from alcore.view import View
 
@@ -18,7 +18,7 @@ class Dual(Strategy):
             return doubt * dense
         return (1 - doubt.mean()) * doubt + doubt.mean() * dense
 
-    def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
+    def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:
         """Switch for good once the mean doubt stops falling."""
         if memory.get("switched") or not len(after.candidates):
             return memory

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from alcore.arrays import Floats, Ints, softmax
-from alcore.strategies.bandits import Exp4, Exp4P, FadingWeights, arm_chances, pull
-from alcore.strategies.base import Memory, Proposal, Scorer, Strategy
+from alcore.strategies.bandits import Exp4, Exp4P, FadingWeights, arm_probabilities, pull
+from alcore.strategies.base import Memory, Query, Scorer, Strategy
 from alcore.strategies.rewards import Reward
 from alcore.view import View
 
@@ -54,11 +54,13 @@ class Ensemble(Strategy):
 
     def scores(self, view: View, memory: Memory) -> Floats:
         places, advice = self.arms(self.advice(view))
-        chances = np.zeros(len(view.candidates))
-        chances[places] = arm_chances(self.bandit(*advice.shape).trust(self.log_weights(view, memory)), advice)
-        return chances
+        probabilities = np.zeros(len(view.candidates))
+        probabilities[places] = arm_probabilities(
+            self.bandit(*advice.shape).trust(self.log_weights(view, memory)), advice
+        )
+        return probabilities
 
-    def propose(self, view: View, memory: Memory) -> Proposal:
+    def select(self, view: View, memory: Memory) -> Query:
         names, log_weights = list(self.panel(view)), self.log_weights(view, memory)
         places, advice = self.arms(self.advice(view))
         drawn = pull(self.bandit(*advice.shape).trust(log_weights), advice, view.rng())
@@ -69,10 +71,10 @@ class Ensemble(Strategy):
             "advised": advice[:, drawn.arm].tolist(),
             "arms": len(places),
         }
-        return Proposal(int(view.candidates[places[drawn.arm]]), drawn.chance, why)
+        return Query(int(view.candidates[places[drawn.arm]]), drawn.probability, why)
 
-    def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
-        advised, arms = np.array(proposal.why["advised"]), proposal.why["arms"]
+    def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:
+        advised, arms = np.array(query.why["advised"]), query.why["arms"]
         bandit, pulls = self.bandit(len(advised), arms), memory.get("pulls", 0) + 1
         reward, usual = self.reward(before, after), memory.get("usual_reward")
         kept = {
@@ -83,5 +85,5 @@ class Ensemble(Strategy):
             return kept | {"restarted": True}
         if self.centred:
             reward = 0.0 if usual is None else reward - usual
-        learned = bandit.learn(self.log_weights(before, memory), advised, proposal.chance, reward, arms)
+        learned = bandit.learn(self.log_weights(before, memory), advised, query.probability, reward, arms)
         return kept | {"log_weights": dict(zip(self.panel(before), learned.tolist(), strict=True))}

@@ -9,20 +9,17 @@ import numpy as np
 
 from alcore.arrays import Floats
 from alcore.strategies.base import Memory, Strategy
-from alcore.strategies.dqn import Weights
-from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, TELLING, TYPICAL, Wording, deciding
+from alcore.strategies.dqn_paper import Weights
+from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, TELLING, TYPICAL, Traits, deciding
 from alcore.view import View
 
-ROW_FEATURES: dict[str, Wording] = {
+ROW_FEATURES: dict[str, Traits] = {
     "gap between its two likeliest classes": DOUBT,
     "how much commoner the likeliest is than the runner-up among the labels": (
-        "it leans more to a class with fewer labels",
-        "it leans more to a class with more labels",
+        "leans to few labels",
+        "leans to many labels",
     ),
-    "the same among the predictions": (
-        "it leans more to a class that is guessed less often",
-        "it leans more to a class that is guessed more often",
-    ),
+    "the same among the predictions": ("leans to rare guess", "leans to common guess"),
     "mean similarity to the labelled rows": LIKE_LABELLED,
     "similarity to the nearest labelled row": LIKE_LABELLED,
     "distance from the table's centre": TYPICAL[::-1],

@@ -16,7 +16,7 @@ def random(view: View) -> Floats:
 
 def likeliest(view: View) -> Floats:
     """The probability of the wanted class: continuous active learning (Cormack and Grossman, 2014)."""
-    return random(view) if view.chances is None else view.chances[view.candidates]
+    return random(view) if view.wanted_probabilities is None else view.wanted_probabilities[view.candidates]
 
 
 def margin(view: View) -> Floats:

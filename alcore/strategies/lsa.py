@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from alcore.arrays import Floats
-from alcore.strategies.base import Memory, Proposal, best_candidate
+from alcore.strategies.base import Memory, Query, best_candidate
 from alcore.strategies.ensemble import Ensemble, from_0_to_1
 from alcore.view import View
 
@@ -21,7 +21,7 @@ class Lsa(Ensemble):
     def scores(self, view: View, memory: Memory) -> Floats:
         return self._bounds(view, memory)[0]
 
-    def propose(self, view: View, memory: Memory) -> Proposal:
+    def select(self, view: View, memory: Memory) -> Query:
         bounds, contexts, weights = self._bounds(view, memory)
         row = best_candidate(view, bounds).row
         why = {
@@ -31,10 +31,10 @@ class Lsa(Ensemble):
             "advised": contexts[view.candidates.searchsorted(row)].tolist(),
         }
         # The learner turns this chance into an importance of 1 / bound.
-        return Proposal(row, min(1.0, max(float(bounds.max()), LEAST_BOUND) / len(bounds)), why)
+        return Query(row, min(1.0, max(float(bounds.max()), LEAST_BOUND) / len(bounds)), why)
 
-    def update(self, memory: Memory, proposal: Proposal, before: View, after: View) -> Memory:
-        context, reward = np.array(proposal.why["advised"]), self.reward(before, after)
+    def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:
+        context, reward = np.array(query.why["advised"]), self.reward(before, after)
         gram, earned = self._sums(before, memory)
         return {
             "experts": list(self.panel(before)),

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from alcore.errors import InputError
-from alcore.strategies import dqn, evolved, q_network
+from alcore.strategies import dqn, dqn_paper, evolved
 from alcore.strategies.base import Strategy
 
 FORMAT, VERSION = "alcore-policy", 1
 MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
 NETWORKS: dict[str, tuple[Any, Any]] = {
-    "paper": (dqn.SHAPES, dqn.PaperDqn),
+    "paper": (dqn_paper.SHAPES, dqn_paper.PaperDqn),
     # Released files call the evolved scorer this.
     "dueling": (evolved.SHAPES, evolved.Evolved),
-    "deep": (q_network.SHAPES, q_network.QNetwork),
+    "deep": (dqn.SHAPES, dqn.QNetwork),
 }
 LEARNED = tuple(kind for _, kind in NETWORKS.values())
 
@@ -27,7 +27,7 @@ LEARNED = tuple(kind for _, kind in NETWORKS.values())
 @dataclass(frozen=True)
 class Policy:
     network: str
-    weights: dqn.Weights
+    weights: dqn_paper.Weights
     # The command, data and seed that made it.
     made_by: dict[str, Any]
 

@@ -23,15 +23,10 @@ from alcore.strategies.quire import quire
 from alcore.strategies.rewards import REWARDS
 
 PAPER_EXPERTS = ("uncertainty", "representative", "density", "random")
-# What proposes rows in an ensemble without being a strategy.
-OTHER_TITLES = {"exploration": "Exploration", "novelty": "Novelty"}
 
 
 @dataclass(frozen=True)
 class Entry:
-    title: str
-    # One plain sentence, for someone who has read neither paper.
-    summary: str
     # Takes the strategy's options as keywords.
     build: Callable[..., Strategy]
     # For a two-class method: the strategy that stands in when there are more.
@@ -42,8 +37,8 @@ class Entry:
     finds: bool = False
     # The options whose defaults differ then.
     when_finding: dict[str, Any] = field(default_factory=dict)
-    # The menus keep each group together.
-    group: str = "added"
+    # What the program that registered it says about it. None for a built-in strategy.
+    summary: str | None = None
 
     def defaults(self, finding: bool) -> dict[str, Any]:
         return self.options | self.when_finding if finding else self.options
@@ -80,16 +75,11 @@ def needs_finding(name: str, options: dict[str, Any]) -> str:
     return f"The strategy {finders[0]}" if finders else "The reward found" * (options.get("reward") == "found")
 
 
-def title_of(name: str) -> str:
-    """What to call a strategy or an expert on screen. A name that is neither, such as a policy's, stays as it is."""
-    return STRATEGIES[name].title if name in STRATEGIES else OTHER_TITLES.get(name, name)
-
-
 def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
     """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score."""
     if name in _RESERVED:
         raise InputError(f"{name!r} is a built-in strategy. Choose another name.")
-    STRATEGIES[name] = Entry(name, summary, _greedy(scorer))
+    STRATEGIES[name] = Entry(_greedy(scorer), summary=summary)
 
 
 def _greedy(scorer: Scorer) -> Callable[[], Strategy]:
@@ -156,94 +146,32 @@ def _algd() -> Strategy:
     return Algd({"uncertainty": criteria.margin, "novelty": novelty}, discovery)
 
 
-_MAIN = {
-    "likeliest": Entry(
-        "Likeliest first",
-        "Asks about the row of the whole table that is most likely to be one that you want.",
-        _greedy(criteria.likeliest),
-        finds=True,
-    ),
-    "uncertainty": Entry(
-        "Uncertainty", "Asks about the row that the model is least sure of.", _uncertainty, explores=False
-    ),
-    "dqn": Entry(
-        "Learned DQN",
-        "A small neural network, trained on other tables, picks the row that should put the most guesses right.",
-        partial(_dqn, "dqn"),
-    ),
+STRATEGIES = {
+    "likeliest": Entry(_greedy(criteria.likeliest), finds=True),
+    "uncertainty": Entry(_uncertainty, explores=False),
+    "dqn": Entry(partial(_dqn, "dqn")),
     "deal": Entry(
-        "DEAL ensemble",
-        "Our tuned form of DEAL: several strategies each propose a row, and those that proved useful lately get "
-        "more say.",
         partial(_deal, False),
         when_finding={"experts": ("likeliest", "uncertainty", "representative", "random"), "reward": "found"},
     ),
+    "random": Entry(_greedy(criteria.random)),
+    "coverage": Entry(_greedy(coverage)),
+    "density": Entry(_greedy(criteria.density)),
+    "furthest-first": Entry(_greedy(criteria.furthest_first)),
+    "representative": Entry(_greedy(criteria.representative), stand_in="furthest-first"),
+    "quire": Entry(_greedy(quire)),
+    "bmdr": Entry(_greedy(bmdr), stand_in="uncertainty"),
+    "dqn-paper": Entry(partial(_dqn, "dqn-paper")),
+    "evolved": Entry(partial(_dqn, "evolved")),
+    "lal-ind": Entry(_greedy(Lal("lal-ind")), stand_in="uncertainty"),
+    "lal-iter": Entry(_greedy(Lal("lal-iter")), stand_in="uncertainty"),
+    "deal-paper": Entry(partial(_deal, True, experts=PAPER_EXPERTS, reward="accuracy")),
+    "albl": Entry(_albl),
+    "comb": Entry(_comb),
+    "lsa": Entry(_lsa),
+    "algd": Entry(_algd),
+    "dual": Entry(Dual),
 }
-_FIXED = {
-    "random": Entry("Random", "Asks about any row: the baseline to beat.", _greedy(criteria.random)),
-    "coverage": Entry(
-        "Coverage",
-        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
-        _greedy(coverage),
-    ),
-    "density": Entry("Density", "Asks about the most typical row.", _greedy(criteria.density)),
-    "furthest-first": Entry(
-        "Furthest first",
-        "Asks about the row least like any labelled so far.",
-        _greedy(criteria.furthest_first),
-    ),
-    "representative": Entry(
-        "Representative",
-        "Asks about the middle of the biggest group of uncertain rows (two classes).",
-        _greedy(criteria.representative),
-        stand_in="furthest-first",
-    ),
-    "quire": Entry("QUIRE", "Asks about rows that are both uncertain and like many others.", _greedy(quire)),
-    "bmdr": Entry(
-        "BMDR",
-        "Asks about rows that make the labelled ones a fair sample, and that are uncertain (two classes).",
-        _greedy(bmdr),
-        stand_in="uncertainty",
-    ),
-}
-_LEARNED = {
-    "dqn-paper": Entry(
-        "DQN as published",
-        "The learned network of the DQN paper; with more than two classes, it takes one against the rest.",
-        partial(_dqn, "dqn-paper"),
-    ),
-    "evolved": Entry(
-        "Evolved scorer",
-        "A weighted sum of eight facts about a row, tuned by evolution to reach a target accuracy early.",
-        partial(_dqn, "evolved"),
-    ),
-    "lal-ind": Entry(
-        "LAL independent",
-        "Predicts how much each row would lower the error, from practice on random labels (two classes).",
-        _greedy(Lal("lal-ind")),
-        stand_in="uncertainty",
-    ),
-    "lal-iter": Entry(
-        "LAL iterative",
-        "Predicts how much each row would lower the error, from practice on its own picks (two classes).",
-        _greedy(Lal("lal-iter")),
-        stand_in="uncertainty",
-    ),
-}
-_ADAPTIVE = {
-    "deal-paper": Entry(
-        "DEAL as published",
-        "DEAL exactly as printed: it often explores at random, and its weights barely move.",
-        partial(_deal, True, experts=PAPER_EXPERTS, reward="accuracy"),
-    ),
-    "albl": Entry("ALBL ensemble", "Like DEAL, but it never forgets: it looks for one best expert.", _albl),
-    "comb": Entry("COMB ensemble", "Favours the experts whose rows even out the predicted classes.", _comb),
-    "lsa": Entry("LSA ensemble", "Learns a weighted sum of its experts' scores, instead of following one.", _lsa),
-    "algd": Entry("ALGD ensemble", "Looks for classes that have not turned up, as well as for uncertain rows.", _algd),
-    "dual": Entry("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", Dual),
-}
-_GROUPS = {"main": _MAIN, "fixed rule": _FIXED, "learned": _LEARNED, "adaptive": _ADAPTIVE}
-STRATEGIES = {name: replace(entry, group=group) for group, part in _GROUPS.items() for name, entry in part.items()}
 BUILT_IN = frozenset(STRATEGIES)
 # Never add to these: any other name was free in a release, so a program may be using it for its own strategy.
 _RESERVED = {

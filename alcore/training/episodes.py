@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from active_labeller.comparisons.dataset import Dataset
 from alcore.arrays import Ints
-from alcore.models.base import Trainer
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.protocols import halves_task
-from alcore.simulation.task import Task
+from alcore.evaluation.protocols import halves_task
+from alcore.evaluation.task import Task
+from alcore.models.base import Estimator
 
 # More rows than this only slow the grading of each step.
 MAX_ROWS = 1200
@@ -32,7 +32,7 @@ def two_classes(labels: Ints, rng: np.random.Generator) -> Ints:
 
 def draw_task(
     datasets: Sequence[Dataset],
-    trainer: Trainer,
+    estimator: Estimator,
     rng: np.random.Generator,
     pool_size: int = 100,
     binary: bool = True,
@@ -44,4 +44,4 @@ def draw_task(
         labels = dataset.labels[rows]
         if labels.min() < labels.max():
             labels = two_classes(labels, rng) if binary else labels
-            return halves_task(dataset.matrix[rows], labels, trainer, int(rng.integers(2**31)), pool_size)
+            return halves_task(dataset.matrix[rows], labels, estimator, int(rng.integers(2**31)), pool_size)

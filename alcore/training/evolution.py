@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from active_labeller.comparisons.dataset import Dataset
 from alcore.arrays import Floats
-from alcore.models import make_trainer
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.task import Task
+from alcore.evaluation.task import Task
+from alcore.models import make_estimator
 from alcore.strategies.base import Greedy, Strategy
-from alcore.strategies.dqn import Weights
+from alcore.strategies.dqn_paper import Weights
 from alcore.strategies.evolved import SHAPES, Evolved, describe
 from alcore.strategies.experts import margin, random
 from alcore.training.episodes import draw_task
@@ -79,7 +79,7 @@ def train(
 
 def mixed_task(datasets: Sequence[Dataset], rng: np.random.Generator) -> Task:
     model, pool_size, binary = list(MIX)[rng.choice(len(MIX), p=list(MIX.values()))]
-    return draw_task(datasets, make_trainer(model), rng, pool_size, binary)
+    return draw_task(datasets, make_estimator(model), rng, pool_size, binary)
 
 
 def cost(task: Task, strategy: Strategy) -> float:

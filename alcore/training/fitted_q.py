@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from alcore.strategies.dqn import Weights
-from alcore.strategies.q_network import LAYERS, q_values
-from alcore.training.forks import Fork
+from alcore.strategies.dqn import LAYERS, q_values
+from alcore.strategies.dqn_paper import Weights
+from alcore.training.rollouts import Rollout
 
 CHUNK = 16
 
@@ -25,14 +25,14 @@ class Fitting:
     shared_error: float = 0.1
 
 
-def fit(episodes: Sequence[Sequence[Fork]], fitting: Fitting, rng: np.random.Generator) -> Weights:
+def fit(episodes: Sequence[Sequence[Rollout]], fitting: Fitting, rng: np.random.Generator) -> Weights:
     torch.set_num_threads(1)
     episodes = [episode for episode in episodes if episode]
-    forks = [fork for episode in episodes for fork in episode]
+    rollouts = [rollout for episode in episodes for rollout in episode]
     states, situations, actions, continues = (
-        _stacked(forks, name) for name in ("state", "situation", "actions", "continues")
+        _stacked(rollouts, name) for name in ("state", "situation", "actions", "continues")
     )
-    earned = [np.array([fork.rewards for fork in episode]) for episode in episodes]
+    earned = [np.array([rollout.rewards for rollout in episode]) for episode in episodes]
     # Without this, the few tasks with the wildest rewards would do all the teaching.
     trust = np.concatenate([np.full(len(one), 1 / (np.sqrt(one.var(axis=1).mean()) + 0.3)) for one in earned])
     reward, weight = (torch.tensor(part, dtype=torch.float32) for part in (np.vstack(earned), trust / trust.mean()))
@@ -40,8 +40,8 @@ def fit(episodes: Sequence[Sequence[Fork]], fitting: Fitting, rng: np.random.Gen
     optimiser = torch.optim.Adam(network.values(), fitting.learning_rate, weight_decay=fitting.decay)
     for sweep in range(fitting.sweeps):
         optimiser.param_groups[0]["lr"] = fitting.learning_rate * (1 - sweep / fitting.sweeps)
-        targets = reward + fitting.discount * continues * best_next_values(network, forks)
-        for batch in torch.from_numpy(rng.permutation(len(forks))).split(fitting.batch):
+        targets = reward + fitting.discount * continues * best_next_values(network, rollouts)
+        for batch in torch.from_numpy(rng.permutation(len(rollouts))).split(fitting.batch):
             errors = q_values(network, states[batch], situations[batch], actions[batch], torch.tanh) - targets[batch]
             loss = weight[batch] * (errors.var(dim=1) + fitting.shared_error * errors.mean(dim=1).square())
             optimiser.zero_grad()
@@ -51,10 +51,12 @@ def fit(episodes: Sequence[Sequence[Fork]], fitting: Fitting, rng: np.random.Gen
 
 
 @torch.no_grad()
-def best_next_values(network: dict[str, torch.Tensor], forks: Sequence[Fork]) -> torch.Tensor:
+def best_next_values(network: dict[str, torch.Tensor], rollouts: Sequence[Rollout]) -> torch.Tensor:
     values = []
-    for top in range(0, len(forks), CHUNK):
-        seen = [_stacked(forks[top : top + CHUNK], name) for name in ("next_state", "next_situation", "next_actions")]
+    for top in range(0, len(rollouts), CHUNK):
+        seen = [
+            _stacked(rollouts[top : top + CHUNK], name) for name in ("next_state", "next_situation", "next_actions")
+        ]
         values.append(q_values(network, seen[0], seen[1], seen[2], torch.tanh).amax(dim=-1))
     return torch.cat(values)
 
@@ -70,5 +72,5 @@ def _new_network(rng: np.random.Generator) -> dict[str, torch.Tensor]:
     }
 
 
-def _stacked(forks: Sequence[Fork], name: str) -> torch.Tensor:
-    return torch.from_numpy(np.array([getattr(fork, name) for fork in forks])).float()
+def _stacked(rollouts: Sequence[Rollout], name: str) -> torch.Tensor:
+    return torch.from_numpy(np.array([getattr(rollout, name) for rollout in rollouts])).float()

@@ -7,16 +7,16 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import expit
 
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.features.matrix import Features
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
-from alcore.features.features import Features
+from alcore.evaluation.task import Task
 from alcore.learner import Learner
-from alcore.models import make_trainer
-from alcore.models.base import Trainer
+from alcore.models import make_estimator
+from alcore.models.base import Estimator
 from alcore.models.text import informed
 from alcore.pool import STATE_SIZE, Pool
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.task import Task
 from alcore.strategies.base import Strategy
 from alcore.training.episodes import draw_task, two_classes
 from alcore.view import View
@@ -45,8 +45,8 @@ class PracticeProject:
             yield learner
             if self.ended(learner.view):
                 return
-            assert learner.proposal is not None
-            learner = learner.answer(self.truth[learner.proposal.row])
+            assert learner.query is not None
+            learner = learner.answer(self.truth[learner.query.row])
 
     def ended(self, view: View) -> bool:
         return view.step >= self.labels or len(view.candidates) <= 1
@@ -94,13 +94,13 @@ def draw_practice(datasets: Sequence[Dataset], kind: str, rng: np.random.Generat
     """`kind` is "pool", or the name of a project's model."""
     if kind == "pool":
         tables = [dataset for dataset in datasets if not dataset.texts] or datasets
-        return PracticePool(draw_task(tables, make_trainer("logistic"), rng))
+        return PracticePool(draw_task(tables, make_estimator("logistic"), rng))
     # A hundred answers teach 80 labels. One project in five goes on.
-    return draw_project(datasets, make_trainer(kind), rng, 80 if rng.random() < 0.8 else 140)
+    return draw_project(datasets, make_estimator(kind), rng, 80 if rng.random() < 0.8 else 140)
 
 
 def draw_project(
-    datasets: Sequence[Dataset], trainer: Trainer, rng: np.random.Generator, labels: int
+    datasets: Sequence[Dataset], estimator: Estimator, rng: np.random.Generator, labels: int
 ) -> PracticeProject:
     """Some rows of a random table. Leaving out classes and columns, and grouping classes, makes a few tables many."""
     for attempt in range(2 * ATTEMPTS):
@@ -123,13 +123,13 @@ def draw_project(
         features = _text_features(dataset)
         matrix, text = features.matrix[rows], features.text_columns
         names = features.place(dataset.phrases)[kept] if rng.random() < 0.7 else None
-        reader = informed(trainer, matrix, text, names, features.only_text, seed)
+        reader = informed(estimator, matrix, text, names, features.only_text, seed)
         return PracticeProject(View(Pool(matrix, seed, _probes(matrix), text=text), reader, askable), truth, labels)
     matrix = dataset.matrix[rows]
     if rng.random() < 0.3:
         matrix = matrix.take(rng.permutation(matrix.shape[1])[: max(2, matrix.shape[1] // 2)], axis=1)
     truth = two_classes(truth, rng) if rng.random() < 0.4 else truth
-    return PracticeProject(View(Pool(matrix, seed, _probes(matrix)), trainer, askable), truth, labels)
+    return PracticeProject(View(Pool(matrix, seed, _probes(matrix)), estimator, askable), truth, labels)
 
 
 def soft_mistakes(probabilities: Floats, truth: Ints, classes: Ints) -> float:

@@ -6,7 +6,7 @@ from alcore.arrays import Floats, Ints
 from alcore.pool import STATE_SIZE
 
 
-class Replay:
+class ReplayBuffer:
     """A ring of transitions. The reward is always -1, so it is not stored."""
 
     def __init__(self, size: int, pool_size: int, exponent: float) -> None:

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from alcore.models import MODELS
-from alcore.project import home
+from active_labeller.storage import home
+from active_labeller.titles import MODEL_TITLES, about, title_of
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
-from alcore.strategies.registry import STRATEGIES, title_of
+from alcore.strategies.registry import STRATEGIES
 from pages.ui.palette import GREY
 from pages.ui.text import hint
 
@@ -36,7 +36,7 @@ def strategy_names(finding: bool = False) -> list[str]:
 
 def mark_groups(menu: str, names: list[str]) -> None:
     """Streamlit's menus have no groups, so styles draw a line above each, and put its name beside its options."""
-    groups, rules = [STRATEGIES[name].group if name in STRATEGIES else "yours" for name in names], []
+    groups, rules = [about(name).group if name in STRATEGIES else "yours" for name in names], []
     for place, (name, group) in enumerate(zip(names, groups, strict=True)):
         option = f'[role="listbox"][aria-label="{menu}"] [data-key="{place}"]'
         note = "our tuned form" if name == "deal" else group
@@ -47,11 +47,11 @@ def mark_groups(menu: str, names: list[str]) -> None:
 
 
 def strategy_summary(name: str) -> str:
-    return STRATEGIES[name].summary if name in STRATEGIES else "A policy that you trained or uploaded."
+    return about(name).summary if name in STRATEGIES else "A policy that you trained or uploaded."
 
 
 def model_title(name: str) -> str:
-    return MODELS[name].title if name in MODELS else "Your own (Automatic stands in here)"
+    return MODEL_TITLES[name].title if name in MODEL_TITLES else "Your own (Automatic stands in here)"
 
 
 def resolve(name: str) -> tuple[str, dict[str, Any]]:

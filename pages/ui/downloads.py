@@ -9,10 +9,12 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from alcore import InputError, Project
-from alcore.io.write import Format, check_fits_sheet, guarded_cells
-from alcore.project.project import export_of
-from pages.ui.text import counted, hint, plain
+from active_labeller import Project
+from active_labeller.project.project import export_of
+from active_labeller.tables.write import Format, check_fits_sheet, guarded_cells
+from active_labeller.wording import counted
+from alcore import InputError
+from pages.ui.text import hint, plain
 
 FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
 # Clicks the hidden button that holds the finished file, once it has been drawn.

@@ -4,9 +4,9 @@ import html
 
 import streamlit as st
 
-from alcore import Project
-from alcore.project.background import EmbeddingJob
-from alcore.project.project import journal_of
+from active_labeller import Project
+from active_labeller.project.embedding_job import EmbeddingJob
+from active_labeller.project.project import journal_of
 from pages.ui import open_projects
 from pages.ui.text import plain
 

@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
+from active_labeller.titles import title_of
 from alcore.arrays import Floats
-from alcore.strategies.registry import title_of
 from pages.ui.palette import GREY, PALE, class_colour, faded, strategy_colour
 from pages.ui.text import chart_text
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from alcore import Project
-from alcore.goals import GOALS
-from alcore.goals.find_rows import USUAL_RECALL
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.goals import GOALS
+from active_labeller.goals.find_rows import USUAL_RECALL
+from active_labeller.reports.report import Report
 from pages.ui.callbacks import bound
 
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from alcore import read_table
-from alcore.io.table import Table
-from alcore.simulation.dataset import Dataset
-from pages.ui.reading import overrides_of, read_upload
+from active_labeller import read_table
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.tables.table import Table
 from pages.ui.samples import SAMPLES
 from pages.ui.text import hint
+from pages.ui.uploads import overrides_of, read_upload
 
 
 class Labelled(NamedTuple):

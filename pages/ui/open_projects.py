@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 if TYPE_CHECKING:
-    from alcore import Project
-    from alcore.project.background import EmbeddingJob
+    from active_labeller import Project
+    from active_labeller.project.embedding_job import EmbeddingJob
 
 # A project stays open while a tab shows it. The latest of the others stay too, as far as they fit in this.
 SPARE_BYTES = 1_500_000_000
@@ -35,7 +35,7 @@ def find(path: Path) -> "Project | None":
 
 
 def keep(project: "Project") -> None:
-    from alcore.project.project import journal_of
+    from active_labeller.project.project import journal_of
 
     with _lock:
         _recent.pop(project.path, None)
@@ -46,8 +46,8 @@ def keep(project: "Project") -> None:
 
 def embedding_job(project: "Project", again: bool = False) -> "EmbeddingJob | None":
     """Starts one if the project is waiting for its embeddings. One that failed stays, unless it is asked for again."""
-    from alcore.project.background import EmbeddingJob
-    from alcore.project.project import journal_of
+    from active_labeller.project.embedding_job import EmbeddingJob
+    from active_labeller.project.project import journal_of
 
     with _lock:
         if not journal_of(project).awaits_embeddings:

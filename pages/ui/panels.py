@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 import streamlit as st
 
-from alcore import Project
-from alcore.features.cells import listed
-from alcore.models import MODELS
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.reports.report import Report
+from active_labeller.titles import MODEL_TITLES
+from active_labeller.wording import listed
 from alcore.strategies.registry import STRATEGIES
 from pages.ui import figures
 from pages.ui.chart import chart, placeholder
@@ -52,7 +52,9 @@ def model_in_use(report: Report) -> str:
         using = "Now blending " + ", ".join(f"{member} {weight:.0%}" for member, weight in weights) + "."
     else:
         using = (
-            f"Now using {weights[0][0]} alone." if weights else MODELS.get(report.choices.model, MODELS["auto"]).summary
+            f"Now using {weights[0][0]} alone."
+            if weights
+            else MODEL_TITLES.get(report.choices.model, MODEL_TITLES["auto"]).summary
         )
     return f"{using} {unknown_classes(report)}".strip()
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-import alcore
-from alcore.errors import DamagedError, ReplacedError
-from alcore.project import home
+import active_labeller
+from active_labeller.errors import DamagedError, ReplacedError
+from active_labeller.storage import home
 from pages.ui import open_projects
 from pages.ui.navigation import page
 from pages.ui.text import heading, hint, plain
 
 if TYPE_CHECKING:
-    from alcore.features.cells import Progress
+    from active_labeller.features.cells import Progress
 
 
-def current_project() -> tuple[str, "alcore.Project"]:
+def current_project() -> tuple[str, "active_labeller.Project"]:
     """Stops the page, with a way on, if there is none."""
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
@@ -35,8 +35,8 @@ def current_project() -> tuple[str, "alcore.Project"]:
     return name, project
 
 
-def _notices(project: "alcore.Project", name: str) -> None:
-    from alcore.project.project import journal_of
+def _notices(project: "active_labeller.Project", name: str) -> None:
+    from active_labeller.project.project import journal_of
     from pages.ui.embedding_status import embedding_status
 
     st.session_state["histories offered"] = len(journal_of(project).displaced)
@@ -49,9 +49,9 @@ def _notices(project: "alcore.Project", name: str) -> None:
     embedding_status(project)
 
 
-def _load(name: str) -> "alcore.Project":
-    from alcore.project.journal import Journal
-    from alcore.project.project import journal_of, unchanged_since
+def _load(name: str) -> "active_labeller.Project":
+    from active_labeller.project.journal import Journal
+    from active_labeller.project.project import journal_of, unchanged_since
 
     path = home.path_of(name)
     with open_projects.one_tab_at_a_time(path):
@@ -69,7 +69,7 @@ def _load(name: str) -> "alcore.Project":
             st.stop()
         if project is None:
             with st.spinner("Opening the project"):
-                project = alcore.Project(Journal.open(path))
+                project = active_labeller.Project(Journal.open(path))
             data = journal_of(project).data
             if data.wants_embeddings and (model := data.settings.embeddings) and not home.is_approved(model):
                 data.lacks_embeddings = not _agrees_to(model, name)
@@ -99,8 +99,8 @@ def _agrees_to(model: str, name: str) -> bool:
     return agreed
 
 
-def _offer_rescue(project: "alcore.Project", name: str, decline: str = "") -> None:
-    from alcore.project.project import journal_of
+def _offer_rescue(project: "active_labeller.Project", name: str, decline: str = "") -> None:
+    from active_labeller.project.project import journal_of
 
     with st.container(horizontal=True):
         if st.button("Save my version as a new project", type="primary"):

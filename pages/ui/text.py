@@ -41,10 +41,6 @@ def hint(text: str, title: str = "") -> None:
     st.html(f'<p class="al-hint">{f"<b>{html.escape(title)}</b> " if title else ""}{html.escape(text)}</p>')
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
-
-
 @contextmanager
 def reported() -> Iterator[None]:
     """Shows what the user can put right in place, and carries on with the page."""

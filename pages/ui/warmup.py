@@ -40,8 +40,8 @@ def freeze() -> None:
 
 def _warm() -> None:
     try:
-        import_module("alcore.project.project")
-        import_module("alcore.simulation.parallel").use_one_thread()
+        import_module("active_labeller.project.project")
+        import_module("alcore.evaluation.parallel").use_one_thread()
     finally:
         _importing.release()
     import_module("alcore.models").compile_models()

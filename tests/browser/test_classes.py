@@ -5,8 +5,8 @@ import itertools
 from driver import choose, ready
 from playwright.sync_api import expect
 
+from active_labeller.project.project import report_of
 from alcore import Project
-from alcore.project.project import report_of
 
 TOPICS = (["refund", "invoice", "charge", "payment"], ["parcel", "courier", "address", "tracking"])
 TEXTS = [f"the {a} of my {b} is <i>{c}</i>" for words in TOPICS for a, b, c in itertools.permutations(words, 3)]

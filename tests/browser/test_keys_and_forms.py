@@ -7,8 +7,8 @@ import pytest
 from driver import CARD, choose, go, press, ready
 from playwright.sync_api import expect
 
+from active_labeller.project.project import report_of
 from alcore import read_table
-from alcore.project.project import report_of
 
 NAMES = ".al-card .classes button:visible .name"
 

@@ -2,8 +2,8 @@ import pandas as pd
 from driver import choose, press, ready
 from playwright.sync_api import expect
 
+from active_labeller.project.project import report_of
 from alcore import Project
-from alcore.project.project import report_of
 
 
 def test_labelling_starts_at_once_and_the_embeddings_come_in(real_model, server, page, sample_data):

@@ -8,8 +8,8 @@ import pandas as pd
 from driver import go, new_page, press, ready
 from playwright.sync_api import expect
 
+from active_labeller.project.project import report_of
 from alcore import Project, read_table
-from alcore.project.project import report_of
 
 
 def upload(page, path, name=None):
@@ -164,7 +164,9 @@ def test_the_model_is_applied_to_next_months_workbook(served, page, faults):
 
 
 def test_a_strangers_embedding_model_is_asked_about_first(served, page, browser, monkeypatch):
-    monkeypatch.setattr("alcore.features.embeddings.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4"))
+    monkeypatch.setattr(
+        "active_labeller.features.embeddings.embed", lambda texts, *_: np.eye(len(texts), 4, dtype="f4")
+    )
     table = read_table(pd.DataFrame({"text": [f"some words in row {row}" for row in range(30)]}))
     _, url = served(table, embeddings="stranger/model")
     page.goto(url)

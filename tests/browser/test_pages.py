@@ -8,9 +8,9 @@ import pandas as pd
 from driver import ROOT, Server, choose, go, press, ready
 from playwright.sync_api import expect
 
+from active_labeller.cli import main
+from active_labeller.project.project import report_of
 from alcore import Project
-from alcore.cli import main
-from alcore.project.project import report_of
 from alcore.strategies.policy import shipped_policy
 from pages.ui.learn.lessons import LESSONS
 

@@ -6,8 +6,8 @@ import pytest
 from driver import Server, go, new_page, press, ready
 from playwright.sync_api import Error, expect
 
+from active_labeller.storage.store import Store
 from alcore import read_table
-from alcore.project.store import Store
 
 PROBLEM = ".al-card .problem"
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from active_labeller.project.project import report_of
 from alcore import read_table
-from alcore.project.project import report_of
 
 LONG = [
     "a problem with the card that was sent by post, first kind",

@@ -7,10 +7,10 @@ import pytest
 from driver import CARD, Server, press, ready
 from playwright.sync_api import expect
 
+from active_labeller.project.project import journal_of
+from active_labeller.storage.events import Embed
+from active_labeller.storage.store import Store
 from alcore import read_table
-from alcore.project.events import Embed
-from alcore.project.project import journal_of
-from alcore.project.store import Store
 
 PROBLEM, GUESSES = ".al-card .problem", ".al-card .classes small"
 KEY = "(key => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})))"
@@ -137,7 +137,7 @@ def test_a_next_row_that_turns_out_otherwise_takes_no_key_meant_for_the_one_pain
     while not project.ask().check:
         press(page, "1")
     first, given, journal = with_rows_ahead(page), project.labels, journal_of(project)
-    painted = journal.learner.proposal.row
+    painted = journal.learner.query.row
     other = next(int(row) for row in journal.learner.view.candidates if row != painted)
     journal.save_and_refit(Embed(keep=other))  # As when embeddings come in: another next row, and the same version.
     with saving_held_up(project):

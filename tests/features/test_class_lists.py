@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from active_labeller.labels.classes import parse_classes, table_classes, write_classes
 from alcore import InputError
-from alcore.features.classes import parse_classes, table_classes, write_classes
 
 TWO = [("billing", "charges, refunds"), ("late parcel", "")]
 

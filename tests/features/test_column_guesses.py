@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alcore.features.columns import Column, guess_columns, parse_dates, parse_numbers
+from active_labeller.features.guessing import Column, guess_columns, parse_dates, parse_numbers
 
 
 def full_width(text):

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.features import bert, embeddings, hub
+from active_labeller.features.embeddings import DEFAULT_MODEL, MODELS, embed, is_fetched
+from active_labeller.features.guessing import Column
+from active_labeller.features.matrix import Features, ModelEmbedder
+from active_labeller.features.windows import MAX_PIECES
 from alcore.errors import InputError
-from alcore.features import bert, embeddings, hub
-from alcore.features.columns import Column
-from alcore.features.embeddings import DEFAULT_MODEL, MODELS, embed, is_fetched
-from alcore.features.features import Features, ModelEmbedder
-from alcore.features.windows import MAX_PIECES
 
 MESSAGES = ["win a prize", "prize for you", "see you at home", "home at six"]
 # The first numbers of each text's vector, as sentence-transformers 6.3 gives them.

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.features import encoder as features
+from active_labeller.features.encoder import Encoder
+from active_labeller.features.guessing import KINDS, Column
 from alcore.errors import InputError
-from alcore.features import encoder as features
-from alcore.features.columns import KINDS, Column
-from alcore.features.encoder import Encoder
 
 MESSAGES = pd.DataFrame({"x": ["win a prize", "prize for you", "see you at home", "home at six"]})
 TEXT = {"x": Column("text")}

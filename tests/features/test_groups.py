@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.features import groups
+from active_labeller.features.groups import Group, Grouping, as_classes
 from alcore import InputError
-from alcore.features import groups
-from alcore.features.groups import Group, Grouping, as_classes
 
 LANGUAGES = {
     "English": ("the is my of", ["refund invoice charge payment", "parcel courier address tracking"], " "),

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alcore.features.columns import KINDS, Column, guess_columns
-from alcore.features.encoder import Encoder
-from alcore.features.kinds import BY_NAME
-from alcore.features.kinds.base import ColumnKind, Match
-from alcore.features.matching import match_table
+from active_labeller.features.encoder import Encoder
+from active_labeller.features.guessing import KINDS, Column, guess_columns
+from active_labeller.features.kinds import BY_NAME
+from active_labeller.features.kinds.base import ColumnKind, Match
+from active_labeller.features.matching import match_table
 
 COMPOSED = pd.DataFrame({"x": ["Le café était froid", "Un été très chaud", "Le délai a été long", "Zut alors"] * 2})
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alcore.features.column import Column
-from alcore.features.term_features import TermFeatures
-from alcore.features.terms import Terms
+from active_labeller.features.column import Column
+from active_labeller.features.term_features import TermFeatures
+from active_labeller.features.terms import Terms
 
 FILLER = ["parcel", "order", "came", "today", "late", "box", "blue", "thanks", "again", "price", "size", "shop"]
 

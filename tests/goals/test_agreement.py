@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alcore.goals.agreement import cohens_kappa, krippendorffs_alpha, percent
+from active_labeller.people.agreement import cohens_kappa, krippendorffs_alpha, percent
 
 
 def pairs(table):

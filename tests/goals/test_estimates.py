@@ -3,10 +3,10 @@ import pytest
 from scipy.special import expit, logit
 from scipy.stats import binom, binomtest
 
-from alcore.goals.estimates import calibrated, interval
-from alcore.goals.grades import Grades
-from alcore.goals.stopping import FIRST_LOOK, beats_baseline, checks_to_settle, passes, reached
-from alcore.goals.trend import trend
+from active_labeller.goals.trend import trend
+from alcore.estimation.accuracy import calibrated, interval
+from alcore.estimation.grades import Grades
+from alcore.estimation.stopping import FIRST_LOOK, beats_baseline, checks_to_settle, passes, reached
 
 
 def graded(checks, wrong=0, *, rows=100_000, labelled=200, skipped=0, confidence=0.9, guesses=None):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from alcore.goals.recall import most_missed
+from alcore.estimation.recall import most_missed
 
 
 def stops_short(hits, target):

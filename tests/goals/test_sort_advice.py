@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_score, recall_score
 
+from active_labeller.project.project import report_of
 from alcore import read_table
-from alcore.project.project import report_of
 
 
 def export_right(project, truth):

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from sklearn.svm import LinearSVC
 
-from alcore.features.terms import Terms
-from alcore.models import finder
-from alcore.models.finder import Finder
+from active_labeller.features.terms import Terms
+from alcore.models import ranker
+from alcore.models.ranker import RelevanceRanker
 
 ROWS = np.arange(600)
 WANTED = ROWS % 20 == 7
@@ -27,9 +27,9 @@ def terms():
 
 def search(terms, hint, finds):
     """The rows read, and the chance that each was given."""
-    trainer, rows, said = Finder(terms.matrix, 1, terms.place(hint)), [], []
+    estimator, rows, said = RelevanceRanker(terms.matrix, 1, terms.place(hint)), [], []
     while WANTED[rows].sum() < finds:
-        chances = trainer.fit(terms.matrix[rows], WANTED[rows].astype(int), 0).chances(terms.matrix, 1)
+        chances = estimator.fit(terms.matrix[rows], WANTED[rows].astype(int), 0).class_probabilities(terms.matrix, 1)
         chances[rows] = -1
         rows.append(int(chances.argmax()))
         said.append(chances.max())
@@ -37,14 +37,14 @@ def search(terms, hint, finds):
 
 
 def test_there_is_no_model_without_a_hint_or_a_row_of_each_kind(terms):
-    trainer = Finder(terms.matrix, 1, terms.place("unheard"))
+    estimator = RelevanceRanker(terms.matrix, 1, terms.place("unheard"))
     for labels in ([], [0, 0], [1, 1]):
-        assert trainer.fit(terms.matrix[: len(labels)], np.array(labels, int), 0) is None
+        assert estimator.fit(terms.matrix[: len(labels)], np.array(labels, int), 0) is None
 
 
 def test_the_solver_agrees_with_liblinear(terms):
     rows, sides, costs = terms.matrix[:100], np.where(WANTED[:100], 1.0, -1.0), np.where(WANTED[:100], 1.0, 0.1)
-    weights = finder._solve(*finder._parts(rows), rows.shape[1], sides, costs, 0)[0]
+    weights = ranker._solve(*ranker._parts(rows), rows.shape[1], sides, costs, 0)[0]
     np.testing.assert_allclose(weights, LinearSVC(tol=1e-6).fit(rows, sides, costs).coef_[0], atol=0.02)
 
 
@@ -61,10 +61,10 @@ def test_a_misleading_hint_is_given_up(terms):
 
 def test_other_classes_share_the_rest_and_are_left_out_of_the_ranking(terms, monkeypatch):
     labels = np.where(WANTED, 2, np.where(ROWS % 3 == 0, 5, 0))
-    model = Finder(terms.matrix, 2).fit(terms.matrix[:300], labels[:300], 0)
+    model = RelevanceRanker(terms.matrix, 2).fit(terms.matrix[:300], labels[:300], 0)
     probabilities = model.probabilities(terms.matrix)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
-    np.testing.assert_allclose(model.chances(terms.matrix, 5), probabilities[:, 2])
+    np.testing.assert_allclose(model.class_probabilities(terms.matrix, 5), probabilities[:, 2])
     assert (model.predict(terms.matrix) == labels)[300:].mean() > 0.8
-    monkeypatch.delattr(finder, "softmax")
-    np.testing.assert_allclose(model.chances(terms.matrix, 2), probabilities[:, 1])
+    monkeypatch.delattr(ranker, "softmax")
+    np.testing.assert_allclose(model.class_probabilities(terms.matrix, 2), probabilities[:, 1])

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from alcore.arrays import softmax
-from alcore.goals.audit import audit
-from alcore.models import make_trainer
-from alcore.models.label_noise import chance_right
+from alcore.estimation.label_quality import audit
+from alcore.models import make_estimator
+from alcore.models.label_noise import label_quality
 
 
 def noisy(similar, rate=0.1, rows=3000):
@@ -20,18 +20,18 @@ def noisy(similar, rate=0.1, rows=3000):
 def test_it_counts_the_slips_and_not_the_models_mistakes(rate):
     probabilities, given, wrong = noisy(False, rate)
     assert (probabilities.argmax(axis=1) != given).mean() > rate + 0.08
-    assert (1 - chance_right(probabilities, given)).mean() == pytest.approx(wrong.mean(), abs=0.02)
+    assert (1 - label_quality(probabilities, given)).mean() == pytest.approx(wrong.mean(), abs=0.02)
 
 
 def test_slips_between_certain_classes_are_found_better_than_by_probability_alone():
     probabilities, given, wrong = noisy(True)
-    plain, ours = probabilities[np.arange(len(given)), given], chance_right(probabilities, given)
-    found = [wrong[np.argsort(belief)[: wrong.sum()]].mean() for belief in (plain, ours)]
+    plain, ours = probabilities[np.arange(len(given)), given], label_quality(probabilities, given)
+    found = [wrong[np.argsort(quality)[: wrong.sum()]].mean() for quality in (plain, ours)]
     assert found[1] > found[0] + 0.05
 
 
 def test_a_copy_does_not_vouch_for_its_twin():
     points = np.repeat(np.arange(40, dtype=np.float32), 3)[:, None]
     labels, rows = ((points[:, 0] >= 20) ^ (points[:, 0] == 5)).astype(int), np.arange(120)
-    judged = audit(points, make_trainer("forest"), rows, labels, rows // 3, 0)
+    judged = audit(points, make_estimator("forest"), rows, labels, rows // 3, 0)
     assert set(judged.rows[:3]) == {15, 16, 17} and not judged.suggestion[:3].any()

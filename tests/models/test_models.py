@@ -11,12 +11,12 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC, LinearSVC
 
 from alcore import Project
-from alcore.models import MODELS, make_trainer
+from alcore.evaluation.metrics import METRICS
+from alcore.models import MODELS, make_estimator
 from alcore.models.auto import blend
 from alcore.models.kernel import MAX_ANCHORS, RIDGE, kernel_ridge
 from alcore.models.linear import solve
 from alcore.models.trees import forest
-from alcore.simulation.metrics import METRICS
 
 
 def shuffled(load):
@@ -59,7 +59,7 @@ def test_kernel_ridge_by_hand():
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_learns_and_repeats_itself(name):
     features, labels = shuffled(load_wine)
-    first, second = (make_trainer(name)(features[:40], labels[:40], 3, 7)(features[40:]) for _ in range(2))
+    first, second = (make_estimator(name)(features[:40], labels[:40], 3, 7)(features[40:]) for _ in range(2))
     assert np.array_equal(first, second)
     assert first.sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert (first.argmax(axis=1) == labels[40:]).mean() > 0.9

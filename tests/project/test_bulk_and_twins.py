@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.project import creation
+from active_labeller.project.project import report_of
+from active_labeller.reports import export
 from alcore import InputError, Project, read_table
-from alcore.project import export, intake
-from alcore.project.project import report_of
 
 
 def test_many_labels_are_one_change_and_never_check_rows(clouds, new_project, answer):
@@ -57,7 +58,7 @@ def test_ruling_rows_out_in_bulk_does_not_raise_the_recall(clouds, new_project, 
 
 
 def test_only_so_many_labels_in_bulk_teach(clouds, new_project, monkeypatch):
-    monkeypatch.setattr(intake, "MAX_IMPORTED", 30)
+    monkeypatch.setattr(creation, "MAX_IMPORTED", 30)
     table, truth = clouds(200)
     project = new_project(table, model="logistic")
     project.set_labels(dict(enumerate(truth)) | {7: "rare"})

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.project import creation
+from active_labeller.project.project import journal_of, report_of
 from alcore import Project, read_table
-from alcore.project import intake
-from alcore.project.project import journal_of, report_of
 
 NAMES = ["billing", "delivery", "returns"]
 
@@ -75,7 +75,7 @@ def test_it_says_when_the_finds_have_dried_up(checking):
 
 
 def test_it_covers_labels_that_do_not_teach_and_the_only_row_of_a_class(checking, monkeypatch):
-    monkeypatch.setattr(intake, "MAX_IMPORTED", 60)
+    monkeypatch.setattr(creation, "MAX_IMPORTED", 60)
     frame, _, flipped = tickets()
     frame.loc[1, "team"] = "biling"
     project = checking(frame)

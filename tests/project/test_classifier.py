@@ -47,7 +47,7 @@ def test_the_classifier_agrees_with_predict_after_pickling(settings, taught, mon
     def embed(texts, *_):
         return np.array([[text.count(letter) for letter in "aeioulrc"] for text in texts], np.float32)
 
-    monkeypatch.setattr("alcore.features.embeddings.embed", embed)
+    monkeypatch.setattr("active_labeller.features.embeddings.embed", embed)
     project, other = taught(**settings), tickets(200, 1)[0]
     expected, classifier = project.predict(other), pickle.loads(pickle.dumps(project.classifier()))
     probabilities = classifier.predict_proba(other[other.columns[::-1]])

@@ -2,15 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.features.guessing import Column, parse_dates, parse_numbers
+from active_labeller.features.matching import match_table
+from active_labeller.project.origin import find_origin
+from active_labeller.project.project import report_of
+from active_labeller.reports.history import history
+from active_labeller.storage import home
+from active_labeller.storage.store import Store
 from alcore import InputError, Project, read_table
-from alcore.features.columns import Column, parse_dates, parse_numbers
-from alcore.features.matching import match_table
-from alcore.project import home
-from alcore.project.history import history
-from alcore.project.origin import find_origin
-from alcore.project.project import report_of
-from alcore.project.store import Store
-from alcore.simulation.dataset import Dataset
 
 RESULTS = ["label", "label_source", "prediction", "confidence"]
 AWKWARD = ["00292", "1.10", "NA", "12345678901234567890", "=1+1", "-5", 'say "hi"\nthere', "", " é ", "@x"]

@@ -8,10 +8,10 @@ from contextlib import closing
 
 import pytest
 
+from active_labeller.project.project import journal_of, report_of
+from active_labeller.storage import home
+from active_labeller.storage.store import Store
 from alcore import InputError, Project
-from alcore.project import home
-from alcore.project.project import journal_of, report_of
-from alcore.project.store import Store
 
 LABELLER = """
 import sys

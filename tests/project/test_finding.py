@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.project.project import journal_of, report_of
+from active_labeller.reports import explain, rare_rows
 from alcore import InputError, Project, read_table
-from alcore.project import explain, rare
-from alcore.project.project import journal_of, report_of
 from alcore.strategies.registry import BUILT_IN
 
 FILLER = ["the", "parcel", "order", "came", "today", "late", "box", "blue", "thanks", "again", "price", "size"]
@@ -143,12 +143,12 @@ def test_a_rare_class_is_noticed_and_a_common_one_is_not(notes, clouds, new_proj
     for (table, truth), expected in ((notes, "hit"), (clouds(200), None)):
         project = new_project(table, classes=sorted(set(truth)), model="logistic")
         answer(project, truth, 24)
-        assert rare.rare_class(report_of(project)) is None
+        assert rare_rows.rare_class(report_of(project)) is None
         answer(project, truth, 6)
-        assert rare.rare_class(report_of(project)) == expected
+        assert rare_rows.rare_class(report_of(project)) == expected
 
 
 def test_examples_hold_every_word_and_are_unlabelled(notes, finding):
     finding.set_label(7, "hit")
-    assert set(rare.examples(report_of(finding), "FLAMES, smoke")) == set(range(42, 400, 35))
-    assert not len(rare.examples(report_of(finding), "smoke .*"))
+    assert set(rare_rows.examples(report_of(finding), "FLAMES, smoke")) == set(range(42, 400, 35))
+    assert not len(rare_rows.examples(report_of(finding), "smoke .*"))

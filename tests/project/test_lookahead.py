@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from alcore.project import lookahead
-from alcore.project.ahead import look_ahead, questions_ahead
+from active_labeller.project import lookahead
+from active_labeller.project.ahead import look_ahead, questions_ahead
 
 
 def seen(question):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from active_labeller.storage import migration
 from alcore import Project
-from alcore.project import migration
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

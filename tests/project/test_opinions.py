@@ -4,8 +4,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from active_labeller.project.project import report_of
 from alcore import InputError, Project, read_table
-from alcore.project.project import report_of
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.labels.classes import label_cells, split_names
+from active_labeller.project.ahead import look_ahead
+from active_labeller.project.project import report_of
+from active_labeller.reports import browse, explain
 from alcore import InputError, Project, read_table, register_strategy
-from alcore.features.classes import label_cells, split_names
-from alcore.project import browse, explain
-from alcore.project.ahead import look_ahead
-from alcore.project.project import report_of
 from alcore.strategies.registry import STRATEGIES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -319,10 +319,11 @@ def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
     )
     settings = {"label_column": "y", "columns": {"text": "text"}, "embeddings": "some model"}
     monkeypatch.setattr(
-        "alcore.features.embeddings.embed", lambda texts, *_: np.array([[len(text), 20.0] for text in texts], "f4")
+        "active_labeller.features.embeddings.embed",
+        lambda texts, *_: np.array([[len(text), 20.0] for text in texts], "f4"),
     )
     project = new_project(table, **settings)
-    monkeypatch.setattr("alcore.features.embeddings.embed", missing)
+    monkeypatch.setattr("active_labeller.features.embeddings.embed", missing)
     shutil.rmtree(project.path.parent / ".embeddings")
     with pytest.warns(UserWarning, match="TF-IDF instead"):
         report = report_of(Project.open(project.path))

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+from active_labeller.cli import main
+from active_labeller.project.project import report_of
+from active_labeller.reports.needs_review import in_words
 from alcore import InputError, compare, read_table
-from alcore.cli import main
-from alcore.goals.unsure import in_words
-from alcore.project.project import report_of
 
 RESULTS = ["label", "label_source", "prediction", "confidence"]
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pytest
 
+from active_labeller.goals import GOALS
+from active_labeller.goals.base import Headline
+from active_labeller.goals.sort_rows import SortRows
+from active_labeller.project.project import journal_of, report_of
+from active_labeller.reports.history import history
+from active_labeller.storage import events
+from active_labeller.storage.settings import Settings
+from active_labeller.storage.store import Store
 from alcore import InputError, Project
-from alcore.goals import GOALS
-from alcore.goals.base import Headline
-from alcore.goals.sort_rows import SortRows
-from alcore.project import events
-from alcore.project.history import history
-from alcore.project.project import journal_of, report_of
-from alcore.project.settings import Settings
-from alcore.project.store import Store
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.alcore"
 

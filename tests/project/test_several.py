@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
+from active_labeller.learning.class_scores import f1_scores
+from active_labeller.project.project import journal_of, report_of
+from active_labeller.reports import explain
+from active_labeller.reports.history import history
 from alcore import InputError, Project, read_table
-from alcore.goals.class_scores import f1_scores
-from alcore.project import explain
-from alcore.project.history import history
-from alcore.project.project import journal_of, report_of
 from alcore.strategies.registry import GENERAL
 
 CODES = ["price", "staff", "queue"]

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.project.project import report_of
+from active_labeller.reports.shares import counted_shares
 from alcore import InputError
-from alcore.goals.estimates import interval
-from alcore.goals.shares import share
-from alcore.project.project import report_of
-from alcore.project.shares import counted_shares
+from alcore.estimation.accuracy import interval
+from alcore.estimation.shares import share
 
 
 @pytest.mark.parametrize(("rate", "recall"), [(0.01, 0.5), (0.14, 0.3), (0.4, 0.9)])

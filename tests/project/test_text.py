@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller.comparisons.comparison import Comparison
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.project.embedding_job import EmbeddingJob
+from active_labeller.project.project import journal_of, report_of, unchanged_since
+from active_labeller.reports import explain
+from active_labeller.reports.history import history
 from alcore import InputError, Project, compare, read_table
+from alcore.evaluation.protocols import standard_task
 from alcore.models.auto import blend
-from alcore.project import explain
-from alcore.project.background import EmbeddingJob
-from alcore.project.history import history
-from alcore.project.project import journal_of, report_of, unchanged_since
-from alcore.simulation.comparison import Comparison
-from alcore.simulation.dataset import Dataset
-from alcore.simulation.protocols import standard_task
 from alcore.strategies.registry import GENERAL
 
 TOPICS = {
@@ -48,7 +48,7 @@ def stand_in(monkeypatch):
     def embed(texts, *_):
         return np.array([sum(map(vector, text.split()), np.zeros(24)) for text in texts], "f4")
 
-    monkeypatch.setattr("alcore.features.embeddings.embed", embed)
+    monkeypatch.setattr("active_labeller.features.embeddings.embed", embed)
     return "stand-in"
 
 
@@ -108,7 +108,7 @@ def test_without_their_model_names_still_help_by_words_and_say_so(tickets, new_p
         raise InputError("The model is gone.")
 
     project = new_project(tickets[0], classes=DESCRIBED, embeddings=stand_in)
-    monkeypatch.setattr("alcore.features.embeddings.embed", missing)
+    monkeypatch.setattr("active_labeller.features.embeddings.embed", missing)
     with pytest.warns(UserWarning, match="words alone"):
         project.describe_class("money", "invoice, price")
     assert ("is gone" in journal_of(project).data.names_problem, right(project, tickets[1]) > 0.9) == (True, True)
@@ -184,7 +184,7 @@ def test_a_failed_or_cancelled_job_leaves_the_project_working(tickets, new_proje
         progress(0.5, "")
         raise InputError("No network.")
 
-    monkeypatch.setattr("alcore.features.embeddings.embed", embed)
+    monkeypatch.setattr("active_labeller.features.embeddings.embed", embed)
     project = new_project(tickets[0], classes=DESCRIBED, embeddings="absent", _embed_later=True)
     jobs = [EmbeddingJob(project), EmbeddingJob(project)]
     jobs[1].cancel()
@@ -201,7 +201,7 @@ def test_reopening_reads_a_checked_cache(sample_data, new_project, answer, monke
     project = new_project(table, answer_key="kind")
     answer(project, table.frame["kind"], 5)
     with monkeypatch.context() as patch:
-        patch.setattr("alcore.features.text.fit_text", None)
+        patch.setattr("active_labeller.features.tf_idf.fit_text", None)
         assert Project.open(project.path).ask().probabilities == project.ask().probabilities
     for file in (tmp_path / ".embeddings").iterdir():
         content = file.read_bytes()
@@ -240,7 +240,7 @@ def test_a_comparison_can_switch_embeddings_and_names_on(tickets, stand_in):
             Dataset.from_table(table, "topic"), ["random"], "auto", embeddings=stand_in, names=names
         )
         comparison.prepare()
-        assert standard_task(comparison.dataset, blend, 0).trainer.names.any() == names
+        assert standard_task(comparison.dataset, blend, 0).estimator.names.any() == names
     with pytest.raises(InputError, match="Only the automatic"):
         compare(table, "topic", ["random"], names=True)
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from active_labeller.project.project import report_of
+from active_labeller.reports.methods import methods
 from alcore import InputError, read_table
-from alcore.project.methods import methods
-from alcore.project.project import report_of
 
 SHARP = "<script>alert(1)</script>"
 

@@ -8,7 +8,7 @@ import pytest
 
 from alcore import InputError, Project, read_table
 from alcore.learner import Learner
-from alcore.models import MODELS, make_trainer
+from alcore.models import MODELS, make_estimator
 from alcore.pool import Pool
 from alcore.strategies.registry import GENERAL, make_strategy
 from alcore.view import View
@@ -29,16 +29,16 @@ ODD_TABLES = {
 def test_from_no_labels_to_the_last_row(name, model, classes):
     rng, truth = np.random.default_rng(0), np.arange(14) % classes
     features = (rng.normal(size=(14, 3)) + truth[:, None]).astype(np.float32)
-    view = View(Pool(features, 1, features[np.arange(30) % 14]), make_trainer(model), np.ones(14, dtype=bool))
+    view = View(Pool(features, 1, features[np.arange(30) % 14]), make_estimator(model), np.ones(14, dtype=bool))
     learner, asked = Learner(view, make_strategy(name)), []
-    while proposal := learner.proposal:
-        assert 0 < proposal.chance <= 1 + 1e-9
+    while query := learner.query:
+        assert 0 < query.probability <= 1 + 1e-9
         # A new strategy object, given only the saved memory, must propose the same.
         twin = Learner(learner.view, make_strategy(name), json.loads(json.dumps(learner.memory, allow_nan=False)))
-        assert twin.proposal == proposal
-        json.dumps(proposal.why, allow_nan=False)
-        asked.append(proposal.row)
-        learner = learner.skip(proposal.row) if len(asked) == 6 else learner.answer(truth[proposal.row])
+        assert twin.query == query
+        json.dumps(query.why, allow_nan=False)
+        asked.append(query.row)
+        learner = learner.skip(query.row) if len(asked) == 6 else learner.answer(truth[query.row])
     assert sorted(asked) == list(range(14))
 
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from active_labeller.lessons.toys import toy_task
+from active_labeller.project.project import report_of
+from active_labeller.reports.methods import methods
 from alcore import Project
 from alcore.learner import Learner
-from alcore.models import make_trainer
-from alcore.project.methods import methods
-from alcore.project.project import report_of
-from alcore.strategies import dqn, q_network
+from alcore.models import make_estimator
+from alcore.strategies import dqn, dqn_paper
 from alcore.strategies.base import best_candidate
+from alcore.strategies.dqn_inputs import observe
 from alcore.strategies.evolved import Evolved
 from alcore.strategies.policy import shipped_policy
-from alcore.strategies.q_inputs import observe
 from alcore.strategies.registry import make_strategy
-from alcore.teaching.toys import toy_task
 
 SHIPPED = ["dqn", "dqn-paper", "evolved"]
 
@@ -28,7 +28,7 @@ def view(view_of):
 
 
 def test_the_shipped_policies_beat_uncertainty_where_it_has_a_blind_spot():
-    tasks = [toy_task("rare-cluster", 0.3, 0.5, make_trainer("auto"), seed) for seed in range(12)]
+    tasks = [toy_task("rare-cluster", 0.3, 0.5, make_estimator("auto"), seed) for seed in range(12)]
     right = {
         name: np.mean([task.curve(make_strategy(name), 25)[-1] for task in tasks]) for name in ("uncertainty", *SHIPPED)
     }
@@ -37,11 +37,11 @@ def test_the_shipped_policies_beat_uncertainty_where_it_has_a_blind_spot():
 
 def test_the_state_vector_and_the_hidden_layer_change_which_rows_dqn_prefers(view):
     weights, (state, situation, actions, _) = shipped_policy("dqn").weights, observe(view)
-    order = q_network.q_values(weights, state, situation, actions).argsort().tolist()
+    order = dqn.q_values(weights, state, situation, actions).argsort().tolist()
     assert state == pytest.approx(np.sort(view.probe_probabilities[:, view.probe_probabilities.sum(axis=0).argmax()]))
-    assert q_network.q_values(weights, np.full(30, 0.5), situation, actions).argsort().tolist() != order
+    assert dqn.q_values(weights, np.full(30, 0.5), situation, actions).argsort().tolist() != order
     shallow = {**weights, "advantage": 0 * weights["advantage"]}
-    assert q_network.q_values(shallow, state, situation, actions).argsort().tolist() != order
+    assert dqn.q_values(shallow, state, situation, actions).argsort().tolist() != order
 
 
 @pytest.mark.parametrize(("rows", "used"), [(100, "small_value"), (101, "value")])
@@ -62,19 +62,19 @@ def test_dqn_ignores_which_class_is_first(view):
     [(8, -1, "less sure of it"), (8, 1, "surer of it"), (16, 1, "less like the labelled"), (17, 1, "more typical")],
 )
 def test_dqns_reason_is_what_it_went_by(feature, slope, words, view):
-    weights = {name: np.zeros(shape) for name, shape in q_network.SHAPES.items()}
+    weights = {name: np.zeros(shape) for name, shape in dqn.SHAPES.items()}
     weights["gate_bias"][feature] = slope
-    strategy = q_network.QNetwork(weights)
-    [reason] = strategy.reasons(view, strategy.propose(view, {}).row)
+    strategy = dqn.QNetwork(weights)
+    [reason] = strategy.reasons(view, strategy.select(view, {}).row)
     assert words in reason
 
 
 def test_the_other_policies_reasons_are_what_they_went_by(view):
-    weights = {name: np.zeros(shape) for name, shape in dqn.SHAPES.items()}
+    weights = {name: np.zeros(shape) for name, shape in dqn_paper.SHAPES.items()}
     weights["action"][1, 0] = weights["value"][0] = 1
     doubtful = Evolved({"advantage": -np.eye(8, 7) * np.eye(8)[0][:, None], "value": np.zeros(7)})
-    for strategy, words in ((dqn.PaperDqn(weights), "less like the labelled"), (doubtful, "less sure of it")):
-        [reason] = strategy.reasons(view, strategy.propose(view, {}).row)
+    for strategy, words in ((dqn_paper.PaperDqn(weights), "less like the labelled"), (doubtful, "less sure of it")):
+        [reason] = strategy.reasons(view, strategy.select(view, {}).row)
         assert words in reason
 
 
@@ -100,9 +100,7 @@ def test_the_methods_name_the_scorer_that_chose_an_older_projects_rows(clouds, n
     table, truth = clouds()
     project = new_project(table, classes=["c0", "c1"], strategy="dqn", model="logistic", check_every=0)
     with monkeypatch.context() as older:
-        older.setattr(
-            q_network.QNetwork, "propose", lambda _, view, memory: best_candidate(view, view.candidates, q=-3)
-        )
+        older.setattr(dqn.QNetwork, "propose", lambda _, view, memory: best_candidate(view, view.candidates, q=-3))
         answer(project, truth, 8)
     project = Project.open(project.path)
     answer(project, truth, 3)
@@ -112,6 +110,6 @@ def test_the_methods_name_the_scorer_that_chose_an_older_projects_rows(clouds, n
 
 def test_deal_starts_with_most_weight_on_uncertainty_and_dqn(view):
     tuned, frozen = (Learner(view, make_strategy("deal", {"reward": one})) for one in ("surprise", "none"))
-    weights = tuned.proposal.why["weights"]
+    weights = tuned.query.why["weights"]
     assert weights["uncertainty"] + weights["dqn"] == pytest.approx(0.83, abs=0.01)
-    assert list(frozen.proposal.why["weights"].values()) == pytest.approx([0.2] * 5)
+    assert list(frozen.query.why["weights"].values()) == pytest.approx([0.2] * 5)

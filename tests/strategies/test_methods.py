@@ -9,11 +9,11 @@ from scipy.spatial.distance import cdist
 from alcore.learner import Learner
 from alcore.strategies import experts, rewards
 from alcore.strategies.albl import Albl
-from alcore.strategies.bandits import Exp4, arm_chances, pull
-from alcore.strategies.base import Proposal
+from alcore.strategies.bandits import Exp4, arm_probabilities, pull
+from alcore.strategies.base import Query
 from alcore.strategies.comb import Comb
 from alcore.strategies.deal import Deal
-from alcore.strategies.dqn import observe
+from alcore.strategies.dqn_paper import observe
 from alcore.strategies.dual import Dual
 from alcore.strategies.evolved import describe
 from alcore.strategies.lal import bagged_forest, lal_features, predicted_gain, shipped_regressor
@@ -35,8 +35,8 @@ def as_given(rows):
 def one_step(strategy, view, memory=None):
     """The proposal, who advised its row and who did not, and the log weights afterwards."""
     learner = Learner(view, strategy, memory or {})
-    order = ("up", "down") if learner.proposal.row == 3 else ("down", "up")
-    return learner.proposal, [learner.answer(0).memory["log_weights"][name] for name in order]
+    order = ("up", "down") if learner.query.row == 3 else ("down", "up")
+    return learner.query, [learner.answer(0).memory["log_weights"][name] for name in order]
 
 
 def test_uncertainty_measures_differ_as_they_should(view_of):
@@ -55,15 +55,15 @@ def test_one_step_of_deal_by_hand(view_of):
     assert deal.advice(view) == pytest.approx(np.array([[0.25, 0.75], [0.75, 0.25]]))
     # Trust is 0.8 * (3/4, 1/4) + 0.1 = (0.7, 0.3), so the second row's chance is 0.7 * 3/4 + 0.3 * 1/4.
     assert deal.scores(view, memory) == pytest.approx([0.4, 0.6])
-    proposal = Proposal(3, 0.6, {"advised": [0.75, 0.25], "arms": 2})
-    learned = deal.update(memory, proposal, view, view)["log_weights"]
+    query = Query(3, 0.6, {"advised": [0.75, 0.25], "arms": 2})
+    learned = deal.update(memory, query, view, view)["log_weights"]
     # 0.1 * advice * 0.5 / 0.6
     assert learned == pytest.approx({"up": math.log(3) + 0.0625, "down": 0.0625 / 3})
 
 
 def test_deal_as_printed_divides_by_the_pool():
     bandit, advice = Exp4(0.2), np.array([[1.0, 0, 0, 0], [0, 1.0, 0, 0]])
-    assert arm_chances(bandit.trust(np.zeros(2)), advice) == pytest.approx([0.45, 0.45, 0.05, 0.05])
+    assert arm_probabilities(bandit.trust(np.zeros(2)), advice) == pytest.approx([0.45, 0.45, 0.05, 0.05])
     assert bandit.learn(np.zeros(2), advice[:, 0], 0.45, 0.9, 4) == pytest.approx([0.1, 0])
 
 
@@ -71,22 +71,22 @@ def test_pulls_follow_their_stated_chances():
     rng, trust, advice = np.random.default_rng(0), np.array([0.5, 0.2]), np.array([[0.9, 0.1, 0], [0, 0.5, 0.5]])
     pulls = [pull(trust, advice, rng) for _ in range(5000)]
     assert np.bincount([one.arm for one in pulls]) / 5000 == pytest.approx([0.55, 0.25, 0.2], abs=0.02)
-    assert all(one.chance == pytest.approx([0.55, 0.25, 0.2][one.arm]) for one in pulls)
+    assert all(one.probability == pytest.approx([0.55, 0.25, 0.2][one.arm]) for one in pulls)
 
 
 def test_deal_paper_restarts_every_ten_steps(view_of):
     features = np.random.default_rng(0).normal(size=(60, 2))
     learner, equal = Learner(view_of(features, [0, 1]), make_strategy("deal-paper")), []
     for _ in range(25):
-        equal.append(len(set(learner.proposal.why["weights"].values())) == 1 and learner.proposal.why["restarted"])
-        learner = learner.answer(int(features[learner.proposal.row, 0] > 0))
+        equal.append(len(set(learner.query.why["weights"].values())) == 1 and learner.query.why["restarted"])
+        learner = learner.answer(int(features[learner.query.row, 0] > 0))
     assert np.flatnonzero(equal).tolist() == [10, 20]
 
 
 def test_a_centred_reward_punishes_a_dull_row(view_of):
     deal = Deal(OPPOSED, half, rate=3.0, centred=True)
-    proposal, learned = one_step(deal, view_of([0, 1, 2, 3], [0, 1]), {"pulls": 1, "usual_reward": 0.6})
-    assert learned == pytest.approx([3 * -0.1 / proposal.chance, 0], abs=1e-3)
+    query, learned = one_step(deal, view_of([0, 1, 2, 3], [0, 1]), {"pulls": 1, "usual_reward": 0.6})
+    assert learned == pytest.approx([3 * -0.1 / query.probability, 0], abs=1e-3)
 
 
 def test_an_unlikely_pull_moves_a_weight_only_so_far():
@@ -95,8 +95,8 @@ def test_an_unlikely_pull_moves_a_weight_only_so_far():
 
 def test_one_step_of_albl_by_hand(view_of):
     floor, bonus = math.sqrt(math.log(2) / 200), math.sqrt(math.log(20) / 200) / 0.5
-    proposal, learned = one_step(Albl(OPPOSED, half), view_of([0, 1, 2, 3], [0, 1]))
-    assert proposal.chance == pytest.approx(0.5)
+    query, learned = one_step(Albl(OPPOSED, half), view_of([0, 1, 2, 3], [0, 1]))
+    assert query.probability == pytest.approx(0.5)
     assert learned == pytest.approx([floor / 2 * (1 + bonus), floor / 2 * bonus])
 
 

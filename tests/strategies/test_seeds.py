@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
+from active_labeller.project.project import report_of
 from alcore.learner import Learner
-from alcore.project.project import report_of
 from alcore.strategies import experts
 from alcore.strategies.algd import Algd, discovery, novelty
 from alcore.strategies.bmdr import bmdr
@@ -28,7 +28,7 @@ def test_two_steps_of_lsa_by_hand(view_of):
     second = first.answer(1)
     assert second.view.importance[-1] == pytest.approx(1 / (2 * 2**0.5))
     # z = (1, 1, 0) gives A^-1 = [[2, -1, 0], [-1, 2, 0], [0, 0, 3]] / 3. The contexts are (1, 1, 0.6) and (0, 0, 0.6).
-    assert second.proposal.why["weights"] == pytest.approx({"a": 0.2, "b": 0.2})
+    assert second.query.why["weights"] == pytest.approx({"a": 0.2, "b": 0.2})
     assert second.strategy.scores(second.view, second.memory) == pytest.approx([0.4 + 2 * (2 / 3 + 0.36) ** 0.5, 1.2])
 
 
@@ -61,8 +61,8 @@ def test_one_step_of_algd_by_hand(view_of):
     panel = {"up": lambda view: np.array([0.0, 1.0]), "down": lambda view: np.array([1.0, 0.0])}
     memory = {"log_weights": {"up": math.log(0.75), "down": math.log(0.25)}}
     learner = Learner(view_of([-1, 1, 2, 3], [0, 1]), Algd(panel, lambda before, after: 0.6), memory)
-    chance, up, down = {3: (0.75, 0.675 + 0.08, 0.225), 2: (0.25, 0.675, 0.225 + 0.24)}[learner.proposal.row]
-    assert learner.proposal.chance == pytest.approx(chance)
+    chance, up, down = {3: (0.75, 0.675 + 0.08, 0.225), 2: (0.25, 0.675, 0.225 + 0.24)}[learner.query.row]
+    assert learner.query.probability == pytest.approx(chance)
     weights = np.exp(list(learner.answer(1).memory["log_weights"].values()))
     assert weights == pytest.approx(np.array([up + 0.01, down + 0.01]) / (up + down + 0.02))
 
@@ -85,5 +85,5 @@ def test_algd_meets_a_small_far_class_that_uncertainty_misses(view_of):
     for name, met in (("algd", 3), ("uncertainty", 2)):
         learner = Learner(view_of(points, [0, 1]), make_strategy(name))
         for _ in range(10):
-            learner = learner.answer(truth[learner.proposal.row])
+            learner = learner.answer(truth[learner.query.row])
         assert len(set(learner.view.labels)) == met

@@ -6,24 +6,24 @@ import math
 import numpy as np
 import pytest
 
-from alcore.cli import main
+from active_labeller.cli import main
+from active_labeller.comparisons.dataset import Dataset
 from alcore.learner import Learner
-from alcore.models import make_trainer
-from alcore.simulation.dataset import Dataset
+from alcore.models import make_estimator
+from alcore.strategies.dqn import QNetwork, q_values
+from alcore.strategies.dqn_inputs import ROW_FEATURES, SITUATION, observe
 from alcore.strategies.policy import Policy
-from alcore.strategies.q_inputs import ROW_FEATURES, SITUATION, observe
-from alcore.strategies.q_network import QNetwork, q_values
 from alcore.strategies.registry import make_strategy
-from alcore.training import deep_q
+from alcore.training import dqn
 from alcore.training.fitted_q import Fitting, fit
-from alcore.training.forks import Fork, fork, reward
 from alcore.training.practice import draw_project, soft_mistakes
+from alcore.training.rollouts import Rollout, reward, rollout
 
 
 @pytest.fixture(scope="module")
 def practice(penguin_table):
     datasets = [Dataset.from_table(penguin_table, "species")]
-    return draw_project(datasets, make_trainer("logistic"), np.random.default_rng(1), 20)
+    return draw_project(datasets, make_estimator("logistic"), np.random.default_rng(1), 20)
 
 
 def test_a_row_is_worth_its_reward_and_the_best_that_follows():
@@ -31,8 +31,8 @@ def test_a_row_is_worth_its_reward_and_the_best_that_follows():
     actions, states = np.eye(2, len(ROW_FEATURES)), np.array([np.zeros(30), np.ones(30)])
     situation = np.zeros(len(SITUATION))
     following = (states[[1, 1]], np.array([situation] * 2), np.array([actions] * 2))
-    first = Fork(states[0], situation, actions, np.array([1.0, 0.0]), np.array([False, True]), *following)
-    second = Fork(states[1], situation, actions, np.array([4.0, -4.0]), np.array([False, False]), *following)
+    first = Rollout(states[0], situation, actions, np.array([1.0, 0.0]), np.array([False, True]), *following)
+    second = Rollout(states[1], situation, actions, np.array([4.0, -4.0]), np.array([False, False]), *following)
     fitting = Fitting(discount=0.75, sweeps=200, learning_rate=0.05, decay=0, shared_error=1)
     weights = fit([[first, second]], fitting, np.random.default_rng(0))
     assert q_values(weights, states[0], situation, actions) == pytest.approx([1, 3], abs=0.15)
@@ -41,9 +41,9 @@ def test_a_row_is_worth_its_reward_and_the_best_that_follows():
 
 def test_tutoring_favours_the_row_that_the_evolved_scorer_would_ask(practice):
     path = list(practice.play(make_strategy("evolved")))
-    found, seen = fork(practice, path[8], path[8], path[9], 1.0, np.random.default_rng(0)), observe(path[8].view)
+    found, seen = rollout(practice, path[8], path[8], path[9], 1.0, np.random.default_rng(0)), observe(path[8].view)
     places = seen.places[[(seen.actions == action).all(axis=1).argmax() for action in found.actions]]
-    bonus = deep_q.tutored(found, 0.8).rewards - found.rewards
+    bonus = dqn.distilled(found, 0.8).rewards - found.rewards
     assert np.corrcoef(bonus, make_strategy("evolved").scores(path[8].view, {})[places])[0, 1] > 0.98
     assert bonus.std() == pytest.approx(0.8, abs=1e-3)
 
@@ -59,7 +59,7 @@ def test_the_reward_by_hand():
 def test_a_fork_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, practice):
     path = list(practice.play(make_strategy("uncertainty")))
     now, later, following = path[8], path[8 + ahead], path[9 + ahead]
-    found, seen = fork(practice, now, later, following, 1.0, np.random.default_rng(0)), observe(now.view)
+    found, seen = rollout(practice, now, later, following, 1.0, np.random.default_rng(0)), observe(now.view)
     ranks = [int((seen.actions == action).all(axis=1).argmax()) for action in found.actions]
     assert np.median(ranks) < len(seen.places) / 3
     rows = now.view.candidates[seen.places[ranks]]
@@ -74,9 +74,9 @@ def test_a_fork_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, practic
 def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monkeypatch, practice):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "moons.csv").write_bytes((sample_data / "moons.csv").read_bytes())
-    monkeypatch.setattr(deep_q, "DRILLS", [deep_q.Drill("logistic", 4, lasting=0.0)])
-    monkeypatch.setattr(deep_q, "VALIDATION_PROJECTS", 1)
-    monkeypatch.setattr(deep_q, "VALIDATION_LABELS", 10)
+    monkeypatch.setattr(dqn, "DRILLS", [dqn.CurriculumStage("logistic", 4, lasting=0.0)])
+    monkeypatch.setattr(dqn, "VALIDATION_PROJECTS", 1)
+    monkeypatch.setattr(dqn, "VALIDATION_LABELS", 10)
     out, log = tmp_path / "policy.json", tmp_path / "log"
     flags = ["--data", tmp_path / "data", "--out", out, "--log", log, "--label", "moon", "--preset", "deep"]
     assert main(["train", *map(str, flags)]) == 0
@@ -85,6 +85,6 @@ def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monk
     assert isinstance(policy, QNetwork)
     views = [learner.view for learner in practice.play(make_strategy("random"))][8:]
     doubts = [
-        (view.probabilities.max(axis=1), view.probabilities_of([Learner(view, policy).proposal.row])) for view in views
+        (view.probabilities.max(axis=1), view.probabilities_of([Learner(view, policy).query.row])) for view in views
     ]
     assert np.mean([np.mean(others < asked.max()) for others, asked in doubts]) < 0.25

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 import torch
 
+from active_labeller.comparisons.dataset import Dataset, load_folder
 from alcore import InputError, read_table
-from alcore.models import make_trainer
-from alcore.simulation.dataset import Dataset, load_folder
-from alcore.strategies.dqn import SHAPES, q_values
+from alcore.models import make_estimator
+from alcore.strategies.dqn_paper import SHAPES, q_values
 from alcore.strategies.policy import Policy, shipped_policy
 from alcore.training import evolution, lal_table
+from alcore.training.dqn_paper import Explorer, forward, new_network, play_episode, train, update
 from alcore.training.episodes import draw_task, split_by_family
-from alcore.training.q_learning import Explorer, forward, new_network, play_episode, train, update
-from alcore.training.replay import Replay
+from alcore.training.replay import ReplayBuffer
 from alcore.training.schedule import Schedule
 
-LOGISTIC = make_trainer("logistic")
+LOGISTIC = make_estimator("logistic")
 GOOD = json.loads(shipped_policy("dqn-paper").to_json())
 
 
@@ -37,7 +37,7 @@ def test_numpy_and_torch_run_the_same_network():
 
 def test_q_learning_counts_the_labels_left():
     """From the last state one action ends the episode, and the other stays there. The target must take the better."""
-    rng, replay = np.random.default_rng(0), Replay(3, 2, 1.0)
+    rng, replay = np.random.default_rng(0), ReplayBuffer(3, 2, 1.0)
     first, last, actions = np.zeros(30), np.ones(30), 3 * np.eye(2, 3)
     replay.add(first, actions[0], (last, actions))
     replay.add(last, actions[0], None)
@@ -56,11 +56,11 @@ def test_without_exploration_the_explorer_takes_the_best_row(datasets):
     rng, policy = np.random.default_rng(0), shipped_policy("dqn-paper")
     task = draw_task(datasets, LOGISTIC, rng)
     view = task.view(task.start)
-    assert Explorer(policy.weights, 0.0, rng).propose(view, {}).row == policy.strategy().propose(view, {}).row
+    assert Explorer(policy.weights, 0.0, rng).select(view, {}).row == policy.strategy().select(view, {}).row
 
 
 def test_replay_favours_large_errors():
-    replay = Replay(4, 1, 3.0)
+    replay = ReplayBuffer(4, 1, 3.0)
     for _ in range(2):
         replay.add(np.zeros(30), np.zeros(3), None)
     replay.reprioritise(np.array([0, 1]), np.array([1.0, -2.0]))
@@ -68,7 +68,7 @@ def test_replay_favours_large_errors():
 
 
 def test_an_episode_is_stored_as_a_chain(datasets):
-    rng, replay = np.random.default_rng(3), Replay(200, 100, 3.0)
+    rng, replay = np.random.default_rng(3), ReplayBuffer(200, 100, 3.0)
     explorer = Explorer(shipped_policy("dqn-paper").weights, 1.0, rng)
     queries = play_episode(draw_task(datasets, LOGISTIC, rng), explorer, replay) - 1
     assert replay.added == queries > 1

@@ -1,8 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from active_labeller.project.journal import Journal
+from active_labeller.storage import home
 from alcore import Project
-from alcore.project import home
-from alcore.project.journal import Journal
 from pages.ui import open_projects, session
 
 

@@ -8,12 +8,12 @@ import pandas as pd
 import psutil
 import pytest
 
+from active_labeller.cli import main
+from active_labeller.comparisons import workers
+from active_labeller.comparisons.results import Results
+from active_labeller.comparisons.standings import Standings
 from alcore import read_table
-from alcore.cli import main
-from alcore.simulation import workers
-from alcore.simulation.results import Results
-from alcore.simulation.standings import Standings
-from alcore.simulation.trial import Run
+from alcore.evaluation.trial import Run
 from alcore.strategies.policy import shipped_policy
 from pages.ui.compare.command import command_for
 from pages.ui.compare.job import ComparisonJob

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pandas as pd
 from streamlit.testing.v1 import AppTest
 
-from alcore.project import home
+from active_labeller.storage import home
 from alcore.strategies.policy import shipped_policy
 from pages.ui.train.job import keep_policy
 

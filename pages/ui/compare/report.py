@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from alcore.simulation.comparison import Comparison
-from alcore.simulation.find_results import FindResults
-from alcore.simulation.results import STAGE, Results
-from alcore.simulation.standings import Standings
-from alcore.strategies.registry import title_of
+from active_labeller.comparisons.comparison import Comparison
+from active_labeller.comparisons.find_results import FindResults
+from active_labeller.comparisons.results import STAGE, Results
+from active_labeller.comparisons.standings import Standings
+from active_labeller.titles import title_of
 from pages.ui import figures
 from pages.ui.palette import GREY, PALE, strategy_colour
 from pages.ui.text import chart_text

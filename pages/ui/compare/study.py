@@ -9,14 +9,15 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from alcore import InputError, read_table
-from alcore.drafts import draft_of, write_durably
-from alcore.features.cells import free_name
-from alcore.project import home
-from alcore.simulation.comparison import Comparison, make_comparisons
-from alcore.simulation.results import Results
-from alcore.simulation.standings import Standings
-from alcore.simulation.trial import Run
+from active_labeller import read_table
+from active_labeller.atomic_files import draft_of, write_durably
+from active_labeller.comparisons.comparison import Comparison, make_comparisons
+from active_labeller.comparisons.results import Results
+from active_labeller.comparisons.standings import Standings
+from active_labeller.storage import home
+from active_labeller.wording import free_name
+from alcore import InputError
+from alcore.evaluation.trial import Run
 from pages.ui.labelled_tables import Labelled, labelled
 
 FOLDER, ABOUT, TRIALS = "comparisons", "about.json", "trials.json.gz"

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from alcore.io.write import write_table
-from alcore.project import home
-from alcore.simulation.standings import Standings
+from active_labeller.comparisons.standings import Standings
+from active_labeller.storage import home
+from active_labeller.tables.write import write_table
 from pages.ui.chart import chart, placeholder
 from pages.ui.compare import report
 from pages.ui.compare.command import command_for

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from alcore import Project
-from alcore.features.codes import single_names
-from alcore.io.write import Format
-from alcore.project import export
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.labels.multilabel import single_names
+from active_labeller.reports import export
+from active_labeller.reports.report import Report
+from active_labeller.tables.write import Format
+from active_labeller.wording import counted
 from pages.ui import panels
 from pages.ui.downloads import download, every_format
-from pages.ui.reading import read_upload
-from pages.ui.text import counted, hint, plain
+from pages.ui.text import hint, plain
+from pages.ui.uploads import read_upload
 
 PREVIEW_ROWS = 50
 

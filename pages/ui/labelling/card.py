@@ -11,15 +11,16 @@ from typing import Any
 
 import streamlit as st
 
-from alcore import InputError, Project
-from alcore.errors import DamagedError, StaleError
-from alcore.features.codes import NOTHING
-from alcore.project.ahead import look_ahead, questions_ahead
-from alcore.project.answers import find_class
-from alcore.project.asking import Question
-from alcore.project.explain import marked_cells
-from alcore.project.project import journal_of, report_of, unchanged_since
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.errors import DamagedError, StaleError
+from active_labeller.labels.answers import find_class
+from active_labeller.labels.multilabel import NOTHING
+from active_labeller.learning.question import Question
+from active_labeller.project.ahead import look_ahead, questions_ahead
+from active_labeller.project.project import journal_of, report_of, unchanged_since
+from active_labeller.reports.explain import marked_cells
+from active_labeller.reports.report import Report
+from alcore import InputError
 from alcore.view import View
 from pages.ui.component import mount
 from pages.ui.palette import class_colour

@@ -4,13 +4,14 @@ import html
 
 import streamlit as st
 
-from alcore import Project
-from alcore.project.project import report_of
-from alcore.project.rare import RARE_SHARE, examples, rare_class
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.project.project import report_of
+from active_labeller.reports.rare_rows import RARE_SHARE, examples, rare_class
+from active_labeller.reports.report import Report
+from active_labeller.wording import counted
 from pages.ui.callbacks import bound, noting_problem, show_problem
 from pages.ui.goal_menu import start_finding
-from pages.ui.text import counted, hint
+from pages.ui.text import hint
 
 SHOWN, LETTERS = 5, 400
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from alcore import Project
-from alcore.models import MODELS
-from alcore.project.project import report_of
-from alcore.project.report import Report
-from alcore.strategies.registry import title_of
+from active_labeller import Project
+from active_labeller.project.project import report_of
+from active_labeller.reports.report import Report
+from active_labeller.titles import MODEL_TITLES, title_of
 from pages.ui import choices
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.downloads import download_table
@@ -36,7 +35,7 @@ def toolbar(name: str, project: Project) -> None:
                 names = choices.strategy_names(bool(report.search))
                 choices.mark_groups("Strategy", names)
                 _menu("Strategy", names, entry, title_of, switch_strategy)
-            _menu("Model", list(MODELS), model, choices.model_title, lambda chosen: project.switch(model=chosen))
+            _menu("Model", list(MODEL_TITLES), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new key closes it after Apply, so that the keys work again.
             with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
                 _options(project, report, entry, options)

@@ -7,10 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from alcore.simulation.task import Task
-from alcore.strategies.registry import title_of
-from alcore.teaching import q_surface, switching
-from alcore.teaching.replay import Replay, accuracy_on_picked
+from active_labeller.lessons import q_surface, switching
+from active_labeller.lessons.runs import LessonRun, accuracy_on_picked
+from active_labeller.titles import title_of
+from alcore.evaluation.task import Task
 from pages.ui import figures
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS
@@ -27,14 +27,14 @@ def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
         chart(figure.update_xaxes(range=[-0.5, steps + 0.5], dtick=10), name, height)
 
 
-def curves(task: Task, replays: Mapping[str, Replay], height: int) -> None:
+def curves(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
     hint("Accuracy on test points that nobody labels.", "Learning curves.")
     scores = {name: pd.Series(replay.run.scores, name="value") for name, replay in replays.items()}
     tables = {name: values.rename_axis("labels").reset_index() for name, values in scores.items()}
     follow(figures.learning_curve(tables), "Learning curves", height, task)
 
 
-def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
+def weights(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
     for name, replay in replays.items():
         if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
             title = f"Expert weights of {title_of(name)}"
@@ -42,7 +42,7 @@ def weights(task: Task, replays: Mapping[str, Replay], height: int) -> None:
             follow(figures.expert_weights(steps), title, height, task)
 
 
-def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str], height: int) -> None:
+def heatmaps(task: Task, replays: Mapping[str, LessonRun], classes: list[str], height: int) -> None:
     """The colours are those of the classes above. A legend of each one's own would wrap over it."""
     hint(figures.STATE_HELP + " Violet means sure." * (len(classes) > 2), "State vectors.")
     for column, (name, replay) in zip(st.columns(len(replays), gap="xxsmall"), replays.items(), strict=True):
@@ -57,7 +57,7 @@ def heatmaps(task: Task, replays: Mapping[str, Replay], classes: list[str], heig
             )
 
 
-def unsure_shares(task: Task, replays: Mapping[str, Replay], classes: int, height: int) -> None:
+def unsure_shares(task: Task, replays: Mapping[str, LessonRun], classes: int, height: int) -> None:
     hint(f"The share of the 30 points that the model is under {SURE:.0%} sure of.", "The pale band.")
     tables = {}
     for name, replay in replays.items():
@@ -67,7 +67,7 @@ def unsure_shares(task: Task, replays: Mapping[str, Replay], classes: int, heigh
     follow(figures.learning_curve(tables), "The pale band", height, task)
 
 
-def picked_accuracy(task: Task, replays: Mapping[str, Replay]) -> None:
+def picked_accuracy(task: Task, replays: Mapping[str, LessonRun]) -> None:
     for name, replay in replays.items():
         steps = len(replay.run.scores) - 1
         seeming, real = accuracy_on_picked(task, replay.run.rows[:steps]), replay.run.scores[-1]

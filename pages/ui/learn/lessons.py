@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
-from alcore.models import MODELS
-from alcore.teaching.toys import TOYS
+from active_labeller.lessons.toys import TOYS
+from active_labeller.titles import MODEL_TITLES
 
 STEPS = 40
 OWN_TABLE = "own"
@@ -26,7 +26,7 @@ class Setup:
     def with_address(self, address: Mapping[str, str], strategies: list[str]) -> "Setup":
         """Whatever the address gets wrong keeps this set-up's value."""
         changes: dict[str, Any] = {"strategies": tuple(dict.fromkeys(strategies))[:3]} if strategies else {}
-        for name, allowed in (("data", [*TOYS, OWN_TABLE]), ("model", list(MODELS))):
+        for name, allowed in (("data", [*TOYS, OWN_TABLE]), ("model", list(MODEL_TITLES))):
             changes |= {name: address[name]} if address.get(name) in allowed else {}
         for name, low, high in (("noise", 0.0, 1.0), ("share", 0.05, 0.5), ("seed", 0, 9999)):
             try:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from alcore.simulation.task import Task
-from alcore.strategies.registry import make_strategy, title_of
-from alcore.teaching.replay import GRID, Replay, bounds, replay_strategy
+from active_labeller.lessons.runs import GRID, LessonRun, bounds, replay_strategy
+from active_labeller.titles import title_of
+from alcore.evaluation.task import Task
+from alcore.strategies.registry import make_strategy
 from pages.ui import choices
 from pages.ui.component import mount
 from pages.ui.learn.lessons import STEPS
@@ -25,13 +26,13 @@ def fingerprint(task: Task, model: str) -> str:
     return f"{zlib.crc32(task.pool.features.tobytes() + task.truth.tobytes())}-{task.pool.seed}-{model}"
 
 
-def strategy_replay(task: Task, model: str, entry: str, options: Mapping[str, Any]) -> Replay:
+def strategy_replay(task: Task, model: str, entry: str, options: Mapping[str, Any]) -> LessonRun:
     name, own = choices.resolve(entry)
     return _replay(task, fingerprint(task, model), json.dumps([name, {**own, **options}]))
 
 
 @st.cache_resource(max_entries=40, show_spinner="Running the strategies")
-def _replay(_task: Task, fingerprint: str, strategy: str) -> Replay:
+def _replay(_task: Task, fingerprint: str, strategy: str) -> LessonRun:
     return replay_strategy(_task, make_strategy(*json.loads(strategy)), STEPS)
 
 
@@ -46,7 +47,7 @@ def _short(key: str) -> str:
     return f"{zlib.crc32(key.encode()):x}"
 
 
-def player(task: Task, replays: Mapping[str, Replay], classes: list[str], key: str, low: bool) -> None:
+def player(task: Task, replays: Mapping[str, LessonRun], classes: list[str], key: str, low: bool) -> None:
     """`low` leaves more of the screen to what is below it."""
 
     def keep_picks() -> None:
@@ -69,7 +70,7 @@ def player(task: Task, replays: Mapping[str, Replay], classes: list[str], key: s
     mount("learn/player", key=key, data=data, on_picks_change=keep_picks)
 
 
-def _panel(name: str, replay: Replay) -> dict[str, Any]:
+def _panel(name: str, replay: LessonRun) -> dict[str, Any]:
     def packed(values: Any) -> str:
         return base64.b64encode(np.asarray(values).astype(np.uint8).tobytes()).decode()
 

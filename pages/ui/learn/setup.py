@@ -4,12 +4,12 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
+from active_labeller.lessons.toys import column_task, toy_task
+from active_labeller.titles import MODEL_TITLES, title_of
+from active_labeller.wording import listed
 from alcore import InputError
-from alcore.features.cells import listed
-from alcore.models import MODELS, make_trainer
-from alcore.simulation.task import Task
-from alcore.strategies.registry import title_of
-from alcore.teaching.toys import column_task, toy_task
+from alcore.evaluation.task import Task
+from alcore.models import make_estimator
 from pages.ui import choices
 from pages.ui.labelled_tables import uploaded_tables
 from pages.ui.learn.lessons import LESSONS, OWN_TABLE, Setup
@@ -65,7 +65,9 @@ def choose_setup() -> Setup:
     )
     st.slider("Noise", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
     st.slider("Share of the second class", 0.05, 0.5, step=0.05, key="learn share", persist_state="session")
-    st.selectbox("Model", list(MODELS), format_func=choices.model_title, key="learn model", persist_state="session")
+    st.selectbox(
+        "Model", list(MODEL_TITLES), format_func=choices.model_title, key="learn model", persist_state="session"
+    )
     st.number_input("Random seed", 0, 9999, key="learn seed", persist_state="session")
     values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
     return replace(Setup(**values), strategies=tuple(values["strategies"]))
@@ -94,9 +96,9 @@ def _address() -> dict[str, list[str]]:
 
 def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
     """The task and its class names. For the user's own table, it first asks for the file and two columns."""
-    trainer = make_trainer(setup.model)
+    estimator = make_estimator(setup.model)
     if setup.data != OWN_TABLE:
-        return toy_task(setup.data, setup.noise, setup.share, trainer, setup.seed), ["blue", "orange"]
+        return toy_task(setup.data, setup.noise, setup.share, estimator, setup.seed), ["blue", "orange"]
     with st.expander("Your table", expanded=not st.session_state.get("learn tables")):
         if not (tables := uploaded_tables("learn", [])):
             return None
@@ -106,4 +108,4 @@ def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
             raise InputError("This table needs two columns of numbers, to place its rows on the page.")
         left, right = st.columns(2)
         x, y = left.selectbox("Across", numbers, 0), right.selectbox("Up", numbers, 1)
-    return column_task(dataset, x, y, trainer, setup.seed), dataset.classes
+    return column_task(dataset, x, y, estimator, setup.seed), dataset.classes

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from alcore.goals.class_scores import f1_scores
-from alcore.goals.estimates import RARE
-from alcore.project import shares
-from alcore.project.report import Report
+from active_labeller.learning.class_scores import f1_scores
+from active_labeller.reports import shares
+from active_labeller.reports.report import Report
+from alcore.estimation.accuracy import RARE
 from pages.ui import panels
 from pages.ui.chart import chart, placeholder
 from pages.ui.progress import figures

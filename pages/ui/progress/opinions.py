@@ -3,16 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from alcore import Project
-from alcore.goals.agreement import Agreement, Estimate, in_words
-from alcore.project import sample
-from alcore.project.opinions import agreement_of, disagreements_left
-from alcore.project.project import journal_of, report_of
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.people import sample
+from active_labeller.people.agreement import Agreement, Estimate, in_words
+from active_labeller.people.disagreements import agreement_of, disagreements_left
+from active_labeller.project.project import journal_of, report_of
+from active_labeller.reports.report import Report
+from active_labeller.wording import counted
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.downloads import download
 from pages.ui.navigation import page
-from pages.ui.text import counted, heading, hint, plain
+from pages.ui.text import heading, hint, plain
 
 KINDS = {"Spreadsheet": ".xlsx", "Project file": ".alcore"}
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from alcore import Project
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.reports.report import Report
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.goal_menu import goal_menu
 from pages.ui.panels import why_no_accuracy

@@ -6,16 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from active_labeller.labels.classes import MAX_CLASSES, class_key, merge_spellings, placeholders
+from active_labeller.labels.export_columns import ExportColumns
+from active_labeller.labels.imported import answers_in, class_names, classes_named, names_of
+from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
+from active_labeller.labels.multilabel import NOTHING, flag_columns
+from active_labeller.project.creation import clean_description, exported_labels, opposite
+from active_labeller.project.origin import Origin
+from active_labeller.wording import counted
 from alcore import InputError
-from alcore.features.classes import MAX_CLASSES, class_key, merge_spellings, placeholders
-from alcore.features.codes import NOTHING, flag_columns
-from alcore.features.results import Results
-from alcore.project.imported import answers_in, class_names, classes_named, names_of
-from alcore.project.intake import clean_description, exported_labels, opposite
-from alcore.project.origin import Origin
-from alcore.targets import ONE, SEVERAL, Target
 from pages.ui.projects.class_box import class_box, show_classes
-from pages.ui.text import counted, hint, plain
+from pages.ui.text import hint, plain
 
 LABEL_NAMES = ("label", "labels", "class", "category")
 ROLES = {
@@ -30,7 +31,7 @@ NONE, FLAGS = "", " "
 
 
 def class_fields(
-    frame: pd.DataFrame, results: Results | None, origin: Origin | None, texts: list[str], key: str, aim: str
+    frame: pd.DataFrame, results: ExportColumns | None, origin: Origin | None, texts: list[str], key: str, aim: str
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `Project.create`, and what the user has still to say before it can be called."""
     finding, known = aim == "find", origin.descriptions if origin else {}
@@ -38,13 +39,13 @@ def class_fields(
     classes = list(described)
     joined = bool(results and results.label and frame[results.label].str.contains("; ").any())
     several = not finding and st.checkbox("A row can have several classes", origin.several if origin else joined)
-    target = SEVERAL if several else ONE
-    roles, question = _column_fields(frame, results, classes, key, aim, target)
+    label_type = MULTI_LABEL if several else SINGLE_LABEL
+    roles, question = _column_fields(frame, results, classes, key, aim, label_type)
 
     def read(unlabelled: list[str]) -> dict[str, pd.Series]:
         chosen = {role: column for role, column in roles.items() if column}
         return {
-            role: answers_in(frame, column, unlabelled, classes, target, results) for role, column in chosen.items()
+            role: answers_in(frame, column, unlabelled, classes, label_type, results) for role, column in chosen.items()
         }
 
     try:
@@ -59,9 +60,9 @@ def class_fields(
     except InputError as error:
         st.warning(plain(error))
         return roles, str(error)
-    found = {role: classes_named(cells, roles[role], target) for role, cells in answers.items()}
+    found = {role: classes_named(cells, roles[role], label_type) for role, cells in answers.items()}
     if results and results.label and roles["label_column"]:
-        found["export"] = classes_named(frame[results.label], results.label, target)
+        found["export"] = classes_named(frame[results.label], results.label, label_type)
     if not several and (
         example := next((cell for one in answers.values() for cell in one.head(2000) if ";" in cell), "")
     ):
@@ -80,7 +81,7 @@ def class_fields(
         columns = [found[name] for name in sorted(found, key=lambda role: role != "answer_key")]
         flags = [name.strip() for role in reversed(ROLES) if isinstance(roles[role], list) for name in roles[role]]
         names = class_names([*classes, *flags], columns, merge)
-        target.check_classes(names, len(names))
+        label_type.check_classes(names, len(names))
         if finding and names:
             goal["find"] = _wanted_field(names, classes, columns)
             names += [opposite(names[0])] * (len(names) == 1)
@@ -118,7 +119,12 @@ def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) 
 
 
 def _column_fields(
-    frame: pd.DataFrame, results: Results | None, classes: list[str], key: str, aim: str, target: Target
+    frame: pd.DataFrame,
+    results: ExportColumns | None,
+    classes: list[str],
+    key: str,
+    aim: str,
+    label_type: NamedLabelType,
 ) -> tuple[dict[str, Any], str]:
     """A column is taken unasked only if it holds labels, and brings no class besides those that were typed."""
     names = [name for name in frame if name not in (results or ())[1:]]
@@ -127,9 +133,11 @@ def _column_fields(
     guesses: dict[str, str | None] = dict.fromkeys(ROLES, NONE)
     offer, values = "", []
     if likely:
-        cells = answers_in(frame, likely, (), classes, target, results) if results or not exported else frame[likely]
+        cells = (
+            answers_in(frame, likely, (), classes, label_type, results) if results or not exported else frame[likely]
+        )
         blanks = cells.str.strip().isin(["", *([] if exported else placeholders(cells, classes))])
-        values = classes_named(cells[~blanks], likely, target).unique()[: MAX_CLASSES + 1].tolist()
+        values = classes_named(cells[~blanks], likely, label_type).unique()[: MAX_CLASSES + 1].tolist()
         theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
         # A full column is there to be checked, unless the person has set out to label afresh.
         labels = exported or blanks.any() or aim == "check" or (aim == "sort" and not typed)
@@ -142,7 +150,7 @@ def _column_fields(
     picked = st.session_state.setdefault(f"{key} picked", {})
     if likely in picked.values():
         guesses = dict.fromkeys(ROLES, NONE)
-    options = [NONE, *[FLAGS] * target.several, *names]
+    options = [NONE, *[FLAGS] * label_type.several, *names]
     roles: dict[str, Any] = guesses | {role: name for role, name in picked.items() if name in options}
     for place, (role, (title, help)) in zip(st.columns(2), ROLES.items(), strict=True):
         field = f"{key} {role}"

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import streamlit as st
 
+from active_labeller.wording import counted
 from alcore import InputError
-from pages.ui.text import counted, hint
+from pages.ui.text import hint
 
 if TYPE_CHECKING:
-    from alcore.features.groups import Group
+    from active_labeller.features.groups import Group
 
 USUAL_GROUPS = 8
 MAX_GROUPS = 30
@@ -19,7 +20,7 @@ MAX_GROUPS = 30
 def pick_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, str]:
     """The chosen groups as classes, once the button is pressed."""
     with st.spinner("Looking for groups"):
-        from alcore.features.groups import Grouping, as_classes  # scikit-learn takes a second to import
+        from active_labeller.features.groups import Grouping, as_classes  # scikit-learn takes a second to import
 
         if st.session_state.get("upload grouping", (None,))[0] is not frame:
             st.session_state["upload grouping"] = frame, Grouping(frame, texts), {}

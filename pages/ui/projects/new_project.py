@@ -6,31 +6,31 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from alcore import InputError, Project, read_table
-from alcore.features.cells import listed
-from alcore.features.columns import KINDS, Column
-from alcore.features.leaks import LOOKALIKE, guess_features
-from alcore.features.results import (
+from active_labeller import Project, read_table
+from active_labeller.features.guessing import KINDS, Column
+from active_labeller.features.leaks import LOOKALIKE, guess_features
+from active_labeller.goals import GOALS
+from active_labeller.goals.find_rows import USUAL_RECALL
+from active_labeller.labels.export_columns import (
     LABELLED_SOURCES,
-    Results,
+    ExportColumns,
     find_remains,
     find_results,
     indicator_columns,
     opinion_columns,
 )
-from alcore.goals import GOALS
-from alcore.goals.find_rows import USUAL_RECALL
-from alcore.io.table import Table
-from alcore.models import MODELS
-from alcore.project import home
-from alcore.project.imported import names_of
-from alcore.project.origin import Origin, find_origin
-from alcore.strategies.registry import title_of
+from active_labeller.labels.imported import names_of
+from active_labeller.project.origin import Origin, find_origin
+from active_labeller.storage import home
+from active_labeller.tables.table import Table
+from active_labeller.titles import MODEL_TITLES, title_of
+from active_labeller.wording import counted, listed
+from alcore import InputError
 from pages.ui import choices, open_projects, session
 from pages.ui.embedding_fields import embedding_fields
 from pages.ui.projects.class_fields import class_fields
 from pages.ui.samples import Sample
-from pages.ui.text import counted, heading, hint, plain, reported
+from pages.ui.text import heading, hint, plain, reported
 
 PREVIEW_ROWS = 50
 
@@ -113,7 +113,7 @@ def setup_form(table: Table) -> None:
 def _carried_over(
     frame: pd.DataFrame,
     labels: str | None,
-    results: Results | None,
+    results: ExportColumns | None,
     origin: Origin | None,
     shown: dict[str, Column],
     several: bool,
@@ -173,10 +173,10 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
 
 
 def _more_fields(finding: bool, checking: bool) -> dict[str, Any]:
-    model = st.selectbox("Model", list(MODELS), format_func=choices.model_title)
+    model = st.selectbox("Model", list(MODEL_TITLES), format_func=choices.model_title)
     hint(
         ("With text, it weighs words and pairs of words. Otherwise: " * (finding and model == "auto"))
-        + MODELS[model].summary
+        + MODEL_TITLES[model].summary
     )
     if finding or checking:
         target = USUAL_RECALL if finding else None

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from active_labeller.storage import home
+from active_labeller.wording import counted
 from alcore import InputError
-from alcore.project import home
 from pages.ui import open_projects, session
-from pages.ui.text import counted, heading, hint, reported
+from pages.ui.text import heading, hint, reported
 
 
 def project_list() -> None:

@@ -5,11 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from alcore import InputError, Project
-from alcore.features.codes import NOTHING, single_parts
-from alcore.project.answers import find_class
-from alcore.project.project import report_of, unchanged_since
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.labels.answers import find_class
+from active_labeller.labels.multilabel import NOTHING, single_parts
+from active_labeller.project.project import report_of, unchanged_since
+from active_labeller.reports.report import Report
+from alcore import InputError
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.component import mount
 from pages.ui.text import heading, hint

@@ -3,12 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from alcore import Project
-from alcore.project import browse
-from alcore.project.report import Report
+from active_labeller import Project
+from active_labeller.reports import browse
+from active_labeller.reports.report import Report
+from active_labeller.wording import counted
 from pages.ui.review import rows as table
 from pages.ui.session import go_to
-from pages.ui.text import counted, hint
+from pages.ui.text import hint
 
 PAGE_ROWS, BATCH = 50, 20
 

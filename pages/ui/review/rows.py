@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from alcore import InputError, Project
+from active_labeller import Project
+from active_labeller.errors import StaleError
+from active_labeller.labels.multilabel import NOTHING
+from active_labeller.project.project import keep_labels, report_of, unchanged_since
+from active_labeller.reports import browse
+from active_labeller.reports.report import Report
+from active_labeller.wording import counted
+from alcore import InputError
 from alcore.arrays import Ints
-from alcore.errors import StaleError
-from alcore.features.codes import NOTHING
-from alcore.project import browse
-from alcore.project.project import keep_labels, report_of, unchanged_since
-from alcore.project.report import Report
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
-from pages.ui.text import counted
 
 
 def row_list(project: Project, report: Report, rows: Ints, query: list, doubts: bool, about: dict[str, Any]) -> None:

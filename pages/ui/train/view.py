@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from alcore.project import home
-from alcore.strategies.registry import title_of
+from active_labeller.storage import home
+from active_labeller.titles import title_of
 from pages.ui.chart import chart, placeholder
 from pages.ui.figures import figure
 from pages.ui.palette import strategy_colour

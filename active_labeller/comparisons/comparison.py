@@ -1,0 +1,237 @@
+"""A fair comparison of strategies on a labelled table."""
+
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons.find_results import FindResults
+from active_labeller.comparisons.finding import search_task
+from active_labeller.comparisons.results import Results
+from active_labeller.features.cells import Progress
+from active_labeller.features.term_features import reads_terms
+from active_labeller.goals.find_rows import USUAL_RECALL
+from active_labeller.labels.classes import class_key
+from active_labeller.tables.read import as_table
+from active_labeller.tables.table import Table
+from active_labeller.titles import title_of
+from active_labeller.wording import free_name, listed
+from alcore.errors import InputError, choice, number, whole_number
+from alcore.evaluation.metrics import METRICS
+from alcore.evaluation.parallel import run_jobs
+from alcore.evaluation.protocols import MAX_POOL, PROTOCOLS
+from alcore.evaluation.trial import Run, Tick, no_tick, record
+from alcore.models import compile_models, make_estimator
+from alcore.strategies.ensemble import Ensemble
+from alcore.strategies.registry import STRATEGIES, make_strategy
+
+DEFAULT_BUDGET = 100
+# The oracle refits once for each expert at each step, so it follows only the first trials.
+ORACLE_TRIALS = 8
+
+
+@dataclass(eq=False)
+class Comparison:
+    """Calling it runs one trial. That depends on the trial's number alone, not on where it runs."""
+
+    dataset: Dataset
+    strategies: Sequence[str]
+    model: Any = None
+    metric: str = "accuracy"
+    budget: int | None = None
+    trials: int = 20
+    seed: int = 0
+    protocol: str = "standard"
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # Whether to record what only the Compare page draws.
+    charts: bool = False
+    # For text: a sentence-embedding model, and whether the automatic model is told the classes' names.
+    embeddings: str | None = None
+    names: bool = False
+    finding: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.strategies, str) or not self.strategies:
+            raise InputError("Choose a list of at least one strategy.")
+        self._players = {name: self._player(name) for name in self.strategies}
+        self.strategies = list(self._players)
+        if strays := set(self.options) - set(self.strategies):
+            raise InputError(f"There are options for {', '.join(sorted(strays))}, which is not being compared.")
+        if self.model is None:
+            self.model = "linear-svm" if self.protocol == "deal-paper" else "logistic"
+        self._estimator, self._metric = make_estimator(self.model), choice("metric", self.metric, METRICS)
+        self._protocol = choice("protocol", self.protocol, PROTOCOLS)
+        whole_number("trials", self.trials, 1, 100_000)
+        whole_number("seed", self.seed, 0, 2**32 - 1)
+        if self.budget is not None:
+            whole_number("budget", self.budget, 1, MAX_POOL)
+        if (self.embeddings or self.names) and not (self.dataset.texts and self.protocol == "standard"):
+            raise InputError("Embeddings and class names need a column of text, and the standard protocol.")
+        if self.names and self.model != "auto":
+            raise InputError("Only the automatic model reads the classes' names. Choose it, or leave them out.")
+        if self.names or self.dataset.named or self.dataset.embedder:
+            self.dataset = replace(self.dataset, named=self.names, embedder=None)
+
+    def prepare(self, cache: Path | None = None, progress: Progress | None = None) -> None:
+        """The slow work that all trials need. `run` does it if it has not been done."""
+        if self.embeddings and self.dataset.embedder is None:
+            self.dataset = self.dataset.embedded(self.embeddings, cache, progress)
+
+    def _player(self, name: str) -> Any:
+        options = dict(self.options.get(name, {}))
+        if name == "albl" and self.protocol == "dqn-paper":
+            options.setdefault("experts", ["uncertainty", "random", "quire"])
+        # A trained policy goes by its own name.
+        kind = "dqn" if "policy" in options else name
+        player = make_strategy(kind, options, self.finding)
+        if STRATEGIES[kind].stand_in and len(self.dataset.classes) > 2 and not self.finding:
+            raise InputError(
+                f"{title_of(name)} is for two classes, and {self.dataset.name} has {len(self.dataset.classes)}. "
+                "Leave it out."
+            )
+        return player
+
+    def __call__(self, trial: int, tick: Tick = no_tick) -> dict[str, Run]:
+        task = self._protocol(self.dataset, self._estimator, self.seed * 100_000 + trial)
+        task.metric = self._metric
+        budget = self.budget or (len(task.truth) // 2 if self.protocol == "deal-paper" else DEFAULT_BUDGET)
+        watched = next((name for name, player in self._players.items() if isinstance(player, Ensemble)), None)
+        return {
+            name: record(
+                task,
+                player,
+                budget,
+                stop_at_target=self.protocol == "dqn-paper",
+                states=self.charts and trial == 0,
+                oracle=self.charts and name == watched and 0 < trial <= ORACLE_TRIALS,
+                tick=tick,
+            )
+            for name, player in self._players.items()
+        }
+
+    def results(self, trials: list[dict[str, Run]]) -> Results:
+        return Results(trials, self.metric)
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        """The command's flags that take a value."""
+        return {flag: getattr(self, flag) for flag in ("model", "metric", "budget", "trials", "seed", "embeddings")}
+
+    def describe(self, results: Results) -> str:
+        """What was really run: a small pool or a cancelled run gives less than was asked for."""
+        short = self.budget and results.queries < self.budget and self.protocol != "dqn-paper"
+        labels = f"{results.queries} labels" + (", all that the pool holds" if short else "")
+        return f"{self.dataset.describe()} {self._setup(results)}, up to {labels}."
+
+    def _setup(self, results: Results) -> str:
+        told = ", sentence embeddings" * bool(self.embeddings) + ", the classes' names" * self.names
+        return f"{len(results.trials)} of {self.trials} trials with the {self.model} model{told}"
+
+    def run(self, jobs: int | None = None, scheduler: str | None = None) -> Generator[dict[str, Run]]:
+        if jobs not in (None, -1):
+            whole_number("jobs", jobs, 1, 1024)
+        self.prepare()
+        return run_jobs(self, range(self.trials), jobs, scheduler)
+
+
+@dataclass(eq=False)
+class FindComparison(Comparison):
+    """How many rows each strategy reads to find a share of one class. The other classes count as one."""
+
+    find: str = ""
+    recall: float = USUAL_RECALL
+    finding: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        if self.metric != "accuracy" or self.protocol != "standard":
+            raise InputError("Finding is measured in rows read, on the whole table. Leave out the metric and protocol.")
+        self.model = "auto" if self.model is None else self.model
+        super().__post_init__()
+        self.recall = number("recall", self.recall, 0.01, 1)
+        if self.embeddings and reads_terms(self.model, self.dataset.columns):
+            raise InputError("The automatic model finds by words, not embeddings. Choose another, or leave them out.")
+        classes = self.dataset.classes
+        alike = [name for name in classes if class_key(name) == class_key(str(self.find))]
+        if not alike:
+            raise InputError(f"There is no class {self.find!r} to find. The classes: {listed(classes, 12)}.")
+        self.find = self.find if self.find in alike else alike[0]
+        self._wanted = self.dataset.labels == classes.index(self.find)
+
+    def __call__(self, trial: int, tick: Tick = no_tick) -> dict[str, Run]:
+        phrase = self.dataset.phrases[self.dataset.classes.index(self.find)] if self.names else ""
+        task = search_task(self.dataset, self._wanted, self.model, self.seed * 100_000 + trial, phrase)
+        budget = self.budget or len(self._wanted)
+        return {name: task.record(player, self.recall, budget, tick) for name, player in self._players.items()}
+
+    def results(self, trials: list[dict[str, Run]]) -> FindResults:
+        return FindResults(trials, "recall", len(self._wanted), int(self._wanted.sum()))
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        return {"find": self.find, "recall": self.recall} | super().flags | {"metric": None}
+
+    def describe(self, results: Results) -> str:
+        cut = sum(map(self.results(results.trials).cut, self.strategies))
+        runs = len(results.trials) * len(self.strategies)
+        short = f" {cut} of {runs} runs were cut short at {results.queries:,} rows." if cut else ""
+        return f"{self.dataset.describe()} {self._wanted.sum():,} are “{self.find}”. {self._setup(results)}.{short}"
+
+
+def make_comparison(*settings: Any, find: str | None, recall: float | None, **more: Any) -> Comparison:
+    if find is not None:
+        more |= {"find": find, "recall": USUAL_RECALL if recall is None else recall}
+        return FindComparison(*settings, **more)
+    if recall is not None:
+        raise InputError("A recall needs a class to find. Say which.")
+    return Comparison(*settings, **more)
+
+
+def make_comparisons(datasets: Sequence[Dataset], **settings: Any) -> dict[str, Comparison]:
+    """One for each table, by a name of its own. Embeddings and class names are for those that have text."""
+    if settings.get("find") is not None and len(datasets) > 1:
+        raise InputError("A class can be looked for in one table at a time.")
+    comparisons: dict[str, Comparison] = {}
+    for dataset in datasets:
+        plain = {"embeddings": None, "names": False} if any(one.texts for one in datasets) and not dataset.texts else {}
+        given: dict[str, Any] = {"find": None, "recall": None} | settings | plain
+        comparisons[free_name(dataset.name, comparisons)] = make_comparison(dataset, **given)
+    return comparisons
+
+
+def compare(
+    table: Table | pd.DataFrame,
+    label: str,
+    strategies: Sequence[str],
+    *,
+    model: Any = None,
+    metric: str = "accuracy",
+    budget: int | None = None,
+    trials: int = 20,
+    seed: int = 0,
+    protocol: str = "standard",
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    embeddings: str | None = None,
+    names: bool = False,
+    find: str | None = None,
+    recall: float | None = None,
+) -> pd.DataFrame:
+    """One line a step: strategy, trial, queries, accuracy, target, metric and score.
+
+    With a class to `find`, a run ends at the `recall` (95% by default), and found stands in place of accuracy.
+    """
+    dataset = Dataset.from_table(as_table(table), label)
+    settings = (dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})
+    comparison = make_comparison(*settings, embeddings=embeddings, names=names, find=find, recall=recall)
+    return comparison.results(list(comparison.run(jobs, scheduler))).lines()
+
+
+def warm_up(worker: int) -> None:
+    """Does a worker's imports and compiling ahead of its first trial."""
+    import sklearn.mixture  # noqa: F401
+
+    compile_models()

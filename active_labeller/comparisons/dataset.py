@@ -1,0 +1,121 @@
+"""A table whose classes are all known."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from active_labeller.features.cells import Progress, cells_of, normalised
+from active_labeller.features.encoder import Encoder
+from active_labeller.features.guessing import Column
+from active_labeller.features.leaks import guess_features, refuse_predictions
+from active_labeller.features.matrix import Features, ModelEmbedder, class_phrase, joined_texts
+from active_labeller.labels.classes import MAX_CLASSES, label_cells, merge_spellings
+from active_labeller.labels.export_columns import find_results
+from active_labeller.tables.formats import SUFFIXES
+from active_labeller.tables.read import read_table
+from active_labeller.tables.table import Table
+from alcore.arrays import Floats, Ints
+from alcore.errors import InputError
+
+MIN_ROWS = 10
+SOURCES = "SOURCES.tsv"
+
+
+@dataclass(frozen=True, eq=False)
+class KnownEmbeddings:
+    texts: pa.Array
+    rows: Floats
+
+    def __call__(self, texts: pa.Array, progress: Progress | None) -> Floats:
+        return self.rows[np.asarray(pc.index_in(texts, self.texts))]
+
+
+@dataclass(eq=False)
+class Dataset:
+    name: str
+    frame: pd.DataFrame
+    columns: dict[str, Column]
+    labels: Ints
+    classes: list[str]
+    # Tables of one family are too alike to be split between training and validation.
+    family: str = ""
+    generated: bool = False
+    # The file and the column that it came from, and the reader's guesses that the user overruled.
+    origin: tuple[str, str] = ("", "")
+    overrides: dict[str, Any] = field(default_factory=dict)
+    # How many rows were left out for having no class.
+    blanks: int = 0
+    # Whether the model is told the classes' names, and the sentence embeddings of the texts and the names.
+    named: bool = False
+    embedder: "KnownEmbeddings | None" = None
+
+    @classmethod
+    def from_table(cls, table: Table, label: str) -> "Dataset":
+        """Rows with a blank label are left out."""
+        if label not in table.frame:
+            names = ", ".join(table.frame.columns[:30])
+            raise InputError(f"{table.name} has no column {label!r}. Its columns: {names}.")
+        refuse_predictions(table.frame, label)
+        cells = label_cells(table.frame[label])
+        named = cells.map(merge_spellings(cells)).dropna()
+        labels, classes = pd.factorize(named, sort=True)
+        if not 2 <= len(classes) <= MAX_CLASSES or len(classes) > len(named) / 2 or len(named) < MIN_ROWS:
+            raise InputError(
+                f"The column {label!r} of {table.name} has {len(classes):,} classes in {len(named):,} rows. "
+                f"A simulation needs 2 to {MAX_CLASSES} classes, in at least {MIN_ROWS} rows and two rows a class."
+            )
+        unseen = {label, *(find_results(table.frame) or ())}
+        columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
+        frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
+        name = table.stem
+        origin, blanks = (table.name, label), len(table.frame) - len(frame)
+        return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=origin, blanks=blanks)
+
+    def describe(self) -> str:
+        left_out = f", leaving out {self.blanks:,} with no class" if self.blanks else ""
+        return f"{self.name}: {len(self.labels):,} rows in {len(self.classes)} classes{left_out}."
+
+    @property
+    def texts(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.kind == "text"]
+
+    @property
+    def phrases(self) -> list[str]:
+        return list(map(class_phrase, self.classes))
+
+    def embedded(self, model: str, cache: Path | None, progress: Progress | None = None) -> "Dataset":
+        """Embeds every text once, so that no trial needs the model."""
+        names = normalised(cells_of(pd.Series(self.phrases, dtype="str")))
+        texts = pa.concat_arrays([joined_texts(self.frame, self.texts), names]).unique()
+        return replace(self, embedder=KnownEmbeddings(texts, ModelEmbedder(model, cache)(texts, progress)))
+
+    def features(self, rows: Ints) -> Features:
+        frame = self.frame.iloc[rows]
+        features = Features.fit(frame, self.columns, None)
+        return features.with_embeddings(frame, self.embedder) if self.embedder else features
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """Every row's features, for the papers' protocols, which rescale them on each trial's training rows."""
+        return Encoder(self.frame, self.columns).transform(self.frame)
+
+
+def load_folder(folder: str | Path, label: str = "label") -> list[Dataset]:
+    """Every table in a folder. A SOURCES.tsv there may give each `name` a `family` and a `kind`."""
+    folder = Path(folder)
+    paths = [path for path in sorted(folder.glob("*")) if path.suffix in SUFFIXES and path.name != SOURCES]
+    if not paths:
+        raise InputError(f"There are no tables in {folder}. It should hold files with a column {label!r}.")
+    datasets = [Dataset.from_table(read_table(path), label) for path in paths]
+    if (folder / SOURCES).exists():
+        facts = {row.get("name"): row for row in read_table(folder / SOURCES).frame.to_dict("records")}
+        for dataset in datasets:
+            dataset.family = facts.get(dataset.name, {}).get("family", dataset.name)
+            dataset.generated = facts.get(dataset.name, {}).get("kind") == "generated"
+    return datasets

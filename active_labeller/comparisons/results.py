@@ -1,0 +1,140 @@
+"""What the trials of a comparison add up to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from active_labeller.titles import title_of
+from alcore.arrays import Floats
+from alcore.evaluation.paired import half_width, mean_interval, outcome
+from alcore.evaluation.trial import Run
+
+STAGE = 10
+
+
+@dataclass(frozen=True)
+class Results:
+    trials: list[dict[str, Run]]
+    metric: str
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(self.trials[0])
+
+    @property
+    def target(self) -> float:
+        return float(np.mean([run.target for run in self.runs(self.strategies[0])]))
+
+    @property
+    def queries(self) -> int:
+        """In the longest run."""
+        return max(len(run.scores) for trial in self.trials for run in trial.values()) - 1
+
+    def runs(self, name: str) -> list[Run]:
+        return [trial[name] for trial in self.trials]
+
+    def lines(self) -> pd.DataFrame:
+        """`target` and `score` are in the chosen metric."""
+        lines = (
+            (name, trial, queries, accuracy, run.target, self.metric, score)
+            for name in self.strategies
+            for trial, run in enumerate(self.runs(name))
+            for queries, (accuracy, score) in enumerate(zip(run.accuracies, run.scores, strict=True))
+        )
+        return pd.DataFrame(lines, columns=["strategy", "trial", "queries", "accuracy", "target", "metric", "score"])
+
+    @cached_property
+    def scores(self) -> dict[str, Floats]:
+        """Shape (trials, steps). A run that stopped early keeps its last score."""
+        steps = self.queries + 1
+        return {
+            name: np.array([np.pad(run.scores, (0, steps - len(run.scores)), "edge") for run in self.runs(name)])
+            for name in self.strategies
+        }
+
+    def curve(self, name: str) -> pd.DataFrame:
+        mean, half = self.scores[name].mean(axis=0), np.nan_to_num(half_width(self.scores[name]), posinf=0)
+        low, high = (mean - half).clip(0, 1), (mean + half).clip(0, 1)
+        return pd.DataFrame({"labels": range(len(mean)), "value": mean, "low": low, "high": high})
+
+    def areas(self, name: str) -> Floats:
+        return self.scores[name].mean(axis=1)
+
+    def labels_to_target(self, name: str) -> Floats:
+        return np.array([run.labels_to_target for run in self.runs(name)], dtype=float)
+
+    def summary(self) -> pd.DataFrame:
+        """Means with 95% intervals. Those against random are paired by trial."""
+        rows = {}
+        for name in self.strategies:
+            labels, areas = self.labels_to_target(name), self.areas(name)
+            reached = sum(max(run.scores[1:], default=0) >= run.target for run in self.runs(name))
+            needed = mean_interval(labels).within(1, self.queries).text()
+            rows[name] = {
+                "labels to target": needed if reached else f"more than {self.queries}",
+                "reached it": f"{reached} of {len(labels)}",
+                "area under the curve, %": mean_interval(areas).within(0, 1).text(scale=100),
+            }
+            if "random" in self.strategies and name != "random":
+                rows[name]["labels saved over random"] = mean_interval(self.labels_to_target("random") - labels).text()
+                rows[name]["area over random, points"] = mean_interval(areas - self.areas("random")).text("+.1f", 100)
+        return titled(pd.DataFrame(rows).T.fillna(""))
+
+    def duel(self, one: str, other: str) -> str:
+        return outcome(self.areas(one), self.areas(other))
+
+    def duels(self) -> pd.DataFrame:
+        """Each row's strategy against each column's."""
+        table = pd.DataFrame("", self.strategies, self.strategies)
+        for one in self.strategies:
+            for other in self.strategies:
+                if one != other:
+                    table.loc[one, other] = self.duel(one, other)
+        counts = [[int((row == word).sum()) for word in ("win", "tie", "loss")] for row in table.to_numpy()]
+        table["wins / ties / losses"] = [" / ".join(map(str, count)) for count in counts]
+        return titled(table).rename(columns=title_of)
+
+    def verdict(self) -> str:
+        if len(self.strategies) < 2 or len(self.trials) < 2:
+            return "No verdict: that takes two strategies and two trials."
+        best, *rest = sorted(self.strategies, key=lambda name: -self.areas(name).mean())
+        level = [name for name in rest if self.duel(best, name) == "tie"]
+        beaten = [name for name in rest if name not in level]
+        if not beaten:
+            return f"There is no clear difference between these strategies after {len(self.trials)} trials."
+        if not level:
+            text = f"On this table, {title_of(best)} wins: its learning curve is clearly above {in_words(beaten)}."
+        else:
+            text = f"On this table, {title_of(best)} is clearly above {in_words(beaten)}, "
+            text += f"with no clear difference between it and {in_words(level)}."
+        if "random" in beaten:
+            saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
+            if saved.low > 0:
+                text += f" It reaches the target {saved.value:.0f} labels sooner than random."
+        return text
+
+    def oracle_wins(self) -> pd.DataFrame:
+        """For each stage of ten labels, the share of trials in which each expert's rows would have helped most."""
+        runs = [run for trial in self.trials for run in trial.values() if run.gains]
+        if not runs:
+            return pd.DataFrame()
+        stages = pd.concat([stage_winners(pd.DataFrame(run.gains)) for run in runs])
+        return stages.groupby(level=0).mean()
+
+
+def stage_winners(gains: pd.DataFrame) -> pd.DataFrame:
+    """From gains by step: a row for each stage, in which the experts with the highest mean gain share a total of 1."""
+    means = gains.groupby(gains.index // STAGE * STAGE).mean()
+    winners = means.ge(means.max(axis=1) - 1e-12, axis=0)
+    return winners.div(winners.sum(axis=1), axis=0)
+
+
+def titled(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(index=title_of).rename_axis("strategy")
+
+
+def in_words(strategies: list[str]) -> str:
+    names = list(map(title_of, strategies))
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

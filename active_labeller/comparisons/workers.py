@@ -1,0 +1,66 @@
+"""Processes that run trials beside the app, and that can be stopped in the middle of one."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from joblib.externals.loky import ProcessPoolExecutor
+
+from active_labeller.comparisons.comparison import Comparison, warm_up
+from alcore.evaluation.parallel import give_way, on_one_thread
+
+IDLE_SECONDS = 300
+
+
+def worker_count() -> int:
+    """Windows has no `nice`. There one core is left free for labelling instead."""
+    cores = os.cpu_count() or 2
+    return cores if hasattr(os, "nice") else max(1, cores - 1)
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock = threading.RLock()
+
+    def wake(self) -> None:
+        for worker in range(worker_count()):
+            self._submit(warm_up, worker)
+
+    def trial(self, comparison: Comparison, trial: int, tally: Path) -> Future:
+        """The file `tally` grows by a byte with each label."""
+        return self._submit(_counting, (comparison, trial, tally))
+
+    def kill(self) -> None:
+        with self._lock:
+            pool, self._pool = self._pool, None
+            if pool is not None:
+                pool.shutdown(wait=False, kill_workers=True)
+
+    def _submit(self, work: Callable[[Any], Any], job: Any) -> Future:
+        with self._lock:
+            fresh = self._pool is None
+            self._pool = self._pool or ProcessPoolExecutor(worker_count(), timeout=IDLE_SECONDS, initializer=give_way)
+            future = self._pool.submit(on_one_thread, work, job)
+            if fresh:
+                # At exit the pool waits for its trials, before any `atexit` function runs. The later hook goes first.
+                with suppress(RuntimeError):
+                    threading._register_atexit(self.kill)  # type: ignore[attr-defined]
+            return future
+
+
+def _counting(job: tuple[Comparison, int, Path]) -> Any:
+    comparison, trial, tally = job
+    parent = os.getppid()
+
+    def tick() -> None:
+        if os.getppid() != parent:
+            os._exit(1)  # The app was killed.
+        file.write(b".")
+
+    with tally.open("ab", buffering=0) as file:
+        return comparison(trial, tick)

@@ -1,0 +1,100 @@
+"""A table of cell text becomes the matrix that models learn from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from active_labeller.features.cells import Progress, sample_of
+from active_labeller.features.guessing import Column
+from active_labeller.features.kinds import BY_NAME
+from active_labeller.features.kinds.base import Part, Room
+from active_labeller.features.kinds.text import TfIdf
+from alcore.errors import InputError
+
+_FIT_ROWS = 50_000
+_CHUNK_ROWS = 25_000
+_MATRIX_CELLS = 80_000_000  # 320 MB, beyond which categories and text get fewer features
+_MAX_WIDTH = 4096
+
+
+class Encoder:
+    """Learns scales and vocabularies from `frame`, then encodes any table that has those columns.
+
+    >>> frame = pd.DataFrame({"size": ["1", "3"], "colour": ["red", "blue"]})
+    >>> encoder = Encoder(frame, {"size": Column("number"), "colour": Column("category")})
+    >>> encoder.sources, encoder.transform(frame).tolist()
+    (['size', 'colour', 'colour'], [[-1.0, -0.5, 0.5], [1.0, 0.5, -0.5]])
+    """
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        columns: Mapping[str, Column],
+        *,
+        cache: Path | None = None,
+    ) -> None:
+        used = {name: fit for name, column in columns.items() if (fit := BY_NAME[column.kind].part)}
+        _require(frame, list(used))
+        if not len(frame):
+            raise InputError("The table has no rows to learn from.")
+        rows = sample_of(pd.DataFrame(index=range(len(frame))), _FIT_ROWS).index
+
+        def sample(name: str) -> pd.Series:
+            """One column at a time, because a copy of a wide table may not fit in memory."""
+            return frame[name] if len(rows) == len(frame) else frame[name].take(rows)
+
+        parts: dict[str, Part] = {}
+        wanted = {name: BY_NAME[columns[name].kind].wanted_width(sample(name)) for name in used}
+        room = min(_MATRIX_CELLS // len(frame), _MAX_WIDTH)
+        # Modest columns go first, so that what they leave is shared among the rest.
+        for done, name in enumerate(sorted(wanted, key=wanted.__getitem__)):
+            share = min(wanted[name], room // (len(wanted) - done))
+            parts[name] = used[name](sample(name), columns[name], Room(share, cache))
+            room -= parts[name].width
+        self._parts = {name: parts[name] for name in used}
+        # With nothing to learn from there is one nameless feature, always zero.
+        self.sources: list[str] = [name for name in used for _ in range(parts[name].width)] or [""]
+
+    def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> np.ndarray:
+        """A finite, C-contiguous float32 matrix, with one column for each of `sources`."""
+        _require(frame, list(self._parts))
+        try:
+            matrix = np.zeros((len(frame), len(self.sources)), np.float32)
+        except MemoryError as error:
+            raise InputError(
+                f"There is not enough memory for {len(self.sources):,} features of {len(frame):,} rows. "
+                "Close other programs, ignore some columns, or split the table."
+            ) from error
+        done = size = 0
+
+        def report(share: float, doing: str) -> None:
+            if progress:
+                progress((done + share * size) / max(matrix.size, 1), doing)
+
+        for top in range(0, len(frame), _CHUNK_ROWS):
+            rows, left = frame.iloc[top : top + _CHUNK_ROWS], 0
+            report(0, "Preparing the features")
+            for name, part in self._parts.items():
+                size = len(rows) * part.width
+                matrix[top : top + len(rows), left : left + part.width] = part(rows[name], report)
+                left += part.width
+                done += size
+        if progress:
+            progress(1.0, "The features are ready")
+        return matrix
+
+    def place(self, column: str, phrases: pd.Series) -> np.ndarray:
+        """A text column's features for these phrases."""
+        return self._parts[column](phrases, lambda *_: None)
+
+    def words(self, column: str, weights: np.ndarray, count: int = 30) -> list[tuple[str, float]]:
+        """The words that `weights`, one for each feature of `column`, favour or oppose most strongly."""
+        part = self._parts.get(column)
+        return part.vectors.words(np.asarray(weights), count) if isinstance(part, TfIdf) else []
+
+
+def _require(frame: pd.DataFrame, names: list[str]) -> None:
+    if missing := [f'"{name}"' for name in names if name not in frame]:
+        raise InputError(f"The table lacks columns that the model uses: {', '.join(missing)}. Add or rename them.")

@@ -1,0 +1,107 @@
+"""What a kind of column provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from active_labeller.features.cells import Progress, cells_of, normalised
+from active_labeller.features.column import Column
+from active_labeller.features.kinds.sample import ColumnSample
+
+_MAX_Z, _DIGITS = 1000.0, 20
+
+
+class Part(Protocol):
+    """The features of one column."""
+
+    width: int
+
+    def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class Room:
+    """The features that a part may have, and where it may keep what is slow to compute."""
+
+    width: int
+    cache: Path | None
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """A column of another file, with the kind's `verdict` on that file."""
+
+    cells: pd.Series
+    verdict: bool | None
+
+
+class Match(NamedTuple):
+    """Another file's cells as the project's own column would have them."""
+
+    cells: pd.Series
+    usable: np.ndarray
+    # What may have been misread, and what to do about it.
+    doubt: str = ""
+
+
+def natural_order(series: pd.Series, column: Column | None = None) -> pd.Series:
+    """Keys that sort numbers by value, alone or within text, and blanks last.
+
+    >>> natural_order(pd.Series(["b 10", "", "B 9", "a"])).sort_values().index.tolist()
+    [3, 2, 0, 1]
+    """
+    text = pc.utf8_lower(normalised(cells_of(series)))
+    blank = np.asarray(pc.equal(text, ""))
+    if np.asarray(pc.match_substring_regex(text, r"^-?[0-9]{1,15}(\.[0-9]+)?$"))[~blank].all():
+        return pd.to_numeric(pd.Series(text, series.index, "str"))
+    padded = pc.replace_substring_regex(text, "([0-9]+)", "0" * _DIGITS + r"\1")
+    return pd.Series(pc.replace_substring_regex(padded, f"0*([0-9]{{{_DIGITS}}})", r"\1"), series.index, "str").mask(
+        blank
+    )
+
+
+def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> Match:
+    return Match(theirs.cells, np.ones(len(theirs.cells), dtype=bool))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnKind:
+    # Kinds guess by turn, the lowest first. None leaves the column to the next.
+    turn: int
+    guess: Callable[[ColumnSample], Column | None]
+    # Fits the features on a sample of the column. None if the kind has no features.
+    part: Callable[[pd.Series, Column, Room], Part] | None
+    # The width that a sample would like. 0 if the part takes no notice of its room.
+    wanted_width: Callable[[pd.Series], int] = lambda series: 0
+    sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = natural_order
+    # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
+    verdict: Callable[[pa.Array], bool | None] = lambda cells: None
+    match: Callable[[Foreign, pd.Series, Column], Match] = _as_it_is
+
+
+def clearly(one: np.ndarray, other: np.ndarray) -> bool | None:
+    """Whether the first reading makes sense of more cells, or None if they are level."""
+    lead = int(pd.notna(one).sum() - pd.notna(other).sum())
+    return lead > 0 if lead else None
+
+
+class ZScores:
+    """Z-scores, with the mean for a missing value."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        known = values[~np.isnan(values)]
+        # Dividing by the largest first keeps the squares of huge numbers from overflowing.
+        self._unit = np.abs(known).max(initial=0) or 1.0
+        known = known / self._unit if len(known) else np.zeros(1)
+        self._mean, self._spread = known.mean(), known.std() or 1.0
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            scores = (values / self._unit - self._mean) / self._spread
+        return np.where(np.isnan(scores), 0, scores).clip(-_MAX_Z, _MAX_Z)

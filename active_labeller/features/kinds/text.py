@@ -1,0 +1,81 @@
+"""Sentences, and values that seldom repeat."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from active_labeller.features.cache import Arrays, cached, key_of
+from active_labeller.features.cells import Progress, cells_of, normalised
+from active_labeller.features.column import Column
+from active_labeller.features.kinds.base import ColumnKind, Room
+from active_labeller.features.kinds.sample import ID_NAME, IDENTIFIER, ColumnSample, distinct, share
+from alcore.arrays import unit
+
+_TFIDF_WIDTH = 256
+_WORTH_CACHING = 20_000  # bytes of text
+LENGTH = 5.0  # a text weighs as much as 25 standardised numbers
+
+
+def _guess(sample: ColumnSample) -> Column | None:
+    values = sample.values
+    count, variety = distinct(sample.series)
+    # Some scripts put no spaces between words.
+    sentences = share(values, r"(\S+\s+){3}\S|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{5}") > 0.5
+    if sentences and (count > 50 or variety > 0.5):
+        return Column("text")
+    if variety <= 0.5 or count < 2:
+        return None
+    if variety > 0.9 and (ID_NAME.search(sample.name) or share(values, r"^[\w#-]*\d[\w-]*$") > 0.9):
+        return IDENTIFIER
+    return Column("text") if count > 20 or share(values, r"\s") > 0.5 else None
+
+
+def _spread_over(series: pd.Series, rows: int) -> pa.Array:
+    return normalised(cells_of(series.iloc[:: -(-len(series) // rows)]))
+
+
+class TfIdf:
+    def __init__(self, series: pd.Series, column: Column, room: Room) -> None:
+        from active_labeller.features.tf_idf import TextVectors, fit_text  # scikit-learn takes a second to import
+
+        cells, width = _spread_over(series, 20_000), max(room.width, 16)
+
+        def fit() -> Arrays:
+            arrays = fit_text(cells, width)
+            vectors = _encode(TextVectors(arrays), cells)
+            return arrays | {"mean": vectors.sum(axis=0) / np.float32(max(vectors.any(axis=1).sum(), 1))}
+
+        self._cache, self._key = room.cache, key_of("tf-idf", width, cells)
+        arrays = cached(self._cache_for(cells), self._key, fit)
+        self.vectors, self._mean = TextVectors(arrays), arrays["mean"]
+        self.width = len(self._mean)
+
+    def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
+        """Zeros for a text that is blank, or has no word or piece of one that the table has."""
+        cells = cells_of(series)
+
+        def encode() -> Arrays:
+            vectors = _encode(self.vectors, normalised(cells))
+            return {"rows": (vectors - self._mean) * vectors.any(axis=1, keepdims=True)}
+
+        return cached(self._cache_for(cells), key_of(self._key, cells), encode)["rows"]
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy may go to a computer that has no such folder."""
+        return vars(self) | {"_cache": None}
+
+    def _cache_for(self, cells: pa.Array) -> Path | None:
+        return self._cache if cells.nbytes >= _WORTH_CACHING else None
+
+
+def _encode(vectors: Callable[[pa.Array], np.ndarray], cells: pa.Array) -> np.ndarray:
+    # Long texts go a few at a time, because their n-grams take far more memory than they do.
+    step = max(1, len(cells) * 2_000_000 // (pc.sum(pc.binary_length(cells)).as_py() + 1))
+    return np.vstack([LENGTH * unit(vectors(cells[i : i + step])) for i in range(0, len(cells), step)])
+
+
+TEXT = ColumnKind(turn=3, guess=_guess, part=TfIdf, wanted_width=lambda series: _TFIDF_WIDTH)

@@ -1,0 +1,140 @@
+"""A table's matrix, with the means to add sentence embeddings to it and to place other rows and names beside it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from active_labeller.features import embeddings
+from active_labeller.features.cache import Arrays, cached, key_of
+from active_labeller.features.cells import Progress, cells_of, normalised
+from active_labeller.features.column import Column
+from active_labeller.features.encoder import Encoder
+from active_labeller.features.kinds.text import LENGTH
+from active_labeller.features.meaning import WIDTH, Meaning
+from alcore.arrays import Floats, Ints, unit
+
+Embedder = Callable[[pa.Array, Progress | None], Floats]
+# Names that are no clue to what their rows say.
+_NO_CLUE = re.compile(r"(?i)((class|label|group|category|type|cluster|code|topic) ?)?([a-z]? ?\d*|yes|no|true|false)")
+
+
+@dataclass(frozen=True)
+class ModelEmbedder:
+    model: str
+    cache: Path | None
+
+    def __call__(self, texts: pa.Array, progress: Progress | None) -> Floats:
+        return embeddings.embed(texts.to_pylist(), self.model, self.cache, progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    encoder: Encoder
+    matrix: Floats
+    # The columns that hold text.
+    texts: list[str]
+    meaning: Meaning | None = None
+    embedder: Embedder | None = None
+
+    @classmethod
+    def fit(
+        cls, frame: pd.DataFrame, columns: Mapping[str, Column], cache: Path | None, progress: Progress | None = None
+    ) -> "Features":
+        encoder = Encoder(frame, columns, cache=cache)
+        texts = [name for name, column in columns.items() if column.kind == "text"]
+        return cls(encoder, encoder.transform(frame, progress), texts)
+
+    def with_embeddings(
+        self, frame: pd.DataFrame, embedder: Embedder, cache: Path | None = None, progress: Progress | None = None
+    ) -> "Features":
+        """`frame` is the one that it was fitted on. The matrix gains the columns of `Meaning` at its end."""
+        texts, words = joined_texts(frame, self.texts), self.matrix[:, self._words]
+
+        def compute() -> Arrays:
+            embedded = _embedded(texts, embedder, progress)
+            meaning = Meaning.fit(embedded, words)
+            return meaning.arrays() | {"rows": LENGTH * meaning.smoothed(embedded, words)}
+
+        model = embeddings.identity(embedder.model) if isinstance(embedder, ModelEmbedder) else None
+        arrays = cached(cache, key_of("meaning", WIDTH, model, self.texts, words.shape, texts), compute)
+        matrix = np.hstack([self.matrix, arrays.pop("rows")])
+        return replace(self, matrix=matrix, meaning=Meaning(**arrays), embedder=embedder)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The table's column behind each of the matrix's."""
+        extra = self.matrix.shape[1] - len(self.encoder.sources)
+        return self.encoder.sources + [" + ".join(self.texts)] * extra
+
+    @cached_property
+    def text_columns(self) -> Ints | None:
+        """The matrix's columns in which texts are best compared, if it has any."""
+        if self.meaning:
+            return np.arange(len(self.encoder.sources), self.matrix.shape[1])
+        return self._words if self.texts else None
+
+    @cached_property
+    def _words(self) -> Ints:
+        return np.flatnonzero([name in self.texts for name in self.encoder.sources])
+
+    @property
+    def only_text(self) -> bool:
+        return len(self._words) == len(self.encoder.sources)
+
+    def transform(self, frame: pd.DataFrame) -> Floats:
+        matrix = self.encoder.transform(frame)
+        if not (self.meaning and self.embedder):
+            return matrix
+        embedded = _embedded(joined_texts(frame, self.texts), self.embedder, None)
+        return np.hstack([matrix, LENGTH * self.meaning.smoothed(embedded, matrix[:, self._words])])
+
+    def portable(self) -> "Features":
+        """Enough to transform other rows, without the table's own and without a cache."""
+        embedder = replace(self.embedder, cache=None) if isinstance(self.embedder, ModelEmbedder) else self.embedder
+        return replace(self, encoder=deepcopy(self.encoder), matrix=self.matrix[:0].copy(), embedder=embedder)
+
+    def place(self, phrases: Sequence[str], by_words: bool = False) -> Floats:
+        """Where a row with just this text would lie in `text_columns`, at length 1. Zeros if nothing is known."""
+        assert self.text_columns is not None
+        placed = np.zeros((len(phrases), len(self.text_columns)), np.float32)
+        said = [place for place, phrase in enumerate(phrases) if phrase]
+        if said:
+            series = pd.Series([phrases[place] for place in said], dtype="str")
+            words = np.hstack([self.encoder.place(name, series) for name in self.texts])
+            if self.meaning and self.embedder:
+                nothing = np.zeros((len(said), len(self.meaning.mean)))
+                embedded = nothing if by_words else self.embedder(normalised(cells_of(series)), None)
+                placed[said] = self.meaning.place(embedded, words)
+            else:
+                placed[said] = unit(words)
+        return placed
+
+
+def _embedded(texts: pa.Array, embedder: Embedder, progress: Progress | None) -> Floats:
+    rows = embedder(texts, progress)
+    rows[np.asarray(pc.equal(texts, ""))] = 0
+    return rows
+
+
+def joined_texts(frame: pd.DataFrame, names: Sequence[str]) -> pa.Array:
+    """A title and its abstract are embedded as one."""
+    cells = [normalised(cells_of(frame[name])) for name in names]
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*cells, pa.scalar("\n", pa.large_string())))
+
+
+def class_phrase(name: str, description: str = "") -> str:
+    """What a class's name and description say about its rows, as words.
+
+    >>> class_phrase("card_arrival"), class_phrase("BookTable"), class_phrase("A"), class_phrase("class 2", "refunds")
+    ('card arrival', 'book table', '', 'refunds')
+    """
+    words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_/]", " ", name).lower().split())
+    return ": ".join(filter(None, ["" if _NO_CLUE.fullmatch(words) else words, description.strip()]))

@@ -1,0 +1,47 @@
+"""What the model reads when it looks for rare rows in text: the terms, and the other columns beside them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from scipy import sparse
+
+from active_labeller.features.column import Column
+from active_labeller.features.encoder import Encoder
+from active_labeller.features.terms import Terms
+from alcore.arrays import Inputs
+
+# A class name that says what is to become of a row, and nothing of what is in it.
+_VERDICT = re.compile(r"(in|includ(e|ed)|relevant|wanted|keep|eligible|(accept|select|flag|match)(g?ed)?|hit)(: |$)")
+
+
+def reads_terms(model: Any, columns: Mapping[str, Column]) -> bool:
+    """When finding, the automatic model of a table with text is the `RelevanceRanker`."""
+    return isinstance(model, str) and model == "auto" and any(column.kind == "text" for column in columns.values())
+
+
+@dataclass(frozen=True, eq=False)
+class TermFeatures:
+    terms: Terms
+    others: Encoder | None
+
+    @classmethod
+    def fit(cls, frame: pd.DataFrame, columns: Mapping[str, Column]) -> "TermFeatures":
+        texts = [name for name, column in columns.items() if column.kind == "text"]
+        rest = {name: column for name, column in columns.items() if column.kind not in ("text", "ignored")}
+        others = Encoder(frame, rest) if rest else None
+        return cls(Terms.fit(frame, texts, others.transform(frame) if others else None), others)
+
+    @property
+    def matrix(self) -> Inputs:
+        return self.terms.matrix
+
+    def hint(self, phrase: str) -> sparse.csr_matrix:
+        """The row that a `class_phrase` describes. Zeros if it gives no clue."""
+        verdict = _VERDICT.match(phrase)
+        return self.terms.place(phrase[verdict.end() :] if verdict else phrase)
+
+    def transform(self, frame: pd.DataFrame) -> Inputs:
+        return self.terms.transform(frame, self.others.transform(frame) if self.others else None)

@@ -1,0 +1,38 @@
+"""Whether more labels are still helping the model."""
+
+import numpy as np
+
+from alcore.arrays import Ints
+from alcore.estimation.grades import Grades
+
+# The model is compared with itself so many updates ago. With many labels it is refitted seldom, so it takes more.
+WINDOW, LABELS_AN_UPDATE = 20, 25
+# Predictions are steady if fewer changed than this part of those outside the commonest class.
+STEADY = 0.02
+# A flat curve is believed only with this many models and check rows behind it.
+FLAT_MODELS, FLAT_CHECKS = 60, 20
+
+
+def trend(grades: Grades, predictions: Ints) -> tuple[str, str]:
+    """The state, and what it rests on. `predictions` has a row for each model so far, on the holdout rows."""
+    window = max(WINDOW, (grades.labelled - len(grades.truth)) // LABELS_AN_UPDATE)
+    if len(predictions) <= window:
+        return "too early", "The model has been updated too few times to show a trend."
+    last, recent = predictions[-1], f"The model's last {window:,} updates changed"
+    others = 1 - np.unique(last, return_counts=True)[1].max() / len(last)
+    changed = float((last != predictions[-1 - window]).mean())
+    if not others:
+        return (
+            "too early",
+            "The model says the same of every row that it is tested on. Label examples of other classes.",
+        )
+    if changed <= STEADY * others:
+        return "levelled off", f"{recent} next to none of its predictions."
+    moved = f"{recent} {'under 1%' if changed < 0.01 else f'about {changed:.0%}'} of its predictions"
+    third = len(predictions) // 3
+    right = (predictions[-2 * third :, grades.graded] == grades.truth).sum(axis=1)
+    if right[third:].sum() > right[:third].sum():
+        return "still improving", f"{moved}, and the latest models score higher than those before."
+    if len(predictions) >= FLAT_MODELS and len(grades.truth) >= FLAT_CHECKS:
+        return "levelled off", f"{moved}, but the latest models score no higher than those before."
+    return "too early", f"{moved}, but it cannot be told yet whether for the better."

@@ -1,0 +1,1 @@
+"""How people write classes and labels, in answers, in columns and in exports."""

@@ -1,0 +1,100 @@
+"""From the columns of labels that a table brings to classes and labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from active_labeller.labels.answers import find_class
+from active_labeller.labels.classes import MAX_CLASSES, label_cells, merge_spellings, natural_order
+from active_labeller.labels.export_columns import LABELLED_SOURCES, ExportColumns
+from active_labeller.labels.label_types import NamedLabelType
+from active_labeller.labels.multilabel import code_cells, single_names, single_parts
+from alcore.errors import InputError
+
+
+def check_class_count(count: int, where: str = "") -> None:
+    if count > MAX_CLASSES:
+        raise InputError(f"That makes {count:,} classes{where}, and the limit is {MAX_CLASSES}.")
+
+
+def names_of(columns: str | Sequence[str] | None) -> list[str]:
+    return [] if columns is None else list(columns) if isinstance(columns, list | tuple) else [columns]  # type: ignore[list-item]
+
+
+def column_or_list(given: Any, label_type: NamedLabelType) -> Any:
+    if not isinstance(given, list | tuple | pd.Index):
+        return given
+    if not label_type.several:
+        raise InputError("One 0/1 column for each class needs several=True. Otherwise name one column.")
+    return list(given) or None
+
+
+def answers_in(
+    frame: pd.DataFrame,
+    column: Any,
+    unlabelled: Sequence[str],
+    typed: Sequence[str],
+    label_type: NamedLabelType,
+    results: ExportColumns | None,
+) -> pd.Series:
+    """A column's labels as names. In an export's own column all were given as classes, whatever they look like."""
+    if results and column == results.label:
+        answered = frame[results.source].isin(LABELLED_SOURCES) & (frame[column] == "")
+        return frame[column].mask(answered, label_type.blank)
+    return (
+        code_cells(frame, column, unlabelled, typed) if label_type.several else label_cells(frame[column], unlabelled)
+    )
+
+
+def classes_named(cells: pd.Series, column: Any, label_type: NamedLabelType) -> pd.Series:
+    """Every mention of a class. A 0/1 column is a class even if no row has it."""
+    if not label_type.several:
+        return cells
+    flags = pd.Series([name.strip() for name in column] if isinstance(column, list) else [], dtype="str")
+    return pd.concat([flags, single_names(cells)])
+
+
+def labels_of(
+    cells: pd.Series, column: Any, names: dict[int, str], merge: bool, label_type: NamedLabelType
+) -> dict[str, int]:
+    """Adds the cells' classes to `names`, and gives each spelling's label."""
+    # The order of 0/1 columns is the user's own.
+    ids = register(classes_named(cells, column, label_type), names, merge, column if isinstance(column, str) else None)
+    label_type.check_classes(names.values(), len(names), f" with {column!r}" if column else "")
+    if not label_type.several:
+        return ids
+    return {
+        cell: label_type.label([ids[name] for name in single_parts(cell)]) for cell in cells.unique() if cell.strip()
+    }
+
+
+def class_names(typed: Sequence[str], columns: Sequence[pd.Series], merge: bool) -> list[str]:
+    """The classes that a new project would have, in the order of their keys."""
+    names: dict[int, str] = {}
+    register(pd.Series(typed, dtype="str"), names, merge, None)
+    for cells in columns:
+        register(cells, names, merge, str(cells.name))
+    return list(names.values())
+
+
+def register(cells: pd.Series, names: dict[int, str], merge: bool, column: str | None) -> dict[str, int]:
+    """Adds the cells' classes to `names`, and gives each spelling's class id.
+
+    A column's classes are sorted, so that their keys do not depend on which rows happen to be labelled.
+    """
+    where = f" with {column!r}" if column else ""
+    if (distinct := cells.nunique()) > 20 * MAX_CLASSES:
+        check_class_count(distinct, where)
+    spellings = merge_spellings(cells)
+    check_class_count(len(set(spellings.values())), where)
+    labels = {}
+    for spelling in sorted(spellings, key=natural_order) if column else spellings:
+        name = spellings[spelling] if merge else spelling.strip()
+        label = find_class(name, names)
+        if label is None or (not merge and names[label] != name):
+            label = len(names)
+            names[label] = name
+        labels[spelling] = label
+    check_class_count(len(names), where)
+    return labels

@@ -1,0 +1,1 @@
+"""Second opinions: samples for colleagues, their answers, and how well all agree."""

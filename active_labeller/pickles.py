@@ -1,0 +1,45 @@
+"""Pickles a classifier so that the only name of ours in the pickle is `unpack`, which must stay where it is.
+
+Our objects become tuples that name their class by its key in `alcore._moved`. Arrays and scikit-learn's own objects
+are left to pickle.
+"""
+
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from alcore import _moved
+
+_KEYS = {home: released for released, home in _moved.HOMES.items()}
+_OURS = ("alcore.", "active_labeller.")
+
+
+def pack(value: Any) -> Any:
+    """One of ours becomes (..., key), with its attributes as a third item if it is an instance."""
+    if type(value) is dict:
+        return {key: pack(one) for key, one in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(pack, value))
+    if type(value) is partial:
+        return ..., "partial", pack([value.func, value.args, value.keywords])
+    named = value if isinstance(value, FunctionType) else type(value)
+    if not named.__module__.startswith(_OURS):
+        return value
+    key = _KEYS[named.__module__, named.__qualname__]
+    return (..., key) if named is value else (..., key, pack(value.__getstate__() or {}))
+
+
+def unpack(packed: Any) -> Any:
+    match packed:
+        case dict() if type(packed) is dict:
+            return {key: unpack(one) for key, one in packed.items()}
+        case (marker, "partial", parts) if marker is ...:
+            function, arguments, keywords = unpack(parts)
+            return partial(function, *arguments, **keywords)
+        case (marker, key) if marker is ...:
+            return _moved.find(key)
+        case (marker, key, state) if marker is ...:
+            instance = object.__new__(_moved.find(key))
+            _moved.restore(instance, key, unpack(state))
+            return instance
+    return type(packed)(map(unpack, packed)) if type(packed) in (list, tuple) else packed

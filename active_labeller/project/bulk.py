@@ -1,0 +1,51 @@
+"""Many labels as one change."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from active_labeller.labels.answers import Answers
+from active_labeller.project import creation
+from active_labeller.reports.report import Report
+from active_labeller.storage.events import SetLabels
+from alcore.errors import InputError, whole_number
+
+
+def bulk_change(report: Report, labels: Mapping[int, Any], accepted: bool) -> SetLabels | None:
+    """None if nothing would change. A bad row or name refuses the whole."""
+    if not hasattr(labels, "items"):
+        raise InputError('Give the labels by row, such as {0: "yes", 7: "no"}.')
+    state, answers = report.state, Answers(report.classes, report.state.naming)
+    known, changes = dict[str, int](), dict[int, int | None]()
+    for row, answer in labels.items():
+        row = whole_number("row", row, 0, report.rows - 1)
+        if answer is not None and repr(answer) not in known:
+            known[repr(answer)] = answers.label(answer)
+        if (label := None if answer is None else known[repr(answer)]) != state.labels.get(row):
+            changes[row] = label
+    if not changes:
+        return None
+    given = {row: label for row, label in changes.items() if label is not None and row not in state.check_rows}
+    guessed = [row for row in given if accepted and row not in state.labels]
+    return SetLabels(
+        rows=list(changes),
+        labels=list(changes.values()),
+        taught=_taught(report, {row: given[row] for row in sorted(given.keys() - set(guessed))}),
+        accepted=guessed or None,
+        new_classes=answers.new_classes,
+    )
+
+
+def _taught(report: Report, given: dict[int, int]) -> list[int]:
+    """As many as keep a refit quick, in a random order, and always a class's first few."""
+    state, rng = report.state, np.random.default_rng(report.data.settings.seed)
+    counts = Counter(state.labels[row] for row in state.training_rows)
+    room, taught = creation.MAX_IMPORTED - len(state.training_rows), list[int]()
+    for row in rng.permutation([row for row in given if row not in state.training_rows]).tolist():
+        label = given[row]
+        if len(taught) < room or counts[label] < creation.LEAST_TAUGHT or label == state.wanted:
+            taught.append(row)
+            counts[label] += 1
+    return taught

@@ -1,0 +1,223 @@
+"""Turns a table and the user's choices into a new project's settings and first event."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from active_labeller.features.guessing import KINDS, Column
+from active_labeller.features.leaks import guess_features, refuse_predictions
+from active_labeller.goals.base import Goal
+from active_labeller.goals.sort_rows import MAX_HOLDOUT
+from active_labeller.labels.answers import clean_name, find_class
+from active_labeller.labels.classes import class_key, placeholders
+from active_labeller.labels.export_columns import (
+    LABELLED_SOURCES,
+    corrections,
+    find_remains,
+    find_results,
+    indicator_columns,
+    opinion_columns,
+)
+from active_labeller.labels.imported import answers_in, column_or_list, labels_of, names_of, register
+from active_labeller.labels.label_types import SINGLE_LABEL, NamedLabelType
+from active_labeller.labels.multilabel import code_cells
+from active_labeller.storage.events import Start
+from active_labeller.storage.settings import Settings, key_texts
+from active_labeller.tables.table import Table
+from active_labeller.wording import listed
+from alcore.errors import InputError, whole_number
+
+# With an answer key, one row in this many is held out for the curve.
+HELD_OUT = 4
+# The model learns from a sample of this many imported labels, so that a refit stays quick.
+MAX_IMPORTED, LEAST_TAUGHT = 5000, 5
+# Where so much of a table comes labelled, its blank rows may be too few to measure on. Then one imported label in so
+# many is set aside, if there are enough.
+ALMOST_ALL, ENOUGH_CHECKS, SET_ASIDE, LEAST_IMPORTED = 0.8, 100, 10, 100
+MAX_DESCRIPTION = 2000
+
+
+def clean_description(text: Any) -> str:
+    text = "" if text is None or text != text else " ".join(str(text).split())  # NaN is a blank cell
+    if len(text) > MAX_DESCRIPTION:
+        raise InputError(f"A class's description can have at most {MAX_DESCRIPTION:,} characters. Shorten it.")
+    return text
+
+
+def initial_settings(
+    table: Table,
+    classes: Sequence[str] | Mapping[str, str],
+    label_column: Any,
+    answer_key: Any,
+    columns: Mapping[str, str | Column],
+    merge: bool,
+    check_every: int,
+    embeddings: str | None,
+    seed: int,
+    unlabelled: Sequence[str] | None,
+    goal: Goal,
+    find: str | None = None,
+    label_type: NamedLabelType = SINGLE_LABEL,
+) -> tuple[Settings, Start]:
+    """The first event's only choice is the wanted class."""
+    frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
+    if whole_number("check_every", check_every, 0, 1000) == 1:
+        raise InputError("With check_every=1 no label would teach the model. Use 0 for none, or 2 and up.")
+    if isinstance(classes, str):
+        raise InputError('Give the classes as a list, such as ["yes", "no"].')
+    if isinstance(unlabelled, str):
+        raise InputError('Give what means "no label" as a list, such as ["NA"].')
+    label_column, answer_key = (column_or_list(given, label_type) for given in (label_column, answer_key))
+    for name in (*names_of(label_column), *names_of(answer_key), *columns):
+        if name not in frame:
+            raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
+    refuse_predictions(frame, *names_of(label_column), *names_of(answer_key))
+    results, typed = find_results(frame), [clean_name(name) for name in classes]
+    ours = exported_labels(frame)
+    # Giving that column a kind makes it ordinary data, and starts other work on the same rows.
+    if ours in columns and ours != label_column:
+        results = ours = None
+    resumed = results is not None and label_column in (None, ours)
+    if ours and label_column is None and (results or (ours != answer_key and _among(frame[ours], typed))):
+        label_column = ours
+    written = [*results.names, *indicator_columns(frame)] if results else []
+    hidden = {*names_of(label_column), *names_of(answer_key), *written, *(opinion_columns(frame) if results else ())}
+
+    def labels_in(column: Any) -> pd.Series:
+        cells = answers_in(frame, column, unlabelled or (), typed, label_type, results)
+        if unlabelled is None and column != ours and (doubtful := list(placeholders(cells, typed))):
+            message = f'In {column!r}, {doubtful[0]!r} is taken as a class. If it means "no label", pass '
+            warnings.warn(f"{message}unlabelled={doubtful!r}; if not, unlabelled=[].", stacklevel=4)
+        return cells
+
+    cells = labels_in(label_column) if label_column else pd.Series(dtype="str")
+    if results and ours and not resumed:
+        # An export's labels always carry over. Where another column was chosen, they fill its blanks.
+        cells = cells.where(cells.str.strip() != "", labels_in(ours))
+    if results and ours:
+        corrected = corrections(frame, results)
+        corrected = code_cells(corrected.to_frame(""), "", (), typed) if label_type.several else corrected
+        cells = cells.where(cells.str.strip() != "", corrected)
+
+    names: dict[int, str] = {}
+    register(pd.Series(typed, dtype="str"), names, merge, None)
+    key_labels = {}
+    if answer_key:
+        key = labels_in(answer_key)
+        ids = labels_of(key, answer_key, names, merge, label_type)
+        meant = key.groupby(key_texts(frame, answer_key), sort=False).first()
+        key_labels = {spelling: ids[name] for spelling, name in meant.items() if name in ids}
+    ids = labels_of(cells, label_column, names, merge, label_type)
+    codes, spellings = (filled := cells[cells.isin(list(ids))]).factorize()
+    given = pd.Series(np.array([ids[spelling] for spelling in spellings], np.int64)[codes], filled.index)
+    wanted = None if find is None else _wanted(find, names)
+    sources, skipped = pd.Series("imported", given.index), []
+    if results:
+        skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
+    if results and resumed:
+        sources = frame[results.source][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
+
+    free = (
+        np.ones(len(frame), dtype=bool)
+        if answer_key is None
+        else key_texts(frame, answer_key).isin(key_labels).to_numpy()
+    )
+    candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
+    fresh = goal.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
+    checked = given.index[sources == "check"].tolist()
+    if goal.checks and check_every and not answer_key and len(checked) + len(fresh) < ENOUGH_CHECKS:
+        checked += _set_aside(given[sources == "imported"], len(given), len(frame), rng)
+    settings = Settings(
+        file_name=table.name,
+        read_options=table.options,
+        rows=len(frame),
+        columns=_kinds(frame, hidden, columns),
+        results=written if resumed else [],
+        answer_key=answer_key,
+        key_labels=key_labels,
+        holdout=checked + fresh.tolist(),
+        check_every=0 if answer_key else int(check_every),
+        embeddings=embeddings,
+        seed=int(seed),
+    )
+    described = {find_class(clean_name(name), names): classes[name] for name in classes if isinstance(classes, Mapping)}
+    descriptions = [clean_description(described.get(label)) for label in names]
+    return settings, Start(
+        descriptions=descriptions if any(descriptions) else None,
+        new_classes=list(names.values()),
+        choices={} if wanted is None else {"wanted": wanted},
+        rows=given.index.tolist(),
+        labels=given.tolist(),
+        sources=sources.tolist(),
+        taught=_spread(given[sources != "accepted"].drop(checked), rng, wanted),
+        checked=checked,
+        skipped=skipped or None,
+        several=label_type.several or None,
+    )
+
+
+def _set_aside(imported: pd.Series, labelled: int, rows: int, rng: np.random.Generator) -> list[int]:
+    """Random imported labels that serve as check rows. A class keeps one row to teach with."""
+    if labelled == rows or len(imported) < max(ALMOST_ALL * rows, LEAST_IMPORTED):
+        return []
+    shuffled = imported.iloc[rng.permutation(len(imported))]
+    spare = shuffled.groupby(shuffled).cumcount(ascending=False) > 0
+    return shuffled.index[spare][: min(len(imported) // SET_ASIDE, MAX_HOLDOUT)].tolist()
+
+
+def _wanted(find: str, names: dict[int, str]) -> int:
+    """Adds to `names` what is missing of the two classes that a search needs."""
+    name = clean_name(find)
+    if (wanted := find_class(name, names)) is None:
+        if len(names) > 1:
+            raise InputError(f"There is no class {name!r} to find. The classes: {listed(list(names.values()), 12)}.")
+        wanted = len(names)
+        names[wanted] = name
+    if len(names) == 1:
+        names[1] = opposite(name)
+    return wanted
+
+
+def opposite(name: str) -> str:
+    return f"not {name}"
+
+
+def _among(labels: pd.Series, typed: Sequence[str]) -> bool:
+    """Whether the labels would add no class, or no class was typed."""
+    return not typed or set(map(class_key, labels.unique())) <= {"", *map(class_key, typed)}
+
+
+def exported_labels(frame: pd.DataFrame) -> str | None:
+    """If the table is an export, the column that holds its labels."""
+    if results := find_results(frame):
+        return results.label
+    remains = find_remains(frame)
+    return remains[0] if remains and (frame[remains[0]] == "").any() else None
+
+
+def _kinds(frame: pd.DataFrame, hidden: set[str], chosen: Mapping[str, str | Column]) -> dict[str, Column]:
+    shown = [name for name in frame if name not in hidden]
+    if not shown:
+        raise InputError("Besides its labels, the table has no column to show or to learn from.")
+    columns = {} if all(isinstance(chosen.get(name), Column) for name in shown) else guess_features(frame)
+    for name in shown:
+        kind: Any = chosen.get(name)
+        if isinstance(kind, Column):
+            columns[name] = kind
+        elif kind is not None:
+            if kind not in KINDS:
+                raise InputError(f"A column cannot be of kind {kind!r}. Choose one of: {', '.join(KINDS)}.")
+            columns[name] = replace(columns[name], kind=kind, note="")
+    return {name: columns[name] for name in shown}
+
+
+def _spread(labels: pd.Series, rng: np.random.Generator, wanted: int | None) -> list[int]:
+    """The rows in a random order, cut to the limit, but with some of every class, and as many again of a wanted one."""
+    shuffled = labels.iloc[rng.permutation(len(labels))]
+    least = np.where(shuffled == wanted, MAX_IMPORTED, LEAST_TAUGHT)
+    keep = (np.arange(len(shuffled)) < MAX_IMPORTED) | (shuffled.groupby(shuffled).cumcount() < least)
+    return shuffled.index[keep].tolist()

@@ -1,0 +1,470 @@
+"""A learner whose every event is on disk."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from copy import deepcopy
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+import pandas as pd
+
+from active_labeller.errors import StaleError, within_memory
+from active_labeller.features.cells import Progress
+from active_labeller.features.guessing import Column
+from active_labeller.goals import GOALS, goal_named
+from active_labeller.labels.answers import Answers, clean_name, find_class
+from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL
+from active_labeller.learning.asking import next_question, restore_learner, strategy_in_use
+from active_labeller.learning.data import ProjectData, cache_beside
+from active_labeller.learning.question import Question
+from active_labeller.people import opinion_import, sample
+from active_labeller.people.agreement import Agreement
+from active_labeller.people.disagreements import agreement_of
+from active_labeller.project import creation
+from active_labeller.project.bulk import bulk_change
+from active_labeller.project.journal import Journal
+from active_labeller.reports import export, html_report
+from active_labeller.reports.report import Report
+from active_labeller.reports.shares import shares
+from active_labeller.storage import events
+from active_labeller.storage.snapshot import take_snapshot
+from active_labeller.storage.state import Choices, ProjectState
+from active_labeller.storage.store import Store, check_free
+from active_labeller.tables.read import as_table
+from active_labeller.tables.table import Table
+from alcore.errors import InputError, choice, number, whole_number
+from alcore.estimation.accuracy import Accuracy
+from alcore.estimation.search import Recall
+from alcore.models import make_estimator
+from alcore.strategies.registry import make_strategy
+
+if TYPE_CHECKING:
+    from active_labeller.project.classifier import Classifier
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+# The name saved for a scikit-learn classifier, which the file cannot hold.
+CUSTOM = "custom"
+
+
+def _current(
+    method: Callable[Concatenate["Project", Arguments], Result],
+) -> Callable[Concatenate["Project", Arguments], Result]:
+    @wraps(method)
+    def wrapper(self: "Project", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with self._journal.held():
+            return method(self, *args, **kwargs)
+
+    return wrapper
+
+
+class Project:
+    """Make one with `create` or `open`. Every change is on disk when its method returns, and can be undone."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.path, self._journal = journal.store.path, journal
+
+    @classmethod
+    @within_memory()
+    def create(
+        cls,
+        path: str | os.PathLike[str],
+        table: Table | pd.DataFrame,
+        classes: Sequence[str] | Mapping[str, str] | None = None,
+        label_column: str | Sequence[str] | None = None,
+        strategy: str | None = None,
+        model: Any = "auto",
+        check_every: int = 5,
+        seed: int = 0,
+        *,
+        answer_key: str | Sequence[str] | None = None,
+        options: Mapping[str, Any] | None = None,
+        columns: Mapping[str, str | Column] | None = None,
+        merge_spellings: bool = True,
+        embeddings: str | None = None,
+        unlabelled: Sequence[str] | None = None,
+        find: str | None = None,
+        several: bool = False,
+        target: float | None = None,
+        progress: Progress | None = None,
+        _embed_later: bool = False,
+        _goal: str | None = None,
+    ) -> "Project":
+        path = Path(path)
+        check_free(path)
+        table = as_table(table)
+        _check_findable(find, several)
+        goal = {"goal": _goal or "find"} if _goal or find is not None else {}
+        aim = goal_named(Choices().changed(goal).goal)
+        choices = goal | _checked_choices(
+            aim.strategy if strategy is None else strategy, options, model, find is not None
+        )
+        choices["target"] = _checked_target(target)
+        classes = [] if classes is None else classes
+        settings, start = creation.initial_settings(
+            table,
+            classes,
+            label_column,
+            answer_key,
+            columns or {},
+            merge_spellings,
+            check_every,
+            embeddings,
+            seed,
+            unlabelled,
+            aim,
+            find,
+            MULTI_LABEL if several else SINGLE_LABEL,
+        )
+        data = ProjectData(table.frame, settings, cache_beside(path), progress)
+        start = replace(start, choices=start.choices | choices | {"check_every": settings.check_every})
+        start = replace(start, embed_later=(_embed_later and data.wants_embeddings) or None)
+        if data.wants_embeddings and not _embed_later:
+            data.features(embedded=True)
+        learner = restore_learner(data, ProjectState().after([start]), model)
+        start = replace(start, snapshot=take_snapshot(learner.view, data.holdout))
+        return cls(Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner))
+
+    @classmethod
+    @within_memory()
+    def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
+        """`model` is needed only to carry on with a scikit-learn classifier of your own."""
+        journal = Journal.open(Path(path), model, progress)
+        if journal.awaits_embeddings:
+            # The app began without them. If they cannot be had, or the file is read-only, it goes on that way.
+            journal.data.features(embedded=True)
+            with suppress(InputError):
+                journal.take_up_embeddings()
+        return cls(journal)
+
+    @property
+    @_current
+    def labels(self) -> dict[int, Any]:
+        """By row: a name or, with `several`, a list of names."""
+        return {
+            row: self._state.label_type.answer(label, self._state.names) for row, label in self._state.labels.items()
+        }
+
+    @property
+    @_current
+    def classes(self) -> list[str]:
+        return list(self._state.classes.values())
+
+    @_current
+    def ask(self) -> Question | None:
+        """The same question stands until it is answered or skipped. None when no row is left."""
+        return next_question(self._data, self._state, self._journal.learner)
+
+    @_current
+    def answer(self, question: Question, name: str | Sequence[str]) -> None:
+        """A new name adds a class. With `several`, give a list of names, which may be empty."""
+        question, label = self._confirm(question), self._label(name)
+        if question.opinions:
+            self._journal.save_and_refit(events.Settle(row=question.row, **label))
+        elif question.label is None:
+            self._answer(question, label, "person")
+        else:
+            kept = label["label"] == self._state.labels[question.row]
+            self._journal.save_verdict(events.Verdict(row=question.row, kept=kept, **label))
+
+    @_current
+    def answer_from_key(self, question: Question) -> None:
+        """The answer key answers. Where it is blank, the row is skipped."""
+        if self._data.settings.answer_key is None:
+            raise InputError("This project has no answer key.")
+        question = self._confirm(question)
+        if (label := self._data.key_label(question.row)) is None:
+            self.skip(question)
+        elif question.label is not None or question.opinions:
+            self.answer(question, self._state.naming.of(self._state.current_label(label)))
+        else:
+            self._answer(question, {"label": self._state.current_label(label)}, "answer key")
+
+    @_current
+    def skip(self, question: Question) -> None:
+        question = self._confirm(question)
+        if question.opinions:
+            self._journal.save_aside(events.Settle(row=question.row, label=None))
+        elif question.label is not None:
+            self._journal.save_aside(events.Verdict(row=question.row, label=None))
+        elif question.check:
+            self._journal.save_check(events.Skip(row=question.row, check=True))
+        else:
+            self._journal.save(events.Skip(row=question.row, check=False), self._journal.learner.skip(question.row))
+
+    @_current
+    def undo(self) -> bool:
+        """Takes back the last change. False if there was none."""
+        return self._journal.undo()
+
+    @_current
+    def set_label(self, row: int, name: str | Sequence[str] | None, *, note: str | None = None) -> None:
+        """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
+        row = whole_number("row", row, 0, self._data.settings.rows - 1)
+        label: dict[str, Any] = {"label": None} if name is None else self._label(name)
+        if label["label"] != self._state.labels.get(row) or row in self._state.accepted:
+            self._journal.save_and_refit(events.SetLabel(row=row, text=None if note is None else str(note), **label))
+        elif note is not None:
+            self.set_note(row, note)
+
+    @_current
+    def set_labels(self, labels: Mapping[int, str | Sequence[str] | None], *, accepted: bool = False) -> None:
+        """As `set_label` for many rows: one change, and one undo. They never count as check rows.
+
+        `accepted` says that they are the model's own guesses, which neither teach it nor count as right.
+        """
+        if event := bulk_change(report_of(self), labels, accepted):
+            self._journal.save_and_refit(event)
+
+    @_current
+    def set_note(self, row: int, text: str) -> None:
+        row = whole_number("row", row, 0, self._data.settings.rows - 1)
+        if text != self._state.notes.get(row, ""):
+            self._journal.save_aside(events.Note(row=row, text=str(text)))
+
+    @_current
+    def add_class(self, name: str) -> None:
+        label = (answers := Answers(self._state.classes, self._state.naming)).class_id(name)
+        if answers.new_classes:
+            self._journal.save_about_names(events.AddClass(label=label, new_classes=answers.new_classes))
+
+    @_current
+    def rename_class(self, name: str, new_name: str) -> None:
+        """If another class already has the new name, the two are merged."""
+        classes, new_name, label = self._state.classes, clean_name(new_name), self._existing(name)
+        other_class = find_class(new_name, {other: classes[other] for other in classes if other != label})
+        if other_class is not None:
+            self._journal.save_and_refit(events.Merge(label=label, into=other_class))
+        elif new_name != classes[label]:
+            self._state.label_type.check_classes([new_name], 1)
+            self._journal.save_about_names(events.Rename(label=label, name=new_name))
+
+    @_current
+    def describe_class(self, name: str, text: str) -> None:
+        """The description shows on the card and, in a table with text, tells the model what to look for."""
+        label, text = self._existing(name), creation.clean_description(text)
+        if text != self._state.descriptions.get(label, ""):
+            self._journal.save_about_names(events.Describe(label=label, text=text))
+
+    @_current
+    def switch(
+        self, *, strategy: str | None = None, model: Any = None, options: Mapping[str, Any] | None = None
+    ) -> None:
+        """Changes the strategy, its options or the model. The labels stay."""
+        old = self._state.choices
+        name, kept = strategy_in_use(self._state)
+        options = kept if options is None and strategy in (None, name) else options
+        new = _checked_choices(strategy or name, options, "auto" if model is None else model, old.wanted is not None)
+        if model is None:
+            new["model"] = old.model
+        changes = {key: value for key, value in new.items() if value != getattr(old, key)}
+        if model is not None and not isinstance(model, str):
+            self._journal.own_model, changes["model"] = model, CUSTOM
+        if changes:
+            self._journal.save_and_refit(events.Choose(changes=changes))
+
+    @_current
+    def set_goal(self, goal: str, find: str | None = None, *, target: float | None = None) -> None:
+        """ "sort" every row, "find" one class, or "check" the labels. A new goal brings its strategy and target."""
+        aim, old = choice("goal", goal, GOALS), self._state.choices
+        if (goal == "find") == (find is None):
+            raise InputError('Name a class to find with the goal "find", and with no other.')
+        _check_findable(find, self._state.label_type.several)
+        wanted = None if find is None else self._existing(find)
+        changes: dict[str, Any] = {"goal": goal, "wanted": wanted, "target": _checked_target(target)}
+        if goal != old.goal:
+            changes |= {"strategy": aim.strategy, "options": {}}
+        if (goal, wanted) != (old.goal, self._state.wanted):
+            self._journal.save_and_refit(events.Choose(changes=changes))
+        elif target is not None:
+            self.set_target(target)
+
+    @_current
+    def set_target(self, accuracy: float | None) -> None:
+        """The accuracy that would be good enough or, when finding, the recall. From 0 to 1."""
+        self._choose("target", _checked_target(accuracy))
+
+    @_current
+    def ask_only_checks(self, only: bool) -> None:
+        """Check rows narrow the interval without changing the model."""
+        self._choose("check_every", 1 if only else self._data.settings.check_every)
+
+    def accuracy(self, *, unflagged: bool = False) -> Accuracy | None:
+        """On check rows or rows held out of the answer key; cross-validated when checking labels. None if unknown.
+
+        With `unflagged`, that of the model-labelled rows whose needs_review is false.
+        """
+        return report_of(self).unsure.accuracy if unflagged else report_of(self).accuracy
+
+    def doubts(self) -> pd.DataFrame:
+        """By row, the most doubtful first: label, belief and suggestion, from models that were not shown the row."""
+        return report_of(self).doubts.copy()
+
+    def shares(self, by: str | None = None) -> pd.DataFrame:
+        """By class, its share of the whole table: value, low and high. With a column, by its value and then class."""
+        return shares(report_of(self), by)
+
+    def export_sample(self, path: str | os.PathLike[str], rows: int = 50, *, only_random: bool = False) -> None:
+        """Labelled rows without their labels, for a colleague: as .xlsx, .csv or a project file."""
+        sample.save_sample(report_of(self), self._journal.store.identity, Path(path), rows, only_random)
+
+    @_current
+    def import_opinion(self, path: Any, name: str) -> int:
+        """Brings a sample back, and says how many answers were new. `ask` then begins with the disagreements."""
+        event = opinion_import.opinion_in(report_of(self), self._journal.store.identity, path, name)
+        self._journal.save_aside(event)
+        return len(event.rows)
+
+    def agreement(self) -> Agreement | None:
+        """Of everybody's first answers. None until an opinion has been brought back."""
+        return agreement_of(report_of(self))
+
+    def recall(self) -> Recall | None:
+        """When finding: how many rows are found, and what share of all that is at least. None before the first."""
+        report = report_of(self)
+        return report.search.recall(report.target) if report.search else None
+
+    def advice(self) -> str:
+        """One of "too early", "still improving", "levelled off" and "reached"."""
+        advice = report_of(self).advice
+        return advice.state if advice else "too early"
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        verbatim: bool = False,
+        ranked: bool = False,
+        final: bool = False,
+        keep_types: bool = False,
+        indicators: bool = False,
+        opinions: bool = False,
+    ) -> None:
+        """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
+        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
+        export_of(self, keep_types=keep_types, **columns).save(Path(path), verbatim)
+
+    def to_frame(
+        self,
+        *,
+        ranked: bool = False,
+        final: bool = False,
+        keep_types: bool = True,
+        indicators: bool = False,
+        opinions: bool = False,
+    ) -> pd.DataFrame:
+        """The export, by row number. `final` adds final_label and needs_review."""
+        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
+        return export_of(self, keep_types=keep_types, **columns).to_frame()
+
+    def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False, by: str | None = None) -> None:
+        """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
+        html_report.save_page(report_of(self), self.path.stem, Path(path), opinions, by)
+
+    def predict(self, table: Table | pd.DataFrame) -> pd.DataFrame:
+        """Another table with the same columns, as a DataFrame with this model's predictions added."""
+        predicted, matched = export.predicted_table(report_of(self), as_table(table))
+        for warning in matched.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return predicted if isinstance(table, Table) else export.beside(table, predicted)
+
+    def classifier(self) -> "Classifier":
+        """The model as it is now: a fitted scikit-learn classifier of DataFrames, which can be pickled."""
+        from active_labeller.project.classifier import classifier_of  # scikit-learn takes a second to import
+
+        return classifier_of(report_of(self))
+
+    def __repr__(self) -> str:
+        return html_report.summary_text(report_of(self), self.path.stem)
+
+    def _repr_html_(self) -> str:
+        return html_report.summary_html(report_of(self), self.path.stem)
+
+    @property
+    def _state(self) -> ProjectState:
+        return self._journal.state
+
+    @property
+    def _data(self) -> ProjectData:
+        return self._journal.data
+
+    def _confirm(self, question: Question) -> Question:
+        asked = next_question(self._data, self._state, self._journal.learner)
+        if asked is None or question is None or (question.row, question.number) != (asked.row, asked.number):
+            raise StaleError("This was not saved: that question has been resolved or replaced. Ask again.")
+        return asked
+
+    def _existing(self, name: str) -> int:
+        if (label := find_class(clean_name(name), self._state.classes)) is None:
+            raise InputError(f"There is no class called {name!r}.")
+        return label
+
+    def _label(self, answer: Any) -> dict[str, Any]:
+        """The part of an event that holds an answer, and the classes that it adds."""
+        answers = Answers(self._state.classes, self._state.naming)
+        return {"label": answers.label(answer), "new_classes": answers.new_classes}
+
+    def _answer(self, question: Question, label: dict[str, Any], source: str) -> None:
+        journal, learner = self._journal, self._journal.learner
+        source = "check" if question.check and source == "person" else source
+        event = events.Answer(row=question.row, check=question.check, source=source, **label)
+        new_name = event.new_classes and journal.reads_names
+        if question.check:
+            return journal.save_and_refit(event) if new_name else journal.save_check(event)
+        after, snapshot = journal.lookahead.outcome(learner, event.label)
+        assert learner.query is not None
+        why = {key: value for key, value in learner.query.why.items() if key not in ("advised", "arms")}
+        if "dqn" in why.get("weights", ()):
+            why["q_network"] = True  # In a file without this, that expert was the evolved scorer.
+        importance = float(after.view.importance[-1])
+        event = replace(event, importance=importance, memory=after.memory, why=why, snapshot=snapshot)
+        return journal.save_and_refit(event) if new_name else journal.save(event, after)
+
+    def _choose(self, key: str, value: Any) -> None:
+        if value != getattr(self._state.choices, key):
+            self._journal.save_aside(events.Choose(changes={key: value}))
+
+
+# What the app and the benchmarks need besides. None of it is public.
+
+
+def journal_of(project: Project) -> Journal:
+    return project._journal
+
+
+def report_of(project: Project) -> Report:
+    return project._journal.report()
+
+
+def export_of(project: Project, **how: bool) -> export.Export:
+    return export.of_project(report_of(project), project._journal.store, **how)
+
+
+def keep_labels(project: Project, rows: Sequence[int]) -> None:
+    with project._journal.held():
+        if kept := [row for row in rows if row in project._state.labels]:
+            project._journal.save_aside(events.Keep(rows=kept))
+
+
+def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:
+    return project._journal.held(version)
+
+
+def _check_findable(find: str | None, several: bool) -> None:
+    if several and find is not None:
+        raise InputError("Finding, and its strategy likeliest, are for projects in which a row has one class.")
+
+
+def _checked_target(target: float | None) -> float | None:
+    return None if target is None else number("The target", target, 0.01, 0.999)
+
+
+def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any, finding: bool) -> dict[str, Any]:
+    options = deepcopy(dict(options or {}))
+    make_strategy(strategy, options, finding)
+    make_estimator(model)
+    return {"strategy": strategy, "options": options, "model": model if isinstance(model, str) else CUSTOM}

@@ -1,0 +1,86 @@
+"""What drives a project's model, and a flat map of its table."""
+
+from itertools import chain, pairwise
+
+import numpy as np
+import pandas as pd
+
+from active_labeller.reports.report import Report
+from alcore.arrays import Floats
+from alcore.pool import TermPool
+from alcore.view import View
+
+MAP_ROWS = 2000
+# Rows times columns that are shuffled and predicted again.
+EFFORT = 20_000
+MARKED = 5
+
+
+def column_influence(report: Report) -> pd.Series:
+    """How far the probabilities move, on average, when a column's cells are shuffled. Largest first.
+
+    Empty when finding by terms, where the columns of text are read as one.
+    """
+    if report.reads_terms:
+        return pd.Series(dtype=float)
+    model, sources = report.learner.view.fitted, np.array(report.features.sources)
+    names = list(dict.fromkeys(report.features.sources))
+    rows = report.learner.view.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
+    before, other, moves = model.probabilities(rows), np.roll(rows, 1, axis=0), []
+    for name in names:
+        after = model.probabilities(np.where(sources == name, other, rows))
+        moves.append(np.abs(after - before).sum(axis=1).mean() / 2)
+    return pd.Series(moves, names).sort_values(ascending=False)
+
+
+def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
+    """For each class, the words that go with the model's predicting it. Empty without TF-IDF text."""
+    if report.search and (weights := term_weights(report.learner.view)) is not None:
+        return {report.search.name: report.data.terms.terms.strongest(weights, count)}
+    model, encoder = report.learner.view.fitted, report.data.encoder
+    rows, sources = report.learner.view.pool.sample.astype(np.float32), np.array(encoder.sources)
+    probabilities = model.probabilities(rows)
+    slopes = rows[:, : len(sources)].T @ (probabilities - probabilities.mean(axis=0))
+    texts = [name for name, column in report.data.settings.columns.items() if column.kind == "text"]
+    words = {}
+    for label, slope in zip(model.classes, slopes.T, strict=True):
+        found = [pair for name in texts for pair in encoder.words(name, slope[sources == name], 8 * count)]
+        if best := [word for word, weight in sorted(found, key=lambda pair: -pair[1]) if weight > 0][:count]:
+            words[report.state.names[label]] = best
+    return words
+
+
+def term_weights(view: View) -> Floats | None:
+    """What each term adds to a row's being wanted, if the model reads terms."""
+    return (
+        getattr(view.model.probabilities, "weights", None) if isinstance(view.pool, TermPool) and view.model else None
+    )
+
+
+def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[str, list[str], str]]:
+    """As `report.cells`, with each text in pieces. Every second piece is a word that makes the model want the row."""
+    weights, cells = term_weights(view or report.learner.view), []
+    for name, text, kind in report.cells(row):
+        spans = [] if weights is None or kind != "text" else report.data.terms.terms.weighty(text, weights, MARKED)
+        cuts = [0, *chain.from_iterable(spans), len(text)]
+        cells.append((name, [text[start:end] for start, end in pairwise(cuts)], kind))
+    return cells
+
+
+def table_map(report: Report, current: int | None) -> pd.DataFrame:
+    """A sample of the rows, the labelled ones and the current one, on the features' two main axes."""
+    pool, state, model = report.learner.view.pool, report.state, report.learner.view.model
+    sample = np.random.default_rng(pool.seed).permutation(report.rows)[:MAP_ROWS]
+    rows = np.unique([*sample, *list(state.labels)[-MAP_ROWS:], *([] if current is None else [current])])
+    sketch = pool.sketch[sample, :-1]
+    axes = np.linalg.svd(sketch - sketch.mean(axis=0), full_matrices=False)[2][:2]
+    places = np.pad(pool.sketch[rows, :-1] @ axes.T, ((0, 0), (0, 2 - len(axes))))
+    guesses = model.predict(pool.inputs[rows]) if model else np.full(len(rows), -1)
+    answers = [state.labels.get(row, guess) for row, guess in zip(rows, guesses.tolist(), strict=True)]
+    # A row with several classes is drawn as the rarest of them.
+    counts = dict(zip(report.classes, report.counts.values(), strict=True))
+    labels = [
+        -1 if one < 0 else min(state.label_type.classes(one), key=counts.__getitem__, default=-1) for one in answers
+    ]
+    given = [row in state.labels for row in rows]
+    return pd.DataFrame({"x": places[:, 0], "y": places[:, 1], "label": labels, "labelled": given}, rows)

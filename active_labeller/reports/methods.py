@@ -1,0 +1,222 @@
+"""What was done in a project, as a paragraph for a paper. Each function adds its sentences only where they are true."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from active_labeller.people.disagreements import agreement_of
+from active_labeller.reports.report import Report
+from active_labeller.storage.events import Answer, Verdict
+from active_labeller.storage.state import Choices
+from active_labeller.titles import MODEL_TITLES, title_of
+from active_labeller.wording import counted, listed, share_in_words
+from alcore.models.auto import blend
+from alcore.models.multilabel import MultiLabelEstimator
+from alcore.models.scikit_learn import ScikitEstimator
+from alcore.strategies.registry import STRATEGIES
+
+_MODELS = {
+    "logistic": "logistic regression",
+    "linear-svm": "a linear support vector machine",
+    "svm": "a support vector machine with an RBF kernel",
+    "forest": "a forest of extremely randomised trees",
+}
+_MEMBERS = {
+    "linear": "logistic regression",
+    "trees": "extremely randomised trees",
+    "kernel": "kernel ridge regression",
+    "discriminant kernel": "kernel ridge regression on whitened features",
+    "text likeness": "a nearest-centroid classifier of the text",
+}
+_SOURCES = {"imported": "imported with the table", "answer key": "taken from an answer key"}
+
+
+def methods(report: Report) -> str:
+    return " ".join(sentence for part in PARTS for sentence in part(report))
+
+
+def label_sources(report: Report) -> dict[str, int]:
+    """How many labels came about in each way, in words that follow "were"."""
+    state = report.state
+
+    def way(row: int, source: str) -> str:
+        if row in state.accepted:
+            return "accepted in bulk from the model"
+        return "given in bulk" if row in state.bulk or row in state.overruled else _SOURCES.get(source, "given by hand")
+
+    return dict(Counter(way(row, source) for row, source in state.sources.items()).most_common())
+
+
+def model_in_words(report: Report) -> str:
+    estimator, weights = report.learner.view.estimator, report.member_weights
+    if report.reads_terms:
+        return "a linear support vector machine"
+    if isinstance(estimator, MultiLabelEstimator):
+        if estimator.estimator is blend:
+            return "a kernel ridge regression for all classes, calibrated by leave-one-out scores"
+        estimator = estimator.estimator
+    if isinstance(estimator, ScikitEstimator):
+        return f"scikit-learn's {' '.join(repr(estimator.estimator).split())}"
+    if len(weights) > 1:
+        members = sorted(weights, key=lambda name: -weights[name])
+        return "a weighted blend of " + _and([f"{_MEMBERS.get(name, name)} ({weights[name]:.0%})" for name in members])
+    if weights:
+        return _MEMBERS.get(name := next(iter(weights)), name)
+    return _MODELS.get(name := report.choices.model) or MODEL_TITLES.get(name, MODEL_TITLES["auto"]).title.lower()
+
+
+def _table(report: Report) -> Iterator[str]:
+    names = [f"“{name}”" for name in report.classes.values()]
+    classes = f" and {counted(len(names), 'class')} ({listed(names, 10)})" if names else ""
+    yield f"We used Active Labeller on a table with {counted(report.rows, 'row')}{classes}."
+    if report.several:
+        yield "A row could have any number of the classes."
+    ways = [f"{_were(count)} {way}" for way, count in label_sources(report).items()]
+    yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
+    if report.skipped:
+        yield f"{_were(len(report.skipped), 'row')} skipped."
+
+
+def _strategies(report: Report) -> Iterator[str]:
+    choices, chosen = Choices(), dict[int, str]()
+    for event in report.state.active_events:
+        choices = event.choices_after(choices)
+        if isinstance(event, Answer) and not event.check and event.row in report.state.labels:
+            why = event.why or {}
+            # Only the releases in which `dqn` was the evolved scorer saved a "q".
+            older = "q" in why and choices.strategy == "dqn" and not choices.options.get("policy")
+            used = choices.changed({"strategy": "evolved"}) if older else choices
+            if "dqn" in why.get("weights", ()) and "q_network" not in why:
+                experts = ["evolved" if name == "dqn" else name for name in why["weights"]]
+                used = choices.changed({"options": choices.options | {"experts": experts}})
+            chosen[event.row] = "an opening search for examples" if why.get("opening") else _strategy(used, report)
+    if chosen:
+        ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
+        yield f"Rows to label were chosen one at a time{', for each class in turn' * report.several}: {_and(ways)}."
+
+
+def _strategy(choices: Choices, report: Report) -> str:
+    if (entry := STRATEGIES.get(choices.strategy)) is None:
+        return f"the strategy “{choices.strategy}”"
+    if choices.options.get("policy"):
+        return "a learned policy from a file"
+    defaults = entry.defaults(choices.wanted is not None)
+    options = {name: value for name, value in (defaults | choices.options).items() if name not in ("policy", "name")}
+    said = [
+        f"{name}: {', '.join(map(title_of, value)) if isinstance(value, list | tuple) else value}"
+        for name, value in options.items()
+        if value != defaults.get(name) or name in ("measure", "experts")
+    ]
+    if entry.stand_in and len(report.classes) > 2 and not report.several:
+        said.append(f"{title_of(entry.stand_in)} stood in once the model knew more than two classes")
+    return f"the strategy “{title_of(choices.strategy)}”" + f" ({'; '.join(said)})" * bool(said)
+
+
+def _model(report: Report) -> Iterator[str]:
+    if not report.has_model:
+        return
+    taught = len(report.learner.view.labelled)
+    source = (
+        f"had {counted(taught, 'label')} to learn from" if taught else "went by the classes' names and descriptions"
+    )
+    yield f"The final model, {model_in_words(report)}, {source}."
+    kinds = Counter(column.kind for column in report.data.settings.columns.values() if column.kind != "ignored")
+    how = {"text": _text_features(report), "number": "standardised", "category": "one-hot", "date": "trend and cycles"}
+    columns = [counted(count, f"{kind} column") + f" ({how[kind]})" * (kind in how) for kind, count in kinds.items()]
+    if columns:
+        yield f"It read {_and(columns)}."
+    if left := report.rows - report.labelled:
+        duplicates = (
+            report.data.duplicates.exist and report.data.duplicates.like(report.state.labels).sum() > report.labelled
+        )
+        copied = ", but a row identical to a labelled one took that row's label" * bool(duplicates)
+        yield f"The other {_were(left, 'row')} model-labelled{copied}."
+
+
+def _text_features(report: Report) -> str:
+    if report.reads_terms:
+        return "TF-IDF of words, stems and word pairs, with latent topics"
+    words = "TF-IDF of words and character n-grams, reduced by SVD"
+    return (
+        f"{words}, and sentence embeddings from {report.data.settings.embeddings}" if report.features.meaning else words
+    )
+
+
+def _accuracy(report: Report) -> Iterator[str]:
+    if not report.has_model or report.checking:
+        return
+    if (grades := report.grades) is None:
+        yield "The model's accuracy was not measured."
+        return
+    how = (
+        "with their classes taken from the answer key" if report.has_answer_key else "labelled without seeing its guess"
+    )
+    yield (
+        f"The model was {report.label_type.right} on {grades.right.sum():,} of {counted(len(grades.truth), 'row')} "
+        f"drawn at random, withheld from training and {how}."
+    )
+    if grades.unknown:
+        models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
+        yield (
+            f"By a Bayesian calibration of its confidence on those rows, we estimate "
+            f"{models * (report.labelled < report.rows)}the share of the whole table that is right at "
+            f"{share_in_words(grades.export)}, counting our own labels as right."
+        )
+
+
+def _search(report: Report) -> Iterator[str]:
+    if (search := report.search) and not (report.advice and report.advice.statement):
+        yield f"We looked for “{search.name}” rows, and found {search.found:,} among {len(search.read):,} read."
+        yield "The search had not been shown to reach a target recall."
+
+
+def _checking(report: Report) -> Iterator[str]:
+    if (checking := report.checking) and (found := checking.accuracy):
+        yield (
+            f"In cross-validation, this kind of model agreed with {share_in_words(found)} of "
+            f"{counted(found.rows, 'label')} as they stood when the check began."
+        )
+        yield (
+            f"We reviewed {len(checking.finds):,} of the labels that it doubted, the most doubtful first, with its "
+            f"suggestion in view. In that check, {_were(int(checking.changed.sum()), 'label')} corrected."
+        )
+    verdicts = (event for event in report.state.active_events if isinstance(event, Verdict))
+    corrected = {event.row for event in verdicts if event.label is not None and not event.kept}
+    if earlier := len(corrected.difference(report.state.checked_now)):
+        yield f"In an earlier check of the labels that a model doubted, {_were(earlier)} corrected."
+
+
+def _shares(report: Report) -> Iterator[str]:
+    if report.grades and report.grades.unknown:
+        yield "The classes' shares were estimated from those rows by stratified prediction-powered inference."
+
+
+def _opinions(report: Report) -> Iterator[str]:
+    if found := agreement_of(report):
+        others = counted(len(report.colleagues), "other person").replace("persons", "people")
+        yield f"A sample was labelled again, without our labels in it, by {others}. {found} {found.basis}"
+
+
+def _statement(report: Report) -> Iterator[str]:
+    if report.advice and report.advice.statement:
+        yield report.advice.statement
+
+
+PARTS: list[Callable[[Report], Iterator[str]]] = [
+    _table,
+    _strategies,
+    _model,
+    _accuracy,
+    _shares,
+    _opinions,
+    _search,
+    _checking,
+    _statement,
+]
+
+
+def _were(count: int, noun: str = "") -> str:
+    return f"{counted(count, noun) if noun else f'{count:,}'} {'was' if count == 1 else 'were'}"
+
+
+def _and(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,1 @@
+"""The project file, the events in it, and the state that they add up to."""

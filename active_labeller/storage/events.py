@@ -1,0 +1,431 @@
+"""Everything that can happen to a project. A class here is the whole meaning of one kind of event."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from active_labeller.labels.answers import Names
+from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
+from active_labeller.storage.state import Choices, ProjectState
+from active_labeller.titles import title_of
+
+KINDS: dict[str, type["Event"]] = {}
+# The bound on recall assumes an order no worse than random, which other strategies do not promise.
+FAIR_DRAWS = ("likeliest", "random", "exploration")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """Its fields are the keys of its JSON in the file. One that is left at a default of None is not written."""
+
+    kind: ClassVar[str]
+    # Whether the program made it, not the person. Undo looks past it, and it outdates no screen.
+    automatic: ClassVar[bool] = False
+    new_classes: list[str] | None = None
+    # The row that was on screen, and stays the next although this event changed the model.
+    keep: int | None = None
+    # What the charts need of the model after this event. Empty if the model did not change.
+    snapshot: bytes = b""
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+
+    def __init_subclass__(cls, kind: str) -> None:
+        cls.kind, KINDS[kind] = kind, cls
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> "Event":
+        return cls(**data, snapshot=snapshot, time=time)
+
+    def to_data(self) -> dict[str, Any]:
+        written = (one for one in fields(self) if one.name not in ("snapshot", "time"))
+        values = ((one, getattr(self, one.name)) for one in written)
+        return {one.name: value for one, value in values if value is not None or one.default is not None}
+
+    def stack(self, active: list[Any], entry: Any) -> None:
+        """What it does to a list with an entry for each event that has not been undone."""
+        active.append(entry)
+
+    def names_after(self, names: list[str]) -> list[str]:
+        return names + self.new_classes if self.new_classes else names
+
+    def choices_after(self, choices: Choices) -> Choices:
+        return choices
+
+    def apply(self, state: ProjectState) -> None:
+        """What it changes besides the names and the choices, which are as they were before it."""
+
+    def summary(self, names: Names) -> str:
+        """What Undo would take back, in words. Empty if it cannot be undone."""
+        return ""
+
+    def history(self, names: Names) -> dict[str, Any]:
+        """For its line of the history: any of row, label and source, and then its details."""
+        return {}
+
+    def chart_mark(self) -> str:
+        """What to write where the charts mark it, if they do."""
+        return ""
+
+    def ensemble_step(self) -> dict[str, Any]:
+        """If an ensemble chose its row: expert, weights and restarted."""
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Start(Event, kind="start"):
+    choices: dict[str, Any]
+    # The imported labels, and those of their rows that teach the model and that measure it.
+    rows: list[int]
+    labels: list[int]
+    sources: list[str]
+    taught: list[int]
+    checked: list[int]
+    skipped: list[int] | None = None
+    # One for each class, if any has one.
+    descriptions: list[str] | None = None
+    # Whether labelling began without the sentence embeddings, which an `Embed` then brings in.
+    embed_later: bool | None = None
+    several: bool | None = None
+
+    @property
+    def label_type(self) -> NamedLabelType:
+        return MULTI_LABEL if self.several else SINGLE_LABEL
+
+    def choices_after(self, choices: Choices) -> Choices:
+        return choices.changed(self.choices)
+
+    def apply(self, state: ProjectState) -> None:
+        state.label_type, state.labels = self.label_type, dict(zip(self.rows, self.labels, strict=True))
+        state.sources = dict(zip(self.rows, self.sources, strict=True))
+        state.accepted = {row for row, source in state.sources.items() if source == "accepted"}
+        state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
+        state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
+        state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
+        state.begin_goal(self.choices_after(state.choices).goal)
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"classes": names.classes, "imported": len(self.rows)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Event, kind="answer"):
+    row: int
+    label: int
+    check: bool
+    source: str
+    # Unless it is a check row: its importance weight, the strategy's new memory, and why it was asked.
+    importance: float | None = None
+    memory: dict[str, Any] | None = None
+    why: dict[str, Any] | None = None
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolve(self.check)
+        state.answers += 1
+        state.labels[self.row], state.sources[self.row] = self.label, self.source
+        if self.check:
+            state.check_rows.add(self.row)
+        else:
+            state.training_rows[self.row], state.memory = self.importance or 0.0, self.memory or {}
+        if state.wanted is not None and self._chosen_by(state) in FAIR_DRAWS:
+            state.draws[self.row] = state.wanted
+
+    def _chosen_by(self, state: ProjectState) -> str:
+        why = self.why or {}
+        return "" if why.get("opening") or why.get("pinned") else why.get("expert", state.choices.strategy)
+
+    def summary(self, names: Names) -> str:
+        return f"row {self.row + 1:,} as {names.of(self.label)}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        why = {} if self.why is None else {"why": self.why}
+        return {"row": self.row, "label": names.of(self.label), "source": self.source} | why
+
+    def ensemble_step(self) -> dict[str, Any]:
+        return self.why if self.why and "weights" in self.why else {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skip(Event, kind="skip"):
+    row: int
+    check: bool
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolve(self.check)
+        state.skipped.add(self.row)
+
+    def summary(self, names: Names) -> str:
+        return f"row {self.row + 1:,} skipped"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"row": self.row}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetLabel(Event, kind="label"):
+    row: int
+    label: int | None
+    # A note that was saved with it.
+    text: str | None = None
+
+    def apply(self, state: ProjectState) -> None:
+        if self.text is not None:
+            state.notes[self.row] = self.text
+        state.set_label(self.row, self.label)
+
+    def summary(self, names: Names) -> str:
+        row = f"row {self.row + 1:,}"
+        return f"label taken off {row}" if self.label is None else f"{row} as {names.of(self.label)}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        label = "" if self.label is None else names.of(self.label)
+        return {"row": self.row, "label": label, "source": "person"} | ({"text": self.text} if self.text else {})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetLabels(Event, kind="labels"):
+    rows: list[int]
+    labels: list[int | None]
+    # Those of the rows that come to teach, and those that took the model's guess.
+    taught: list[int]
+    accepted: list[int] | None = None
+
+    def apply(self, state: ProjectState) -> None:
+        for row, label in zip(self.rows, self.labels, strict=True):
+            new = row not in state.labels or row in state.bulk
+            state.set_label(row, label, teach=False)
+            if label is not None:
+                (state.bulk if new else state.overruled).add(row)
+        state.training_rows |= dict.fromkeys(self.taught, 0.0)
+        state.accepted |= set(self.accepted or ())
+        state.sources |= dict.fromkeys(self.accepted or (), "accepted")
+
+    def summary(self, names: Names) -> str:
+        rows, (label, *others) = f"{len(self.rows):,} row{'s' * (len(self.rows) > 1)}", set(self.labels)
+        return (
+            f"{rows} labelled"
+            if others
+            else f"labels taken off {rows}"
+            if label is None
+            else f"{rows} as {names.of(label)}"
+        )
+
+    def history(self, names: Names) -> dict[str, Any]:
+        rows: dict[str, list[int]] = {}
+        for row, label in zip(self.rows, self.labels, strict=True):
+            rows.setdefault("" if label is None else names.of(label), []).append(row + 1)
+        return {"source": "accepted" if self.accepted else "person", "rows": rows}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keep(Event, kind="keep"):
+    """Doubtful labels that are right, and are not to be shown again."""
+
+    rows: list[int]
+
+    def apply(self, state: ProjectState) -> None:
+        state.verdicts |= {row: state.labels[row] for row in self.rows}
+
+    def summary(self, names: Names) -> str:
+        return f"{len(self.rows):,} label{'s' * (len(self.rows) > 1)} kept"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"rows": [row + 1 for row in self.rows]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Event, kind="verdict"):
+    """On a doubtful label: it is kept, corrected or, with no label, passed over."""
+
+    row: int
+    label: int | None
+    kept: bool = False
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolved, state.pinned, state.verdicts[self.row] = state.resolved + 1, None, self.label
+        state.checked_now.append(self.row)
+        if self.label is not None and (not self.kept or self.row in state.bulk or self.row in state.accepted):
+            state.set_label(self.row, self.label, teach=bool(self.new_classes))
+
+    def summary(self, names: Names) -> str:
+        did = "skipped" if self.label is None else f"{'kept as' if self.kept else 'changed to'} {names.of(self.label)}"
+        return f"row {self.row + 1:,} {did}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        label = {} if self.label is None else {"label": names.of(self.label), "source": "person", "kept": self.kept}
+        return {"row": self.row} | label
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opinion(Event, kind="opinion"):
+    """Another person's answers. They change no label."""
+
+    name: str
+    rows: list[int]
+    labels: list[int]
+
+    def apply(self, state: ProjectState) -> None:
+        theirs = state.opinions.get(self.name, {}) | dict(zip(self.rows, self.labels, strict=True))
+        own = {row: state.labels[row] for row in self.rows if row in state.labels and row not in state.accepted}
+        state.opinions, state.first_answers = state.opinions | {self.name: theirs}, own | state.first_answers
+        state.settled -= {row for row in self.rows if theirs[row] != state.labels.get(row)}
+
+    def summary(self, names: Names) -> str:
+        return f"the opinion of {self.name}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        answers = {row + 1: names.of(label) for row, label in zip(self.rows, self.labels, strict=True)}
+        return {"name": self.name, "answers": answers}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settle(Event, kind="settle"):
+    """On a row that people disagree about. With no label, it is passed over."""
+
+    row: int
+    label: int | None
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolved += 1
+        state.settled.add(self.row)
+        if self.label not in (None, state.labels.get(self.row)):
+            state.set_label(self.row, self.label)
+
+    def summary(self, names: Names) -> str:
+        return f"row {self.row + 1:,} {'skipped' if self.label is None else f'settled as {names.of(self.label)}'}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"row": self.row} | ({} if self.label is None else {"label": names.of(self.label), "source": "person"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(Event, kind="note"):
+    row: int
+    text: str
+
+    def apply(self, state: ProjectState) -> None:
+        state.notes[self.row] = self.text
+
+    def summary(self, names: Names) -> str:
+        return f"note on row {self.row + 1:,}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"row": self.row, "text": self.text}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddClass(Event, kind="class"):
+    label: int
+
+    def summary(self, names: Names) -> str:
+        return "a new class"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"label": names[self.label]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rename(Event, kind="rename"):
+    label: int
+    name: str
+
+    def names_after(self, names: list[str]) -> list[str]:
+        return [*names[: self.label], self.name, *names[self.label + 1 :]]
+
+    def summary(self, names: Names) -> str:
+        return "a class renamed"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"label": names[self.label], "name": self.name}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Describe(Event, kind="describe"):
+    label: int
+    text: str
+
+    def apply(self, state: ProjectState) -> None:
+        state.descriptions[self.label] = self.text
+
+    def summary(self, names: Names) -> str:
+        return f"a description of {names[self.label]}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"label": names[self.label], "text": self.text}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embed(Event, kind="embed"):
+    """The sentence embeddings are ready, and are used from here on."""
+
+    automatic = True
+
+    def apply(self, state: ProjectState) -> None:
+        state.embedded = True
+
+    def chart_mark(self) -> str:
+        return "embeddings"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merge(Event, kind="merge"):
+    label: int
+    into: int
+
+    def apply(self, state: ProjectState) -> None:
+        earlier = {old: self.into if new == self.label else new for old, new in state.merged_into.items()}
+        state.merged_into = earlier | {self.label: self.into}
+        state.labels, state.first_answers = map(state.current_labels, (state.labels, state.first_answers))
+        state.opinions = {name: state.current_labels(labels) for name, labels in state.opinions.items()}
+        if state.audited is not None:
+            state.audited = state.current_labels(state.audited)
+        # Rows that were ranked for one of the two say little of how many of the other are left.
+        state.draws = {row: wanted for row, wanted in state.draws.items() if wanted not in (self.label, self.into)}
+
+    def summary(self, names: Names) -> str:
+        return "two classes merged"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"label": names[self.label], "into": names[self.into]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choose(Event, kind="choose"):
+    # Some fields of `Choices`. In the file they are the event's own keys.
+    changes: dict[str, Any]
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> Event:
+        return cls(changes=dict(data), snapshot=snapshot, time=time)
+
+    def to_data(self) -> dict[str, Any]:
+        return self.changes
+
+    def choices_after(self, choices: Choices) -> Choices:
+        return choices.changed(self.changes)
+
+    def apply(self, state: ProjectState) -> None:
+        old, new = state.choices, self.choices_after(state.choices)
+        if (old.strategy, old.options, old.wanted) != (new.strategy, new.options, new.wanted):
+            state.memory, state.pinned = {}, None
+        if "goal" in self.changes:
+            state.begin_goal(new.goal)
+
+    def summary(self, names: Names) -> str:
+        return "a change of goal" if "goal" in self.changes else "a change of settings"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        wanted = {} if self.changes.get("wanted") is None else {"label": names[self.changes["wanted"]]}
+        return wanted | {key: self.changes[key] for key in ("goal", "target", "check_every") if key in self.changes}
+
+    def chart_mark(self) -> str:
+        own = self.changes.get("options", {}).get("name")
+        strategy = own or title_of(self.changes.get("strategy", ""))
+        return " + ".join(filter(None, (strategy, self.changes.get("model")))) or "options"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undo(Event, kind="undo"):
+    """Cancels the last event that is still active."""
+
+    def stack(self, active: list[Any], entry: Any) -> None:
+        active.pop()

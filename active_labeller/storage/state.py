@@ -1,0 +1,168 @@
+"""What a project's events add up to: its labels, classes, choices and the history behind its charts."""
+
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from active_labeller.errors import newer
+from active_labeller.goals import goal_named
+from active_labeller.labels.answers import Names
+from active_labeller.labels.label_types import SINGLE_LABEL, NamedLabelType
+
+if TYPE_CHECKING:
+    from active_labeller.storage.events import Event
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user may change at any time. A new field's default is what older files meant."""
+
+    strategy: str = "uncertainty"
+    options: dict[str, Any] = field(default_factory=dict)
+    model: str = "auto"
+    check_every: int = 5
+    target: float | None = None
+    goal: str = "sort"
+    # The id of the class that is being looked for.
+    wanted: int | None = None
+
+    def changed(self, changes: dict[str, Any]) -> "Choices":
+        if unknown := sorted(set(changes) - set(vars(self))):
+            raise newer(f"a setting {unknown[0]!r}")
+        return replace(self, **changes)
+
+
+class Refit(NamedTuple):
+    """A moment at which the model changed."""
+
+    labels: int
+    event: "Event"
+    accepted: int = 0
+
+
+@dataclass
+class ProjectState:
+    # A class's id is its place here. Ids only grow: a merged class keeps its place.
+    names: list[str] = field(default_factory=list)
+    label_type: NamedLabelType = SINGLE_LABEL
+    merged_into: dict[int, int] = field(default_factory=dict)
+    descriptions: dict[int, str] = field(default_factory=dict)
+    # Only the classes named at the start are looked for, so that adding one never swaps the row on screen.
+    expected_classes: int = 0
+    labels: dict[int, int] = field(default_factory=dict)
+    sources: dict[int, str] = field(default_factory=dict)
+    # The rows that the model learns from, in order, each with its importance weight.
+    training_rows: dict[int, float] = field(default_factory=dict)
+    # The rows that were labelled as check rows.
+    check_rows: set[int] = field(default_factory=set)
+    # The rows that were asked likeliest first or at random, each with the class that was being looked for.
+    draws: dict[int, int] = field(default_factory=dict)
+    # The labels that were set in bulk. Those that took the model's guess are also in `accepted`, and do not teach.
+    bulk: set[int] = field(default_factory=set)
+    accepted: set[int] = field(default_factory=set)
+    # The rows that had a label of their own before one was set in bulk.
+    overruled: set[int] = field(default_factory=set)
+    # While the labels are being checked: what they were when that began, and the rows decided since.
+    audited: dict[int, int] | None = None
+    checked_now: list[int] = field(default_factory=list)
+    # Each doubtful label that the person has seen: what they made it, or None if they passed.
+    verdicts: dict[int, int | None] = field(default_factory=dict)
+    # Other people's answers by their names, the labels that those rows had when the first came, and the rows of
+    # which a disagreement has been settled or passed over.
+    opinions: dict[str, dict[int, int]] = field(default_factory=dict)
+    first_answers: dict[int, int] = field(default_factory=dict)
+    settled: set[int] = field(default_factory=set)
+    skipped: set[int] = field(default_factory=set)
+    notes: dict[int, str] = field(default_factory=dict)
+    choices: Choices = field(default_factory=Choices)
+    memory: dict[str, Any] = field(default_factory=dict)
+    # Whether the sentence embeddings, if the project has any, are in use by now.
+    embedded: bool = True
+    pinned: int | None = None
+    # Questions answered, questions answered or skipped, and those of them that the learner had asked.
+    answers: int = 0
+    resolved: int = 0
+    step: int = 0
+    refits: list[Refit] = field(default_factory=list)
+    # The events that have not been undone. The first, which starts the project, cannot be.
+    active_events: list["Event"] = field(default_factory=list)
+
+    def after(self, events: Iterable["Event"]) -> "ProjectState":
+        """This state brought up to date or, if any of its events was undone, a new one."""
+        active, kept = list(self.active_events), len(self.active_events)
+        for event in events:
+            event.stack(active, event)
+            kept = min(kept, len(active))
+        state = self if kept == len(self.active_events) else ProjectState()
+        for event in active[len(state.active_events) :]:
+            event.apply(state)
+            state.names, state.choices = event.names_after(state.names), event.choices_after(state.choices)
+            state.pinned = state.pinned if event.keep is None else event.keep
+            state.active_events.append(event)
+            if event.snapshot:
+                state.refits.append(Refit(len(state.labels), event, len(state.accepted)))
+        return state
+
+    def copy(self) -> "ProjectState":
+        shared = ("audited", "label_type")  # They are only ever replaced.
+        return ProjectState(**{name: value if name in shared else copy(value) for name, value in vars(self).items()})
+
+    @property
+    def naming(self) -> Names:
+        return Names(self.names, self.label_type)
+
+    @property
+    def classes(self) -> dict[int, str]:
+        return {label: name for label, name in enumerate(self.names) if label not in self.merged_into}
+
+    @property
+    def described_classes(self) -> dict[str, str]:
+        return {name: self.descriptions.get(label, "") for label, name in self.classes.items()}
+
+    @property
+    def changes(self) -> list["Event"]:
+        """What Undo can take back, the latest last."""
+        return [event for event in self.active_events[1:] if not event.automatic]
+
+    @property
+    def wanted(self) -> int | None:
+        return None if self.choices.wanted is None else self.current_class(self.choices.wanted)
+
+    def current_class(self, one: int) -> int:
+        return self.merged_into.get(one, one)
+
+    def current_label(self, label: int) -> int:
+        return self.label_type.merged(label, self.merged_into)
+
+    def current_labels(self, labels: dict[int, int]) -> dict[int, int]:
+        now = {label: self.current_label(label) for label in set(labels.values())}
+        return {row: now[label] for row, label in labels.items()}
+
+    def set_label(self, row: int, label: int | None, teach: bool = True) -> None:
+        """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
+        for marked in (self.skipped, self.bulk, self.accepted, self.overruled):
+            marked.discard(row)
+        if row in self.first_answers:
+            self.settled.add(row)  # A label that is changed anywhere settles a disagreement.
+        if label is None:
+            del self.labels[row], self.sources[row]
+            self.check_rows.discard(row)
+            for known in (self.training_rows, self.draws, self.verdicts):
+                known.pop(row, None)
+        elif row in self.check_rows:
+            self.labels[row], self.sources[row] = label, "check"
+        else:
+            self.labels[row], self.sources[row] = label, "person"
+            if teach:
+                self.training_rows.setdefault(row, 0.0)
+
+    def begin_goal(self, goal: str) -> None:
+        self.audited, self.checked_now = dict(self.labels) if goal_named(goal).audits else None, []
+        # A new check shows again what was passed over, but not what was decided.
+        self.verdicts = {row: label for row, label in self.verdicts.items() if label is not None}
+
+    def resolve(self, check: bool) -> None:
+        self.resolved += 1
+        self.step += not check
+        self.pinned = self.pinned if check else None

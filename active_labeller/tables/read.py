@@ -1,0 +1,96 @@
+"""Any ordinary file becomes a table of cell text."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from active_labeller.errors import within_memory
+from active_labeller.tables.context import Auto, ReadContext
+from active_labeller.tables.formats import read_file
+from active_labeller.tables.limits import MAX_BYTES, check_bytes
+from active_labeller.tables.table import Table
+from active_labeller.tables.typed import read_dataframe, typed_parquet
+from alcore.errors import InputError
+
+
+@within_memory()
+def read_table(
+    source: str | os.PathLike[str] | bytes | BinaryIO | pd.DataFrame,
+    *,
+    name: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: int | Auto | None = "auto",
+    first_row: int | None = None,
+    footer: int | Auto = "auto",
+    sheet: str | None = None,
+    quotes: bool | None = None,
+    verbatim: bool = False,
+) -> Table:
+    r"""Read CSV, text, a workbook, Parquet, JSON or references, zipped or not. The content tells which.
+
+    What is not given is guessed, and reported in `notes`; what needs a look is in `warnings`.
+    `header` is the line with the column names, counted from 1, or None. `first_row` is the line where the
+    data starts, and `footer` how many non-blank rows to leave out at the end. The separator "" makes each line
+    one cell. `quotes=False` reads quotes as ordinary characters, and `verbatim` keeps the apostrophes that guard
+    an export against formulas, and any `="…"` around a cell.
+
+    >>> table = read_table(b"Stock\n\ncode;price\n00292;1,10\n")
+    >>> table.frame.to_dict("records"), table.options["header"]
+    ([{'code': '00292', 'price': '1,10'}], 3)
+    """
+    _check_number("header", header, 1, ("auto", None))
+    _check_number("first_row", first_row, 1, (None,))
+    _check_number("footer", footer, 0, ("auto",))
+    context = ReadContext(encoding, separator, header, first_row, footer, sheet, quotes, verbatim)
+    try:
+        if isinstance(source, pd.DataFrame):
+            frame = _filled(read_dataframe(source, context.notes))
+            return Table(frame, context.notes, name or "table", typed_parquet(source, frame), {}, [])
+        data, found_name = _load(source)
+        frame = read_file(data, context)
+    except UnicodeError as error:
+        raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
+    name = name or found_name
+    return Table(_filled(frame), context.notes, name, data, context.options, context.sheets, context.doubts)
+
+
+def as_table(table: Table | pd.DataFrame) -> Table:
+    if not isinstance(table, Table | pd.DataFrame):
+        raise InputError("The table must be a DataFrame, or come from read_table.")
+    return table if isinstance(table, Table) else read_table(table)
+
+
+def _check_number(option: str, value: object, least: int, others: tuple[object, ...]) -> None:
+    if value not in others and not (type(value) is int and value >= least):
+        choices = " or ".join(map(repr, others))
+        raise InputError(f"{option} must be a whole number from {least}, or {choices}. It is {value!r}.")
+
+
+def _load(source: str | os.PathLike[str] | bytes | BinaryIO) -> tuple[bytes, str]:
+    if isinstance(source, bytes):
+        check_bytes(len(source))
+        return source, "table"
+    try:
+        if isinstance(source, str | os.PathLike):
+            path = Path(source).expanduser()
+            check_bytes(path.stat().st_size)
+            with path.open("rb") as file:
+                return (file.read(), path.name) if path.is_file() else _load(file)
+        if source.seekable():
+            source.seek(0)  # an upload is read again at every rerun of the page
+        data = source.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{error.filename or source} could not be read: {error.strerror}. Check the path.") from error
+    if not isinstance(data, bytes):
+        raise InputError('The file is open as text. Open it with "rb", or give its path.')
+    check_bytes(len(data))
+    return data, Path(str(getattr(source, "name", "table"))).name
+
+
+def _filled(frame: pd.DataFrame) -> pd.DataFrame:
+    if frame.empty:
+        raise InputError("The table has no rows of data. Choose a file that has some.")
+    return frame

@@ -1,0 +1,126 @@
+"""Warnings about the rows: where a guess may be wrong, and which argument puts it right."""
+
+import re
+from collections import Counter
+from statistics import mode
+
+import numpy as np
+import pandas as pd
+
+from active_labeller.tables.context import ReadContext
+from active_labeller.tables.header_and_footer import names_columns
+from active_labeller.tables.records import Records
+from active_labeller.tables.separators import SEPARATORS
+
+_TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum|summe|gesamt|(closing|ending) balance|合计|合計):?\s*")
+_NAME = re.compile(r"(?i)[?？:]\s*$|^(\w+[ _])?(id|text|label|class|category|name|title|comment|review|message)s?$")
+
+
+def excerpt(records: Records, row: int) -> str:
+    text = " ".join(" ".join(records.texts([row])[0]).split())
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:79]}…"'
+
+
+def _quoted(records: Records, row: int) -> str:
+    return f"{records.unit.title()} {records.lines[row]}, {excerpt(records, row)},"
+
+
+def doubt_above(records: Records, rows: np.ndarray, named: bool, context: ReadContext) -> None:
+    """`rows` end with the table's first. With no header, or with several cells, what stands above may be data."""
+    *above, first = records.texts(rows)
+    filled = np.array([sum(map(bool, row)) for row in above if row[0][:1] not in "#`" or len(row) == len(first)])
+    # A line that starts with # may be a row, or the true header, if it is as full as the one below.
+    twin = all(above[-1]) and len(above[-1]) == len(first) and above[-1][0][0] == "#" and rows[-1] - rows[-2] == 1
+    if twin or (len(filled) and not named) or (filled > 2).sum() > 1 or (filled > 1).sum() > 15:
+        context.doubts[
+            f"{_quoted(records, rows[0])} starts a part above the table that was left out, and may be data. "
+            f"To keep it, set the {'header' if named else 'first line of data'}."
+        ] = "header" if named else "first_row"
+
+
+def doubt_names(records: Records, rows: np.ndarray, context: ReadContext) -> None:
+    """With nothing but text, the first row is taken for the header. One that reads like a message may be data."""
+    names = records.texts(rows[:1])[0]
+    if len(names) > 3 or any(map(_NAME.search, names)):
+        return
+    phrase = r"(\S+ ){3}|[\u3040-\u9fff]{5}" + (r"|^[a-z]+ [a-z]" if len(names) == 1 else "")
+    usual = [np.median([len(cell) for cell in records.column(rows[:200], at).to_pylist()]) for at in range(len(names))]
+    alike = any(re.search(phrase, name) and 2 * len(name) > length for name, length in zip(names, usual, strict=True))
+    if alike and names_columns(records, rows) is None:
+        context.doubts[
+            f"{_quoted(records, rows[0])} was taken for the column names, but may be data. "
+            "To keep it as a row, say that the file has no header."
+        ] = "header"
+
+
+def doubt_header(records: Records, body: np.ndarray, names: list[str], context: ReadContext) -> None:
+    """A second header, straight below the first or after a blank line."""
+    unit, lines = records.unit, records.lines
+    gaps = np.flatnonzero(np.diff(body[:-1]) > 1) + 1
+    for at in gaps[:5] if context.header == "auto" and 4 * len(gaps) < len(body) else []:
+        cells = records.texts([body[at]])[0][: records.reach[body[at]]]
+        if (
+            len(cells) > 1
+            and all(cells)
+            and not re.search(r"\d\d", "".join(cells))
+            and names_columns(records, body[at:])
+        ):
+            context.doubts[
+                f"{_quoted(records, body[at])} may be the header of a second table, and was kept as a row. "
+                f"To read that table, set the header to {lines[body[at]]}."
+            ] = "header"
+            return
+    first, last = records.texts(body[[0, -1]])
+    pairs = list(zip(first, last, strict=False))
+    worded = any(not re.search(r"\d", top) and re.search(r"\d", end) for top, end in pairs)
+    # A column of questions is data.
+    below = records.texts(body[1:200])
+    usual = Counter(at for row in below for at, cell in enumerate(row) if cell.endswith("?"))
+    questions = sum(top.endswith("?") and 5 * usual[at] < len(below) for at, top in enumerate(first))
+    asked = questions > max(1, len(first) / 2)
+    # A name that spans several columns leaves gaps in the header, which the row below fills.
+    spanned = any(re.fullmatch(r"\D+", cell) and not name for name, cell in zip(names[1:], first[1:], strict=False))
+    spanned &= not any(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell) for cell in first)
+    if not context.first_row and len(body) > 1 and (spanned or asked or (worded and names_columns(records, body))):
+        context.doubts[
+            f"{_quoted(records, body[0])} may be a second header or hold units, and was kept as a row. To leave it "
+            f"out, start the data at {unit} {lines[body[1]]}. To name the columns by it, make it the header."
+        ] = "first_row"
+
+
+def doubt_footer(records: Records, body: np.ndarray, footer: int, maybe: int, context: ReadContext) -> None:
+    """Rows at the end that were kept: remarks, a total, or what follows a ruled line."""
+    firsts = records.column(body[-20:], 0).to_pylist()[::-1]
+    ruled = [count for count, cell in enumerate(firsts, 1) if count > footer and re.match(r"[-=_]{8}", cell)]
+    total = footer < len(firsts) and _TOTAL.fullmatch(firsts[footer])
+    if count := max(maybe, *ruled[:1], footer + 1 if total else 0):
+        what = "looks like a total" if total and count == footer + 1 else "may start remarks below the table"
+        doubt = f"{_quoted(records, body[-count])} {what}, and was kept. To leave it out, set the footer to {count}."
+        context.doubts[doubt] = "footer"
+
+
+def why_not_one_column(cells: pd.Series, head: str) -> str:
+    for mark in "\t;|,^~¦:":
+        counts = cells.str.count(re.escape(mark) + r"(?:[^ \d/]|\d\d\d\d)" if mark in ",:" else re.escape(mark))
+        if (counts > 0).mean() > 0.6 and (counts == mode(counts)).mean() > 0.5:
+            return f"most hold {SEPARATORS.get(mark, repr(mark))}. If the file has columns, choose their separator."
+    if cells.str.contains(r"\S {2,}\S").mean() > 0.6:
+        return "the lines seem to be columns lined up with spaces. Choose Space as the separator, or save it as CSV."
+    if cells.str.contains(r"^\s*(?:[<{}\[]|%\w |[\w-]+ ?[:=-] )").mean() > 0.6 or re.search(r"\w\n {3,}\w", head):
+        return "the lines seem to be parts of longer records. If so, save the file as CSV, with one record a row."
+    return ""
+
+
+def doubt_swallowed(records: Records, rows: np.ndarray, mark: str, width: int, context: ReadContext) -> None:
+    """Two stray quotes can pair up, and the rows between them become one cell."""
+    if context.quotes or 10 * len(rows) > max(len(records.lines), 20):
+        return
+    for row, cells in zip(rows, records.texts(rows), strict=True):
+        counts = [line.count(mark) + 1 for line in mark.join(cells).splitlines()]
+        if np.mean(np.array(counts) == width) >= 0.8 and (len(counts) - 1) * max(width - 1, 1) > 2:
+            start = records.lines[row]
+            context.doubts[
+                f"Quotes join lines {start} to {start + len(counts) - 1} into one row, though they look like rows of "
+                "their own. If they are, read quotes as ordinary text."
+            ] = "quotes"
+            return

@@ -1,0 +1,57 @@
+"""A table of cell text, with an account of how it was read."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from active_labeller.features.guessing import guess_columns
+from active_labeller.tables.column_warnings import unread_columns
+from active_labeller.wording import free_name, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`read_table(table.source, name=table.name, **table.options)` gives the same frame again."""
+
+    frame: pd.DataFrame = field(repr=False)  # cell text; a blank is ""
+    notes: list[str]  # every guess and every skipped line
+    name: str
+    source: bytes = field(repr=False)
+    options: dict[str, Any]
+    sheets: list[str]  # empty unless the file is a workbook
+    doubts: dict[str, str] = field(default_factory=dict)  # warnings about the reading, and the argument that mends each
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """Each column's guessed kind."""
+        return {name: column.kind for name, column in guess_columns(self.frame).items()}
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What needs a look, each with its remedy. A clean file has none."""
+        return [*self.doubts, *unread_columns(self.frame, self.kinds)]
+
+    @property
+    def stem(self) -> str:
+        """The name without the endings that say its format: `sales.2024.csv.gz` gives `sales.2024`."""
+        return re.sub(r"(?i)(?<=.)(\.[a-z][a-z0-9]{1,6})?(\.gz|\.zip)?$", "", self.name, count=1)
+
+
+def frame_of(columns: list[pa.Array], names: list[str], notes: list[str]) -> pd.DataFrame:
+    """Columns of text as a frame, with blank and repeated names mended."""
+    taken = set(names)
+    named: dict[str, pd.api.extensions.ExtensionArray] = {}
+    changes = []
+    for number, (name, cells) in enumerate(zip(names, columns, strict=True), 1):
+        if not name.strip() or name in named:
+            name = free_name(name if name.strip() else f"column_{number}", taken)
+            taken.add(name)
+            changes.append(f'column {number} is "{name}"')
+        named[name] = pd.array(cells.fill_null(""), dtype="str")
+    if changes and any(names):
+        notes.append(f"Blank or repeated column names were replaced: {listed(changes)}.")
+    return pd.DataFrame(named, copy=False)

@@ -1,0 +1,64 @@
+"""Trains a policy from a folder of tables and saves it, with a progress bar."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from active_labeller.atomic_files import save
+from active_labeller.comparisons.dataset import load_folder
+from alcore.errors import InputError, choice, whole_number
+from alcore.evaluation.parallel import give_way, use_one_thread
+from alcore.models import make_estimator
+from alcore.strategies.policy import Policy
+from alcore.training import evolution
+from alcore.training.episodes import split_by_family
+from alcore.training.needs import NO_TORCH, has_torch
+from alcore.training.schedule import PRESETS
+
+# The second is the preset's older name.
+EVOLVED = ("evolved", "dueling")
+
+
+def train_policy(data: Path, out: Path, label: str, model: str, preset: str, seed: int, log: Path | None) -> None:
+    """`log` receives one line of JSON for each iteration, which the Train page follows."""
+    estimator, schedule = make_estimator(model), choice("preset", preset, PRESETS | dict.fromkeys(("deep", *EVOLVED)))
+    whole_number("seed", seed, 0, 2**32 - 1)
+    if preset not in EVOLVED and not has_torch():
+        raise InputError(NO_TORCH)
+    use_one_thread()
+    if log:
+        give_way()
+    training, validation = split_by_family(load_folder(data, label), seed)
+    # Only the paper's schedules keep to one model.
+    practised = f" --model {model}" * (schedule is not None)
+    made_by = {
+        "command": f"alcore train --data DIR --out FILE{practised} --preset {preset} --seed {seed}",
+        "trained_on": [dataset.name for dataset in training],
+        "validated_on": [dataset.name for dataset in validation],
+    }
+    with ExitStack() as stack:
+        bar = stack.enter_context(tqdm(desc="Training", unit="iteration"))
+        lines = stack.enter_context(log.open("w", encoding="utf-8")) if log else None
+
+        def report(progress: dict[str, Any]) -> None:
+            bar.total = progress["iterations"]
+            if "validation" in progress:
+                bar.set_postfix({key: progress[key] for key in ("validation", "uncertainty", "random")})
+            bar.update()
+            if lines:
+                print(json.dumps(progress), file=lines, flush=True)
+
+        if preset == "deep":
+            from alcore.training import dqn
+
+            policy = Policy("deep", dqn.train(training, validation, seed, report), made_by)
+        elif schedule is None:
+            policy = Policy("dueling", evolution.train(training, validation, seed, report), made_by)
+        else:
+            from alcore.training.dqn_paper import train
+
+            policy = Policy("paper", train(training, validation, estimator, schedule, seed, report), made_by)
+    save(policy.to_json().encode(), out)

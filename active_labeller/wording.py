@@ -1,0 +1,37 @@
+"""Small pieces of sentences and names, which every part words alike."""
+
+import math
+from collections.abc import Container, Sequence
+from itertools import chain, count
+
+import numpy as np
+
+from alcore.estimation.accuracy import Accuracy
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "class")
+    ('1 row', '1,200 classes')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3`... that is not taken."""
+    return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)
+
+
+def listed(items: Sequence[object] | np.ndarray, most: int = 20) -> str:
+    """For a note: the first few, and how many more there are."""
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def share_in_words(found: Accuracy) -> str:
+    """The interval is rounded outwards, and nothing is rounded up to 100%.
+
+    >>> share_in_words(Accuracy(0.998, 0.906, 0.9991, 50))
+    '99% (95% interval 90 to 100%)'
+    """
+    low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
+    return f"{found.value if found.value == 1 else min(found.value, 0.99):.0%} (95% interval {low} to {high}%)"

@@ -1,0 +1,157 @@
+"""From the check rows to the share of the export that is right. There, a labelled row counts as right."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from alcore.arrays import Floats, Ints
+from alcore.estimation.accuracy import RARE, Accuracy, Z, calibrated, measure
+from alcore.label_types import SINGLE_LABEL, LabelType
+
+
+@dataclass(frozen=True, eq=False)
+class Grades:
+    """A model, and at least one random row that it is graded on."""
+
+    rows: int
+    labelled: int
+    classes: list[int]
+    # For each holdout row: its class or else -1, the model's guess, and its confidence in that.
+    holdout_truth: Ints
+    holdout_guesses: Ints
+    holdout_confidence: Floats
+    # Which of them have no label, and which were skipped as check rows.
+    unlabelled: NDArray[np.bool_]
+    skipped: NDArray[np.bool_]
+    # The model on a sample of the rows whose class is unknown.
+    sample_guesses: Ints
+    sample_confidence: Floats
+    # How many labels are the model's guess, accepted in bulk, and how many unlabelled rows are copies of labelled ones.
+    accepted: int = 0
+    copied: int = 0
+    label_type: LabelType = SINGLE_LABEL
+
+    @property
+    def given(self) -> int:
+        """How many labels count as right."""
+        return self.labelled - self.accepted
+
+    @cached_property
+    def graded(self) -> NDArray[np.bool_]:
+        return self.holdout_truth >= 0
+
+    @property
+    def truth(self) -> Ints:
+        return self.holdout_truth[self.graded]
+
+    @property
+    def guesses(self) -> Ints:
+        return self.holdout_guesses[self.graded]
+
+    @property
+    def right(self) -> NDArray[np.bool_]:
+        return np.equal(self.truth, self.guesses)
+
+    @property
+    def unknown(self) -> int:
+        """How many rows have no known class."""
+        return self.rows - self.given - self.copied - int(self.unlabelled[self.graded].sum())
+
+    @property
+    def sure(self) -> int:
+        """How many rows of the export are known to be right. An answer key knows some that have no label."""
+        return self.given + self.copied + int(self.right[self.unlabelled[self.graded]].sum())
+
+    @property
+    def rare_classes(self) -> list[int]:
+        return [one for one in self.classes if self.label_type.has(self.truth, one).sum() < RARE]
+
+    @cached_property
+    def export(self) -> Accuracy:
+        return self._of(self.sure, self.rows)
+
+    @cached_property
+    def accuracy(self) -> Accuracy:
+        """The model's, on the unlabelled rows or, if there are none, on the check rows."""
+        if self.given < self.rows:
+            return self._of(self.sure - self.given, self.rows - self.given)
+        found = measure(self.truth, self.guesses)
+        assert found is not None
+        return found
+
+    @cached_property
+    def on_random_rows(self) -> Accuracy:
+        """Often below `accuracy`, since most strategies take the hard rows away."""
+        return self._estimate(self.holdout_confidence, self.rows)
+
+    @cached_property
+    def baseline(self) -> float:
+        """The share of the export that would be right if every unlabelled row were given their commonest class.
+
+        It is worked out from the model's own estimate, so that the two agree when the model guesses just that.
+        """
+        plain = [self.label_type.label([one]) for one in self.classes]
+        labels = np.unique(np.concatenate([plain, self.truth, self.guesses, self.sample_guesses]))
+        size, (truth, guesses) = len(labels), map(labels.searchsorted, (self.truth, self.guesses))
+        right = np.bincount(truth[self.unlabelled[self.graded]], minlength=size).astype(float)
+        if self.unknown:
+            accuracy, hits = self._on_unknown_rows.value, self.right
+            called = np.bincount(labels.searchsorted(self.sample_guesses), minlength=size) / len(self.sample_guesses)
+            checked = np.bincount(guesses, minlength=size)
+            precision = np.clip(accuracy + np.bincount(guesses, hits - hits.mean(), size) / (checked + RARE), 0, 1)
+            # The mistakes among the rows that are called something else, and the part of those that is this class.
+            mistakes = np.maximum(0, 1 - accuracy - called * (1 - precision))
+            seen = (~hits).sum() - np.bincount(guesses[~hits], minlength=size)
+            part = (np.bincount(truth[~hits], minlength=size) + 1) / (seen + max(1, len(self.classes) - 1))
+            right += self.unknown * (called * precision + mistakes * part)
+        return float(self.given + self.copied + right.max()) / self.rows
+
+    def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> pd.DataFrame:
+        """The export at each model so far, from how many rows were labelled then and its holdout predictions.
+
+        An earlier model differs from the last only where they disagree, and the check rows there say by how much.
+        """
+        differs, right = predictions != predictions[-1], predictions[:, self.graded] == self.truth
+        wins, losses = (right & ~right[-1]).sum(axis=1), (~right & right[-1]).sum(axis=1)
+        share, seen = differs.mean(axis=1), differs[:, self.graded].sum(axis=1) + 1
+        lead = (wins - losses) / seen
+        doubt = Z * share * np.sqrt(((wins + losses + 1) / seen - lead**2) / (seen + 1))
+
+        labels = np.array([*steps[:-1], self.labelled])
+        # The unlabelled rows start as random ones, and drift from those as rows are asked.
+        drift = np.clip((labels - labels[0]) / max(1, labels[-1] - labels[0]), 0, 1)
+        value, low, high = (
+            (1 - drift) * getattr(self.on_random_rows, name) + drift * getattr(self.accuracy, name)
+            for name in ("value", "low", "high")
+        )
+        spreads = {"value": 0, "low": -np.hypot(value - low, doubt), "high": np.hypot(high - value, doubt)}
+        curve, given = {}, labels - accepted
+        for name, spread in spreads.items():
+            accuracy = np.clip(np.clip(value + share * lead, 0, 1) + spread, 0, 1)
+            curve[name] = (given + (self.rows - given) * accuracy) / self.rows
+            curve[name][-1] = getattr(self.export, name)
+        return pd.DataFrame({"labels": labels} | curve)
+
+    @cached_property
+    def _on_unknown_rows(self) -> Accuracy:
+        if not self.unknown:
+            return Accuracy(0, 0, 0, len(self.truth))
+        return self._estimate(self.sample_confidence, self.unknown)
+
+    def _of(self, sure: int, rows: int) -> Accuracy:
+        found = self._on_unknown_rows
+        value, low, high = ((sure + share * self.unknown) / rows for share in (found.value, found.low, found.high))
+        return Accuracy(value, low, high, found.rows)
+
+    def _estimate(self, sample: Floats, rows: int) -> Accuracy:
+        found = calibrated(self.right, self.holdout_confidence[self.graded], sample, rows)
+        if not self.skipped.any():
+            return found
+        # A row may have been skipped for being hard, so the low end takes it as wrong.
+        asked, right = self.graded | self.skipped, self.holdout_truth == self.holdout_guesses
+        return replace(
+            found, low=min(found.low, calibrated(right[asked], self.holdout_confidence[asked], sample, rows).low)
+        )

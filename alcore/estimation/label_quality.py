@@ -1,0 +1,80 @@
+"""How believable each given label is, by a model that was not shown it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alcore.arrays import Floats, Inputs, Ints
+from alcore.label_types import SINGLE_LABEL, LabelType
+from alcore.models.base import Estimator, InformedEstimator, fit
+
+# Many labels lose little by leaving a larger part of them out, and each fit costs more.
+FOLDS, FEW_FOLDS, MANY_LABELS = 10, 5, 500
+MAX_TAUGHT, LEAST_OF_A_CLASS = 5000, 20
+
+
+@dataclass(frozen=True, eq=False)
+class LabelQuality:
+    """One entry for each label, the most doubtful first."""
+
+    rows: Ints
+    labels: Ints
+    # The chance that the label is right, which allows for the model's own mistakes, and the model's likeliest class.
+    quality: Floats
+    suggestion: Ints
+
+
+def audit(
+    inputs: Inputs,
+    estimator: Estimator | InformedEstimator,
+    rows: Ints,
+    labels: Ints,
+    duplicates: Ints,
+    seed: int,
+    label_type: LabelType = SINGLE_LABEL,
+) -> LabelQuality:
+    probabilities, guesses = cross_validated(inputs, estimator, rows, labels, duplicates, seed, label_type)
+    classes, judged = label_type.seen(labels), guesses >= 0
+    rows, labels, probabilities, guesses = rows[judged], labels[judged], probabilities[judged], guesses[judged]
+    quality = label_type.quality(probabilities, classes, labels) if len(rows) else np.zeros(0)
+    order = np.argsort(quality, kind="stable")
+    return LabelQuality(rows[order], labels[order], quality[order], guesses[order])
+
+
+def cross_validated(
+    inputs: Inputs,
+    estimator: Estimator | InformedEstimator,
+    rows: Ints,
+    labels: Ints,
+    duplicates: Ints,
+    seed: int,
+    label_type: LabelType,
+) -> tuple[Floats, Ints]:
+    """Each row's probabilities of the classes that have labels, and its predicted label: -1 where there was no model.
+
+    `duplicates` gives copies the same number. They are left out together, or one would vouch for the other.
+    """
+    rng, guesses, classes = np.random.default_rng(seed), np.full(len(rows), -1), label_type.seen(labels)
+    probabilities = np.zeros((len(rows), len(classes)), np.float32)
+    _, first, groups = np.unique(duplicates, return_index=True, return_inverse=True)
+    dealt = np.argsort(np.lexsort((rng.random(len(first)), labels[first])))
+    folds = dealt[groups] % (FOLDS if len(rows) <= MANY_LABELS else FEW_FOLDS)
+    for fold in np.unique(folds):
+        hidden, taught = np.flatnonzero(folds == fold), _some(rng.permutation(np.flatnonzero(folds != fold)), labels)
+        if label_type.variety(labels[taught]) > 1 and (
+            model := fit(estimator, inputs[rows[taught]], labels[taught], seed)
+        ):
+            # A name alone must not vouch for a class: a misspelt one is as good a name as the right one.
+            given = np.isin(model.classes, label_type.seen(labels[taught]))
+            found = model.all_probabilities(inputs[rows[hidden]]) * given
+            probabilities[np.ix_(hidden, classes.searchsorted(model.classes[given]))] = found[:, given]
+            guesses[hidden] = model.decide(found)[0]
+    return probabilities, guesses
+
+
+def _some(places: Ints, labels: Ints) -> Ints:
+    """As many as keep a fit quick. A rare class keeps its rows, or all of its labels would look wrong."""
+    order = np.argsort(labels[places], kind="stable")
+    ordered, kept = labels[places][order], np.arange(len(places)) < MAX_TAUGHT
+    kept[order[np.arange(len(places)) - ordered.searchsorted(ordered) < LEAST_OF_A_CLASS]] = True
+    return places[kept]

@@ -1,0 +1,54 @@
+"""Which of the model's rows need a person's eye, and how right the others are.
+
+The rule reads only the model's confidence, never a check row's answer, so the check rows can measure it.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alcore.arrays import Floats
+from alcore.estimation.accuracy import Accuracy, interval, measure
+from alcore.estimation.grades import Grades
+
+# The least sure fifth is flagged, but no row at this confidence or above.
+SHARE, SURE = 0.2, 0.95
+FEWEST_CHECKS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Unsure:
+    # For every row of the table.
+    flagged: NDArray[np.bool_]
+    # How many model-labelled rows are not flagged, and how many graded rows the rule would not flag either.
+    rest: int
+    checks: int
+    # Measured on those. None if they are too few.
+    accuracy: Accuracy | None
+
+
+def unsure_rows(
+    confidence: Floats | None, unlabelled: NDArray[np.bool_], skipped: NDArray[np.bool_], grades: Grades | None
+) -> Unsure:
+    """A skipped row is always flagged, and so is every unlabelled one while there is no model."""
+    if confidence is None or not (unasked := unlabelled & ~skipped).any():
+        return Unsure(unlabelled, 0, 0, None)
+    sure = _thousandths(confidence)
+    cut = min(float(np.quantile(sure[unasked], SHARE, method="lower")), 1000 * SURE - 1)
+    flagged = unlabelled & (skipped | (sure <= cut))
+    rest = int((unlabelled & ~flagged).sum())
+    if grades is None or not rest:
+        return Unsure(flagged, rest, 0, None)
+    passed = _thousandths(grades.holdout_confidence) > cut
+    truth, guesses = grades.holdout_truth[passed & grades.graded], grades.holdout_guesses[passed & grades.graded]
+    if len(truth) < FEWEST_CHECKS or (found := measure(truth, guesses)) is None:
+        return Unsure(flagged, rest, len(truth), None)
+    # A check row may have been skipped for being hard, so the low end takes it as wrong.
+    low = interval((truth == guesses).sum(), len(truth) + (passed & grades.skipped).sum())[0]
+    return Unsure(flagged, rest, len(truth), replace(found, low=float(low)))
+
+
+def _thousandths(confidence: Floats) -> Floats:
+    """As in the export, so that rows which show the same confidence are flagged alike."""
+    return np.round(1000 * confidence)

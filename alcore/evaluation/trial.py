@@ -1,0 +1,93 @@
+"""One trial of a comparison: every strategy on the same task."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from alcore.arrays import Floats
+from alcore.evaluation.metrics import accuracy
+from alcore.evaluation.task import Task
+from alcore.learner import Learner
+from alcore.strategies.base import Strategy, best_candidate
+from alcore.strategies.ensemble import Ensemble
+from alcore.view import View
+
+# Is called at each label, to show that a slow trial is moving.
+Tick = Callable[[], None]
+
+
+def no_tick() -> None:
+    pass
+
+
+@dataclass
+class Run:
+    """One strategy's way through one task. The first three have an entry for the starting model too."""
+
+    target: float
+    scores: list[float] = field(default_factory=list)
+    accuracies: list[float] = field(default_factory=list)
+    states: list[Floats] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    # The model's score for each chosen row, when it was chosen.
+    chosen: list[float] = field(default_factory=list)
+    whys: list[dict[str, Any]] = field(default_factory=list)
+    # What each expert's favourite row would have added to the test score.
+    gains: list[dict[str, float]] = field(default_factory=list)
+
+    @property
+    def labels_to_target(self) -> int:
+        """Queries until the first that reaches the target, or all of them if none does."""
+        reached = np.array(self.scores[1:]) >= self.target
+        return int(reached.argmax()) + 1 if reached.any() else len(reached)
+
+
+def row_scores(probabilities: Floats) -> Floats:
+    """The first class's probability, or with more than two classes the likeliest's."""
+    return probabilities[..., 0] if probabilities.shape[-1] == 2 else probabilities.max(axis=-1)
+
+
+def record(
+    task: Task,
+    strategy: Strategy,
+    budget: int,
+    stop_at_target: bool = False,
+    states: bool = False,
+    oracle: bool = False,
+    tick: Tick = no_tick,
+) -> Run:
+    run = Run(task.target)
+    for learner in task.play(strategy):
+        view = learner.view
+        note_model(run, task, view, states)
+        if view.step >= budget or (stop_at_target and task.ends_episode(view, run.scores[-1])):
+            break
+        note_choice(run, learner)
+        tick()
+        if oracle and learner.query and isinstance(strategy, Ensemble):
+            run.gains.append(_gains(task, strategy, view, run.scores[-1]))
+    return run
+
+
+def note_model(run: Run, task: Task, view: View, states: bool) -> None:
+    graded = (task.test_truth, view.fitted.classes, view.fitted.probabilities(task.test_features))
+    run.accuracies.append(accuracy(*graded))
+    run.scores.append(run.accuracies[-1] if task.metric is accuracy else task.metric(*graded))
+    if states:
+        run.states.append(np.sort(row_scores(view.probe_probabilities)))
+
+
+def note_choice(run: Run, learner: Learner) -> None:
+    if query := learner.query:
+        view = learner.view
+        run.rows.append(query.row)
+        run.chosen.append(float(row_scores(view.fitted.probabilities(view.pool.features[[query.row]])[0])))
+        run.whys.append(query.why)
+
+
+def _gains(task: Task, ensemble: Ensemble, view: View, score: float) -> dict[str, float]:
+    """The DEAL paper's oracle (section II.D), which peeks at the answers and the test rows."""
+    rows = {name: best_candidate(view, scorer(view)).row for name, scorer in ensemble.panel(view).items()}
+    return {name: task.score(view.with_label(row, task.truth[row]).fitted) - score for name, row in rows.items()}

@@ -1,0 +1,18 @@
+"""What Label offers when every row has a label."""
+
+import streamlit as st
+
+from active_labeller import Project
+from active_labeller.reports.report import Report
+from pages.ui.text import hint
+
+
+def suggest_audit(project: Project, report: Report) -> None:
+    if report.goal.audits or report.labelled < report.rows or sum(map(bool, report.counts.values())) < 2:
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container():
+            hint("Every row has a label. A model can point out those that look wrong.")
+        if st.button("Check my labels", type="primary"):
+            project.set_goal("check")
+            st.rerun()
