@@ -123,9 +123,11 @@ def _check_writable(out: Path) -> None:
         raise InputError(f"{out} cannot be written. Name a file in a folder that exists.")
 
 
-def _open(project: str) -> "active_labeller.Project":
+def _open(project: str) -> Any:
+    from active_labeller.project.open_project import OpenProject
+
     named = project == home.tidy(project) and not Path(project).is_file() and home.path_of(project).exists()
-    return active_labeller.Project.open(home.path_of(project) if named else project)
+    return OpenProject.open(home.path_of(project) if named else project)
 
 
 def _read(file: Path, settings: list[str], number: int = 1) -> Any:
@@ -150,9 +152,7 @@ def _read(file: Path, settings: list[str], number: int = 1) -> Any:
 
 
 def _export(given: argparse.Namespace) -> None:
-    from active_labeller.project.project import export_of
-
-    _write(export_of(_open(given.project), final=given.final, keep_types=given.keep_types), given)
+    _write(_open(given.project).export_table(final=given.final, keep_types=given.keep_types), given)
 
 
 def _predict(given: argparse.Namespace) -> None:

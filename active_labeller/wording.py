@@ -17,6 +17,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
+def were(count: int, noun: str = "") -> str:
+    return f"{counted(count, noun) if noun else f'{count:,}'} {'was' if count == 1 else 'were'}"
+
+
 def free_name(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of `name_2`, `name_3`... that is not taken."""
     return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)

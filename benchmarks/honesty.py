@@ -154,9 +154,9 @@ def correcting(data: Path, name: str, habit: str) -> list[float]:
                 project.set_label(row, label)
             after = report_of(project)
             break
-    start = np.equal(*before.graded).mean()
+    start = np.equal(*before.goal.graded).mean()
     by_new_labels = np.mean([after.state.labels[row] == guesses[row] for row in after.state.check_rows] or [start])
-    return [np.equal(*after.graded).mean() - start, by_new_labels - start]
+    return [np.equal(*after.goal.graded).mean() - start, by_new_labels - start]
 
 
 def share(flags: Any) -> str:

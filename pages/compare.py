@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from active_labeller.features.term_features import reads_terms
-from active_labeller.goals.find_rows import USUAL_RECALL
+from active_labeller.features import reads_terms
+from active_labeller.goals import USUAL_RECALL
 from active_labeller.titles import MODEL_TITLES, title_of
 from alcore.evaluation.protocols import MAX_POOL
 from pages.ui import choices

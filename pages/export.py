@@ -2,12 +2,8 @@
 
 import streamlit as st
 
-from active_labeller.labels.export_columns import CHANCE, FINAL, REVIEW, added_columns
-from active_labeller.project.project import report_of
+from active_labeller.labels import CHANCE, FINAL, REVIEW, added_columns
 from active_labeller.reports import export, html_report, shares
-from active_labeller.reports.history import history
-from active_labeller.storage.store import Store
-from active_labeller.tables.write import write_table
 from pages.ui import panels
 from pages.ui.downloads import download, download_table, every_format
 from pages.ui.export.applying import PREVIEW_ROWS, apply_model, use_in_python
@@ -18,7 +14,7 @@ from pages.ui.text import heading, hint, plain, reported
 
 ensure_routed()
 name, project = current_project()
-report = report_of(project)
+report = project.report()
 heading("Export", name)
 panels.accuracy_line(report)
 panels.class_counts(report)
@@ -71,17 +67,13 @@ with right:
     by = st.selectbox("Split the report's shares by", groups, None, placeholder="No column") if groups else None
     download(
         "Download report",
-        lambda: html_report.page(report_of(project), name, extras["opinions"], by),
+        lambda: html_report.page(project.report(), name, extras["opinions"], by),
         f"{name} report.html",
     )
     hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")
-    download(
-        "Download history",
-        lambda: write_table(history(Store(project.path).events_after(0)), "csv"),
-        f"{name} history.csv",
-    )
+    download("Download history", project.history_file, f"{name} history.csv")
     hint("Every answer, skip, correction and undo, with its time and the strategy that chose the row.")
-    download("Download project file", lambda: Store(project.path).copy(), project.path.name)
+    download("Download project file", project.project_file, project.path.name)
     hint("The table and all your work in one file. Drop it on the Projects page of another computer to carry on.")
     if project.path.stat().st_size > st.get_option("server.maxUploadSize") * 10**6:
         st.warning(plain(too_big_advice()))

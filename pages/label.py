@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from active_labeller.project.project import report_of
 from pages.ui import panels, warmup
 from pages.ui.labelling.card import row_card
 from pages.ui.labelling.finding import suggest_finding
@@ -20,9 +19,9 @@ SAMPLE = (
 
 ensure_routed()
 name, project = current_project()
-if report_of(project).goal.audits:
-    with st.spinner("Judging each label by a model that was not shown it"), reported():
-        _ = report_of(project).checking
+if slow_work := project.report().goal.preparing:
+    with st.spinner(slow_work), reported():
+        project.report().goal.prepare()
 left, right = st.container(key="labelling").columns([11, 9], gap="medium")
 beside = right.container(gap="xxsmall")
 counts = beside.container()
@@ -40,12 +39,12 @@ def card() -> None:
 @st.fragment(key="charts")
 def charts() -> None:
     with reported(), st.container(gap="xxsmall"):
-        report = report_of(project)
+        report = project.report()
         if report.is_sample:
             hint(SAMPLE, "A second opinion.")
             return
         panels.accuracy_line(report)
-        if report.advice and report.goal.audits:
+        if report.advice and not report.goal.strategy:
             hint(report.advice.reason)
         elif report.advice and report.advice.state == "reached":
             hint("Progress says what that rests on, and Export has your table.", "You can stop.")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from active_labeller.project.project import report_of
+from active_labeller.goals import NO_MODEL
 from active_labeller.reports import explain
 from pages.ui import panels
 from pages.ui.chart import chart, placeholder
@@ -16,7 +16,7 @@ from pages.ui.text import heading, hint
 
 ensure_routed()
 name, project = current_project()
-report = report_of(project)
+report = project.report()
 heading("Progress", name)
 panels.accuracy_line(report)
 panels.class_counts(report)
@@ -58,7 +58,7 @@ if model.open:
         with left:
             hint(panels.model_in_use(report), "Model.")
             if not report.has_model:
-                placeholder(panels.NO_MODEL, 200)
+                placeholder(NO_MODEL, 200)
             else:
                 with st.spinner("Shuffling each column"):
                     moves = explain.column_influence(report).head(12)

@@ -28,10 +28,11 @@ if upload and upload.name.endswith(home.PROJECT):
     content = upload.getvalue()
 
     def adopt(name: str) -> None:
-        from active_labeller.project.journal import Journal
+
+        from active_labeller.project import OpenProject
 
         with home.adopting(content, name) as draft:
-            Journal.open(draft)
+            OpenProject.read(draft)
 
     with reported():
         session.start_once(upload.file_id, upload.name.removesuffix(home.PROJECT), adopt)

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from active_labeller.project.project import report_of
 from pages.ui import panels
 from pages.ui.navigation import ensure_routed
 from pages.ui.review.editing import class_editor, row_editor, undo_button
@@ -16,7 +15,7 @@ WAYS = {"Search and edit": browse_rows, "Confirm the model's guesses": confirm_g
 ensure_routed()
 name, project = current_project()
 settle(project)
-report = report_of(project)
+report = project.report()
 with st.container(horizontal=True, vertical_alignment="center"):
     heading("Review", name)
     offered = list(WAYS)[: 1 + (report.has_model and report.labelled < report.rows)]

@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from threadpoolctl import threadpool_limits
 
 from active_labeller.features.cells import sample_of
-from active_labeller.features.matrix import joined_texts
+from active_labeller.features.kinds.text import joined_texts
 from active_labeller.features.tf_idf import TextVectors, fit_text
 from active_labeller.labels.classes import class_key
 from alcore.arrays import Floats, unit

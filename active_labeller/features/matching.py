@@ -8,7 +8,7 @@ import pandas as pd
 
 from active_labeller.features.cells import cells_of, sample_of
 from active_labeller.features.guessing import Column
-from active_labeller.features.kinds import BY_NAME
+from active_labeller.features.kinds import kind_of, used_columns
 from active_labeller.features.kinds.base import Foreign
 from active_labeller.features.values import is_missing
 from active_labeller.labels.classes import class_key
@@ -28,21 +28,21 @@ class Matched:
 
 def match_table(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
     """`own` is the project's table, and `columns` how it was read."""
-    used = {name: column for name, column in columns.items() if BY_NAME[column.kind].part}
+    used = used_columns(columns)
     names = _match_names(list(used), list(other.columns), list(own.columns))
     frame = other[list(names.values())].set_axis(list(names), axis=1)
     matched, sample = Matched(frame), sample_of(frame, _SAMPLE_ROWS)
     if renamed := [f'"{theirs}" as "{ours}"' for ours, theirs in names.items() if ours != theirs]:
         matched.notes.append(f"Columns were matched by their names: {listed(renamed)}.")
 
-    verdicts = {name: BY_NAME[column.kind].verdict(cells_of(sample[name])) for name, column in used.items()}
+    verdicts = {name: kind_of(column).verdict(cells_of(sample[name])) for name, column in used.items()}
     lost = {}
     for name, column in used.items():
         cells = frame[name]
         # A column that could be read either way follows the file's others of its kind, and failing that the project.
         votes = [verdicts[peer] for peer in used if used[peer].kind == column.kind]
         verdict = _majority(votes) if verdicts[name] is None else verdicts[name]
-        frame[name], usable, doubt = BY_NAME[column.kind].match(Foreign(cells, verdict), own[name], column)
+        frame[name], usable, doubt = kind_of(column).match(Foreign(cells, verdict), own[name], column)
         if doubt:
             matched.warnings.append(f'In "{names[name]}", {doubt}')
         missing = is_missing(cells_of(cells))

@@ -17,7 +17,8 @@ from active_labeller.features.cache import Arrays, cached, key_of
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
 from active_labeller.features.encoder import Encoder
-from active_labeller.features.kinds.text import LENGTH
+from active_labeller.features.kinds import text_columns
+from active_labeller.features.kinds.text import LENGTH, TEXT, joined_texts  # noqa: F401
 from active_labeller.features.meaning import WIDTH, Meaning
 from alcore.arrays import Floats, Ints, unit
 
@@ -49,14 +50,13 @@ class Features:
         cls, frame: pd.DataFrame, columns: Mapping[str, Column], cache: Path | None, progress: Progress | None = None
     ) -> "Features":
         encoder = Encoder(frame, columns, cache=cache)
-        texts = [name for name, column in columns.items() if column.kind == "text"]
-        return cls(encoder, encoder.transform(frame, progress), texts)
+        return cls(encoder, encoder.transform(frame, progress), text_columns(columns))
 
     def with_embeddings(
         self, frame: pd.DataFrame, embedder: Embedder, cache: Path | None = None, progress: Progress | None = None
     ) -> "Features":
         """`frame` is the one that it was fitted on. The matrix gains the columns of `Meaning` at its end."""
-        texts, words = joined_texts(frame, self.texts), self.matrix[:, self._words]
+        texts, words = self._to_embed(frame), self.matrix[:, self._words]
 
         def compute() -> Arrays:
             embedded = _embedded(texts, embedder, progress)
@@ -67,6 +67,10 @@ class Features:
         arrays = cached(cache, key_of("meaning", WIDTH, model, self.texts, words.shape, texts), compute)
         matrix = np.hstack([self.matrix, arrays.pop("rows")])
         return replace(self, matrix=matrix, meaning=Meaning(**arrays), embedder=embedder)
+
+    def _to_embed(self, frame: pd.DataFrame) -> pa.Array:
+        assert TEXT.to_embed is not None
+        return TEXT.to_embed(frame, self.texts)
 
     @cached_property
     def sources(self) -> list[str]:
@@ -93,7 +97,7 @@ class Features:
         matrix = self.encoder.transform(frame)
         if not (self.meaning and self.embedder):
             return matrix
-        embedded = _embedded(joined_texts(frame, self.texts), self.embedder, None)
+        embedded = _embedded(self._to_embed(frame), self.embedder, None)
         return np.hstack([matrix, LENGTH * self.meaning.smoothed(embedded, matrix[:, self._words])])
 
     def portable(self) -> "Features":
@@ -122,12 +126,6 @@ def _embedded(texts: pa.Array, embedder: Embedder, progress: Progress | None) ->
     rows = embedder(texts, progress)
     rows[np.asarray(pc.equal(texts, ""))] = 0
     return rows
-
-
-def joined_texts(frame: pd.DataFrame, names: Sequence[str]) -> pa.Array:
-    """A title and its abstract are embedded as one."""
-    cells = [normalised(cells_of(frame[name])) for name in names]
-    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*cells, pa.scalar("\n", pa.large_string())))
 
 
 def class_phrase(name: str, description: str = "") -> str:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from active_labeller.features.column import Column
 from active_labeller.features.encoder import Encoder
+from active_labeller.features.kinds import text_columns, used_columns
 from active_labeller.features.terms import Terms
 from alcore.arrays import Inputs
 
@@ -19,7 +20,7 @@ _VERDICT = re.compile(r"(in|includ(e|ed)|relevant|wanted|keep|eligible|(accept|s
 
 def reads_terms(model: Any, columns: Mapping[str, Column]) -> bool:
     """When finding, the automatic model of a table with text is the `RelevanceRanker`."""
-    return isinstance(model, str) and model == "auto" and any(column.kind == "text" for column in columns.values())
+    return isinstance(model, str) and model == "auto" and bool(text_columns(columns))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +30,8 @@ class TermFeatures:
 
     @classmethod
     def fit(cls, frame: pd.DataFrame, columns: Mapping[str, Column]) -> "TermFeatures":
-        texts = [name for name, column in columns.items() if column.kind == "text"]
-        rest = {name: column for name, column in columns.items() if column.kind not in ("text", "ignored")}
+        texts = text_columns(columns)
+        rest = {name: column for name, column in used_columns(columns).items() if name not in texts}
         others = Encoder(frame, rest) if rest else None
         return cls(Terms.fit(frame, texts, others.transform(frame) if others else None), others)
 

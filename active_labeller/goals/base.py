@@ -1,49 +1,26 @@
-"""What a goal is. Projects, pages and simulations ask it, and never test which one it is."""
+"""What a goal is. The rest of the application asks it, and never tests which one it is."""
 
-from collections.abc import Collection
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from active_labeller.goals.checking import AuditProgress
-from active_labeller.labels.label_types import NamedLabelType
+from active_labeller.learning.data import ProjectData
+from active_labeller.learning.learner import restore_learner
+from active_labeller.learning.moment import Moment
+from active_labeller.learning.question import Question, Reply
+from active_labeller.learning.reasons import reason_for_query
+from active_labeller.storage.events import Answer, Event, Skip
+from active_labeller.storage.state import ProjectState
+from active_labeller.wording import counted, share_in_words
 from alcore.arrays import Ints
-from alcore.estimation.grades import Grades
-from alcore.estimation.search import Search
-
-
-class Evidence(Protocol):
-    """What a goal judges by. A project's report is one."""
-
-    @property
-    def label_type(self) -> NamedLabelType: ...
-    @property
-    def rows(self) -> int: ...
-    @property
-    def labelled(self) -> int: ...
-    @property
-    def accepted(self) -> int: ...
-    @property
-    def grades(self) -> Grades | None: ...
-    @property
-    def can_measure(self) -> bool: ...
-    @property
-    def can_teach(self) -> bool: ...
-    @property
-    def asks_only_checks(self) -> bool: ...
-    @property
-    def measured_on(self) -> str: ...
-    @property
-    def holdout_predictions(self) -> Ints: ...
-    @property
-    def check_rows_left(self) -> int: ...
-    @property
-    def target(self) -> float | None: ...
-    @property
-    def search(self) -> Search | None: ...
-    @property
-    def checking(self) -> AuditProgress | None: ...
+from alcore.estimation.accuracy import Accuracy
+from alcore.estimation.search import Recall
+from alcore.learner import Learner
+from alcore.strategies.registry import STRATEGIES
+from alcore.view import no_rows
 
 
 class Headline(NamedTuple):
@@ -60,25 +37,168 @@ class Advice(NamedTuple):
     statement: str = ""
 
 
-class Goal(Protocol):
-    # The goal in the person's words, what its target is a share of, and the strategy that it starts with.
+class Tally(NamedTuple):
+    """A running count, charted in place of the learning curve."""
+
     title: str
-    measure: str
-    strategy: str
-    # Whether it asks check rows, and whether it asks about the labels given, in place of the rows that have none.
-    checks: bool
-    audits: bool
+    # For each row that was looked at, in order: whether it counts.
+    hits: NDArray[np.bool_]
+    across: str
+    # What to say while there is nothing to chart. Empty once there is.
+    waiting: str
+    # The table's size, if random order is drawn beside the count.
+    rows: int | None = None
 
-    def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
-        """Those of these unlabelled rows that are kept to measure the model, if one in `every` may be."""
 
-    def candidates(self, rows: int, holdout: Collection[int], done: Collection[int]) -> NDArray[np.bool_]:
-        """For each row, whether a strategy may ask it. `done` are labelled or skipped."""
+class Goal:
+    """What the person is after, at one moment of a project. Unless a goal says otherwise, it asks the learner's row."""
 
-    def check_due(self, answers: int, every: int) -> bool:
-        """Whether the question after so many answers is a check row."""
+    title: ClassVar[str]
+    # The strategy that it starts with, or None if no strategy chooses its rows.
+    strategy: ClassVar[str | None] = "uncertainty"
+    # What its target is a share of and how the target's field explains that, if it has one, and the usual target.
+    measure: ClassVar[str] = ""
+    measure_help: ClassVar[str] = ""
+    usual_target: ClassVar[float | None] = None
+    asks_check_rows: ClassVar[bool] = False
+    # What a project must be given before it can have this goal.
+    needs_class: ClassVar[bool] = False
+    needs_labels: ClassVar[bool] = False
+    # What a page says while `prepare` is at work.
+    preparing: ClassVar[str] = ""
 
-    def headline(self, evidence: Evidence) -> Headline: ...
+    def __init__(self, moment: Moment) -> None:
+        self.moment, self.data, self.state, self.learner = moment, moment.data, moment.state, moment.learner
 
-    def advice(self, evidence: Evidence) -> Advice | None:
+    @classmethod
+    def menu(cls, state: ProjectState) -> dict[str, str | None]:
+        """Its entries in the menu of goals, each with the class that it names."""
+        return {cls.title: None}
+
+    @classmethod
+    def strategy_in_use(cls, state: ProjectState) -> tuple[str, dict[str, Any]]:
+        """A strategy that was registered by another program is not here, and must not lock the labels away."""
+        name, options = state.choices.strategy, state.choices.options
+        known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
+        return (name, options) if known else (cls.first_strategy(), {})
+
+    @classmethod
+    def first_strategy(cls) -> str:
+        return cls.strategy or "uncertainty"
+
+    @classmethod
+    def candidates(cls, data: ProjectData, state: ProjectState) -> NDArray[np.bool_]:
+        """For each row, whether a strategy may ask it."""
+        still_open = np.ones(data.settings.rows, dtype=bool)
+        still_open[[*state.labels, *state.skipped]] = False
+        return still_open
+
+    @classmethod
+    def restore_learner(cls, data: ProjectData, state: ProjectState, own_model: Any) -> Learner:
+        return restore_learner(data, state, own_model, cls.strategy_in_use(state), cls.candidates(data, state))
+
+    @cached_property
+    def question(self) -> Question | None:
+        state, view, query = self.state, self.learner.view, self.learner.query
+        if query is None:
+            return None
+        probabilities, likely = {}, []
+        if view.model is not None:
+            guess = view.probabilities_of(np.array([query.row]))
+            probabilities = {state.names[one]: float(p) for one, p in zip(view.model.classes, guess[0], strict=True)}
+            likely = [state.names[one] for one in state.label_type.classes(int(view.model.decide(guess)[0][0]))]
+        reason = reason_for_query(self.learner, state, self.strategy_in_use(state)[0])
+        return Question(query.row, state.resolved, False, reason, probabilities, likely=likely)
+
+    def event_for(self, question: Question, reply: Reply) -> Event:
+        row, check = question.row, question.check
+        if reply.label is None:
+            return Skip(row=row, check=check)
+        source = "check" if check and reply.source == "person" else reply.source
+        return Answer(row=row, check=check, source=source, label=reply.label, new_classes=reply.new_classes)
+
+    def is_resolved(self, row: int, name: str | None) -> bool:
+        return row in self.state.skipped if name is None else self.moment.label(row) == name
+
+    def prepare(self) -> None:
+        """Does the slow work that its question and headline need, so that a page can show that it is busy."""
+
+    @property
+    def menu_title(self) -> str:
+        return self.title
+
+    @property
+    def waiting_check_rows(self) -> list[int]:
+        return []
+
+    @property
+    def farewell(self) -> tuple[str, str]:
+        """What the card says when it has no row."""
+        skipped = " Skipped rows can be labelled in Review." * bool(self.state.skipped)
+        return "No rows are left", f"Download your table from Export.{skipped}"
+
+    @property
+    def headline(self) -> Headline:
+        raise NotImplementedError
+
+    @property
+    def advice(self) -> Advice | None:
         """Whether to stop. None while nothing is known."""
+        raise NotImplementedError
+
+    @property
+    def tally(self) -> Tally | None:
+        return None
+
+    @property
+    def recall(self) -> Recall | None:
+        return None
+
+    @property
+    def accuracy(self) -> Accuracy | None:
+        """The model's, on the unlabelled rows."""
+        return self.moment.grades.accuracy if self.moment.grades else None
+
+    @property
+    def graded(self) -> tuple[Ints, Ints]:
+        """The true and the predicted classes of the rows that measure the model."""
+        grades = self.moment.grades
+        return (grades.truth, grades.guesses) if grades else (no_rows(), no_rows())
+
+    @property
+    def measured_on(self) -> str:
+        return "held-out row" if self.moment.has_answer_key else "check row"
+
+    @property
+    def why_no_accuracy(self) -> str:
+        return "This goal asks no check rows, so there is nothing honest to measure accuracy on."
+
+    @property
+    def judged_labels(self) -> dict[int, int]:
+        """The labels whose quality Review's list of doubts is about."""
+        return self.state.labels
+
+    def accuracy_methods(self) -> Iterator[str]:
+        """How the accuracy was measured, for the methods paragraph."""
+        if self.learner.view.model is None:
+            return
+        if (grades := self.moment.grades) is None:
+            yield "The model's accuracy was not measured."
+            return
+        keyed = self.moment.has_answer_key
+        how = "with their classes taken from the answer key" if keyed else "labelled without seeing its guess"
+        yield (
+            f"The model was {self.state.label_type.right} on {grades.right.sum():,} of "
+            f"{counted(len(grades.truth), 'row')} drawn at random, withheld from training and {how}."
+        )
+        if grades.unknown:
+            models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
+            yield (
+                f"By a Bayesian calibration of its confidence on those rows, we estimate "
+                f"{models * (grades.labelled < grades.rows)}the share of the whole table that is right at "
+                f"{share_in_words(grades.export)}, counting our own labels as right."
+            )
+
+    def methods(self) -> Iterator[str]:
+        """What else was done towards the goal."""
+        yield from ()

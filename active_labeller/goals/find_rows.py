@@ -1,16 +1,15 @@
 """The goal of finding the rows of one class."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from active_labeller.goals.base import Advice, Evidence, Headline
-from active_labeller.goals.sort_rows import SortRows
-from alcore.arrays import Ints
+from active_labeller.goals.base import Advice, Goal, Headline, Tally
+from active_labeller.storage.state import ProjectState
 from alcore.estimation.recall import LEAST_ODDS, MOST_ODDS
-from alcore.estimation.search import Search
+from alcore.estimation.search import Recall, Search
 
 USUAL_RECALL = 0.95
 # So many rows without a find are a dry run.
@@ -22,24 +21,56 @@ METHOD = (
 )
 
 
-class FindRows:
+class FindRows(Goal):
     """Any row may be asked, and the work is done when a bound on recall says that few can be left."""
 
-    title, measure, strategy, checks, audits = "Find the rows of one class", "recall", "likeliest", False, False
+    title, strategy, needs_class = "Find the rows of one class", "likeliest", True
+    measure, measure_help = "recall", "The share of all the wanted rows that you need to find."
+    usual_target = USUAL_RECALL
 
-    def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
-        """None is withheld. Those that stay unread are still a random sample, should the goal change to sorting."""
-        return SortRows().holdout(rows, every, rng)
+    @classmethod
+    def menu(cls, state: ProjectState) -> dict[str, str | None]:
+        return {} if state.label_type.several else {_menu_title(name): name for name in state.classes.values()}
 
-    def candidates(self, rows: int, holdout: Collection[int], done: Collection[int]) -> NDArray[np.bool_]:
-        return SortRows().candidates(rows, (), done)
+    @property
+    def menu_title(self) -> str:
+        return _menu_title(self.wanted)
 
-    def check_due(self, answers: int, every: int) -> bool:
-        return False
+    @property
+    def wanted(self) -> str:
+        assert self.state.wanted is not None
+        return self.state.names[self.state.wanted]
 
-    def headline(self, evidence: Evidence) -> Headline:
-        search = evidence.search
-        assert search is not None
+    @cached_property
+    def search(self) -> Search:
+        state, wanted = self.state, self.state.wanted
+        waved = sum(state.labels[row] != wanted for row in state.bulk)
+        given = [label for row, label in state.labels.items() if row not in state.bulk]
+        draws = np.array([state.labels[row] == wanted for row, sought in state.draws.items() if sought == wanted], bool)
+        return Search(
+            self.moment.rows, np.array(given) == wanted, draws, len(state.skipped), waved, len(state.bulk) - waved
+        )
+
+    @property
+    def recall(self) -> Recall | None:
+        return self.search.recall(self.state.choices.target)
+
+    @property
+    def tally(self) -> Tally:
+        waiting = "" if self.search.found else "Appears when you have found the first."
+        return Tally("Rows found", self.search.read, "rows read", waiting, self.moment.rows)
+
+    def methods(self) -> Iterator[str]:
+        if self.advice.statement:
+            yield self.advice.statement
+            return
+        search = self.search
+        yield f"We looked for “{self.wanted}” rows, and found {search.found:,} among {len(search.read):,} read."
+        yield "The search had not been shown to reach a target recall."
+
+    @property
+    def headline(self) -> Headline:
+        search = self.search
         swept = f". Another {search.swept:,} got that label in bulk" * bool(search.swept)
         if not search.found:
             return Headline("0", f"found in {_rows(len(search.read))} read{swept}")
@@ -50,14 +81,16 @@ class FindRows:
         )
         return Headline(f"{search.found:,}", f"found, {search.since_last:,} read since the last. {recall}{swept}")
 
-    def advice(self, evidence: Evidence) -> Advice:
-        search, target = evidence.search, evidence.target
-        assert search is not None
+    @cached_property
+    def advice(self) -> Advice:
+        search, target = self.search, self.state.choices.target
         if not search.found:
-            reason = f"You have read no “{search.name}” row yet, so nothing can be said of how many are left."
+            reason = f"You have read no “{self.wanted}” row yet, so nothing can be said of how many are left."
             return Advice("too early", "too early", reason)
         if target is not None and search.low >= target:
-            return Advice("reached", "target reached", "You can stop, and quote this:", statement(search, target))
+            return Advice(
+                "reached", "target reached", "You can stop, and quote this:", statement(search, self.wanted, target)
+            )
         outlook = _outlook(search, target)
         if not search.unread:
             return Advice("levelled off", "no rows left", f"No row is left to ask. {outlook}")
@@ -72,9 +105,13 @@ class FindRows:
         return Advice("still improving", "still finding", f"{reason} {outlook}")
 
 
-def statement(search: Search, target: float) -> str:
+def _menu_title(name: str) -> str:
+    return f"Find the “{name}” rows"
+
+
+def statement(search: Search, name: str, target: float) -> str:
     """What was done and how it is known, fit to be quoted."""
-    done = f"We read {len(search.read):,} of {_rows(search.rows)} and found {search.found:,} that are “{search.name}”"
+    done = f"We read {len(search.read):,} of {_rows(search.rows)} and found {search.found:,} that are “{name}”"
     if search.swept:
         done += f" (not counting {search.swept:,} that we labelled so in bulk)"
     if search.low == 1 and not search.unread and not search.waved:

@@ -1,104 +1,157 @@
 """The goal of giving every row its class."""
 
 import math
-from collections.abc import Collection
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from active_labeller.goals.base import Advice, Evidence, Headline
+from active_labeller.goals.base import Advice, Goal, Headline
 from active_labeller.goals.trend import trend
 from active_labeller.learning.class_scores import class_scores, f1_scores
-from alcore.arrays import Ints
+from active_labeller.learning.data import ProjectData
+from active_labeller.learning.question import Question
+from active_labeller.storage.state import ProjectState
+from active_labeller.wording import counted
 from alcore.estimation import stopping
 from alcore.estimation.grades import Grades
 
-MAX_HOLDOUT = 1000
+NO_MODEL = "Appears once you have given two rows different labels."
 
 
-class SortRows:
+class SortRows(Goal):
     """Random rows that the model never learns from measure it, and the work is done when they say so."""
 
-    title, measure, strategy, checks, audits = "Sort every row", "accuracy", "uncertainty", True, False
+    title, asks_check_rows = "Sort every row", True
+    measure, measure_help = "accuracy", "The share of the exported table that should be right."
 
-    def holdout(self, rows: Ints, every: int, rng: np.random.Generator) -> Ints:
-        return rng.permutation(rows)[: min(len(rows) // every, MAX_HOLDOUT) if every else 0]
-
-    def candidates(self, rows: int, holdout: Collection[int], done: Collection[int]) -> NDArray[np.bool_]:
-        still_open = np.ones(rows, dtype=bool)
-        still_open[[*holdout, *done]] = False
+    @classmethod
+    def candidates(cls, data: ProjectData, state: ProjectState) -> NDArray[np.bool_]:
+        still_open = super().candidates(data, state)
+        still_open[data.holdout] = False
         return still_open
 
-    def check_due(self, answers: int, every: int) -> bool:
-        return bool(every) and (answers + 1) % every == 0
+    @cached_property
+    def question(self) -> Question | None:
+        if (row := self._check_row()) is None:
+            return super().question
+        reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
+        if len(self.data.holdout) == self.moment.rows:
+            reason = "Answer as you see it. No guess is shown, so as not to sway you."
+        return Question(row, self.state.resolved, True, reason)
 
-    def headline(self, evidence: Evidence) -> Headline:
-        grades = evidence.grades
-        if evidence.labelled == evidence.rows and not evidence.accepted:
+    def _check_row(self) -> int | None:
+        """One is asked when it is due or nothing else is left. Either way, a row that repeats another comes last."""
+        learner, every, copies = self.learner, self.state.choices.check_every, self.data.duplicates.copies
+        due, repeats = bool(every) and (self.state.answers + 1) % every == 0, learner.view.repeats
+        only_repeats = repeats is not None and not (learner.view.open & ~repeats).any()
+        if not (due or only_repeats or learner.query is None) or not (waiting := self.waiting_check_rows):
+            return None
+        if repeats is None or learner.query is None:
+            return waiting[0]
+        fresh = not repeats[waiting[0]] or not copies
+        return waiting[0] if (fresh and (due or copies)) or (due and only_repeats) else None
+
+    @cached_property
+    def waiting_check_rows(self) -> list[int]:
+        state, duplicates = self.state, self.data.duplicates
+        waiting = [row for row in self.data.settings.holdout if row not in state.labels and row not in state.skipped]
+        if not (duplicates.exist and duplicates.copies):
+            return waiting
+        return sorted(waiting, key=duplicates.like([*state.labels, *state.skipped]).__getitem__)
+
+    @property
+    def check_rows_left(self) -> int:
+        return 0 if self.moment.has_answer_key else len(self.waiting_check_rows)
+
+    @property
+    def asks_only_checks(self) -> bool:
+        return self.state.choices.check_every == 1 and self.check_rows_left > 0
+
+    @property
+    def can_teach(self) -> bool:
+        """Whether a strategy has any row left to ask."""
+        return bool(self.learner.view.open.any())
+
+    @property
+    def all_labelled(self) -> bool:
+        return len(self.state.labels) == self.moment.rows and not self.state.accepted
+
+    @property
+    def why_no_accuracy(self) -> str:
+        if not len(self.data.holdout):
+            return "This project has no check rows, so there is nothing honest to measure on."
+        if self.learner.view.model is None:
+            return NO_MODEL
+        return "Appears after your first check row: a random row that the model never learns from."
+
+    @property
+    def headline(self) -> Headline:
+        grades = self.moment.grades
+        if self.all_labelled:
             return Headline("100%", "of the export has a label")
         if grades is None:
-            return Headline("–", "accuracy is not known yet" if evidence.can_measure else "accuracy is not measured")
+            return Headline("–", "accuracy is not known yet" if len(self.data.holdout) else "accuracy is not measured")
         found, rare = grades.export, len(grades.rare_classes)
         low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
         likely = f" (likely {low} to {high}%)" if grades.unknown else ""
-        right, noun = evidence.label_type.right, evidence.label_type.noun
+        right, noun = self.state.label_type.right, self.state.label_type.noun
         detail = (
             f"of the export is {right}{likely}. Always guessing the commonest {noun} gives {_percent(grades.baseline)}."
         )
         if grades.label_type.several:
             micro, macro = f1_scores(class_scores(grades.truth, grades.guesses, grades.classes, grades.label_type))
-            detail += (
-                f" On {_count(found.rows, evidence.measured_on)}, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
-            )
+            detail += f" On {counted(found.rows, self.measured_on)}, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
         if rare and found.rows >= stopping.FIRST_LOOK:
-            detail += f" Too rare to judge: {_count(rare, 'class', 'es')}."
+            detail += f" Too rare to judge: {counted(rare, 'class')}."
         if grades.accepted:
             detail += f" The {grades.accepted:,} accepted in bulk still count as the model's guesses."
         return Headline(_percent(found.value), detail)
 
-    def advice(self, evidence: Evidence) -> Advice | None:
-        if evidence.labelled == evidence.rows and not evidence.accepted:
+    @cached_property
+    def advice(self) -> Advice | None:
+        if self.all_labelled:
             return Advice("reached", "all labelled", "Every row has a label, so none is left to the model. Export it.")
-        if (grades := evidence.grades) is None:
+        if (grades := self.moment.grades) is None:
             return None
         if grades.sure == grades.rows and grades.copied:
             return Advice("reached", "all labelled", "Every other row is a copy of one that you labelled. Export it.")
-        target, name = evidence.target, evidence.measured_on
+        target, name = self.state.choices.target, self.measured_on
         if target is not None and stopping.reached(grades, target):
             reason = (
                 f"The {name}s show that at least {100 * target:g}% of the export is right. You can stop and export."
             )
             if rare := len(grades.rare_classes):
-                reason += f" But the model may be missing {_count(rare, 'class', 'es')} with too few {name}s to judge."
+                reason += f" But the model may be missing {counted(rare, 'class')} with too few {name}s to judge."
             return Advice("reached", "target reached", reason)
-        state, reason = _progress(evidence, grades)
-        said = [reason, *(_outlook(evidence, grades) if len(grades.truth) >= stopping.FIRST_LOOK else ())]
+        state, reason = _progress(self, grades)
+        said = [reason, *(_outlook(self, grades) if len(grades.truth) >= stopping.FIRST_LOOK else ())]
         if target is None:
             said.append("Set a target to be told when you can stop.")
-        return Advice(state, "only checking" if evidence.asks_only_checks else state, " ".join(said))
+        return Advice(state, "only checking" if self.asks_only_checks else state, " ".join(said))
 
 
-def _progress(evidence: Evidence, grades: Grades) -> tuple[str, str]:
+def _progress(goal: SortRows, grades: Grades) -> tuple[str, str]:
     """The state short of "reached", and what it rests on."""
-    if not evidence.can_teach:
+    if not goal.can_teach:
         return "levelled off", "No row is left to ask that would teach the model."
     # Without a target, any model might be better.
-    target = evidence.target or 1
-    if evidence.asks_only_checks:
-        state = "levelled off" if evidence.target and grades.export.high < target else "too early"
+    target = goal.state.choices.target or 1
+    if goal.asks_only_checks:
+        state = "levelled off" if goal.state.choices.target and grades.export.high < target else "too early"
         return state, "Only check rows are being asked, so the model is not learning."
     if (checks := len(grades.truth)) < stopping.FIRST_LOOK:
-        return "too early", f"The figure rests on only {_count(checks, evidence.measured_on)}."
-    state, reason = trend(grades, evidence.holdout_predictions)
+        return "too early", f"The figure rests on only {counted(checks, goal.measured_on)}."
+    state, reason = trend(grades, goal.moment.holdout_predictions)
     stuck = state == "levelled off" and grades.export.value < target
     return state, reason + " Try another model, or review doubtful labels." * stuck
 
 
-def _outlook(evidence: Evidence, grades: Grades) -> list[str]:
+def _outlook(goal: SortRows, grades: Grades) -> list[str]:
     """What stands between the project and its target, and when to turn off asking only check rows."""
-    target, left = evidence.target, evidence.check_rows_left
+    target, left = goal.state.choices.target, goal.check_rows_left
     beats = stopping.beats_baseline(grades)
-    said = [] if beats else [f"The model has not clearly beaten guessing the commonest {evidence.label_type.noun}."]
+    said = [] if beats else [f"The model has not clearly beaten guessing the commonest {goal.state.label_type.noun}."]
     if target is None:
         when = "when the range is narrow enough for you"
     elif not beats and (min(grades.baseline, grades.export.high) >= target or stopping.meets(grades, target)):
@@ -111,11 +164,11 @@ def _outlook(evidence: Evidence, grades: Grades) -> list[str]:
         if grades.export.low >= target:
             said.append("The range is above the target, but stopping takes a stricter test.")
         if skipped := int(grades.skipped.sum()):
-            said.append(f"To be safe, {_count(skipped, 'skipped check row')} must count as wrong.")
+            said.append(f"To be safe, {counted(skipped, 'skipped check row')} must count as wrong.")
         few, many = stopping.checks_to_settle(grades, target, left)
-        said.append(_settling(few, many, left, evidence.measured_on))
+        said.append(_settling(few, many, left, goal.measured_on))
         when = "to let the model learn" if few is None else "once that is settled"
-    if evidence.asks_only_checks and evidence.can_teach:
+    if goal.asks_only_checks and goal.can_teach:
         said.append(f"Turn off “Ask only check rows” {when}.")
     return said
 
@@ -125,15 +178,11 @@ def _settling(few: int | None, many: int | None, left: int, name: str) -> str:
     if not left:
         return f"There are no more {name}s to {question}."
     if few is None:
-        return f"With this model, the {_count(left, name)} left will probably not {question}."
+        return f"With this model, the {counted(left, name)} left will probably not {question}."
     if many is None:
-        least = _count(few, f"more {name}")
+        least = counted(few, f"more {name}")
         return f"It will probably take at least {least} to {question}, and the {left:,} left may not do."
-    return f"Probably {f'{few:,} to ' * (few < many)}{_count(many, f'more {name}')} would {question}."
-
-
-def _count(count: int, noun: str, plural: str = "s") -> str:
-    return f"{count:,} {noun}{plural * (count != 1)}"
+    return f"Probably {f'{few:,} to ' * (few < many)}{counted(many, f'more {name}')} would {question}."
 
 
 def _percent(share: float) -> str:

@@ -1,1 +1,61 @@
 """How people write classes and labels, in answers, in columns and in exports."""
+
+from active_labeller.labels.answers import find_class
+from active_labeller.labels.classes import (
+    MAX_CLASSES,
+    class_key,
+    merge_spellings,
+    parse_classes,
+    placeholders,
+    table_classes,
+    write_classes,
+)
+from active_labeller.labels.export_columns import (
+    CHANCE,
+    FINAL,
+    LABELLED_SOURCES,
+    REVIEW,
+    ExportColumns,
+    added_columns,
+    find_remains,
+    find_results,
+    indicator_columns,
+    opinion_columns,
+)
+from active_labeller.labels.imported import answers_in, check_class_count, class_names, classes_named, names_of
+from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
+from active_labeller.labels.multilabel import NOTHING, flag_columns, single_names, single_parts
+
+# What the pages use.
+__all__ = [
+    "CHANCE",
+    "FINAL",
+    "LABELLED_SOURCES",
+    "MAX_CLASSES",
+    "MULTI_LABEL",
+    "NOTHING",
+    "REVIEW",
+    "SINGLE_LABEL",
+    "ExportColumns",
+    "NamedLabelType",
+    "added_columns",
+    "answers_in",
+    "check_class_count",
+    "class_key",
+    "class_names",
+    "classes_named",
+    "find_class",
+    "find_remains",
+    "find_results",
+    "flag_columns",
+    "indicator_columns",
+    "merge_spellings",
+    "names_of",
+    "opinion_columns",
+    "parse_classes",
+    "placeholders",
+    "single_names",
+    "single_parts",
+    "table_classes",
+    "write_classes",
+]

@@ -12,6 +12,7 @@ import pandas as pd
 
 from active_labeller.features.cells import Progress
 from active_labeller.features.encoder import Encoder
+from active_labeller.features.kinds import kind_of, text_columns
 from active_labeller.features.matrix import Features, ModelEmbedder
 from active_labeller.features.term_features import TermFeatures
 from active_labeller.labels.label_types import NamedLabelType
@@ -21,7 +22,7 @@ from active_labeller.storage.store import Store
 from active_labeller.tables.write import write_table
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
-from alcore.estimation.label_quality import LabelQuality, audit
+from alcore.estimation.label_quality import LabelQuality, judge_labels
 from alcore.models import make_estimator
 from alcore.models.base import Estimator, InformedEstimator
 from alcore.models.text import reads_names
@@ -46,7 +47,7 @@ class ProjectData:
     _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
     _term_pools: dict[bool, TermPool] = field(default_factory=dict, init=False)
     _estimator: tuple[object, Estimator | InformedEstimator] | None = field(default=None, init=False)
-    _audit: tuple[Pool, object, dict[int, int], LabelQuality] | None = field(default=None, init=False)
+    _quality: tuple[Pool, object, dict[int, int], LabelQuality] | None = field(default=None, init=False)
 
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
@@ -71,11 +72,12 @@ class ProjectData:
 
     @property
     def has_text(self) -> bool:
-        return any(column.kind == "text" for column in self.settings.columns.values())
+        return bool(text_columns(self.settings.columns))
 
     @property
     def wants_embeddings(self) -> bool:
-        return bool(self.settings.embeddings and self.has_text and not self.lacks_embeddings)
+        embeddable = any(kind_of(column).to_embed for column in self.settings.columns.values())
+        return bool(self.settings.embeddings and embeddable and not self.lacks_embeddings)
 
     @property
     def has_embeddings(self) -> bool:
@@ -111,15 +113,17 @@ class ProjectData:
     def duplicates(self) -> Duplicates:
         return Duplicates.of(self.frame, self.settings.columns)
 
-    def audit(self, view: View, labels: dict[int, int]) -> LabelQuality:
+    def label_quality(self, view: View, labels: dict[int, int]) -> LabelQuality:
         """The last one is kept."""
-        known = self._audit
+        known = self._quality
         if known is None or known[0] is not view.pool or known[1] != view.estimator or known[2] != labels:
             rows = np.array(sorted(labels), dtype=np.int64)
             given = np.array([labels[row] for row in rows.tolist()], dtype=np.int64)
             copies = self.duplicates.groups[rows] if self.duplicates.copies else rows
-            made = audit(view.pool.inputs, view.estimator, rows, given, copies, self.settings.seed, view.label_type)
-            known = self._audit = view.pool, view.estimator, dict(labels), made
+            made = judge_labels(
+                view.pool.inputs, view.estimator, rows, given, copies, self.settings.seed, view.label_type
+            )
+            known = self._quality = view.pool, view.estimator, dict(labels), made
         return known[3]
 
     @cached_property

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from active_labeller.features.guessing import Column
+from active_labeller.features.kinds import text_columns, used_columns
 from alcore.arrays import Floats, Ints
 
 # A table's twins are copies if so much of it is distinct, or if a column has so many words a cell.
@@ -25,7 +26,7 @@ class Duplicates:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, columns: Mapping[str, Column]) -> "Duplicates":
-        seen = frame[[name for name, column in columns.items() if column.kind != "ignored"]]
+        seen = frame[list(used_columns(columns))]
         groups, said = np.zeros(len(frame), np.int64), np.zeros(len(frame), bool)
         for name in seen:
             cells = seen[name].str.strip()
@@ -36,7 +37,7 @@ class Duplicates:
         # Blank rows have nothing in common.
         groups = pd.factorize(np.where(said, groups, -1 - np.arange(len(frame))))[0]
         wordy = any(seen[name].head(1000).str.count(r"\S+").mean() >= WORDY for name in seen)
-        text = any(columns[name].kind == "text" for name in seen)
+        text = bool(text_columns(columns))
         return cls(groups, text or wordy or bool(groups.max() + 1 >= MOSTLY_DISTINCT * len(frame)))
 
     @cached_property

@@ -1,6 +1,9 @@
-"""What a project asks the person."""
+"""What a project asks the person, and what it takes to be the one who asks."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from active_labeller.storage.events import Event
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,26 @@ class Question:
     likely: list[str] = field(default_factory=list, compare=False)
     # When people disagree about the row: each one's answer, by name.
     opinions: dict[str, str] = field(default_factory=dict, compare=False)
+
+    def is_same(self, other: "Question | None") -> bool:
+        return other is not None and (self.row, self.number) == (other.row, other.number)
+
+
+class Reply(NamedTuple):
+    """An answer as a label, with the classes that it adds. With no label, the question is skipped."""
+
+    label: int | None = None
+    new_classes: list[str] | None = None
+    source: str = "person"
+
+
+class Asker(Protocol):
+    """A goal, or the disagreements that come before it. It owns its question, and what a reply to that does."""
+
+    @property
+    def question(self) -> Question | None: ...
+
+    def event_for(self, question: Question, reply: Reply) -> Event: ...
+
+    def is_resolved(self, row: int, name: str | None) -> bool:
+        """Whether its question about this row has had this answer or, with None, has been skipped."""

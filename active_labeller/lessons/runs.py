@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from alcore.arrays import Floats, Ints
-from alcore.estimation.label_quality import audit
+from alcore.estimation.label_quality import judge_labels
 from alcore.evaluation.task import Task
 from alcore.evaluation.trial import Run, note_choice, note_model
 from alcore.learner import Learner
@@ -65,7 +65,7 @@ def replay_picks(task: Task, rows: Sequence[int]) -> LessonRun:
 def accuracy_on_picked(task: Task, rows: Sequence[int]) -> float:
     """Cross-validated on the labelled rows alone: the figure that misleads."""
     view = task.view(np.r_[task.start, rows].astype(np.int64))
-    judged = audit(view.pool.inputs, view.estimator, view.labelled, view.labels, view.labelled, view.pool.seed)
+    judged = judge_labels(view.pool.inputs, view.estimator, view.labelled, view.labels, view.labelled, view.pool.seed)
     return float((judged.suggestion == judged.labels).sum() / max(1, len(judged.rows)))
 
 

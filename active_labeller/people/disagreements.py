@@ -1,15 +1,14 @@
 """What each person first said of the rows that several have labelled."""
 
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import pandas as pd
 
+from active_labeller.learning.moment import Moment
+from active_labeller.learning.question import Question, Reply
 from active_labeller.people.agreement import Agreement, agreement
-from active_labeller.storage.events import Answer
+from active_labeller.storage.events import Answer, Event, Settle
 from active_labeller.storage.state import Choices, ProjectState
-
-if TYPE_CHECKING:
-    from active_labeller.reports.report import Report
 
 # What the project's own labeller is called beside the others.
 OWNER = "me"
@@ -50,15 +49,33 @@ def origins(state: ProjectState, rows: int) -> dict[int, str]:
     return found | dict.fromkeys(state.check_rows, RANDOM)
 
 
-def agreement_of(report: "Report") -> Agreement | None:
-    state = report.state
+def agreement_of(moment: Moment) -> Agreement | None:
+    state = moment.state
     answers = pd.DataFrame({name: pd.Series(labels, dtype="Int64") for name, labels in first_answers(state).items()})
     answers = answers[answers.count(axis=1) > 1]
     if answers.empty:
         return None
-    origin = pd.Series(origins(state, report.rows)).reindex(answers.index, fill_value=OTHER)
+    origin = pd.Series(origins(state, moment.rows)).reindex(answers.index, fill_value=OTHER)
     return agreement(answers, state.classes, state.label_type, origin)
 
 
-def disagreements_left(report: "Report") -> int:
-    return len(open_disagreements(report.state))
+class Disagreements:
+    """Asks about the rows that people disagree on, before the goal asks anything."""
+
+    def __init__(self, moment: Moment) -> None:
+        self._moment = moment
+
+    @cached_property
+    def question(self) -> Question | None:
+        state = self._moment.state
+        if not (disputed := open_disagreements(state)):
+            return None
+        left = f"{len(disputed):,} are left" if len(disputed) > 1 else "This is the last"
+        reason = f"People disagree about this row. Your answer settles it, and the first answers are kept. {left}."
+        return Question(disputed[0], state.resolved, False, reason, opinions=answers_to(state, disputed[0]))
+
+    def event_for(self, question: Question, reply: Reply) -> Event:
+        return Settle(row=question.row, label=reply.label, new_classes=reply.new_classes)
+
+    def is_resolved(self, row: int, name: str | None) -> bool:
+        return row in self._moment.state.settled and name in (None, self._moment.label(row))

@@ -15,9 +15,9 @@ from active_labeller.labels.classes import class_key
 from active_labeller.labels.export_columns import LABELLED_SOURCES, find_results
 from active_labeller.labels.multilabel import code_cells, single_parts
 from active_labeller.learning.data import ProjectData
+from active_labeller.learning.moment import Moment
 from active_labeller.people.disagreements import OWNER
 from active_labeller.people.sample import ANSWER, DROP_DOWNS, REFERENCE, answer_columns, reference
-from active_labeller.reports.report import Report
 from active_labeller.storage.events import Opinion, Rename
 from active_labeller.storage.state import ProjectState
 from active_labeller.storage.store import Store, making_sense
@@ -31,14 +31,14 @@ _NOTHING_DONE = "Nothing was brought in."
 MAX_NAME = 60
 
 
-def opinion_in(report: Report, identity: bytes, source: Any, name: str) -> Opinion:
+def opinion_in(moment: Moment, identity: bytes, source: Any, name: str) -> Opinion:
     """What that person has said before stands, since agreement is of first answers."""
-    name, state = " ".join(str(name or "").split()), report.state
+    name, state = " ".join(str(name or "").split()), moment.state
     if not 0 < len(name) <= MAX_NAME or class_key(name) == OWNER:
         raise InputError(f"Give your colleague's name, in at most {MAX_NAME} characters. “{OWNER}” stands for you.")
     name = next((known for known in state.opinions if class_key(known) == class_key(name)), name)
     answers, spellings = dict[int, int](), _spellings(state)
-    for code, names in _answers(report, _frame(source)):
+    for code, names in _answers(moment, _frame(source)):
         found = _REFERENCE.fullmatch(code)
         if found is None or reference(identity, row := int(found[1]) - 1) != code:
             raise InputError(f"{_why_foreign(code, bool(answers) or found is None)} {_NOTHING_DONE}")
@@ -85,7 +85,7 @@ def _references(frame: pd.DataFrame) -> str | None:
     return next((name for name in names if frame[name].str.strip().str.fullmatch(_REFERENCE.pattern).any()), None)
 
 
-def _answers(report: Report, frame: pd.DataFrame) -> Iterator[tuple[str, list[str] | None]]:
+def _answers(moment: Moment, frame: pd.DataFrame) -> Iterator[tuple[str, list[str] | None]]:
     """Each row's reference and names: None if it has no answer."""
     if (codes := _references(frame)) is None:
         raise InputError(
@@ -95,17 +95,17 @@ def _answers(report: Report, frame: pd.DataFrame) -> Iterator[tuple[str, list[st
     if (results := find_results(frame)) and results.label:
         # The colleague labelled the project file, and sent its export.
         own, columns = frame[results.source].isin(LABELLED_SOURCES[:2]), [results.label]
-        labels = frame[results.label].mask(frame[results.label] == "", report.state.label_type.blank)
+        labels = frame[results.label].mask(frame[results.label] == "", moment.state.label_type.blank)
         frame = frame.assign(**{results.label: labels.where(own, "")})
     if not columns:
         raise InputError(f"The answers belong in the column “{ANSWER}”, which that file lacks. {_NOTHING_DONE}")
-    if report.several:
-        frame = frame.assign(**{name: code_cells(frame, name, (), report.classes.values()) for name in columns})
+    if moment.state.label_type.several:
+        frame = frame.assign(**{name: code_cells(frame, name, (), moment.state.classes.values()) for name in columns})
     for code, *cells in frame[[codes, *columns]].itertuples(index=False):
         said = [cell.strip() for cell in cells if cell.strip()]
-        if len(said) > 1 and not report.several:
+        if len(said) > 1 and not moment.state.label_type.several:
             raise InputError(f"{code} has more than one answer, and a row has one class here. {_NOTHING_DONE}")
-        names = [name for cell in said for name in single_parts(cell)] if report.several else said
+        names = [name for cell in said for name in single_parts(cell)] if moment.state.label_type.several else said
         if said or _REFERENCE.fullmatch(code.strip()):
             yield code.strip(), names if said else None
 

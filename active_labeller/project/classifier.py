@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from active_labeller.features.cells import cells_of
 from active_labeller.features.guessing import Column
+from active_labeller.features.kinds import kind_of
 from active_labeller.features.matching import match_table
 from active_labeller.features.matrix import Features
 from active_labeller.features.term_features import TermFeatures
@@ -161,6 +162,6 @@ def classifier_of(report: Report) -> Classifier:
 
 def _for_matching(cells: pd.Series, column: Column | None) -> pd.Series:
     """Of texts and unused columns, only which cells are filled."""
-    if column and column.kind not in ("text", "ignored"):
+    if column and kind_of(column).part and not kind_of(column).has_words:
         return cells
     return pd.Series(np.where(is_missing(cells_of(cells)), "", "x"), dtype="str")

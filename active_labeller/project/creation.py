@@ -11,7 +11,6 @@ import pandas as pd
 from active_labeller.features.guessing import KINDS, Column
 from active_labeller.features.leaks import guess_features, refuse_predictions
 from active_labeller.goals.base import Goal
-from active_labeller.goals.sort_rows import MAX_HOLDOUT
 from active_labeller.labels.answers import clean_name, find_class
 from active_labeller.labels.classes import class_key, placeholders
 from active_labeller.labels.export_columns import (
@@ -33,6 +32,7 @@ from alcore.errors import InputError, whole_number
 
 # With an answer key, one row in this many is held out for the curve.
 HELD_OUT = 4
+MAX_HOLDOUT = 1000
 # The model learns from a sample of this many imported labels, so that a refit stays quick.
 MAX_IMPORTED, LEAST_TAUGHT = 5000, 5
 # Where so much of a table comes labelled, its blank rows may be too few to measure on. Then one imported label in so
@@ -59,7 +59,7 @@ def initial_settings(
     embeddings: str | None,
     seed: int,
     unlabelled: Sequence[str] | None,
-    goal: Goal,
+    goal: type[Goal],
     find: str | None = None,
     label_type: NamedLabelType = SINGLE_LABEL,
 ) -> tuple[Settings, Start]:
@@ -127,9 +127,11 @@ def initial_settings(
         else key_texts(frame, answer_key).isin(key_labels).to_numpy()
     )
     candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
-    fresh = goal.holdout(candidates, HELD_OUT if answer_key else check_every, rng)
+    # Every goal reserves these rows, since the goal may change.
+    every = HELD_OUT if answer_key else check_every
+    fresh = rng.permutation(candidates)[: min(len(candidates) // every, MAX_HOLDOUT) if every else 0]
     checked = given.index[sources == "check"].tolist()
-    if goal.checks and check_every and not answer_key and len(checked) + len(fresh) < ENOUGH_CHECKS:
+    if goal.asks_check_rows and check_every and not answer_key and len(checked) + len(fresh) < ENOUGH_CHECKS:
         checked += _set_aside(given[sources == "imported"], len(given), len(frame), rng)
     settings = Settings(
         file_name=table.name,

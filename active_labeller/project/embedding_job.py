@@ -4,14 +4,14 @@ import logging
 import threading
 
 from active_labeller.errors import Cancelled, within_memory
-from active_labeller.project.project import Project, journal_of
+from active_labeller.project.journal import Journal
 from alcore.errors import InputError
 
 
 class EmbeddingJob:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, journal: Journal) -> None:
         self.done, self.doing, self.error = 0.0, "Preparing the sentence embeddings", ""
-        self._project, self._cancelled = project, False
+        self._journal, self._cancelled = journal, False
         self._thread = threading.Thread(target=self._work, name="alcore-embeddings", daemon=True)
         self._thread.start()
 
@@ -28,9 +28,9 @@ class EmbeddingJob:
     def _work(self) -> None:
         try:
             with within_memory():
-                journal_of(self._project).data.embed(self._report)
+                self._journal.data.embed(self._report)
                 self._report(1.0, self.doing)
-                journal_of(self._project).take_up_embeddings()
+                self._journal.take_up_embeddings()
         except InputError as error:
             self.error = str(error)
         except Cancelled:
@@ -39,7 +39,7 @@ class EmbeddingJob:
             logging.getLogger("alcore").exception("The embeddings failed")
             self.error = f"The sentence embeddings failed ({type(error).__name__}: {error})."
         finally:
-            del self._project
+            del self._journal
 
     def _report(self, done: float, doing: str) -> None:
         if self._cancelled:

@@ -9,11 +9,14 @@ from typing import Any
 
 from active_labeller.errors import StaleError, within_memory
 from active_labeller.features.cells import Progress
-from active_labeller.learning.asking import changes_the_learner, next_question, restore_learner
+from active_labeller.goals import goal_named
 from active_labeller.learning.data import ProjectData
+from active_labeller.learning.learner import changes_the_learner
+from active_labeller.learning.moment import Moment
+from active_labeller.learning.question import Question
 from active_labeller.project.lookahead import Lookahead
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import Answer, Embed, Event, Skip, Undo, Verdict
+from active_labeller.storage.events import Answer, Embed, Event, Refits, Skip, Undo
 from active_labeller.storage.migration import migrate
 from active_labeller.storage.snapshot import take_snapshot
 from active_labeller.storage.state import ProjectState
@@ -21,6 +24,8 @@ from active_labeller.storage.store import Store, making_sense
 from alcore.errors import InputError
 from alcore.learner import Learner
 from alcore.models.base import InformedEstimator
+
+STALE_QUESTION = "This was not saved: that question has been resolved or replaced, and another row comes first."
 
 
 class Journal:
@@ -47,18 +52,20 @@ class Journal:
         return journal
 
     @contextmanager
-    def held(self, version: str | None = None) -> Iterator[None]:
+    def held(self, version: str | None = None, question: Question | None = None) -> Iterator[None]:
         """One thread at a time, and only after reading what other processes have saved.
 
-        With a version, it refuses a change that was decided on an outdated screen.
+        It refuses a change that was decided on another `version`, or on a `question` that no longer stands.
         """
         with self._lock:
             if not self._holds:
                 self._catch_up()
-            if version not in (None, self.store.version):
-                raise StaleError("This was not saved: the project has been changed in another tab or program.")
             self._holds += 1
             try:
+                if version not in (None, self.store.version):
+                    raise StaleError("This was not saved: the project has been changed in another tab or program.")
+                if question and not question.is_same(self.report().question):
+                    raise StaleError(STALE_QUESTION)
                 yield
             finally:
                 self._holds -= 1
@@ -66,43 +73,47 @@ class Journal:
     @property
     def learner(self) -> Learner:
         if self._learner is None:
-            self._learner = restore_learner(self.data, self.state, self.own_model)
+            self._learner = self._restored(self.state)
         return self._learner
 
     def report(self) -> Report:
-        """This moment, which later changes leave alone."""
+        """This version of the project, which later changes leave alone."""
         with self.held():
             if self._report is None:
-                self._report = Report(self.data, self.state.copy(), self.learner, self.store.version)
+                self._report = Report(Moment(self.data, self.state, self.learner), self.store.version)
             return self._report
 
-    def save(self, event: Event, learner: Learner | None) -> None:
-        """`learner` is the one after the event, if known. Disk first: if that fails, memory is as it was too."""
+    def save(self, event: Event) -> None:
+        """Disk first: if that fails, memory is as it was too."""
+        learner = None if event.refits is Refits.LATER else self._learner
+        if isinstance(event, Answer | Skip):
+            event, learner = self._step(event)
+        if event.refits is Refits.ALWAYS or (event.refits is Refits.WITH_NAMES and self._reads_names):
+            if event.keeps_row and (question := self.report().question) and not question.check:
+                event = replace(event, keep=question.row)
+            learner = self._restored(self.state.copy().after([event]))
+            event = replace(event, snapshot=take_snapshot(learner.view, self.data.holdout))
         self.store.append(event)
         self._take([event], learner)
 
-    def save_aside(self, event: Event) -> None:
-        """For an event that the learner does not depend on."""
-        self.save(event, self._learner)
+    def _step(self, event: Answer | Skip) -> tuple[Event, Learner | None]:
+        """The learner after its question is resolved, or None if it has to be built again."""
+        learner = self.learner
+        if event.check:
+            return event, None if changes_the_learner(self.data, event.row) else learner
+        if isinstance(event, Skip):
+            return event, learner.skip(event.row)
+        assert learner.query is not None
+        after, snapshot = self.lookahead.outcome(learner, event.label)
+        return event.with_step(learner.query, after, snapshot), after
 
-    def save_check(self, event: Answer | Skip) -> None:
-        self.save(event, None if changes_the_learner(self.data, event.row) else self._learner)
-
-    def save_verdict(self, event: Verdict) -> None:
-        """The next doubt does not depend on the model, so its refit waits until something asks for it."""
-        self.save(event, self._learner if event.kept else None)
-
-    def save_and_refit(self, event: Event) -> None:
-        learner = restore_learner(self.data, self.state.copy().after([event]), self.own_model)
-        self.save(replace(event, snapshot=take_snapshot(learner.view, self.data.holdout)), learner)
+    def _restored(self, state: ProjectState) -> Learner:
+        return goal_named(state.choices.goal).restore_learner(self.data, state, self.own_model)
 
     @property
-    def reads_names(self) -> bool:
+    def _reads_names(self) -> bool:
         """Whether the classes' names, or the wanted one's, are part of the model."""
         return self.data.has_text and isinstance(self.learner.view.estimator, InformedEstimator)
-
-    def save_about_names(self, event: Event) -> None:
-        return self._refit_under_the_row(event) if self.reads_names else self.save_aside(event)
 
     @property
     def awaits_embeddings(self) -> bool:
@@ -112,20 +123,16 @@ class Journal:
         """If they are ready and not yet in use."""
         with self.held():
             if self.awaits_embeddings and self.data.has_embeddings:
-                self._refit_under_the_row(Embed())
+                self.save(Embed())
 
     def undo(self) -> bool:
         if not self.state.changes:
             return False
         while self.state.active_events[-1].automatic:
-            self.save(Undo(), None)
-        self.save(Undo(), None)
+            self.save(Undo())
+        self.save(Undo())
         self.take_up_embeddings()
         return True
-
-    def _refit_under_the_row(self, event: Event) -> None:
-        question = next_question(self.data, self.state, self.learner)
-        self.save_and_refit(replace(event, keep=question.row if question and not question.check else None))
 
     def rescue(self, path: Path | None) -> None:
         """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""
@@ -146,7 +153,7 @@ class Journal:
             self._take(events, None)
 
     def _take(self, events: list[Event], learner: Learner | None) -> None:
-        self.state, self._report = self.state.after(events), None
+        self.state, self._report = self.state.copy().after(events), None
         if learner is not self._learner:
             self.lookahead.forget()
         self._learner = learner

@@ -3,12 +3,12 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 import pandas as pd
 
@@ -18,15 +18,13 @@ from active_labeller.features.guessing import Column
 from active_labeller.goals import GOALS, goal_named
 from active_labeller.labels.answers import Answers, clean_name, find_class
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL
-from active_labeller.learning.asking import next_question, restore_learner, strategy_in_use
 from active_labeller.learning.data import ProjectData, cache_beside
-from active_labeller.learning.question import Question
+from active_labeller.learning.question import Question, Reply
 from active_labeller.people import opinion_import, sample
 from active_labeller.people.agreement import Agreement
-from active_labeller.people.disagreements import agreement_of
 from active_labeller.project import creation
 from active_labeller.project.bulk import bulk_change
-from active_labeller.project.journal import Journal
+from active_labeller.project.journal import STALE_QUESTION, Journal
 from active_labeller.reports import export, html_report
 from active_labeller.reports.report import Report
 from active_labeller.reports.shares import shares
@@ -93,7 +91,7 @@ class Project:
         progress: Progress | None = None,
         _embed_later: bool = False,
         _goal: str | None = None,
-    ) -> "Project":
+    ) -> Self:
         path = Path(path)
         check_free(path)
         table = as_table(table)
@@ -101,7 +99,7 @@ class Project:
         goal = {"goal": _goal or "find"} if _goal or find is not None else {}
         aim = goal_named(Choices().changed(goal).goal)
         choices = goal | _checked_choices(
-            aim.strategy if strategy is None else strategy, options, model, find is not None
+            aim.first_strategy() if strategy is None else strategy, options, model, find is not None
         )
         choices["target"] = _checked_target(target)
         classes = [] if classes is None else classes
@@ -125,13 +123,13 @@ class Project:
         start = replace(start, embed_later=(_embed_later and data.wants_embeddings) or None)
         if data.wants_embeddings and not _embed_later:
             data.features(embedded=True)
-        learner = restore_learner(data, ProjectState().after([start]), model)
+        learner = aim.restore_learner(data, ProjectState().after([start]), model)
         start = replace(start, snapshot=take_snapshot(learner.view, data.holdout))
         return cls(Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner))
 
     @classmethod
     @within_memory()
-    def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> "Project":
+    def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> Self:
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         journal = Journal.open(Path(path), model, progress)
         if journal.awaits_embeddings:
@@ -157,44 +155,28 @@ class Project:
     @_current
     def ask(self) -> Question | None:
         """The same question stands until it is answered or skipped. None when no row is left."""
-        return next_question(self._data, self._state, self._journal.learner)
+        return self._journal.report().question
 
     @_current
     def answer(self, question: Question, name: str | Sequence[str]) -> None:
         """A new name adds a class. With `several`, give a list of names, which may be empty."""
-        question, label = self._confirm(question), self._label(name)
-        if question.opinions:
-            self._journal.save_and_refit(events.Settle(row=question.row, **label))
-        elif question.label is None:
-            self._answer(question, label, "person")
-        else:
-            kept = label["label"] == self._state.labels[question.row]
-            self._journal.save_verdict(events.Verdict(row=question.row, kept=kept, **label))
+        self._reply(question, lambda: Reply(**self._label(name)))
 
     @_current
     def answer_from_key(self, question: Question) -> None:
         """The answer key answers. Where it is blank, the row is skipped."""
         if self._data.settings.answer_key is None:
             raise InputError("This project has no answer key.")
-        question = self._confirm(question)
-        if (label := self._data.key_label(question.row)) is None:
-            self.skip(question)
-        elif question.label is not None or question.opinions:
-            self.answer(question, self._state.naming.of(self._state.current_label(label)))
-        else:
-            self._answer(question, {"label": self._state.current_label(label)}, "answer key")
+
+        def from_key() -> Reply:
+            label = self._data.key_label(question.row)
+            return Reply(None if label is None else self._state.current_label(label), source="answer key")
+
+        self._reply(question, from_key)
 
     @_current
     def skip(self, question: Question) -> None:
-        question = self._confirm(question)
-        if question.opinions:
-            self._journal.save_aside(events.Settle(row=question.row, label=None))
-        elif question.label is not None:
-            self._journal.save_aside(events.Verdict(row=question.row, label=None))
-        elif question.check:
-            self._journal.save_check(events.Skip(row=question.row, check=True))
-        else:
-            self._journal.save(events.Skip(row=question.row, check=False), self._journal.learner.skip(question.row))
+        self._reply(question, Reply)
 
     @_current
     def undo(self) -> bool:
@@ -207,7 +189,7 @@ class Project:
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         label: dict[str, Any] = {"label": None} if name is None else self._label(name)
         if label["label"] != self._state.labels.get(row) or row in self._state.accepted:
-            self._journal.save_and_refit(events.SetLabel(row=row, text=None if note is None else str(note), **label))
+            self._journal.save(events.SetLabel(row=row, text=None if note is None else str(note), **label))
         elif note is not None:
             self.set_note(row, note)
 
@@ -218,19 +200,19 @@ class Project:
         `accepted` says that they are the model's own guesses, which neither teach it nor count as right.
         """
         if event := bulk_change(report_of(self), labels, accepted):
-            self._journal.save_and_refit(event)
+            self._journal.save(event)
 
     @_current
     def set_note(self, row: int, text: str) -> None:
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         if text != self._state.notes.get(row, ""):
-            self._journal.save_aside(events.Note(row=row, text=str(text)))
+            self._journal.save(events.Note(row=row, text=str(text)))
 
     @_current
     def add_class(self, name: str) -> None:
         label = (answers := Answers(self._state.classes, self._state.naming)).class_id(name)
         if answers.new_classes:
-            self._journal.save_about_names(events.AddClass(label=label, new_classes=answers.new_classes))
+            self._journal.save(events.AddClass(label=label, new_classes=answers.new_classes))
 
     @_current
     def rename_class(self, name: str, new_name: str) -> None:
@@ -238,17 +220,17 @@ class Project:
         classes, new_name, label = self._state.classes, clean_name(new_name), self._existing(name)
         other_class = find_class(new_name, {other: classes[other] for other in classes if other != label})
         if other_class is not None:
-            self._journal.save_and_refit(events.Merge(label=label, into=other_class))
+            self._journal.save(events.Merge(label=label, into=other_class))
         elif new_name != classes[label]:
             self._state.label_type.check_classes([new_name], 1)
-            self._journal.save_about_names(events.Rename(label=label, name=new_name))
+            self._journal.save(events.Rename(label=label, name=new_name))
 
     @_current
     def describe_class(self, name: str, text: str) -> None:
         """The description shows on the card and, in a table with text, tells the model what to look for."""
         label, text = self._existing(name), creation.clean_description(text)
         if text != self._state.descriptions.get(label, ""):
-            self._journal.save_about_names(events.Describe(label=label, text=text))
+            self._journal.save(events.Describe(label=label, text=text))
 
     @_current
     def switch(
@@ -256,7 +238,7 @@ class Project:
     ) -> None:
         """Changes the strategy, its options or the model. The labels stay."""
         old = self._state.choices
-        name, kept = strategy_in_use(self._state)
+        name, kept = goal_named(old.goal).strategy_in_use(self._state)
         options = kept if options is None and strategy in (None, name) else options
         new = _checked_choices(strategy or name, options, "auto" if model is None else model, old.wanted is not None)
         if model is None:
@@ -265,21 +247,21 @@ class Project:
         if model is not None and not isinstance(model, str):
             self._journal.own_model, changes["model"] = model, CUSTOM
         if changes:
-            self._journal.save_and_refit(events.Choose(changes=changes))
+            self._journal.save(events.Choose(changes=changes))
 
     @_current
     def set_goal(self, goal: str, find: str | None = None, *, target: float | None = None) -> None:
         """ "sort" every row, "find" one class, or "check" the labels. A new goal brings its strategy and target."""
         aim, old = choice("goal", goal, GOALS), self._state.choices
-        if (goal == "find") == (find is None):
+        if aim.needs_class == (find is None):
             raise InputError('Name a class to find with the goal "find", and with no other.')
         _check_findable(find, self._state.label_type.several)
         wanted = None if find is None else self._existing(find)
         changes: dict[str, Any] = {"goal": goal, "wanted": wanted, "target": _checked_target(target)}
         if goal != old.goal:
-            changes |= {"strategy": aim.strategy, "options": {}}
+            changes |= {"strategy": aim.first_strategy(), "options": {}}
         if (goal, wanted) != (old.goal, self._state.wanted):
-            self._journal.save_and_refit(events.Choose(changes=changes))
+            self._journal.save(events.Choose(changes=changes))
         elif target is not None:
             self.set_target(target)
 
@@ -310,23 +292,22 @@ class Project:
 
     def export_sample(self, path: str | os.PathLike[str], rows: int = 50, *, only_random: bool = False) -> None:
         """Labelled rows without their labels, for a colleague: as .xlsx, .csv or a project file."""
-        sample.save_sample(report_of(self), self._journal.store.identity, Path(path), rows, only_random)
+        sample.save_sample(report_of(self).moment, self._journal.store.identity, Path(path), rows, only_random)
 
     @_current
     def import_opinion(self, path: Any, name: str) -> int:
         """Brings a sample back, and says how many answers were new. `ask` then begins with the disagreements."""
-        event = opinion_import.opinion_in(report_of(self), self._journal.store.identity, path, name)
-        self._journal.save_aside(event)
+        event = opinion_import.opinion_in(report_of(self).moment, self._journal.store.identity, path, name)
+        self._journal.save(event)
         return len(event.rows)
 
     def agreement(self) -> Agreement | None:
         """Of everybody's first answers. None until an opinion has been brought back."""
-        return agreement_of(report_of(self))
+        return report_of(self).agreement
 
     def recall(self) -> Recall | None:
         """When finding: how many rows are found, and what share of all that is at least. None before the first."""
-        report = report_of(self)
-        return report.search.recall(report.target) if report.search else None
+        return report_of(self).goal.recall
 
     def advice(self) -> str:
         """One of "too early", "still improving", "levelled off" and "reached"."""
@@ -346,7 +327,9 @@ class Project:
     ) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
-        export_of(self, keep_types=keep_types, **columns).save(Path(path), verbatim)
+        export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).save(
+            Path(path), verbatim
+        )
 
     def to_frame(
         self,
@@ -359,7 +342,7 @@ class Project:
     ) -> pd.DataFrame:
         """The export, by row number. `final` adds final_label and needs_review."""
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
-        return export_of(self, keep_types=keep_types, **columns).to_frame()
+        return export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).to_frame()
 
     def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False, by: str | None = None) -> None:
         """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
@@ -392,11 +375,13 @@ class Project:
     def _data(self) -> ProjectData:
         return self._journal.data
 
-    def _confirm(self, question: Question) -> Question:
-        asked = next_question(self._data, self._state, self._journal.learner)
-        if asked is None or question is None or (question.row, question.number) != (asked.row, asked.number):
-            raise StaleError("This was not saved: that question has been resolved or replaced. Ask again.")
-        return asked
+    def _reply(self, question: Question, reply: Callable[[], Reply]) -> None:
+        if question is None:
+            raise StaleError(STALE_QUESTION)
+        with self._journal.held(question=question):
+            asker = self._journal.report().asker
+            assert asker.question is not None
+            self._journal.save(asker.event_for(asker.question, reply()))
 
     def _existing(self, name: str) -> int:
         if (label := find_class(clean_name(name), self._state.classes)) is None:
@@ -408,28 +393,12 @@ class Project:
         answers = Answers(self._state.classes, self._state.naming)
         return {"label": answers.label(answer), "new_classes": answers.new_classes}
 
-    def _answer(self, question: Question, label: dict[str, Any], source: str) -> None:
-        journal, learner = self._journal, self._journal.learner
-        source = "check" if question.check and source == "person" else source
-        event = events.Answer(row=question.row, check=question.check, source=source, **label)
-        new_name = event.new_classes and journal.reads_names
-        if question.check:
-            return journal.save_and_refit(event) if new_name else journal.save_check(event)
-        after, snapshot = journal.lookahead.outcome(learner, event.label)
-        assert learner.query is not None
-        why = {key: value for key, value in learner.query.why.items() if key not in ("advised", "arms")}
-        if "dqn" in why.get("weights", ()):
-            why["q_network"] = True  # In a file without this, that expert was the evolved scorer.
-        importance = float(after.view.importance[-1])
-        event = replace(event, importance=importance, memory=after.memory, why=why, snapshot=snapshot)
-        return journal.save_and_refit(event) if new_name else journal.save(event, after)
-
     def _choose(self, key: str, value: Any) -> None:
         if value != getattr(self._state.choices, key):
-            self._journal.save_aside(events.Choose(changes={key: value}))
+            self._journal.save(events.Choose(changes={key: value}))
 
 
-# What the app and the benchmarks need besides. None of it is public.
+# For the tests and the benchmarks. None of it is public.
 
 
 def journal_of(project: Project) -> Journal:
@@ -438,20 +407,6 @@ def journal_of(project: Project) -> Journal:
 
 def report_of(project: Project) -> Report:
     return project._journal.report()
-
-
-def export_of(project: Project, **how: bool) -> export.Export:
-    return export.of_project(report_of(project), project._journal.store, **how)
-
-
-def keep_labels(project: Project, rows: Sequence[int]) -> None:
-    with project._journal.held():
-        if kept := [row for row in rows if row in project._state.labels]:
-            project._journal.save_aside(events.Keep(rows=kept))
-
-
-def unchanged_since(project: Project, version: str | None = None) -> AbstractContextManager[None]:
-    return project._journal.held(version)
 
 
 def _check_findable(find: str | None, several: bool) -> None:

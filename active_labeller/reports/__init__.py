@@ -1,1 +1,24 @@
 """What is shown and exported of a project."""
+
+from active_labeller.learning.class_scores import f1_scores
+from active_labeller.reports import browse, explain, export, html_report, shares
+from active_labeller.reports.explain import marked_cells
+from active_labeller.reports.rare_rows import RARE_SHARE, examples, rare_class
+from active_labeller.reports.report import Report
+from alcore.estimation.accuracy import RARE
+
+# What the pages use.
+__all__ = [
+    "RARE",
+    "RARE_SHARE",
+    "Report",
+    "browse",
+    "examples",
+    "explain",
+    "export",
+    "f1_scores",
+    "html_report",
+    "marked_cells",
+    "rare_class",
+    "shares",
+]

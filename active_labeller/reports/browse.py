@@ -9,9 +9,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from active_labeller.features.cells import cells_of, normalised
-from active_labeller.features.kinds import BY_NAME
+from active_labeller.features.kinds import kind_of
 from active_labeller.features.kinds.base import natural_order
-from active_labeller.learning.asking import waiting_check_rows
 from active_labeller.people.disagreements import disagreements
 from active_labeller.reports.export import results, with_class
 from active_labeller.reports.report import Report
@@ -66,7 +65,7 @@ def surest_guesses(report: Report) -> dict[str, Ints]:
     if report.guesses is None:
         return {}
     (guesses, confidence), offered = report.guesses, np.ones(report.rows, bool)
-    offered[[*report.state.labels, *(report.data.settings.holdout if report.goal.checks else ())]] = False
+    offered[[*report.state.labels, *(report.data.settings.holdout if report.goal.asks_check_rows else ())]] = False
     rows = np.flatnonzero(offered)
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     groups = {
@@ -113,7 +112,7 @@ def _ours(report: Report, rows: Ints, doubts: bool) -> pd.DataFrame:
     if doubts:
         guess, chance = (report.doubts.loc[rows, name] for name in ("suggestion", "belief"))
     # The guess for the next check row stays hidden here too.
-    shown = ~np.isin(rows, waiting_check_rows(report.data, report.state)[:1])
+    shown = ~np.isin(rows, report.goal.waiting_check_rows[:1])
     notes = pd.Series(report.state.notes, dtype="str").reindex(rows, fill_value="")
     columns = rows, found["label"], guess.where(shown, ""), chance.where(shown).astype(float), notes
     return pd.DataFrame(dict(enumerate(columns)), rows)
@@ -130,6 +129,6 @@ def _matches(report: Report, search: str) -> np.ndarray:
 def _sort_keys(report: Report, rows: Ints, order: str | int, doubts: bool) -> pd.Series | np.ndarray:
     if isinstance(order, str):
         column = report.data.settings.columns[order]
-        return BY_NAME[column.kind].sort_keys(report.data.frame[order].iloc[rows], column)
+        return kind_of(column).sort_keys(report.data.frame[order].iloc[rows], column)
     values = _ours(report, rows, doubts)[order]
     return values if order in (ROW, CHANCE) else natural_order(values)

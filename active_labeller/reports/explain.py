@@ -5,6 +5,8 @@ from itertools import chain, pairwise
 import numpy as np
 import pandas as pd
 
+from active_labeller.features.kinds import text_columns
+from active_labeller.features.kinds.base import Display
 from active_labeller.reports.report import Report
 from alcore.arrays import Floats
 from alcore.pool import TermPool
@@ -35,13 +37,13 @@ def column_influence(report: Report) -> pd.Series:
 
 def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
     """For each class, the words that go with the model's predicting it. Empty without TF-IDF text."""
-    if report.search and (weights := term_weights(report.learner.view)) is not None:
-        return {report.search.name: report.data.terms.terms.strongest(weights, count)}
+    if report.wanted and (weights := term_weights(report.learner.view)) is not None:
+        return {report.wanted: report.data.terms.terms.strongest(weights, count)}
     model, encoder = report.learner.view.fitted, report.data.encoder
     rows, sources = report.learner.view.pool.sample.astype(np.float32), np.array(encoder.sources)
     probabilities = model.probabilities(rows)
     slopes = rows[:, : len(sources)].T @ (probabilities - probabilities.mean(axis=0))
-    texts = [name for name, column in report.data.settings.columns.items() if column.kind == "text"]
+    texts = text_columns(report.data.settings.columns)
     words = {}
     for label, slope in zip(model.classes, slopes.T, strict=True):
         found = [pair for name in texts for pair in encoder.words(name, slope[sources == name], 8 * count)]
@@ -57,13 +59,14 @@ def term_weights(view: View) -> Floats | None:
     )
 
 
-def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[str, list[str], str]]:
-    """As `report.cells`, with each text in pieces. Every second piece is a word that makes the model want the row."""
+def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[str, list[str], Display]]:
+    """The card's cells, each in pieces. Every second piece is a word that makes the model want the row."""
     weights, cells = term_weights(view or report.learner.view), []
-    for name, text, kind in report.cells(row):
-        spans = [] if weights is None or kind != "text" else report.data.terms.terms.weighty(text, weights, MARKED)
+    texts = text_columns(report.data.settings.columns)
+    for name, text, display in report.card_cells(row):
+        spans = [] if weights is None or name not in texts else report.data.terms.terms.weighty(text, weights, MARKED)
         cuts = [0, *chain.from_iterable(spans), len(text)]
-        cells.append((name, [text[start:end] for start, end in pairwise(cuts)], kind))
+        cells.append((name, [text[start:end] for start, end in pairwise(cuts)], display))
     return cells
 
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from active_labeller.atomic_files import save
 from active_labeller.features.cells import cells_of
 from active_labeller.features.guessing import Column, guess_columns
+from active_labeller.features.kinds import number_columns
 from active_labeller.features.matching import Matched, match_table
 from active_labeller.labels.answers import Names
 from active_labeller.labels.export_columns import (
@@ -159,7 +160,7 @@ def _export(
     source: Callable[[], bytes] | None,
 ) -> Export:
     """`table` was made from `cells`. With their `source`, types are kept."""
-    numbers, ours = [name for name, column in columns.items() if column.kind == "number"], added_columns(table)
+    numbers, ours = number_columns(columns), added_columns(table)
     chances = [ours[name] for name in ours if name in _CHANCES or name.startswith(INDICATOR)]
     if source is None:
         return Export(table, [*(numbers if "sheet" in options else []), *chances])

@@ -12,7 +12,7 @@ import pandas as pd
 from active_labeller.atomic_files import save
 from active_labeller.learning.class_scores import f1_scores
 from active_labeller.people.agreement import Estimate, in_words
-from active_labeller.people.disagreements import agreement_of, first_answers
+from active_labeller.people.disagreements import first_answers
 from active_labeller.reports import shares, svg_charts
 from active_labeller.reports.methods import label_sources, methods
 from active_labeller.reports.report import Report
@@ -96,14 +96,8 @@ def _charts(report: Report) -> str:
 
 def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
     """Each chart that has something to show: its title, its SVG and, in HTML, how to read it."""
-    if (search := report.search) and search.found:
-        yield "Rows found", svg_charts.running_count(search.read, "rows read"), "Flat means that finds have dried up."
-    elif (checking := report.checking) and len(checking.finds):
-        yield (
-            "Labels corrected",
-            svg_charts.running_count(checking.finds, "labels reviewed"),
-            "Flat means that finds have dried up.",
-        )
+    if (tally := report.goal.tally) and not tally.waiting:
+        yield tally.title, svg_charts.running_count(tally.hits, tally.across), "Flat means that finds have dried up."
     elif not report.curve.empty:
         how = "The share of the table that was right, with its 95% interval." + " Dashed: the target." * bool(
             report.target
@@ -155,7 +149,7 @@ def _split(by: str, report: Report) -> str:
 
 
 def _agreement(report: Report) -> str:
-    if (found := agreement_of(report)) is None:
+    if (found := report.agreement) is None:
         return ""
     measure, table = "kappa" if found.kappa else "alpha", found.by_class
     cells = {"class": table.index, "agree": [f"{one:.0%}" for one in table["percent"]]}

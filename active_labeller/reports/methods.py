@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from active_labeller.people.disagreements import agreement_of
+from active_labeller.features.kinds import BY_NAME, used_columns
+from active_labeller.features.kinds.base import ColumnKind
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import Answer, Verdict
 from active_labeller.storage.state import Choices
 from active_labeller.titles import MODEL_TITLES, title_of
-from active_labeller.wording import counted, listed, share_in_words
+from active_labeller.wording import counted, listed, were
 from alcore.models.auto import blend
 from alcore.models.multilabel import MultiLabelEstimator
 from alcore.models.scikit_learn import ScikitEstimator
@@ -70,10 +71,10 @@ def _table(report: Report) -> Iterator[str]:
     yield f"We used Active Labeller on a table with {counted(report.rows, 'row')}{classes}."
     if report.several:
         yield "A row could have any number of the classes."
-    ways = [f"{_were(count)} {way}" for way, count in label_sources(report).items()]
+    ways = [f"{were(count)} {way}" for way, count in label_sources(report).items()]
     yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
     if report.skipped:
-        yield f"{_were(len(report.skipped), 'row')} skipped."
+        yield f"{were(len(report.skipped), 'row')} skipped."
 
 
 def _strategies(report: Report) -> Iterator[str]:
@@ -119,9 +120,10 @@ def _model(report: Report) -> Iterator[str]:
         f"had {counted(taught, 'label')} to learn from" if taught else "went by the classes' names and descriptions"
     )
     yield f"The final model, {model_in_words(report)}, {source}."
-    kinds = Counter(column.kind for column in report.data.settings.columns.values() if column.kind != "ignored")
-    how = {"text": _text_features(report), "number": "standardised", "category": "one-hot", "date": "trend and cycles"}
-    columns = [counted(count, f"{kind} column") + f" ({how[kind]})" * (kind in how) for kind, count in kinds.items()]
+    kinds = Counter(column.kind for column in used_columns(report.data.settings.columns).values())
+    columns = [
+        f"{counted(count, f'{kind} column')} ({_features(BY_NAME[kind], report)})" for kind, count in kinds.items()
+    ]
     if columns:
         yield f"It read {_and(columns)}."
     if left := report.rows - report.labelled:
@@ -129,60 +131,21 @@ def _model(report: Report) -> Iterator[str]:
             report.data.duplicates.exist and report.data.duplicates.like(report.state.labels).sum() > report.labelled
         )
         copied = ", but a row identical to a labelled one took that row's label" * bool(duplicates)
-        yield f"The other {_were(left, 'row')} model-labelled{copied}."
+        yield f"The other {were(left, 'row')} model-labelled{copied}."
 
 
-def _text_features(report: Report) -> str:
-    if report.reads_terms:
+def _features(kind: ColumnKind, report: Report) -> str:
+    if kind.has_words and report.reads_terms:
         return "TF-IDF of words, stems and word pairs, with latent topics"
-    words = "TF-IDF of words and character n-grams, reduced by SVD"
-    return (
-        f"{words}, and sentence embeddings from {report.data.settings.embeddings}" if report.features.meaning else words
-    )
+    embedded = bool(kind.to_embed and report.features.meaning)
+    return kind.method + f", and sentence embeddings from {report.data.settings.embeddings}" * embedded
 
 
-def _accuracy(report: Report) -> Iterator[str]:
-    if not report.has_model or report.checking:
-        return
-    if (grades := report.grades) is None:
-        yield "The model's accuracy was not measured."
-        return
-    how = (
-        "with their classes taken from the answer key" if report.has_answer_key else "labelled without seeing its guess"
-    )
-    yield (
-        f"The model was {report.label_type.right} on {grades.right.sum():,} of {counted(len(grades.truth), 'row')} "
-        f"drawn at random, withheld from training and {how}."
-    )
-    if grades.unknown:
-        models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
-        yield (
-            f"By a Bayesian calibration of its confidence on those rows, we estimate "
-            f"{models * (report.labelled < report.rows)}the share of the whole table that is right at "
-            f"{share_in_words(grades.export)}, counting our own labels as right."
-        )
-
-
-def _search(report: Report) -> Iterator[str]:
-    if (search := report.search) and not (report.advice and report.advice.statement):
-        yield f"We looked for “{search.name}” rows, and found {search.found:,} among {len(search.read):,} read."
-        yield "The search had not been shown to reach a target recall."
-
-
-def _checking(report: Report) -> Iterator[str]:
-    if (checking := report.checking) and (found := checking.accuracy):
-        yield (
-            f"In cross-validation, this kind of model agreed with {share_in_words(found)} of "
-            f"{counted(found.rows, 'label')} as they stood when the check began."
-        )
-        yield (
-            f"We reviewed {len(checking.finds):,} of the labels that it doubted, the most doubtful first, with its "
-            f"suggestion in view. In that check, {_were(int(checking.changed.sum()), 'label')} corrected."
-        )
+def _earlier_audits(report: Report) -> Iterator[str]:
     verdicts = (event for event in report.state.active_events if isinstance(event, Verdict))
     corrected = {event.row for event in verdicts if event.label is not None and not event.kept}
-    if earlier := len(corrected.difference(report.state.checked_now)):
-        yield f"In an earlier check of the labels that a model doubted, {_were(earlier)} corrected."
+    if earlier := len(corrected.difference(report.state.audited_rows)):
+        yield f"In an earlier check of the labels that a model doubted, {were(earlier)} corrected."
 
 
 def _shares(report: Report) -> Iterator[str]:
@@ -191,31 +154,21 @@ def _shares(report: Report) -> Iterator[str]:
 
 
 def _opinions(report: Report) -> Iterator[str]:
-    if found := agreement_of(report):
+    if found := report.agreement:
         others = counted(len(report.colleagues), "other person").replace("persons", "people")
         yield f"A sample was labelled again, without our labels in it, by {others}. {found} {found.basis}"
-
-
-def _statement(report: Report) -> Iterator[str]:
-    if report.advice and report.advice.statement:
-        yield report.advice.statement
 
 
 PARTS: list[Callable[[Report], Iterator[str]]] = [
     _table,
     _strategies,
     _model,
-    _accuracy,
+    lambda report: report.goal.accuracy_methods(),
     _shares,
     _opinions,
-    _search,
-    _checking,
-    _statement,
+    _earlier_audits,
+    lambda report: report.goal.methods(),
 ]
-
-
-def _were(count: int, noun: str = "") -> str:
-    return f"{counted(count, noun) if noun else f'{count:,}'} {'was' if count == 1 else 'were'}"
 
 
 def _and(items: list[str]) -> str:

@@ -20,7 +20,7 @@ MOST_OF_THE_LABELS = 0.35
 def rare_class(report: Report) -> str | None:
     """In a project that asks check rows, the class that the model expects in the fewest rows, if those are few."""
     view, classes = report.learner.view, report.classes
-    if not report.goal.checks or not 2 <= len(classes) <= MOST_CLASSES or report.labelled < LEAST_LABELS:
+    if not report.goal.asks_check_rows or not 2 <= len(classes) <= MOST_CLASSES or report.labelled < LEAST_LABELS:
         return None
     if report.labelled > report.rows / 2 or report.several:
         return None

@@ -1,31 +1,32 @@
 """A project at one moment, with everything that the charts and reports read from it."""
 
-from collections.abc import Collection, Set
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from active_labeller.features.kinds import kind_of
+from active_labeller.features.kinds.base import Display
 from active_labeller.features.matrix import Features
-from active_labeller.goals import goal_named
-from active_labeller.goals.auditing import checking_so_far, doubts_table
+from active_labeller.goals import GOALS, goal_named
 from active_labeller.goals.base import Advice, Goal, Headline
-from active_labeller.goals.checking import AuditProgress
 from active_labeller.labels.label_types import NamedLabelType
-from active_labeller.learning.asking import search_so_far, strategy_in_use, waiting_check_rows
 from active_labeller.learning.class_scores import class_scores
 from active_labeller.learning.data import ProjectData
-from active_labeller.learning.duplicates import by_duplicates
-from active_labeller.learning.grading import grade
+from active_labeller.learning.doubts import doubts_table
+from active_labeller.learning.moment import Moment
+from active_labeller.learning.question import Asker, Question
+from active_labeller.people.agreement import Agreement
+from active_labeller.people.disagreements import Disagreements, agreement_of, open_disagreements
 from active_labeller.reports.needs_review import in_words
 from active_labeller.storage.events import Choose
-from active_labeller.storage.snapshot import Snapshot
 from active_labeller.storage.state import Choices, ProjectState
 from alcore.arrays import Floats, Ints
 from alcore.estimation.accuracy import RARE, Accuracy
 from alcore.estimation.grades import Grades
-from alcore.estimation.search import Search
 from alcore.estimation.unsure import Unsure, unsure_rows
 from alcore.learner import Learner
 from alcore.models.auto import Blend
@@ -33,15 +34,59 @@ from alcore.pool import TermPool
 from alcore.view import no_rows
 
 
+class Cell(NamedTuple):
+    column: str
+    text: str
+    display: Display
+
+
 @dataclass(frozen=True, eq=False)
 class Report:
-    """Pages use its properties. Its first three fields are for this package alone."""
+    """Pages use its properties, but not `moment`, `data`, `state` and `learner`."""
 
-    data: ProjectData
-    state: ProjectState
-    learner: Learner
-    # Names the whole history, so it is new after every change by a person, an undo too.
+    moment: Moment
+    # A checksum of the user's changes, so it is new after each of them, an undo too.
     version: str
+
+    @property
+    def data(self) -> ProjectData:
+        return self.moment.data
+
+    @property
+    def state(self) -> ProjectState:
+        return self.moment.state
+
+    @property
+    def learner(self) -> Learner:
+        return self.moment.learner
+
+    @cached_property
+    def goal(self) -> Goal:
+        return goal_named(self.state.choices.goal)(self.moment)
+
+    @cached_property
+    def asker(self) -> Asker:
+        disagreements = Disagreements(self.moment)
+        return disagreements if disagreements.question else self.goal
+
+    @property
+    def question(self) -> Question | None:
+        return self.asker.question
+
+    def is_resolved(self, row: int, name: str | None, disputed: bool) -> bool:
+        """Whether a question about this row has had this answer or, with None, has been skipped."""
+        return (Disagreements(self.moment) if disputed else self.goal).is_resolved(row, name)
+
+    @property
+    def goal_menu(self) -> dict[str, tuple[str, str | None]]:
+        """By its title: each goal that could be set, and the class that it names."""
+        goals = sorted(GOALS.items(), key=lambda pair: pair[1].needs_class)
+        return {title: (key, name) for key, goal in goals for title, name in goal.menu(self.state).items()}
+
+    @property
+    def wanted(self) -> str | None:
+        """The class that is being looked for, if any."""
+        return None if self.state.wanted is None else self.state.names[self.state.wanted]
 
     @property
     def classes(self) -> dict[int, str]:
@@ -87,55 +132,35 @@ class Report:
     def skipped(self) -> Set[int]:
         return self.state.skipped
 
-    @property
-    def verdicts(self) -> Collection[int]:
-        """The doubtful labels that were kept, corrected or passed over on the card."""
-        return self.state.verdicts.keys()
-
     def knows(self, answer: str) -> bool:
         """Whether it names only classes that there are."""
         return {name.strip() for name in self.state.label_type.names_in(answer)} <= set(self.classes.values())
 
     def label(self, row: int) -> str | None:
-        return self.state.naming.of(self.state.labels[row]) if row in self.state.labels else None
+        return self.moment.label(row)
 
     @property
     def colleagues(self) -> list[str]:
         """Those whose opinions have been brought in."""
         return list(self.state.opinions)
 
-    @property
-    def settled(self) -> Set[int]:
-        """The disagreements that were settled or passed over on the card."""
-        return self.state.settled
-
     def note(self, row: int) -> str:
         return self.state.notes.get(row, "")
 
-    def cells(self, row: int) -> list[tuple[str, str, str]]:
-        """Each column's name, its text in this row, and its kind."""
-        cells = self.data.row(row)
-        return [(name, cells[name], column.kind) for name, column in self.data.settings.columns.items()]
+    def cells(self, row: int) -> list[Cell]:
+        """In the order of the table's columns."""
+        cells, columns = self.data.row(row), self.data.settings.columns
+        return [Cell(name, cells[name], kind_of(column).display) for name, column in columns.items()]
+
+    def card_cells(self, row: int) -> list[Cell]:
+        """In the order in which a person reads them."""
+        return sorted(self.cells(row), key=lambda cell: list(Display).index(cell.display))
 
     @property
     def choices(self) -> Choices:
         """With the strategy that is really in use."""
-        strategy, options = strategy_in_use(self.state)
+        strategy, options = self.goal.strategy_in_use(self.state)
         return replace(self.state.choices, strategy=strategy, options=options)
-
-    @property
-    def goal(self) -> Goal:
-        return goal_named(self.state.choices.goal)
-
-    @cached_property
-    def search(self) -> Search | None:
-        """How the search stands, if a class is being looked for."""
-        return search_so_far(self.state, self.rows)
-
-    @cached_property
-    def checking(self) -> AuditProgress | None:
-        """How the check of the labels stands, if that is the goal."""
-        return checking_so_far(self.data, self.state, self.learner.view) if self.goal.audits else None
 
     @property
     def target(self) -> float | None:
@@ -158,37 +183,16 @@ class Report:
 
     @property
     def has_answer_key(self) -> bool:
-        return self.data.settings.answer_key is not None
+        return self.moment.has_answer_key
 
     @property
     def asks_check_rows(self) -> bool:
-        return self.goal.checks and bool(self.data.settings.check_every)
+        return self.goal.asks_check_rows and bool(self.data.settings.check_every)
 
     @property
     def is_sample(self) -> bool:
         """Whether this is a colleague's sample, in which no row teaches."""
         return len(self.data.settings.holdout) == self.rows
-
-    @property
-    def can_measure(self) -> bool:
-        return bool(self.data.settings.holdout)
-
-    @property
-    def measured_on(self) -> str:
-        return "given label" if self.goal.audits else "held-out row" if self.has_answer_key else "check row"
-
-    @property
-    def check_rows_left(self) -> int:
-        return 0 if self.has_answer_key else len(waiting_check_rows(self.data, self.state))
-
-    @property
-    def asks_only_checks(self) -> bool:
-        return self.state.choices.check_every == 1 and self.check_rows_left > 0
-
-    @property
-    def can_teach(self) -> bool:
-        """Whether a strategy has any row left to ask."""
-        return bool(self.learner.view.open.any())
 
     @property
     def has_model(self) -> bool:
@@ -216,43 +220,36 @@ class Report:
 
     @property
     def headline(self) -> Headline:
-        return self.goal.headline(self)
-
-    @cached_property
-    def advice(self) -> Advice | None:
-        return self.goal.advice(self)
-
-    @cached_property
-    def grades(self) -> Grades | None:
-        return grade(self.data, self.state, self.learner.view)
+        return self.goal.headline
 
     @property
-    def graded(self) -> tuple[Ints, Ints]:
-        """The true and the predicted classes of the rows that measure the model."""
-        if self.checking:
-            return self.checking.audit.labels, self.checking.audit.suggestion
-        return (self.grades.truth, self.grades.guesses) if self.grades else (no_rows(), no_rows())
+    def advice(self) -> Advice | None:
+        return self.goal.advice
 
     @property
     def accuracy(self) -> Accuracy | None:
         """The model's, on the unlabelled rows. The headline and the curve count the labelled rows too."""
-        return self.checking.accuracy if self.checking else self.grades.accuracy if self.grades else None
+        return self.goal.accuracy
+
+    @property
+    def measured_on(self) -> str:
+        return self.goal.measured_on
+
+    @property
+    def grades(self) -> Grades | None:
+        return self.moment.grades
+
+    @property
+    def guesses(self) -> tuple[Ints, Floats] | None:
+        return self.moment.guesses
 
     @cached_property
-    def guesses(self) -> tuple[Ints, Floats] | None:
-        """Every row's predicted class and its probability, once there is a model. A labelled twin overrules it."""
-        model, duplicates = self.learner.view.model, self.data.duplicates
-        guessed = model.guess(self.learner.view.pool.inputs) if model else None
-        if guessed is None or not duplicates.exist:
-            return guessed
-        # A check row has no say over rows that only look like it, or it would grade its own guess.
-        labels, silent = (
-            self.state.labels,
-            self.state.accepted | (set() if duplicates.copies else self.state.check_rows),
-        )
-        votes, share = duplicates.votes({row: label for row, label in labels.items() if row not in silent})
-        votes[list(labels)] = -1
-        return by_duplicates(*guessed, votes, share, duplicates.copies)
+    def agreement(self) -> Agreement | None:
+        return agreement_of(self.moment)
+
+    @property
+    def disagreements_left(self) -> int:
+        return len(open_disagreements(self.state))
 
     @cached_property
     def unsure(self) -> Unsure:
@@ -265,16 +262,15 @@ class Report:
 
     @property
     def needs_review(self) -> str:
-        return in_words(self.unsure, self.measured_on if self.goal.checks else None)
+        return in_words(self.unsure, self.goal.measured_on if self.goal.asks_check_rows else None)
 
     @cached_property
     def curve(self) -> pd.DataFrame:
         """The share of the export that was right at every model so far, by every row whose class is known by now."""
         if self.grades is None or not self.state.refits:
             return pd.DataFrame(columns=["labels", "value", "low", "high"])
-        return self.grades.curve(
-            self.steps, self.holdout_predictions, np.array([one.accepted for one in self.state.refits])
-        )
+        accepted = np.array([one.accepted for one in self.state.refits])
+        return pd.DataFrame(self.grades.curve(self.steps, self.moment.holdout_predictions, accepted))
 
     @property
     def steps(self) -> list[int]:
@@ -289,9 +285,9 @@ class Report:
     @property
     def states(self) -> Floats:
         """Each model's 30 sorted scores: the first class's probability, or else that of its guess."""
-        scores = np.array([snapshot.confidence for snapshot in self._snapshots])
+        scores = np.array([snapshot.confidence for snapshot in self.moment.snapshots])
         if self.two_sided:
-            likeliest = self._current(np.array([snapshot.likeliest for snapshot in self._snapshots]))
+            likeliest = self.moment.current_labels(np.array([snapshot.likeliest for snapshot in self.moment.snapshots]))
             scores = np.where(likeliest == min(self.state.classes), scores, 1 - scores)
         return np.sort(scores, axis=1)
 
@@ -318,42 +314,27 @@ class Report:
     def confusion(self) -> pd.DataFrame:
         """True classes down, predicted classes across. Only where a row has one class."""
         counts = np.zeros((len(self.state.names),) * 2, dtype=int)
-        np.add.at(counts, self.graded, 1)
+        np.add.at(counts, self.goal.graded, 1)
         labels, names = list(self.state.classes), list(self.state.classes.values())
         return pd.DataFrame(counts[np.ix_(labels, labels)], names, names)
 
     @property
     def mistakes(self) -> pd.DataFrame:
-        truth, guesses = map(self.state.naming.of_each, self.graded)
+        truth, guesses = map(self.state.naming.of_each, self.goal.graded)
         pairs = pd.DataFrame({"really": truth, "the model says": guesses})
-        return pairs[self.graded[0] != self.graded[1]].value_counts().rename("rows").reset_index()
+        return pairs[self.goal.graded[0] != self.goal.graded[1]].value_counts().rename("rows").reset_index()
 
     @property
     def class_report(self) -> pd.DataFrame:
-        scores = class_scores(*self.graded, list(self.classes), self.state.label_type)
+        scores = class_scores(*self.goal.graded, list(self.classes), self.state.label_type)
         return scores.assign(too_rare=scores["rows"] < RARE).set_axis(list(self.classes.values()))
 
     @cached_property
     def doubts(self) -> pd.DataFrame:
         """By row, the most doubtful first: label, belief (the model's probability for it) and suggestion."""
-        return doubts_table(self.data, self.state, self.learner.view)
+        return doubts_table(self.moment, self.data.label_quality(self.learner.view, self.goal.judged_labels))
 
     @cached_property
     def conflicts(self) -> Ints:
         """The rows that are identical to a row with another label, twins together."""
         return self.data.duplicates.conflicts(self.state.labels) if self.data.duplicates.exist else no_rows()
-
-    def _current(self, labels: Ints) -> Ints:
-        if not self.state.merged_into:
-            return labels
-        codes, distinct = pd.factorize(labels.ravel())
-        return np.array([self.state.current_label(label) for label in distinct.tolist()])[codes].reshape(labels.shape)
-
-    @cached_property
-    def _snapshots(self) -> list[Snapshot]:
-        return [Snapshot.unpack(refit.event.snapshot, self.state.label_type) for refit in self.state.refits]
-
-    @cached_property
-    def holdout_predictions(self) -> Ints:
-        """A row for each model so far."""
-        return self._current(np.array([snapshot.predictions for snapshot in self._snapshots]))

@@ -53,7 +53,7 @@ def basis(report: Report) -> str:
             "(prediction-powered inference). More of those narrow the 95% intervals."
         )
     lacking = "check row from among the unlabelled ones" if report.has_model else "model"
-    more = " Change the goal to “Sort every row” to get some." * (not report.goal.checks)
+    more = " Change the goal to “Sort every row” to get some." * (not report.goal.asks_check_rows)
     return f"With no {lacking} yet, the ranges are all that is possible.{more}"
 
 

@@ -1,18 +1,33 @@
 """Everything that can happen to a project. A class here is the whole meaning of one kind of event."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
+from enum import Enum, auto
 from typing import Any, ClassVar
 
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
 from active_labeller.storage.state import Choices, ProjectState
 from active_labeller.titles import title_of
+from alcore.learner import Learner
+from alcore.strategies.base import Query
 
 KINDS: dict[str, type["Event"]] = {}
 # The bound on recall assumes an order no worse than random, which other strategies do not promise.
 FAIR_DRAWS = ("likeliest", "random", "exploration")
+
+
+class Refits(Enum):
+    """When an event has the model fitted again."""
+
+    NEVER = auto()
+    # At once, with a snapshot for the charts.
+    ALWAYS = auto()
+    # At once, but only if the model reads the classes' names.
+    WITH_NAMES = auto()
+    # When something next asks for the model.
+    LATER = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +37,8 @@ class Event:
     kind: ClassVar[str]
     # Whether the program made it, not the person. Undo looks past it, and it outdates no screen.
     automatic: ClassVar[bool] = False
+    # Whether the row on screen stays the next one after a refit.
+    keeps_row: ClassVar[bool] = False
     new_classes: list[str] | None = None
     # The row that was on screen, and stays the next although this event changed the model.
     keep: int | None = None
@@ -40,6 +57,10 @@ class Event:
         written = (one for one in fields(self) if one.name not in ("snapshot", "time"))
         values = ((one, getattr(self, one.name)) for one in written)
         return {one.name: value for one, value in values if value is not None or one.default is not None}
+
+    @property
+    def refits(self) -> Refits:
+        return Refits.ALWAYS
 
     def stack(self, active: list[Any], entry: Any) -> None:
         """What it does to a list with an entry for each event that has not been undone."""
@@ -101,7 +122,7 @@ class Start(Event, kind="start"):
         state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
         state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
-        state.begin_goal(self.choices_after(state.choices).goal)
+        state.begin_goal()
 
     def history(self, names: Names) -> dict[str, Any]:
         return {"classes": names.classes, "imported": len(self.rows)}
@@ -118,6 +139,11 @@ class Answer(Event, kind="answer"):
     memory: dict[str, Any] | None = None
     why: dict[str, Any] | None = None
 
+    @property
+    def refits(self) -> Refits:
+        """The learner takes the answer as one more step of its loop."""
+        return Refits.WITH_NAMES if self.new_classes else Refits.NEVER
+
     def apply(self, state: ProjectState) -> None:
         state.resolve(self.check)
         state.answers += 1
@@ -128,6 +154,14 @@ class Answer(Event, kind="answer"):
             state.training_rows[self.row], state.memory = self.importance or 0.0, self.memory or {}
         if state.wanted is not None and self._chosen_by(state) in FAIR_DRAWS:
             state.draws[self.row] = state.wanted
+
+    def with_step(self, query: Query, after: Learner, snapshot: bytes) -> "Answer":
+        """With what the learner made of it, so that reopening need not run the strategy again."""
+        why = {key: value for key, value in query.why.items() if key not in ("advised", "arms")}
+        if "dqn" in why.get("weights", ()):
+            why["q_network"] = True  # In a file without this, that expert was the evolved scorer.
+        importance = float(after.view.importance[-1])
+        return replace(self, importance=importance, memory=after.memory, why=why, snapshot=snapshot)
 
     def _chosen_by(self, state: ProjectState) -> str:
         why = self.why or {}
@@ -148,6 +182,8 @@ class Answer(Event, kind="answer"):
 class Skip(Event, kind="skip"):
     row: int
     check: bool
+
+    refits = Refits.NEVER
 
     def apply(self, state: ProjectState) -> None:
         state.resolve(self.check)
@@ -222,6 +258,8 @@ class Keep(Event, kind="keep"):
 
     rows: list[int]
 
+    refits = Refits.NEVER
+
     def apply(self, state: ProjectState) -> None:
         state.verdicts |= {row: state.labels[row] for row in self.rows}
 
@@ -240,9 +278,14 @@ class Verdict(Event, kind="verdict"):
     label: int | None
     kept: bool = False
 
+    @property
+    def refits(self) -> Refits:
+        """The next doubtful label does not depend on the model."""
+        return Refits.NEVER if self.kept or self.label is None else Refits.LATER
+
     def apply(self, state: ProjectState) -> None:
         state.resolved, state.pinned, state.verdicts[self.row] = state.resolved + 1, None, self.label
-        state.checked_now.append(self.row)
+        state.audited_rows.append(self.row)
         if self.label is not None and (not self.kept or self.row in state.bulk or self.row in state.accepted):
             state.set_label(self.row, self.label, teach=bool(self.new_classes))
 
@@ -262,6 +305,8 @@ class Opinion(Event, kind="opinion"):
     name: str
     rows: list[int]
     labels: list[int]
+
+    refits = Refits.NEVER
 
     def apply(self, state: ProjectState) -> None:
         theirs = state.opinions.get(self.name, {}) | dict(zip(self.rows, self.labels, strict=True))
@@ -284,6 +329,10 @@ class Settle(Event, kind="settle"):
     row: int
     label: int | None
 
+    @property
+    def refits(self) -> Refits:
+        return Refits.NEVER if self.label is None else Refits.ALWAYS
+
     def apply(self, state: ProjectState) -> None:
         state.resolved += 1
         state.settled.add(self.row)
@@ -302,6 +351,8 @@ class Note(Event, kind="note"):
     row: int
     text: str
 
+    refits = Refits.NEVER
+
     def apply(self, state: ProjectState) -> None:
         state.notes[self.row] = self.text
 
@@ -316,6 +367,8 @@ class Note(Event, kind="note"):
 class AddClass(Event, kind="class"):
     label: int
 
+    refits, keeps_row = Refits.WITH_NAMES, True
+
     def summary(self, names: Names) -> str:
         return "a new class"
 
@@ -327,6 +380,8 @@ class AddClass(Event, kind="class"):
 class Rename(Event, kind="rename"):
     label: int
     name: str
+
+    refits, keeps_row = Refits.WITH_NAMES, True
 
     def names_after(self, names: list[str]) -> list[str]:
         return [*names[: self.label], self.name, *names[self.label + 1 :]]
@@ -343,6 +398,8 @@ class Describe(Event, kind="describe"):
     label: int
     text: str
 
+    refits, keeps_row = Refits.WITH_NAMES, True
+
     def apply(self, state: ProjectState) -> None:
         state.descriptions[self.label] = self.text
 
@@ -357,7 +414,7 @@ class Describe(Event, kind="describe"):
 class Embed(Event, kind="embed"):
     """The sentence embeddings are ready, and are used from here on."""
 
-    automatic = True
+    automatic = keeps_row = True
 
     def apply(self, state: ProjectState) -> None:
         state.embedded = True
@@ -376,8 +433,7 @@ class Merge(Event, kind="merge"):
         state.merged_into = earlier | {self.label: self.into}
         state.labels, state.first_answers = map(state.current_labels, (state.labels, state.first_answers))
         state.opinions = {name: state.current_labels(labels) for name, labels in state.opinions.items()}
-        if state.audited is not None:
-            state.audited = state.current_labels(state.audited)
+        state.labels_at_goal_start = state.current_labels(state.labels_at_goal_start)
         # Rows that were ranked for one of the two say little of how many of the other are left.
         state.draws = {row: wanted for row, wanted in state.draws.items() if wanted not in (self.label, self.into)}
 
@@ -392,6 +448,10 @@ class Merge(Event, kind="merge"):
 class Choose(Event, kind="choose"):
     # Some fields of `Choices`. In the file they are the event's own keys.
     changes: dict[str, Any]
+
+    @property
+    def refits(self) -> Refits:
+        return Refits.NEVER if set(self.changes) <= {"target", "check_every"} else Refits.ALWAYS
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> Event:
@@ -408,7 +468,7 @@ class Choose(Event, kind="choose"):
         if (old.strategy, old.options, old.wanted) != (new.strategy, new.options, new.wanted):
             state.memory, state.pinned = {}, None
         if "goal" in self.changes:
-            state.begin_goal(new.goal)
+            state.begin_goal()
 
     def summary(self, names: Names) -> str:
         return "a change of goal" if "goal" in self.changes else "a change of settings"
@@ -426,6 +486,8 @@ class Choose(Event, kind="choose"):
 @dataclass(frozen=True, kw_only=True)
 class Undo(Event, kind="undo"):
     """Cancels the last event that is still active."""
+
+    refits = Refits.LATER
 
     def stack(self, active: list[Any], entry: Any) -> None:
         active.pop()

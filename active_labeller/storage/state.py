@@ -3,15 +3,11 @@
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from active_labeller.errors import newer
-from active_labeller.goals import goal_named
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import SINGLE_LABEL, NamedLabelType
-
-if TYPE_CHECKING:
-    from active_labeller.storage.events import Event
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class Refit(NamedTuple):
     """A moment at which the model changed."""
 
     labels: int
-    event: "Event"
+    event: Any
     accepted: int = 0
 
 
@@ -63,9 +59,9 @@ class ProjectState:
     accepted: set[int] = field(default_factory=set)
     # The rows that had a label of their own before one was set in bulk.
     overruled: set[int] = field(default_factory=set)
-    # While the labels are being checked: what they were when that began, and the rows decided since.
-    audited: dict[int, int] | None = None
-    checked_now: list[int] = field(default_factory=list)
+    # The labels as they were when the goal was last set, and the doubtful ones that were decided since.
+    labels_at_goal_start: dict[int, int] = field(default_factory=dict)
+    audited_rows: list[int] = field(default_factory=list)
     # Each doubtful label that the person has seen: what they made it, or None if they passed.
     verdicts: dict[int, int | None] = field(default_factory=dict)
     # Other people's answers by their names, the labels that those rows had when the first came, and the rows of
@@ -86,9 +82,10 @@ class ProjectState:
     step: int = 0
     refits: list[Refit] = field(default_factory=list)
     # The events that have not been undone. The first, which starts the project, cannot be.
-    active_events: list["Event"] = field(default_factory=list)
+    # Events know the state and change it, so their type is not named here.
+    active_events: list[Any] = field(default_factory=list)
 
-    def after(self, events: Iterable["Event"]) -> "ProjectState":
+    def after(self, events: Iterable[Any]) -> "ProjectState":
         """This state brought up to date or, if any of its events was undone, a new one."""
         active, kept = list(self.active_events), len(self.active_events)
         for event in events:
@@ -105,7 +102,7 @@ class ProjectState:
         return state
 
     def copy(self) -> "ProjectState":
-        shared = ("audited", "label_type")  # They are only ever replaced.
+        shared = ("labels_at_goal_start", "label_type")  # They are only ever replaced.
         return ProjectState(**{name: value if name in shared else copy(value) for name, value in vars(self).items()})
 
     @property
@@ -121,7 +118,7 @@ class ProjectState:
         return {name: self.descriptions.get(label, "") for label, name in self.classes.items()}
 
     @property
-    def changes(self) -> list["Event"]:
+    def changes(self) -> list[Any]:
         """What Undo can take back, the latest last."""
         return [event for event in self.active_events[1:] if not event.automatic]
 
@@ -157,8 +154,8 @@ class ProjectState:
             if teach:
                 self.training_rows.setdefault(row, 0.0)
 
-    def begin_goal(self, goal: str) -> None:
-        self.audited, self.checked_now = dict(self.labels) if goal_named(goal).audits else None, []
+    def begin_goal(self) -> None:
+        self.labels_at_goal_start, self.audited_rows = dict(self.labels), []
         # A new check shows again what was passed over, but not what was decided.
         self.verdicts = {row: label for row, label in self.verdicts.items() if label is not None}
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from alcore.arrays import Floats, Ints
@@ -109,7 +108,7 @@ class Grades:
             right += self.unknown * (called * precision + mistakes * part)
         return float(self.given + self.copied + right.max()) / self.rows
 
-    def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> pd.DataFrame:
+    def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> dict[str, np.ndarray]:
         """The export at each model so far, from how many rows were labelled then and its holdout predictions.
 
         An earlier model differs from the last only where they disagree, and the check rows there say by how much.
@@ -133,7 +132,7 @@ class Grades:
             accuracy = np.clip(np.clip(value + share * lead, 0, 1) + spread, 0, 1)
             curve[name] = (given + (self.rows - given) * accuracy) / self.rows
             curve[name][-1] = getattr(self.export, name)
-        return pd.DataFrame({"labels": labels} | curve)
+        return {"labels": labels} | curve
 
     @cached_property
     def _on_unknown_rows(self) -> Accuracy:

@@ -1,4 +1,4 @@
-"""How believable each given label is, by a model that was not shown it."""
+"""The quality of each given label: how likely it is to be right, by a model that was not shown it."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ class LabelQuality:
     suggestion: Ints
 
 
-def audit(
+def judge_labels(
     inputs: Inputs,
     estimator: Estimator | InformedEstimator,
     rows: Ints,

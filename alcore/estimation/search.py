@@ -20,7 +20,6 @@ class Recall:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    name: str
     rows: int
     # Whether each labelled row is wanted, in the order of reading, and the same for those that the bound may use.
     read: NDArray[np.bool_]

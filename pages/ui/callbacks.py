@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from alcore import InputError
+from active_labeller import InputError
 from pages.ui.text import plain
 
 

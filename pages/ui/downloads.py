@@ -9,11 +9,10 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.project.project import export_of
-from active_labeller.tables.write import Format, check_fits_sheet, guarded_cells
+from active_labeller import InputError
+from active_labeller.project import OpenProject
+from active_labeller.tables import Format, check_fits_sheet, guarded_cells
 from active_labeller.wording import counted
-from alcore import InputError
 from pages.ui.text import hint, plain
 
 FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -48,10 +47,10 @@ def download(title: str, make: Callable[[], bytes | str], file_name: str, help: 
 
 
 def download_table(
-    project: Project, title: str, name: str, format: Format, verbatim: bool = False, **extras: bool
+    project: OpenProject, title: str, name: str, format: Format, verbatim: bool = False, **extras: bool
 ) -> None:
     def content() -> bytes:
-        return export_of(project, final=True, keep_types=True, **extras).to_bytes(format, verbatim)
+        return project.export_table(final=True, keep_types=True, **extras).to_bytes(format, verbatim)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None

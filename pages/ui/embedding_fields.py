@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from active_labeller.features.embeddings import MAX_PIECES, MODELS, is_fetched
+from active_labeller.features import MAX_PIECES, MODELS, is_fetched
 from pages.ui.text import hint
 
 HELP = (

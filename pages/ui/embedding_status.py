@@ -4,30 +4,22 @@ import html
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.project.embedding_job import EmbeddingJob
-from active_labeller.project.project import journal_of
+from active_labeller.project import EmbeddingJob, OpenProject
 from pages.ui import open_projects
 from pages.ui.text import plain
 
 
-def embedding_status(project: Project) -> None:
-    job, data = open_projects.embedding_job(project), journal_of(project).data
+def embedding_status(project: OpenProject) -> None:
+    job = open_projects.embedding_job(project)
     if job and job.running:
         _progress(job)
     elif job and job.error:
         notice(project, f"{job.error} Meanwhile the model goes by words alone.", retry=True)
-    elif data.lacks_embeddings:
-        notice(
-            project,
-            "This project's sentence-embedding model is not in use here. Its text is read by counting words "
-            "(TF-IDF) instead, so the predictions will differ.",
-        )
-    elif data.names_problem:
-        notice(project, data.names_problem)
+    elif project.embedding_problem:
+        notice(project, project.embedding_problem)
 
 
-def notice(project: Project, text: str, retry: bool = False) -> None:
+def notice(project: OpenProject, text: str, retry: bool = False) -> None:
     """It takes room from the card, so it can be put away."""
     if (seen := (project.path, text)) in st.session_state.setdefault("notices seen", set()):
         return

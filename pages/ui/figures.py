@@ -104,27 +104,21 @@ def learning_curve(
     return figure(bands + lines, "labels", shapes=shapes, **layout)
 
 
-def rows_found(wanted: NDArray[np.bool_], rows: int) -> go.Figure:
-    """`wanted` says which of the rows read were wanted, in order, out of a table of so many."""
-    read = np.r_[0, np.flatnonzero(wanted) + 1, len(wanted)]
-    read = read[_thinned(len(read))]
-    found = np.r_[0, wanted.cumsum()][read]
-    style = {"mode": "lines", "hovertemplate": "%{y:,.3~r} in %{x:,} rows<extra></extra>"}
-    yours = {"x": read, "y": found, "line": {"color": strategy_colour("likeliest"), "width": 2.5, "shape": "hv"}}
-    chance = {"x": read, "y": read * found[-1] / rows, "line": {"color": GREY, "width": 1.5, "dash": "dash"}}
-    drawn = figure([yours | style | {"name": "found"}, chance | style | {"name": "in random order"}], "rows read")
-    drawn.update_xaxes(dtick=1 if len(wanted) < 8 else None)
-    return drawn.update_yaxes(rangemode="tozero", dtick=1 if found[-1] < 4 else None)
-
-
-def corrections(finds: NDArray[np.bool_]) -> go.Figure:
-    """`finds` says which of the labels looked at were corrected, in order."""
-    seen = np.arange(len(finds) + 1)[_thinned(len(finds) + 1)]
-    line = {"x": seen, "y": np.r_[0, finds.cumsum()][seen], "mode": "lines", "showlegend": False}
-    line |= {"line": {"color": strategy_colour("likeliest"), "width": 2.5}}
-    drawn = figure([line | {"hovertemplate": "%{y:,} of %{x:,}<extra></extra>"}], "labels looked at", margin_t=8)
-    drawn.update_xaxes(dtick=1 if len(finds) < 8 else None)
-    return drawn.update_yaxes(range=[0, 1.05 * max(1, finds.sum())], dtick=1 if finds.sum() < 4 else None)
+def running_count(hits: NDArray[np.bool_], across: str, rows: int | None) -> go.Figure:
+    """`hits` says which of the rows looked at count, in order. With the table's `rows`, random order is drawn too."""
+    seen = np.r_[0, np.flatnonzero(hits) + 1, len(hits)]
+    seen = seen[_thinned(len(seen))]
+    count = np.r_[0, hits.cumsum()][seen]
+    style = {"x": seen, "mode": "lines", "hovertemplate": "%{y:,.3~r} in %{x:,} rows<extra></extra>"}
+    lines = [
+        {"y": count, "name": "found", "line": {"color": strategy_colour("likeliest"), "width": 2.5, "shape": "hv"}}
+    ]
+    if rows:
+        dashed = {"color": GREY, "width": 1.5, "dash": "dash"}
+        lines.append({"y": seen * count[-1] / rows, "name": "in random order", "line": dashed})
+    drawn = figure([line | style for line in lines], across, margin_t=26 if rows else 8)
+    drawn.update_xaxes(dtick=1 if len(hits) < 8 else None)
+    return drawn.update_yaxes(range=[0, 1.05 * max(1, count[-1])], dtick=1 if count[-1] < 4 else None)
 
 
 def state_heatmap(

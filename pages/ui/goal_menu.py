@@ -2,29 +2,21 @@
 
 import streamlit as st
 
-from active_labeller import Project
 from active_labeller.goals import GOALS
-from active_labeller.goals.find_rows import USUAL_RECALL
-from active_labeller.reports.report import Report
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from pages.ui.callbacks import bound
 
 
-def start_finding(project: Project, name: str) -> None:
-    project.set_goal("find", name, target=USUAL_RECALL)
+def set_goal(project: OpenProject, goal: str, wanted: str | None) -> None:
+    project.set_goal(goal, wanted, target=GOALS[goal].usual_target)
 
 
-def goal_menu(project: Project, report: Report, place: str) -> None:
+def goal_menu(project: OpenProject, report: Report, place: str) -> None:
     """`place` is where a problem is shown."""
-    entries = {goal.title: (key, None) for key, goal in GOALS.items() if key != "find"}
-    finds = {f"Find the “{name}” rows": ("find", name) for name in report.classes.values() if not report.several}
-    current = f"Find the “{report.search.name}” rows" if report.search else report.goal.title
-
-    def change(title: str) -> None:
-        if title in finds:
-            start_finding(project, finds[title][1])
-        else:
-            project.set_goal(*entries[title])
-
+    entries = report.goal_menu
     help = "Your labels stay. A new goal brings its own strategy and target."
-    field = bound(place, f"{place} goal {project.path}", current, change)
-    st.selectbox("Goal", [*entries, *finds], help=help, width=260, **field)
+    field = bound(
+        place, f"{place} goal {project.path}", report.goal.menu_title, lambda title: set_goal(project, *entries[title])
+    )
+    st.selectbox("Goal", list(entries), help=help, width=260, **field)

@@ -8,7 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from active_labeller import read_table
 from active_labeller.comparisons.dataset import Dataset
-from active_labeller.tables.table import Table
+from active_labeller.tables import Table
 from pages.ui.samples import SAMPLES
 from pages.ui.text import hint
 from pages.ui.uploads import overrides_of, read_upload

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from alcore import InputError
+from active_labeller import InputError
 from pages.ui import warmup
 from pages.ui.component import mount
 from pages.ui.text import plain

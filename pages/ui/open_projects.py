@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 if TYPE_CHECKING:
-    from active_labeller import Project
-    from active_labeller.project.embedding_job import EmbeddingJob
+    from active_labeller.project import EmbeddingJob, OpenProject
 
 # A project stays open while a tab shows it. The latest of the others stay too, as far as they fit in this.
 SPARE_BYTES = 1_500_000_000
-_open: WeakValueDictionary[Path, "Project"] = WeakValueDictionary()
-_recent: dict[Path, "Project"] = {}
-_jobs: WeakKeyDictionary["Project", "EmbeddingJob"] = WeakKeyDictionary()
+_open: WeakValueDictionary[Path, "OpenProject"] = WeakValueDictionary()
+_recent: dict[Path, "OpenProject"] = {}
+_jobs: WeakKeyDictionary["OpenProject", "EmbeddingJob"] = WeakKeyDictionary()
 _locks: defaultdict[Path, threading.RLock] = defaultdict(threading.RLock)
 _lock = threading.Lock()
 
@@ -30,31 +29,28 @@ def one_tab_at_a_time(path: Path) -> Iterator[None]:
         yield
 
 
-def find(path: Path) -> "Project | None":
+def find(path: Path) -> "OpenProject | None":
     return _open.get(path)
 
 
-def keep(project: "Project") -> None:
-    from active_labeller.project.project import journal_of
+def keep(project: "OpenProject") -> None:
 
     with _lock:
         _recent.pop(project.path, None)
         _open[project.path] = _recent[project.path] = project
-        while len(_recent) > 1 and sum(journal_of(one).data.size for one in _recent.values()) > SPARE_BYTES:
+        while len(_recent) > 1 and sum(one.size for one in _recent.values()) > SPARE_BYTES:
             del _recent[next(iter(_recent))]
 
 
-def embedding_job(project: "Project", again: bool = False) -> "EmbeddingJob | None":
+def embedding_job(project: "OpenProject", again: bool = False) -> "EmbeddingJob | None":
     """Starts one if the project is waiting for its embeddings. One that failed stays, unless it is asked for again."""
-    from active_labeller.project.embedding_job import EmbeddingJob
-    from active_labeller.project.project import journal_of
 
     with _lock:
-        if not journal_of(project).awaits_embeddings:
+        if not project.awaits_embeddings:
             return None
         job = _jobs.get(project)
         if job is None or (not job.running and (again or not job.error)):
-            job = _jobs[project] = EmbeddingJob(project)
+            job = _jobs[project] = project.start_embedding()
         return job
 
 

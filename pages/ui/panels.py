@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.reports.report import Report
+from active_labeller.goals import NO_MODEL, Tally
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from active_labeller.titles import MODEL_TITLES
 from active_labeller.wording import listed
 from alcore.strategies.registry import STRATEGIES
@@ -18,21 +19,8 @@ from pages.ui.text import hint
 
 # So many may not all be in view.
 MANY_CLASSES = 8
-NO_MODEL = "Appears once you have given two rows different labels."
 # A chart's title, how to read it, the chart, and what to say while there is none.
 Panel = tuple[str, str, go.Figure | None, str]
-
-
-def why_no_accuracy(report: Report) -> str:
-    if report.goal.audits:
-        return "Appears once several rows of two classes have labels."
-    if not report.goal.checks:
-        return "This goal asks no check rows, so there is nothing honest to measure accuracy on."
-    if not report.can_measure:
-        return "This project has no check rows, so there is nothing honest to measure on."
-    if not report.has_model:
-        return NO_MODEL
-    return "Appears after your first check row: a random row that the model never learns from."
 
 
 def accuracy_line(report: Report) -> None:
@@ -85,25 +73,16 @@ def _learning_curve(report: Report) -> Panel:
     if not report.curve.empty:
         curve = figures.learning_curve({"uncertainty": report.curve}, report.target, report.switches)
         curve.update_traces(name="right in the export").update_layout(margin_t=8)
-    return "Learning curve", figures.EXPORT_HELP, curve, why_no_accuracy(report)
+    return "Learning curve", figures.EXPORT_HELP, curve, report.goal.why_no_accuracy
 
 
-def _rows_found(report: Report) -> Panel:
-    search = report.search
-    chart = figures.rows_found(search.read, search.rows) if search and search.found else None
-    return "Rows found", figures.FOUND_HELP, chart, "Appears when you have found the first."
+def _tally(tally: Tally) -> Panel:
+    help = figures.FOUND_HELP if tally.rows else "Flat means that finds have dried up."
+    chart = None if tally.waiting else figures.running_count(tally.hits, tally.across, tally.rows)
+    return tally.title, help, chart, tally.waiting
 
 
-def _corrections(report: Report) -> Panel:
-    checking = report.checking
-    chart = figures.corrections(checking.finds) if checking and len(checking.finds) else None
-    return "Labels corrected", "Flat means that finds have dried up.", chart, "Appears after your first decision."
-
-
-PROGRESS_CHARTS = {"accuracy": _learning_curve, "recall": _rows_found, "corrections": _corrections}
-
-
-def three_charts(project: Project, report: Report, height: int) -> None:
+def three_charts(project: OpenProject, report: Report, height: int) -> None:
     def panel(title: str, help: str, figure: go.Figure | None, otherwise: str) -> None:
         with st.container(gap=None):
             hint(help, f"{title}.")
@@ -112,12 +91,12 @@ def three_charts(project: Project, report: Report, height: int) -> None:
             else:
                 chart(figure, title, height)
 
-    if report.goal.audits:
+    if not report.goal.strategy:
         height = max(height, 300)  # No strategy is at work, so there is only one chart.
     elif not (weighs := bool(report.expert_steps) or "experts" in STRATEGIES[report.choices.strategy].options):
         height = max(height, 215)  # The third chart's room.
-    panel(*PROGRESS_CHARTS[report.goal.measure](report))
-    if report.goal.audits:
+    panel(*_tally(tally) if (tally := report.goal.tally) else _learning_curve(report))
+    if not report.goal.strategy:
         return
     heatmap = weights = None
     if report.steps and len(report.classes) + report.several > 1:
@@ -136,7 +115,7 @@ def three_charts(project: Project, report: Report, height: int) -> None:
     )
 
 
-def _offer_deal(project: Project) -> None:
+def _offer_deal(project: OpenProject) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container():
             hint("Only an ensemble has them.", "Expert weights.")

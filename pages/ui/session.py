@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-import active_labeller
 from active_labeller.errors import DamagedError, ReplacedError
 from active_labeller.storage import home
 from pages.ui import open_projects
@@ -14,10 +13,11 @@ from pages.ui.navigation import page
 from pages.ui.text import heading, hint, plain
 
 if TYPE_CHECKING:
-    from active_labeller.features.cells import Progress
+    from active_labeller.features import Progress
+    from active_labeller.project import OpenProject
 
 
-def current_project() -> tuple[str, "active_labeller.Project"]:
+def current_project() -> tuple[str, "OpenProject"]:
     """Stops the page, with a way on, if there is none."""
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
@@ -35,12 +35,11 @@ def current_project() -> tuple[str, "active_labeller.Project"]:
     return name, project
 
 
-def _notices(project: "active_labeller.Project", name: str) -> None:
-    from active_labeller.project.project import journal_of
+def _notices(project: "OpenProject", name: str) -> None:
     from pages.ui.embedding_status import embedding_status
 
-    st.session_state["histories offered"] = len(journal_of(project).displaced)
-    if journal_of(project).displaced:
+    st.session_state["histories offered"] = project.displaced_histories
+    if project.displaced_histories:
         st.warning(
             "This project's file was replaced by another copy of it, perhaps by a sync service. You now see that "
             "copy, which lacks some changes that were made here."
@@ -49,16 +48,16 @@ def _notices(project: "active_labeller.Project", name: str) -> None:
     embedding_status(project)
 
 
-def _load(name: str) -> "active_labeller.Project":
-    from active_labeller.project.journal import Journal
-    from active_labeller.project.project import journal_of, unchanged_since
+def _load(name: str) -> "OpenProject":
+
+    from active_labeller.project import OpenProject
 
     path = home.path_of(name)
     with open_projects.one_tab_at_a_time(path):
         project = open_projects.find(path)
         try:
             if project is not None:
-                with unchanged_since(project):
+                with project.held():
                     pass
         except ReplacedError:
             project = None
@@ -69,12 +68,11 @@ def _load(name: str) -> "active_labeller.Project":
             st.stop()
         if project is None:
             with st.spinner("Opening the project"):
-                project = active_labeller.Project(Journal.open(path))
-            data = journal_of(project).data
-            if data.wants_embeddings and (model := data.settings.embeddings) and not home.is_approved(model):
-                data.lacks_embeddings = not _agrees_to(model, name)
-            with progress_bar("Opening the project") as data.progress:
-                project.ask()
+                project = OpenProject.read(path)
+            model = project.embedding_model
+            agreed = not model or home.is_approved(model) or _agrees_to(model, name)
+            with progress_bar("Opening the project") as progress:
+                project.prepare(agreed, progress)
         open_projects.keep(project)
     return project
 
@@ -99,16 +97,13 @@ def _agrees_to(model: str, name: str) -> bool:
     return agreed
 
 
-def _offer_rescue(project: "active_labeller.Project", name: str, decline: str = "") -> None:
-    from active_labeller.project.project import journal_of
+def _offer_rescue(project: "OpenProject", name: str, decline: str = "") -> None:
 
     with st.container(horizontal=True):
         if st.button("Save my version as a new project", type="primary"):
-            start_once(
-                f"{name} rescued", f"{name} rescued", lambda free: journal_of(project).rescue(home.path_of(free))
-            )
+            start_once(f"{name} rescued", f"{name} rescued", lambda free: project.rescue(home.path_of(free)))
         if decline and st.button(decline):
-            journal_of(project).rescue(None)
+            project.rescue(None)
             st.rerun()
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from alcore import InputError
+from active_labeller import InputError
 
 WORD_JOINER = "\u2060"
 

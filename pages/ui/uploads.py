@@ -6,10 +6,8 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from active_labeller import read_table
-from active_labeller.tables.decoding import ENCODINGS
-from active_labeller.tables.table import Table
-from alcore import InputError
+from active_labeller import InputError, read_table
+from active_labeller.tables import ENCODINGS, Table
 from pages.ui.text import hint, plain
 
 SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " ", "None: one column": ""}

@@ -40,7 +40,7 @@ def freeze() -> None:
 
 def _warm() -> None:
     try:
-        import_module("active_labeller.project.project")
+        import_module("active_labeller.project.open_project")
         import_module("alcore.evaluation.parallel").use_one_thread()
     finally:
         _importing.release()

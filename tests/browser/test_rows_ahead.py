@@ -139,7 +139,7 @@ def test_a_next_row_that_turns_out_otherwise_takes_no_key_meant_for_the_one_pain
     first, given, journal = with_rows_ahead(page), project.labels, journal_of(project)
     painted = journal.learner.query.row
     other = next(int(row) for row in journal.learner.view.candidates if row != painted)
-    journal.save_and_refit(Embed(keep=other))  # As when embeddings come in: another next row, and the same version.
+    journal.save(Embed(keep=other))  # As when embeddings come in: another next row, and the same version.
     with saving_held_up(project):
         assert press_ahead(page, "1") == painted
         if keyed:

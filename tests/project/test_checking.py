@@ -98,10 +98,10 @@ def test_a_merge_or_a_correction_elsewhere_takes_a_row_off_the_card(checking):
 
 def test_skipped_doubts_still_look_wrong(checking):
     project = checking(tickets()[0])
-    before = report_of(project).checking.look_wrong
+    before = report_of(project).goal.look_wrong
     while question := project.ask():
         project.skip(question)
-    assert (report_of(project).checking.look_wrong, project.advice()) == (before, "levelled off")
+    assert (report_of(project).goal.look_wrong, project.advice()) == (before, "levelled off")
 
 
 def test_a_misspelt_class_is_not_vouched_for_by_its_name(new_project):

@@ -41,7 +41,7 @@ def test_it_says_to_stop_only_when_the_bound_reaches_the_target_and_as_it_foreto
     finding.set_target(0.8)
     answer(finding, notes[1], 30)
     assert (finding.recall().found, finding.recall().reached, finding.advice()) == (12, False, "still improving")
-    more = report_of(finding).search.rows_to_reach(0.8)
+    more = report_of(finding).goal.search.rows_to_reach(0.8)
     assert f"{more} more" in report_of(finding).advice.reason
     answer(finding, notes[1], more - 1)
     assert (finding.recall().low < 0.8, finding.advice()) == (True, "levelled off")
@@ -56,16 +56,16 @@ def test_it_says_to_stop_only_when_the_bound_reaches_the_target_and_as_it_foreto
 
 def test_rows_that_another_strategy_or_the_person_picked_are_no_evidence(notes, finding, answer):
     answer(finding, notes[1], 14)
-    draws = len(report_of(finding).search.draws)
+    draws = len(report_of(finding).goal.search.draws)
     finding.switch(strategy="density")
     answer(finding, notes[1], 5)
     finding.set_label(next(row for row in range(400) if row not in finding.labels), "rest")
-    assert len(report_of(finding).search.draws) == draws
+    assert len(report_of(finding).goal.search.draws) == draws
     finding.switch(strategy="random")
     answer(finding, notes[1], 3)
-    assert len(report_of(finding).search.draws) == draws + 3
+    assert len(report_of(finding).goal.search.draws) == draws + 3
     finding.set_goal("find", "rest")
-    assert len(report_of(finding).search.draws) == 0
+    assert len(report_of(finding).goal.search.draws) == 0
 
 
 def test_the_best_row_of_a_big_table_is_reached(new_project):

@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from active_labeller.labels.classes import label_cells, split_names
-from active_labeller.project.ahead import look_ahead
-from active_labeller.project.project import report_of
+from active_labeller.project.project import journal_of, report_of
 from active_labeller.reports import browse, explain
 from alcore import InputError, Project, read_table, register_strategy
 from alcore.strategies.registry import STRATEGIES
@@ -38,7 +37,7 @@ def test_reopening_after_every_event_equals_an_unbroken_run(strategy, model, clo
     for step in range(30):
         broken = Project.open(broken.path)
         assert visible(broken) == visible(unbroken)
-        look_ahead(unbroken, unbroken.ask())
+        journal_of(unbroken).lookahead.start(report_of(unbroken))
         for project in (unbroken, broken):
             question = project.ask()
             if step % 7 == 3:

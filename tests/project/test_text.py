@@ -12,7 +12,7 @@ import pytest
 from active_labeller.comparisons.comparison import Comparison
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.project.embedding_job import EmbeddingJob
-from active_labeller.project.project import journal_of, report_of, unchanged_since
+from active_labeller.project.project import journal_of, report_of
 from active_labeller.reports import explain
 from active_labeller.reports.history import history
 from alcore import InputError, Project, compare, read_table
@@ -150,7 +150,7 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     assert (report.switches, report.last_change) == ([(3, "embeddings")], before.last_change)
     assert report.learner.view.pool.features.shape[1] > before.learner.view.pool.features.shape[1]
     assert Project.open(project.path).ask() == project.ask() == question
-    with unchanged_since(project, before.version):
+    with journal_of(project).held(before.version):
         project.answer(question, truth[question.row])
     assert project.undo() and project.undo()
     assert (list(project.labels), project.ask().row) == (rows[:2], rows[2])

@@ -1,5 +1,8 @@
 """The kinds of column, one file each. A new kind is a new file and its entry here."""
 
+from collections.abc import Mapping
+
+from active_labeller.features.column import Column
 from active_labeller.features.kinds.base import ColumnKind
 from active_labeller.features.kinds.category import CATEGORY
 from active_labeller.features.kinds.date import DATE
@@ -14,3 +17,20 @@ BY_NAME: dict[str, ColumnKind] = {
     "date": DATE,
     "ignored": IGNORED,
 }
+
+
+def kind_of(column: Column) -> ColumnKind:
+    return BY_NAME[column.kind]
+
+
+def used_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """Those that the model sees."""
+    return {name: column for name, column in columns.items() if kind_of(column).part}
+
+
+def text_columns(columns: Mapping[str, Column]) -> list[str]:
+    return [name for name, column in columns.items() if kind_of(column).has_words]
+
+
+def number_columns(columns: Mapping[str, Column]) -> list[str]:
+    return [name for name, column in columns.items() if kind_of(column).numeric]

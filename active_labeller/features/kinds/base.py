@@ -1,7 +1,8 @@
 """What a kind of column provides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -70,6 +71,14 @@ def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> Match:
     return Match(theirs.cells, np.ones(len(theirs.cells), dtype=bool))
 
 
+class Display(StrEnum):
+    """How the card and Review's list show a cell. They show the columns in this order."""
+
+    PROSE = "prose"
+    VALUE = "value"
+    MUTED = "muted"
+
+
 @dataclass(frozen=True, kw_only=True)
 class ColumnKind:
     # Kinds guess by turn, the lowest first. None leaves the column to the next.
@@ -83,6 +92,16 @@ class ColumnKind:
     # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
     verdict: Callable[[pa.Array], bool | None] = lambda cells: None
     match: Callable[[Foreign, pd.Series, Column], Match] = _as_it_is
+    # What an embedding model reads of each row, from a table's columns of this kind. None if they are not embedded.
+    to_embed: Callable[[pd.DataFrame, Sequence[str]], pa.Array] | None = None
+    # Whether its cells are read word by word, and whether they are amounts.
+    has_words: bool = False
+    numeric: bool = False
+    display: Display = Display.VALUE
+    # How the methods paragraph describes its features.
+    method: str = ""
+    # The title of the tick box that overrules a guess about how its cells are written, if it has one.
+    tick_box: str = ""
 
 
 def clearly(one: np.ndarray, other: np.ndarray) -> bool | None:

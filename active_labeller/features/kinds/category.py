@@ -55,4 +55,5 @@ CATEGORY = ColumnKind(
     part=_Category,
     wanted_width=lambda series: min(series.nunique(), _WIDTH),
     match=_match,
+    method="one-hot",
 )

@@ -86,4 +86,13 @@ def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
     return Match(pd.Series(np.datetime_as_string(moments), cells.index, "str"), ~np.isnat(moments), doubt)
 
 
-DATE = ColumnKind(turn=1, guess=_guess, part=_Date, sort_keys=parse_dates, verdict=_has_day_first, match=_match)
+DATE = ColumnKind(
+    turn=1,
+    guess=_guess,
+    part=_Date,
+    sort_keys=parse_dates,
+    verdict=_has_day_first,
+    match=_match,
+    method="trend and cycles",
+    tick_box="day first",
+)

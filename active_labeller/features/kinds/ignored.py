@@ -1,7 +1,7 @@
 """Columns with nothing to learn from. Identifiers are told by the kinds that they resemble."""
 
 from active_labeller.features.column import Column
-from active_labeller.features.kinds.base import ColumnKind
+from active_labeller.features.kinds.base import ColumnKind, Display
 from active_labeller.features.kinds.sample import ColumnSample
 
 
@@ -14,4 +14,4 @@ def _guess(sample: ColumnSample) -> Column | None:
     return Column("ignored", note="It is empty.")
 
 
-IGNORED = ColumnKind(turn=0, guess=_guess, part=None)
+IGNORED = ColumnKind(turn=0, guess=_guess, part=None, display=Display.MUTED)

@@ -115,4 +115,13 @@ def _units(cells: pd.Series) -> pd.Series:
     return pd.Series(pc.struct_field(found, "unit").fill_null(""), dtype="str")
 
 
-NUMBER = ColumnKind(turn=2, guess=_guess, part=_Number, sort_keys=parse_numbers, match=_match)
+NUMBER = ColumnKind(
+    turn=2,
+    guess=_guess,
+    part=_Number,
+    sort_keys=parse_numbers,
+    match=_match,
+    numeric=True,
+    method="standardised",
+    tick_box="decimal comma",
+)

@@ -1,6 +1,6 @@
 """Sentences, and values that seldom repeat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from active_labeller.features.cache import Arrays, cached, key_of
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
-from active_labeller.features.kinds.base import ColumnKind, Room
+from active_labeller.features.kinds.base import ColumnKind, Display, Room
 from active_labeller.features.kinds.sample import ID_NAME, IDENTIFIER, ColumnSample, distinct, share
 from alcore.arrays import unit
 
@@ -78,4 +78,19 @@ def _encode(vectors: Callable[[pa.Array], np.ndarray], cells: pa.Array) -> np.nd
     return np.vstack([LENGTH * unit(vectors(cells[i : i + step])) for i in range(0, len(cells), step)])
 
 
-TEXT = ColumnKind(turn=3, guess=_guess, part=TfIdf, wanted_width=lambda series: _TFIDF_WIDTH)
+def joined_texts(frame: pd.DataFrame, names: Sequence[str]) -> pa.Array:
+    """A title and its abstract are embedded as one."""
+    cells = [normalised(cells_of(frame[name])) for name in names]
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*cells, pa.scalar("\n", pa.large_string())))
+
+
+TEXT = ColumnKind(
+    turn=3,
+    guess=_guess,
+    part=TfIdf,
+    wanted_width=lambda series: _TFIDF_WIDTH,
+    to_embed=joined_texts,
+    has_words=True,
+    display=Display.PROSE,
+    method="TF-IDF of words and character n-grams, reduced by SVD",
+)

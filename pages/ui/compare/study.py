@@ -9,14 +9,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from active_labeller import read_table
+from active_labeller import InputError, read_table
 from active_labeller.atomic_files import draft_of, write_durably
 from active_labeller.comparisons.comparison import Comparison, make_comparisons
 from active_labeller.comparisons.results import Results
 from active_labeller.comparisons.standings import Standings
 from active_labeller.storage import home
 from active_labeller.wording import free_name
-from alcore import InputError
 from alcore.evaluation.trial import Run
 from pages.ui.labelled_tables import Labelled, labelled
 

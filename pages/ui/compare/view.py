@@ -7,7 +7,7 @@ import streamlit as st
 
 from active_labeller.comparisons.standings import Standings
 from active_labeller.storage import home
-from active_labeller.tables.write import write_table
+from active_labeller.tables import write_table
 from pages.ui.chart import chart, placeholder
 from pages.ui.compare import report
 from pages.ui.compare.command import command_for

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.labels.multilabel import single_names
-from active_labeller.reports import export
-from active_labeller.reports.report import Report
-from active_labeller.tables.write import Format
+from active_labeller.labels import single_names
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report, export
+from active_labeller.tables import Format
 from active_labeller.wording import counted
 from pages.ui import panels
 from pages.ui.downloads import download, every_format
@@ -16,7 +15,7 @@ from pages.ui.uploads import read_upload
 PREVIEW_ROWS = 50
 
 
-def use_in_python(project: Project, report: Report) -> None:
+def use_in_python(project: OpenProject, report: Report) -> None:
     if report.has_model:
         hint(
             "A fitted scikit-learn classifier that takes a DataFrame with the same columns."

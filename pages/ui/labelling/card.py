@@ -11,27 +11,19 @@ from typing import Any
 
 import streamlit as st
 
-from active_labeller import Project
+from active_labeller import InputError
 from active_labeller.errors import DamagedError, StaleError
-from active_labeller.labels.answers import find_class
-from active_labeller.labels.multilabel import NOTHING
-from active_labeller.learning.question import Question
-from active_labeller.project.ahead import look_ahead, questions_ahead
-from active_labeller.project.project import journal_of, report_of, unchanged_since
-from active_labeller.reports.explain import marked_cells
-from active_labeller.reports.report import Report
-from alcore import InputError
-from alcore.view import View
+from active_labeller.labels import NOTHING, find_class
+from active_labeller.project import OpenProject, Question, View
+from active_labeller.reports import Report, marked_cells
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 
 MAX_PLAYED = 50
 LOOK_AHEAD_SECONDS = 0.12
-# The card puts text first and ignored columns last. The rest lie between, in the file's order.
-PLACES = {"text": -1, "ignored": 1}
 
 
-def row_card(project: Project) -> Report:
+def row_card(project: OpenProject) -> Report:
     """Call it inside the fragment "card". The fragment "charts" is redrawn when the keys pause."""
     key = f"card-{project.path.name}".replace("__", "_-")
     session = st.session_state.setdefault("card session", uuid.uuid4().hex)
@@ -40,9 +32,9 @@ def row_card(project: Project) -> Report:
     receipt = st.session_state.get(f"{key} receipt", {})
     shown = st.session_state.get("card shown", {}).get(key)
     try:
-        with unchanged_since(project):
-            report, question = report_of(project), project.ask()
-            ahead, more = questions_ahead(project, question) if question else ([], False)
+        with project.held():
+            report = project.report()
+            question, (ahead, more) = report.question, project.questions_ahead()
     except DamagedError:
         st.rerun()  # The page offers to rescue the labels.
     except InputError:
@@ -51,7 +43,7 @@ def row_card(project: Project) -> Report:
         report, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
         ahead, more = [], False
     st.session_state["card shown"] = {key: (report, question)}
-    if len(journal_of(project).displaced) > st.session_state["histories offered"]:
+    if project.displaced_histories > st.session_state["histories offered"]:
         st.rerun()
     if shown and shown[0].choices != report.choices and event:
         st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
@@ -77,7 +69,7 @@ def row_card(project: Project) -> Report:
     )
     if question:
         # Starting at once would take the processor from sending and painting this row.
-        timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, report.version, question))
+        timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, report.version))
         timer.daemon = True
         timer.start()
     return report
@@ -90,18 +82,19 @@ def _unsettled(key: str) -> dict[str, Any] | None:
     return event if is_new else None
 
 
-def _look_ahead(project: Project, version: str, question: Question) -> None:
-    with suppress(InputError), unchanged_since(project, version):
-        look_ahead(project, question)
+def _look_ahead(project: OpenProject, version: str) -> None:
+    with suppress(InputError):
+        project.look_ahead(version)
 
 
-def _apply(project: Project, event: dict[str, Any]) -> str:
+def _apply(project: OpenProject, event: dict[str, Any]) -> str:
     """What to tell the user, or nothing if it is saved."""
     try:
-        with unchanged_since(project, event["version"]):
-            question = Question(event["row"], event["number"])
-            if event.get("waited"):
-                _confirm(project, event)
+        # An event that waited behind another was made on a row painted ahead, before its version existed.
+        question, waited = Question(event["row"], event["number"]), event.get("waited")
+        with project.held(event["version"], question if waited else None):
+            if waited and event["kind"] == "answer" and not project.report().knows(event["name"]):
+                raise StaleError("This was not saved: that class has been renamed or merged in another tab or program.")
             match event["kind"]:
                 case "answer":
                     project.answer(question, event["name"])
@@ -116,31 +109,18 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
                         if asked := project.ask():
                             project.answer_from_key(asked)
     except StaleError as error:
-        return "" if _is_done(report_of(project), event) else str(error)
+        return "" if _is_done(project.report(), event) else str(error)
     except InputError as error:
         return str(error) if "not saved" in str(error) else f"This was not saved. {error}"
     return ""
-
-
-def _confirm(project: Project, event: dict[str, Any]) -> None:
-    """An event that waited behind another was made on a row painted ahead, before its version existed."""
-    asked = project.ask()
-    if asked is None or (asked.row, asked.number) != (event["row"], event["number"]):
-        raise StaleError("This was not saved: the project changed just then, and another row comes first.")
-    if event["kind"] == "answer" and not report_of(project).knows(event["name"]):
-        raise StaleError("This was not saved: that class has been renamed or merged in another tab or program.")
 
 
 def _is_done(report: Report, event: dict[str, Any]) -> bool:
     """The server may have stopped between saving this event and saying so."""
     row = event["row"]
     match event["kind"]:
-        case "answer" | "skip" if event.get("disputed"):
-            return row in report.settled and report.label(row) == event.get("name", report.label(row))
-        case "answer":
-            return report.label(row) == event["name"] and (row in report.verdicts or not report.goal.audits)
-        case "skip":
-            return row in (report.verdicts if report.goal.audits else report.skipped)
+        case "answer" | "skip":
+            return report.is_resolved(row, event.get("name"), bool(event.get("disputed")))
         case "undo":
             return report.changes < event["depth"]
         case "class":
@@ -161,17 +141,9 @@ def _face(report: Report, question: Question | None, view: View | None = None) -
         "suggestion": question and question.suggestion,
         "likely": question.likely if question and report.several else [],
         "opinions": list(question.opinions.items()) if question else [],
-        "cells": sorted(cells, key=lambda cell: PLACES.get(cell[2], 0)),
+        "cells": cells,
         "probabilities": [probabilities.get(name) for name in report.classes.values()],
     }
-
-
-def _farewell(report: Report) -> tuple[str, str]:
-    """What the card says when it has no row."""
-    if report.goal.audits:
-        return "No doubtful labels are left", "Download your table from Export."
-    skipped = " Skipped rows can be labelled in Review." * bool(report.skipped)
-    return "No rows are left", f"Download your table from Export.{skipped}"
 
 
 def _describe(report: Report, question: Question | None) -> dict[str, Any]:
@@ -184,7 +156,7 @@ def _describe(report: Report, question: Question | None) -> dict[str, Any]:
         ],
         "nothing": NOTHING if report.several else None,
         "last": report.last_change,
-        "farewell": _farewell(report),
+        "farewell": report.goal.farewell,
         "hasKey": report.has_answer_key,
         "depth": report.changes,
     }

@@ -4,19 +4,18 @@ import html
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.project.project import report_of
-from active_labeller.reports.rare_rows import RARE_SHARE, examples, rare_class
-from active_labeller.reports.report import Report
+from active_labeller.features import Display
+from active_labeller.project import OpenProject
+from active_labeller.reports import RARE_SHARE, Report, examples, rare_class
 from active_labeller.wording import counted
 from pages.ui.callbacks import bound, noting_problem, show_problem
-from pages.ui.goal_menu import start_finding
+from pages.ui.goal_menu import set_goal
 from pages.ui.text import hint
 
 SHOWN, LETTERS = 5, 400
 
 
-def suggest_finding(project: Project, report: Report) -> None:
+def suggest_finding(project: OpenProject, report: Report) -> None:
     declined = st.session_state.setdefault("finding declined", set())
     if project.path in declined or not (name := rare_class(report)):
         return
@@ -24,22 +23,21 @@ def suggest_finding(project: Project, report: Report) -> None:
         with st.container():
             hint(f"The model expects “{name}” in under {RARE_SHARE:.0%} of the rows. Are those what you are after?")
         if st.button("Find them", type="primary", help="The likeliest come first. Your labels stay."):
-            start_finding(project, name)
+            set_goal(project, "find", name)
             st.rerun()
         st.button("No", on_click=declined.add, args=(project.path,))
 
 
-def search_button(project: Project) -> None:
+def search_button(project: OpenProject) -> None:
     if st.button("Search or describe", "seek", type="tertiary", icon=":material/search:"):
         _search(project)
 
 
 @st.dialog("Show the model what you seek", width="large", on_dismiss="rerun")
-def _search(project: Project) -> None:
-    report = report_of(project)
-    if not report.search:
+def _search(project: OpenProject) -> None:
+    report = project.report()
+    if not (name := report.wanted):
         st.rerun()  # Another tab has changed the goal.
-    name = report.search.name
     if report.reads_terms:
         field = bound("search", "sought", report.descriptions[name], lambda text: project.describe_class(name, text))
         st.text_input("Describe the rows, in words that they might use", placeholder="Then press Enter", **field)
@@ -48,15 +46,15 @@ def _search(project: Project) -> None:
     if not words.strip():
         return
     rows = examples(report, words)
-    hint(f"{counted(len(rows), 'row')} with all of these words. {report.search.found:,} found so far.")
+    hint(f"{counted(len(rows), 'row')} with all of these words. {report.counts[name]:,} found so far.")
 
     def label(row: int) -> None:
         with noting_problem("search"):
             project.set_label(row, name)
 
     for row in rows[:SHOWN].tolist():
-        cells = sorted(report.cells(row), key=lambda cell: cell[2] != "text")
-        text = " · ".join(text if kind == "text" else f"{column}: {text}" for column, text, kind in cells if text)
+        cells = [cell for cell in report.card_cells(row) if cell.text]
+        text = " · ".join(one.text if one.display is Display.PROSE else f"{one.column}: {one.text}" for one in cells)
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             shown = html.escape(text[:LETTERS]) + "…" * (len(text) > LETTERS)
             st.html(f'<p class="al-hint"><b>Row {row + 1:,}.</b> {shown}</p>')

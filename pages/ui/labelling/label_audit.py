@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.reports.report import Report
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from pages.ui.text import hint
 
 
-def suggest_audit(project: Project, report: Report) -> None:
-    if report.goal.audits or report.labelled < report.rows or sum(map(bool, report.counts.values())) < 2:
+def suggest_audit(project: OpenProject, report: Report) -> None:
+    if report.goal.needs_labels or report.labelled < report.rows or sum(map(bool, report.counts.values())) < 2:
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container():

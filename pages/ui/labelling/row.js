@@ -23,10 +23,10 @@ function drawCells(list, cells) {
   if (list.children.length !== cells.length) list.innerHTML = "<div><dt></dt><dd></dd></div>".repeat(cells.length)
   list.classList.toggle("many", cells.length > 12)
   list.classList.toggle("wordy", cells.reduce((sum, [, pieces]) => sum + pieces.join("").length, 0) > SHORT_ROW)
-  cells.forEach(([name, pieces, kind], place) => {
+  cells.forEach(([name, pieces, display], place) => {
     const text = pieces.join(""), pair = list.children[place], [term, value] = pair.children, blank = !text.trim()
-    pair.classList.toggle("long", kind === "text" || text.length > 40)
-    pair.classList.toggle("ignored", kind === "ignored")
+    pair.classList.toggle("long", display === "prose" || text.length > 40)
+    pair.classList.toggle("ignored", display === "muted")
     value.classList.toggle("blank", blank)
     if (term.textContent !== name) term.textContent = name
     value.replaceChildren(...(blank ? ["blank"] : pieces.map((piece, at) => (at % 2 ? element("mark", "", piece) : piece))))

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.project.project import report_of
-from active_labeller.reports.report import Report
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from active_labeller.titles import MODEL_TITLES, title_of
 from pages.ui import choices
 from pages.ui.callbacks import bound, show_problem
@@ -16,8 +15,8 @@ from pages.ui.labelling.finding import search_button
 from pages.ui.text import heading, hint, reported
 
 
-def toolbar(name: str, project: Project) -> None:
-    report = report_of(project)
+def toolbar(name: str, project: OpenProject) -> None:
+    report = project.report()
     strategy, options = report.choices.strategy, report.choices.options
 
     def switch_strategy(entry: str) -> None:
@@ -27,12 +26,12 @@ def toolbar(name: str, project: Project) -> None:
     with st.container(gap="xsmall", key="toolbar"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             heading(name, tag="h2")
-            if report.search:
+            if report.wanted:
                 search_button(project)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             entry, model = choices.entry_of(strategy, options), report.choices.model
-            if not report.goal.audits:
-                names = choices.strategy_names(bool(report.search))
+            if report.goal.strategy:
+                names = choices.strategy_names(bool(report.wanted))
                 choices.mark_groups("Strategy", names)
                 _menu("Strategy", names, entry, title_of, switch_strategy)
             _menu("Model", list(MODEL_TITLES), model, choices.model_title, lambda chosen: project.switch(model=chosen))
@@ -49,15 +48,15 @@ def _menu(title: str, names: list[str], current: str, describe: Callable, switch
     st.selectbox(title, entries, format_func=describe, **bound("toolbar", title, current, switch))
 
 
-def _options(project: Project, report: Report, entry: str, options: dict) -> None:
+def _options(project: OpenProject, report: Report, entry: str, options: dict) -> None:
     goal_menu(project, report, "toolbar")
-    if report.goal.audits:
+    if not report.goal.strategy:
         return
     hint(choices.strategy_summary(entry), f"{title_of(entry)}.")
     if choices.has_options(entry):
         with st.form("options", border=False):
             chosen = choices.option_fields(
-                entry, options, f"{entry} {options} {report.goal.title}", bool(report.search)
+                entry, options, f"{entry} {options} {report.goal.title}", bool(report.wanted)
             )
             if st.form_submit_button("Apply", type="primary"):
                 with reported():

@@ -4,10 +4,11 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
+from active_labeller import InputError
+from active_labeller.features import number_columns
 from active_labeller.lessons.toys import column_task, toy_task
 from active_labeller.titles import MODEL_TITLES, title_of
 from active_labeller.wording import listed
-from alcore import InputError
 from alcore.evaluation.task import Task
 from alcore.models import make_estimator
 from pages.ui import choices
@@ -103,7 +104,7 @@ def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
         if not (tables := uploaded_tables("learn", [])):
             return None
         dataset = tables[0].dataset
-        numbers = [name for name, column in dataset.columns.items() if column.kind == "number"]
+        numbers = number_columns(dataset.columns)
         if len(numbers) < 2:
             raise InputError("This table needs two columns of numbers, to place its rows on the page.")
         left, right = st.columns(2)

@@ -3,11 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from active_labeller.learning.class_scores import f1_scores
-from active_labeller.reports import shares
-from active_labeller.reports.report import Report
-from alcore.estimation.accuracy import RARE
-from pages.ui import panels
+from active_labeller.reports import RARE, Report, f1_scores, shares
 from pages.ui.chart import chart, placeholder
 from pages.ui.progress import figures
 from pages.ui.text import hint
@@ -17,7 +13,7 @@ MATRIX_CLASSES, CHART_CLASSES = 15, 40
 
 def class_by_class(report: Report) -> None:
     if report.accuracy is None:
-        placeholder(panels.why_no_accuracy(report), 200)
+        placeholder(report.goal.why_no_accuracy, 200)
         return
     by_class, rows = report.class_report, f"{report.measured_on}s"
     left, right = st.columns(2, gap="large")

@@ -1,14 +1,13 @@
 """The tab of Progress that sends a colleague a sample, brings it back, and shows how well people agree."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.people import sample
-from active_labeller.people.agreement import Agreement, Estimate, in_words
-from active_labeller.people.disagreements import agreement_of, disagreements_left
-from active_labeller.project.project import journal_of, report_of
-from active_labeller.reports.report import Report
+from active_labeller.people import MAX_ROWS, Agreement, Estimate, in_words
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from active_labeller.wording import counted
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.downloads import download
@@ -18,26 +17,26 @@ from pages.ui.text import heading, hint, plain
 KINDS = {"Spreadsheet": ".xlsx", "Project file": ".alcore"}
 
 
-def second_opinion(project: Project, report: Report, name: str) -> None:
+def second_opinion(project: OpenProject, report: Report, name: str) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         _send(project, report, name)
         _bring_back(project)
     with right:
-        if found := agreement_of(report):
+        if found := report.agreement:
             _show(found, report, name)
         else:
             hint("Once a sample is back, this shows how well you agree, and Label shows where you do not.")
 
 
-def _send(project: Project, report: Report, name: str) -> None:
+def _send(project: OpenProject, report: Report, name: str) -> None:
     heading("Send a sample", tag="h3")
     if not (labelled := report.labelled - report.accepted):
         hint("Label some rows first.")
         return
     hint("A random sample of the rows that you labelled, without your labels. The spreadsheet needs no app.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        most = min(labelled, sample.MAX_ROWS)
+        most = min(labelled, MAX_ROWS)
         rows = st.number_input("Rows", 1, most, min(50, most), width=130)
         help = (
             "A strategy picks hard rows, on which people agree less. There may be fewer random ones than you ask for."
@@ -45,16 +44,11 @@ def _send(project: Project, report: Report, name: str) -> None:
         only_random = st.checkbox("Only rows that were drawn at random", help=help)
     with st.container(horizontal=True):
         for title, suffix in KINDS.items():
-
-            def content(suffix: str = suffix) -> bytes:
-                identity = journal_of(project).store.identity
-                return sample.sample_file(report_of(project), identity, suffix, rows, only_random)
-
             with st.container(width="content"):
-                download(title, content, f"{name} sample{suffix}")
+                download(title, partial(project.sample_file, suffix, rows, only_random), f"{name} sample{suffix}")
 
 
-def _bring_back(project: Project) -> None:
+def _bring_back(project: OpenProject) -> None:
     heading("Bring it back", tag="h3")
     # New keys empty the form, which is done only once the file has been taken.
     turn = st.session_state.get("opinions brought", 0)
@@ -83,7 +77,7 @@ def _show(found: Agreement, report: Report, name: str) -> None:
     heading("Agreement", "of everybody's first answers", "h3")
     st.markdown(plain(f"{found} {found.basis}"))
     hint("Kappa and alpha take away the agreement that chance alone would give: 0 is chance, and 1 is perfect.")
-    if left := disagreements_left(report):
+    if left := report.disagreements_left:
         st.page_link(
             page("label"),
             label=f"Settle {counted(left, 'disagreement')} on the card",

@@ -2,20 +2,14 @@
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.reports.report import Report
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.goal_menu import goal_menu
-from pages.ui.panels import why_no_accuracy
 from pages.ui.text import plain
 
-MEASURES = {
-    "accuracy": "The share of the exported table that should be right.",
-    "recall": "The share of all the wanted rows that you need to find.",
-}
 
-
-def stopping_advice(project: Project, report: Report) -> None:
+def stopping_advice(project: OpenProject, report: Report) -> None:
     shown = None if report.target is None else round(100 * report.target, 6)
 
     def set_target(percent: float | None) -> None:
@@ -24,7 +18,7 @@ def stopping_advice(project: Project, report: Report) -> None:
     box = st.container(border=True)
     with box.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         goal_menu(project, report, "stopping")
-        if help := MEASURES.get(report.goal.measure):
+        if help := report.goal.measure_help:
             # Only a field that starts out empty can be emptied again.
             field = bound("stopping", f"target {project.path}", shown, set_target)
             title = f"Target {report.goal.measure}, %"
@@ -36,7 +30,7 @@ def stopping_advice(project: Project, report: Report) -> None:
             )
             st.toggle("Ask only check rows", help=help, **field)
     advice = report.advice
-    box.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.reason)}" if advice else why_no_accuracy(report))
+    box.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.reason)}" if advice else report.goal.why_no_accuracy)
     if advice and advice.statement:
         box.code(advice.statement, None, wrap_lines=True)
     show_problem("stopping")

@@ -6,12 +6,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from active_labeller import read_table
-from active_labeller.labels.answers import find_class
-from active_labeller.labels.classes import MAX_CLASSES, parse_classes, table_classes, write_classes
-from active_labeller.labels.imported import check_class_count
+from active_labeller import InputError, read_table
+from active_labeller.labels import (
+    MAX_CLASSES,
+    check_class_count,
+    find_class,
+    parse_classes,
+    table_classes,
+    write_classes,
+)
 from active_labeller.wording import counted
-from alcore import InputError
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 from pages.ui.projects.group_picker import pick_groups

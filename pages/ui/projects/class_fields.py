@@ -6,15 +6,26 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from active_labeller.labels.classes import MAX_CLASSES, class_key, merge_spellings, placeholders
-from active_labeller.labels.export_columns import ExportColumns
-from active_labeller.labels.imported import answers_in, class_names, classes_named, names_of
-from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
-from active_labeller.labels.multilabel import NOTHING, flag_columns
-from active_labeller.project.creation import clean_description, exported_labels, opposite
-from active_labeller.project.origin import Origin
+from active_labeller import InputError
+from active_labeller.goals import Goal
+from active_labeller.labels import (
+    MAX_CLASSES,
+    MULTI_LABEL,
+    NOTHING,
+    SINGLE_LABEL,
+    ExportColumns,
+    NamedLabelType,
+    answers_in,
+    class_key,
+    class_names,
+    classes_named,
+    flag_columns,
+    merge_spellings,
+    names_of,
+    placeholders,
+)
+from active_labeller.project import Origin, clean_description, exported_labels, opposite
 from active_labeller.wording import counted
-from alcore import InputError
 from pages.ui.projects.class_box import class_box, show_classes
 from pages.ui.text import hint, plain
 
@@ -31,10 +42,15 @@ NONE, FLAGS = "", " "
 
 
 def class_fields(
-    frame: pd.DataFrame, results: ExportColumns | None, origin: Origin | None, texts: list[str], key: str, aim: str
+    frame: pd.DataFrame,
+    results: ExportColumns | None,
+    origin: Origin | None,
+    texts: list[str],
+    key: str,
+    aim: type[Goal],
 ) -> tuple[dict[str, Any], str]:
-    """Arguments for `Project.create`, and what the user has still to say before it can be called."""
-    finding, known = aim == "find", origin.descriptions if origin else {}
+    """Arguments for `OpenProject.create`, and what the user has still to say before it can be called."""
+    finding, known = aim.needs_class, origin.descriptions if origin else {}
     described, problem = class_box(frame, texts, key, finding)
     classes = list(described)
     joined = bool(results and results.label and frame[results.label].str.contains("; ").any())
@@ -89,9 +105,13 @@ def class_fields(
     except InputError as error:
         st.warning(plain(error))
     labels = answers.get("label_column")
-    if labels is not None and not finding and (aim == "check" or ((labels.str.strip() != "").all() and not undecided)):
+    if (
+        labels is not None
+        and not finding
+        and (aim.needs_labels or ((labels.str.strip() != "").all() and not undecided))
+    ):
         goal["_goal"] = "check"
-    if aim == "check" and labels is None:
+    if aim.needs_labels and labels is None:
         question = question or "Under “Labels I already have”, choose the column that you want checked."
     elif not (classes or found):
         question = question or "Type the class names, or choose a column that holds some labels."
@@ -123,7 +143,7 @@ def _column_fields(
     results: ExportColumns | None,
     classes: list[str],
     key: str,
-    aim: str,
+    aim: type[Goal],
     label_type: NamedLabelType,
 ) -> tuple[dict[str, Any], str]:
     """A column is taken unasked only if it holds labels, and brings no class besides those that were typed."""
@@ -140,7 +160,7 @@ def _column_fields(
         values = classes_named(cells[~blanks], likely, label_type).unique()[: MAX_CLASSES + 1].tolist()
         theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
         # A full column is there to be checked, unless the person has set out to label afresh.
-        labels = exported or blanks.any() or aim == "check" or (aim == "sort" and not typed)
+        labels = exported or blanks.any() or aim.needs_labels or (aim.asks_check_rows and not typed)
         offer = "" if len(values) > MAX_CLASSES else "label_column" if labels else "answer_key"
         if offer and (theirs <= typed or (offer == "label_column" and not typed)):
             guesses[offer] = likely

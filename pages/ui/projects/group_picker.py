@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import streamlit as st
 
+from active_labeller import InputError
 from active_labeller.wording import counted
-from alcore import InputError
 from pages.ui.text import hint
 
 if TYPE_CHECKING:

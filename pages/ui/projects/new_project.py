@@ -6,26 +6,23 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from active_labeller import Project, read_table
-from active_labeller.features.guessing import KINDS, Column
-from active_labeller.features.leaks import LOOKALIKE, guess_features
-from active_labeller.goals import GOALS
-from active_labeller.goals.find_rows import USUAL_RECALL
-from active_labeller.labels.export_columns import (
+from active_labeller import InputError, read_table
+from active_labeller.features import BY_NAME, LOOKALIKE, Column, guess_features, kind_of, text_columns, used_columns
+from active_labeller.goals import GOALS, USUAL_RECALL
+from active_labeller.labels import (
     LABELLED_SOURCES,
     ExportColumns,
     find_remains,
     find_results,
     indicator_columns,
+    names_of,
     opinion_columns,
 )
-from active_labeller.labels.imported import names_of
-from active_labeller.project.origin import Origin, find_origin
+from active_labeller.project import OpenProject, Origin, find_origin
 from active_labeller.storage import home
-from active_labeller.tables.table import Table
+from active_labeller.tables import Table
 from active_labeller.titles import MODEL_TITLES, title_of
 from active_labeller.wording import counted, listed
-from alcore import InputError
 from pages.ui import choices, open_projects, session
 from pages.ui.embedding_fields import embedding_fields
 from pages.ui.projects.class_fields import class_fields
@@ -41,7 +38,7 @@ def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None
             home.approve(settings["embeddings"])
         with session.progress_bar("Preparing the table") as progress:
             open_projects.keep(
-                Project.create(home.path_of(free), table, progress=progress, _embed_later=True, **settings)
+                OpenProject.create(home.path_of(free), table, progress=progress, _embed_later=True, **settings)
             )
 
     session.start_once(name, name, create, exact)
@@ -61,16 +58,16 @@ def setup_form(table: Table) -> None:
             guesses = guess_features(frame) | (origin.columns if origin else {})
             st.session_state["upload guesses"] = table, guesses, results, origin
     _, guesses, results, origin = st.session_state["upload guesses"]
-    texts = [name for name, column in guesses.items() if column.kind == "text"]
+    texts = text_columns(guesses)
     left, right = st.columns([2, 3], gap="large")
     with left:
-        goal = st.radio("What are you after?", GOALS, format_func=lambda one: GOALS[one].title, horizontal=True)
-        finding = goal == "find"
+        goal = GOALS[st.radio("What are you after?", GOALS, format_func=lambda one: GOALS[one].title, horizontal=True)]
+        finding = goal.needs_class
         heading("What do you want to find?" if finding else "What are the classes?", tag="h2")
         settings, question = class_fields(frame, results, origin, texts, key, goal)
         checking, names = "_goal" in settings, choices.strategy_names(finding)
         if checking:
-            strategy, full = names[0], "Every row has a label, so you" if goal != "check" else "You"
+            strategy, full = names[0], "Every row has a label, so you" if not goal.needs_labels else "You"
             hint(f"{full} will be shown the labels that a model doubts, to keep or correct.")
         else:
             choices.mark_groups(menu := "How should rows be chosen?", names)
@@ -96,7 +93,7 @@ def setup_form(table: Table) -> None:
         st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
         hint("Double-click a kind to correct it. The model does not see ignored columns.", "Columns.")
         columns = _column_editor(shown, key)
-        if not finding and any(column.kind == "text" for column in columns.values()):
+        if not finding and any(kind_of(column).to_embed for column in columns.values()):
             with offer:
                 settings["embeddings"] = embedding_fields("upload embeddings", True)
     with more:
@@ -135,7 +132,7 @@ def _carried_over(
     else:
         lacks[:0] = ["the order of the classes (type their names to set it)", "classes with no label", "column kinds"]
     lines.append(f"Not in the file: {', '.join(lacks)}.")
-    if ignored := [f"“{name}”" for name, column in shown.items() if column.kind == "ignored"]:
+    if ignored := [f"“{name}”" for name in shown if name not in used_columns(shown)]:
         lines.append(f"The model will not see {listed(ignored, 8)}.")
     if alike := [f"“{name}”" for name, column in shown.items() if column.note == LOOKALIKE]:
         lines.append(f"The model will see {listed(alike, 8)}. {LOOKALIKE}")
@@ -152,10 +149,10 @@ def _column_editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
     rows = [(name, one.kind, one.decimal == ",", one.day_first, one.note) for name, one in opening.items()]
     changed = st.session_state.get(editor, {}).get("edited_rows", {}).values()
     kinds = {one.kind for one in opening.values()} | {row.get("kind") for row in changed}
-    ticks = [tick for tick, kind in (("decimal comma", "number"), ("day first", "date")) if kind in kinds]
+    ticks = [kind.tick_box for name, kind in BY_NAME.items() if kind.tick_box and name in kinds]
     edited = st.data_editor(
         pd.DataFrame(rows, columns=["column", "kind", "decimal comma", "day first", "note"]),
-        column_config={"kind": st.column_config.SelectboxColumn(options=KINDS, required=True)},
+        column_config={"kind": st.column_config.SelectboxColumn(options=list(BY_NAME), required=True)},
         disabled=["column", "note"],
         # The two ticks take room only where they could matter.
         column_order=["column", "kind", *ticks, "note"],

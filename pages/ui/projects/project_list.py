@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from active_labeller import InputError
 from active_labeller.storage import home
 from active_labeller.wording import counted
-from alcore import InputError
 from pages.ui import open_projects, session
 from pages.ui.text import heading, hint, reported
 

@@ -5,12 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.labels.answers import find_class
-from active_labeller.labels.multilabel import NOTHING, single_parts
-from active_labeller.project.project import report_of, unchanged_since
-from active_labeller.reports.report import Report
-from alcore import InputError
+from active_labeller import InputError
+from active_labeller.labels import NOTHING, find_class, single_parts
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.component import mount
 from pages.ui.text import heading, hint
@@ -18,17 +16,17 @@ from pages.ui.text import heading, hint
 PREVIEW_CHARACTERS, SHORT_NAME = 90, 20
 
 
-def row_editor(project: Project, report: Report) -> None:
+def row_editor(project: OpenProject, report: Report) -> None:
     with st.container(border=True):
         heading("Edit a row", tag="h3")
         st.session_state["review row"] = min(st.session_state.get("review row", 1), report.rows)
         row = st.number_input("Row", 1, report.rows, key="review row") - 1
-        cells = " · ".join(text for _, text, _ in sorted(report.cells(row), key=lambda cell: cell[2] != "text"))
+        cells = " · ".join(cell.text for cell in report.card_cells(row))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
         _row_form(project, row, report)
 
 
-def _row_form(project: Project, row: int, report: Report) -> None:
+def _row_form(project: OpenProject, row: int, report: Report) -> None:
     names = list(report.classes.values())
     label, note = report.label(row), report.note(row)
     keys = (f"label {row} {label}", f"new class {row} {label}", f"note {row} {note}")
@@ -36,9 +34,9 @@ def _row_form(project: Project, row: int, report: Report) -> None:
     def save(remove: bool) -> None:
         """Only what was changed here is saved, so that another tab's work on the rest stays."""
         chosen, typed, new_note = (st.session_state[key] for key in keys)
-        with noting_problem("row"), unchanged_since(project):
+        with noting_problem("row"), project.held():
             meant = (_meant_several if report.several else _meant)(project, label, chosen, typed.strip())
-            name = None if remove else meant or report_of(project).label(row)
+            name = None if remove else meant or project.report().label(row)
             project.set_label(row, name, note=None if new_note == note else new_note)
             st.session_state[keys[1]] = ""
 
@@ -60,7 +58,7 @@ def _row_form(project: Project, row: int, report: Report) -> None:
     show_problem("row")
 
 
-def _meant_several(project: Project, label: str | None, chosen: list[str], typed: str) -> str | None:
+def _meant_several(project: OpenProject, label: str | None, chosen: list[str], typed: str) -> str | None:
     """The answer that the menu and the box make together, or None if both are as they were."""
     before = set() if label is None else set(single_parts(label) or [NOTHING])
     if set(chosen) == before and not typed:
@@ -70,7 +68,7 @@ def _meant_several(project: Project, label: str | None, chosen: list[str], typed
     return "; ".join(name for name in (*chosen, typed) if name not in ("", NOTHING)) or NOTHING
 
 
-def _meant(project: Project, label: str | None, chosen: str | None, typed: str) -> str | None:
+def _meant(project: OpenProject, label: str | None, chosen: str | None, typed: str) -> str | None:
     """The class that the menu or the box asks for, or None if both are as they were."""
     if chosen is None or chosen == label:
         return typed or None
@@ -84,7 +82,7 @@ def _meant(project: Project, label: str | None, chosen: str | None, typed: str) 
     return chosen
 
 
-def class_editor(project: Project, report: Report) -> None:
+def class_editor(project: OpenProject, report: Report) -> None:
     def rename() -> None:
         with noting_problem("classes"):
             project.rename_class(st.session_state["class to change"], st.session_state["new name"])
@@ -101,7 +99,7 @@ def class_editor(project: Project, report: Report) -> None:
         _description_form(project, report)
 
 
-def _description_form(project: Project, report: Report) -> None:
+def _description_form(project: OpenProject, report: Report) -> None:
     name = st.selectbox("Class to describe", list(report.descriptions), key="class to describe")
     text = report.descriptions[name] if name else ""
     key = f"description {(name, text)}"
@@ -118,20 +116,20 @@ def _description_form(project: Project, report: Report) -> None:
     show_problem("description")
 
 
-def undo_button(project: Project, report: Report) -> None:
+def undo_button(project: OpenProject, report: Report) -> None:
     # One dictionary for all runs, so that a quick second click builds on the first before the page is redrawn.
     seen: dict[str, Any] = st.session_state.setdefault("review seen", {"turn": uuid.uuid4().hex, "done": {}})
     seen["version"], change = report.version, report.last_change
 
     def undo() -> None:
         clicks = st.session_state["undo"]["clicks"]
-        with noting_problem("undo"), unchanged_since(project):
+        with noting_problem("undo"), project.held():
             done = seen["done"].get(clicks["id"], 0)
             if clicks["turn"] != seen["turn"] or clicks["count"] <= done:
                 return
             seen["done"][clicks["id"]] = clicks["count"]
             # A run that was overtaken may have put an older version back, so our own last undo counts as seen too.
-            if report_of(project).version not in (seen["version"], seen.get("undone to")):
+            if project.report().version not in (seen["version"], seen.get("undone to")):
                 seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
                 raise InputError(
                     "Nothing was undone: the project has been changed in another tab or program. "
@@ -139,7 +137,7 @@ def undo_button(project: Project, report: Report) -> None:
                 )
             for _ in range(clicks["count"] - done):
                 project.undo()
-            seen["undone to"] = report_of(project).version
+            seen["undone to"] = project.report().version
 
     with st.container(horizontal=True, vertical_alignment="center"):
         data = {"turn": seen["turn"], "done": dict(seen["done"]), "disabled": not change}

@@ -3,9 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from active_labeller import Project
-from active_labeller.reports import browse
-from active_labeller.reports.report import Report
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report, browse
 from active_labeller.wording import counted
 from pages.ui.review import rows as table
 from pages.ui.session import go_to
@@ -14,7 +13,7 @@ from pages.ui.text import hint
 PAGE_ROWS, BATCH = 50, 20
 
 
-def browse_rows(project: Project, report: Report) -> None:
+def browse_rows(project: OpenProject, report: Report) -> None:
     needless = {browse.CONFLICTS: not len(report.conflicts), browse.DISAGREEMENTS: not report.colleagues}
     filters = [name for name in browse.FILTERS if not needless.get(name)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -34,7 +33,7 @@ def browse_rows(project: Project, report: Report) -> None:
     table.row_list(project, report, shown, query, doubts, about)
 
 
-def _remark(project: Project, report: Report, show: str) -> None:
+def _remark(project: OpenProject, report: Report, show: str) -> None:
     if show == browse.DOUBTFUL:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
@@ -46,7 +45,7 @@ def _remark(project: Project, report: Report, show: str) -> None:
         hint(f"{counted(len(report.conflicts), 'row')} are identical to a row with another label. See them under Show.")
 
 
-def confirm_guesses(project: Project, report: Report) -> None:
+def confirm_guesses(project: OpenProject, report: Report) -> None:
     passed = table.passed_over(project)
     groups = {name: rows[~np.isin(rows, passed[name])] for name, rows in browse.surest_guesses(report).items()}
     groups = {name: rows for name, rows in groups.items() if len(rows)}

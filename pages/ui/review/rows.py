@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from active_labeller import Project
+from active_labeller import InputError
 from active_labeller.errors import StaleError
-from active_labeller.labels.multilabel import NOTHING
-from active_labeller.project.project import keep_labels, report_of, unchanged_since
-from active_labeller.reports import browse
-from active_labeller.reports.report import Report
+from active_labeller.labels import NOTHING
+from active_labeller.project import OpenProject
+from active_labeller.reports import Report, browse
 from active_labeller.wording import counted
-from alcore import InputError
 from alcore.arrays import Ints
 from pages.ui.component import mount
 from pages.ui.palette import class_colour
 
 
-def row_list(project: Project, report: Report, rows: Ints, query: list, doubts: bool, about: dict[str, Any]) -> None:
+def row_list(
+    project: OpenProject, report: Report, rows: Ints, query: list, doubts: bool, about: dict[str, Any]
+) -> None:
     """`query` names the list, and the ticks last as long as it does."""
 
     def follow() -> None:
@@ -36,7 +36,7 @@ def row_list(project: Project, report: Report, rows: Ints, query: list, doubts: 
         "query": query,
         "doubts": doubts,
         "hasModel": report.has_model,
-        "columns": [{"name": name, "kind": kind} for name, _, kind in report.cells(0)],
+        "columns": [{"name": name, "display": display} for name, _, display in report.cells(0)],
         "classes": [{"name": name, "colour": class_colour(label)} for label, name in report.classes.items()],
         "rows": browse.describe_rows(report, rows, doubts),
     }
@@ -44,7 +44,7 @@ def row_list(project: Project, report: Report, rows: Ints, query: list, doubts: 
     mount("review/rows", "../labelling/outbox", "table", key=_key(project), data=data, **changes)
 
 
-def place(project: Project, query: list) -> dict[str, Any]:
+def place(project: OpenProject, query: list) -> dict[str, Any]:
     """The order and the page that were asked for. A new search starts on its first page, and a new filter unsorted."""
     asked, start = _sent(project).get("place"), {"order": None, "descending": False, "page": 0}
     if not asked or asked["query"][1] != query[1]:
@@ -52,23 +52,23 @@ def place(project: Project, query: list) -> dict[str, Any]:
     return {name: asked[name] for name in start} | ({} if asked["query"] == query else {"page": 0})
 
 
-def passed_over(project: Project) -> dict[str, list[int]]:
+def passed_over(project: OpenProject) -> dict[str, list[int]]:
     """For each class, the rows that were unticked in this tab."""
     return st.session_state.setdefault(f"{_key(project)} passed", defaultdict(list))
 
 
-def settle(project: Project) -> None:
+def settle(project: OpenProject) -> None:
     """Saves the change that the list has sent, if it is new. Call it before anything is drawn."""
     # Streamlit may stop a run at any use of its state, so nothing between the save and its receipt uses that.
     event, receipt, passed = _sent(project).get("outbox"), _receipt(project), passed_over(project)
     if not event or event["session"] != _session() or event["id"] == receipt.get("id"):
         return
     done = error = ""
-    with unchanged_since(project):
+    with project.held():
         if event["id"] == receipt.get("id"):
             return  # A run that this one overtook has saved it meanwhile.
         try:
-            with unchanged_since(project, event["version"]):
+            with project.held(event["version"]):
                 done = _apply(project, event)
             passed[event["name"]] += event["unticked"]
         except StaleError:
@@ -78,12 +78,12 @@ def settle(project: Project) -> None:
         receipt.update(id=event["id"], error=error, done=done)
 
 
-def _apply(project: Project, event: dict[str, Any]) -> str:
-    report, rows = report_of(project), np.array(event["rows"], dtype=np.int64)
+def _apply(project: OpenProject, event: dict[str, Any]) -> str:
+    report, rows = project.report(), np.array(event["rows"], dtype=np.int64)
     if event["all"]:
         rows = np.setdiff1d(browse.find_rows(report, *event["query"]), rows)
     if event["kind"] == "keep":
-        keep_labels(project, rows.tolist())
+        project.keep_labels(rows.tolist())
         return f"Kept {counted(len(rows), 'label')}."
     labels: dict[int, Any] = dict.fromkeys(rows.tolist(), event["name"])
     if event["kind"] == "accept":
@@ -100,15 +100,15 @@ def _apply(project: Project, event: dict[str, Any]) -> str:
     return " ".join(said)
 
 
-def _receipt(project: Project) -> dict[str, Any]:
+def _receipt(project: OpenProject) -> dict[str, Any]:
     return st.session_state.setdefault(f"{_key(project)} receipt", {})
 
 
-def _key(project: Project) -> str:
+def _key(project: OpenProject) -> str:
     return f"rows-{project.path.name}".replace("__", "_-")
 
 
-def _sent(project: Project) -> dict[str, Any]:
+def _sent(project: OpenProject) -> dict[str, Any]:
     return st.session_state.get(_key(project)) or {}
 
 

@@ -26,9 +26,9 @@ function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothi
     return one
   }
   const percent = chance => (chance === null ? "" : `${Math.min(Math.round(100 * chance), chance < 1 ? 99 : 100)}%`)
-  const theirs = columns.map(({ name, kind }, at) => ({ title: name, order: name, kind, cell: row => row.cells[at] }))
-  const wordy = ({ kind }, at) => kind === "text" || (kind !== "ignored" && rows.some(row => row.cells[at].length > 40))
-  const texts = theirs.filter(wordy).map(column => ({ ...column, kind: "text" })), rest = theirs.filter((one, at) => !wordy(one, at))
+  const theirs = columns.map(({ name, display }, at) => ({ title: name, order: name, kind: display, cell: row => row.cells[at] }))
+  const wordy = ({ kind }, at) => kind === "prose" || (kind !== "muted" && rows.some(row => row.cells[at].length > 40))
+  const texts = theirs.filter(wordy).map(column => ({ ...column, kind: "prose" })), rest = theirs.filter((one, at) => !wordy(one, at))
   return [
     { title: "Row", order: ROW, kind: "number", cell: row => number(row.row + 1) },
     ...texts,
@@ -36,8 +36,8 @@ function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothi
     !confirming && hasModel && { title: doubts ? "Suggestion" : "The model says", order: GUESS, kind: "class", cell: row => chip(row.guess) },
     hasModel && { title: doubts ? "Label's chance" : "Confidence", order: CHANCE, kind: "number", cell: row => percent(row.chance) },
     rows.some(row => row.note) && { title: "Note", order: NOTE, kind: "note", cell: row => row.note },
-    ...rest.filter(({ kind }) => kind !== "ignored"),
-    ...rest.filter(({ kind }) => kind === "ignored"),
+    ...rest.filter(({ kind }) => kind !== "muted"),
+    ...rest.filter(({ kind }) => kind === "muted"),
   ].filter(Boolean)
 }
 

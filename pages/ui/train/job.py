@@ -14,12 +14,12 @@ import pandas as pd
 import streamlit as st
 
 import alcore
+from active_labeller import InputError
 from active_labeller.atomic_files import save
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.storage import home
-from active_labeller.tables.write import write_table
+from active_labeller.tables import write_table
 from active_labeller.wording import free_name
-from alcore import InputError
 from alcore.strategies.policy import Policy
 
 # No table has a column of this name by chance.

@@ -1,0 +1,96 @@
+"""A project as the pages use it. None of this is public."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Self
+
+from active_labeller.features.cells import Progress
+from active_labeller.learning.question import Question
+from active_labeller.people.sample import sample_file
+from active_labeller.project.embedding_job import EmbeddingJob
+from active_labeller.project.journal import Journal
+from active_labeller.project.lookahead import Ahead
+from active_labeller.project.project import Project
+from active_labeller.reports import export
+from active_labeller.reports.history import history
+from active_labeller.reports.report import Report
+from active_labeller.storage.events import Keep
+from active_labeller.tables.write import write_table
+
+
+class OpenProject(Project):
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Unlike `open`, it makes no features and loads no embedding model until `prepare`."""
+        return cls(Journal.open(path))
+
+    def prepare(self, embeddings: bool, progress: Progress) -> None:
+        self._data.lacks_embeddings, self._data.progress = not embeddings, progress
+        self.ask()
+
+    def report(self) -> Report:
+        return self._journal.report()
+
+    def held(self, version: str | None = None, question: Question | None = None) -> AbstractContextManager[None]:
+        """No other tab changes the project meanwhile. It raises if the version or the question is out of date."""
+        return self._journal.held(version, question)
+
+    def look_ahead(self, version: str) -> None:
+        with self.held(version):
+            self._journal.lookahead.start(self.report())
+
+    def questions_ahead(self) -> tuple[list[Ahead], bool]:
+        with self.held():
+            return self._journal.lookahead.questions(self.report())
+
+    def keep_labels(self, rows: Sequence[int]) -> None:
+        with self.held():
+            if kept := [row for row in rows if row in self._state.labels]:
+                self._journal.save(Keep(rows=kept))
+
+    def export_table(self, **how: bool) -> export.Export:
+        return export.of_project(self.report(), self._journal.store, **how)
+
+    def sample_file(self, suffix: str, rows: int, only_random: bool) -> bytes:
+        return sample_file(self.report().moment, self._journal.store.identity, suffix, rows, only_random)
+
+    def history_file(self) -> bytes:
+        return write_table(history(self._journal.store.events_after(0)), "csv")
+
+    def project_file(self) -> bytes:
+        return self._journal.store.copy()
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds in memory."""
+        return self._data.size
+
+    @property
+    def displaced_histories(self) -> int:
+        """How many are only in memory, because another copy has taken the file's place."""
+        return len(self._journal.displaced)
+
+    def rescue(self, path: Path | None) -> None:
+        self._journal.rescue(path)
+
+    @property
+    def embedding_model(self) -> str | None:
+        """The one that it is going to load, if any."""
+        return self._data.settings.embeddings if self._data.wants_embeddings else None
+
+    @property
+    def awaits_embeddings(self) -> bool:
+        return self._journal.awaits_embeddings
+
+    def start_embedding(self) -> EmbeddingJob:
+        return EmbeddingJob(self._journal)
+
+    @property
+    def embedding_problem(self) -> str:
+        if self._data.lacks_embeddings:
+            return (
+                "This project's sentence-embedding model is not in use here. Its text is read by counting words "
+                "(TF-IDF) instead, so the predictions will differ."
+            )
+        return self._data.names_problem
