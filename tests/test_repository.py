@@ -6,30 +6,47 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# Each part of alcore may import only from its own line and those below it.
-LAYERS = [
-    "__main__",
-    "cli",
-    "launcher training teaching",
-    "project simulation",
-    "goals",
-    "learner",
-    "strategies",
-    "view",
-    "pool",
-    "targets",
-    "models io",
-    "features",
-    "drafts",
-    "arrays errors",
-]
-DEPTH = {part: depth for depth, line in enumerate(LAYERS) for part in line.split()}
-ONLY_IN = {"streamlit": {"launcher"}, "torch": {"training"}, "plotly": set(), "pages": set(), "pickle": set()}
+# Each part may import only from its own package or module, and from those on the lines below it.
+LAYERS = {
+    "active_labeller": [
+        "cli",
+        "launcher training lessons",
+        "project comparisons",
+        "reports",
+        "goals people",
+        "learning",
+        "storage",
+        "features",
+        "labels tables",
+        "pickles titles wording atomic_files errors",
+    ],
+    "alcore": [
+        "training",
+        "evaluation",
+        "active_learner estimation",
+        "learner",
+        "strategies",
+        "view",
+        "pool",
+        "label_types",
+        "models",
+        "arrays errors _moved",
+    ],
+}
+DEPTH = {
+    f"{package}.{part}": depth
+    for depth, (package, line) in enumerate((package, line) for package, lines in LAYERS.items() for line in lines)
+    for part in line.split()
+}
+ONLY_IN = {"streamlit": {"active_labeller.launcher"}, "torch": {"alcore.training"}}
+ONLY_IN |= {name: set() for name in ("plotly", "pages", "pickle")}
+TABLES_AND_SCREENS = {"pandas", "pyarrow", "sqlite3", "streamlit"}
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -41,20 +58,48 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def modules(package):
+    """By name. A package's own entry points may import from anywhere."""
+    paths = set((ROOT / package).rglob("*.py")) - {ROOT / package / name for name in ("__init__.py", "__main__.py")}
+    return {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in paths}
+
+
 def test_imports_point_one_way():
-    for path in set((ROOT / "alcore").rglob("*.py")) - {ROOT / "alcore" / "__init__.py"}:
-        part = path.relative_to(ROOT / "alcore").parts[0].removesuffix(".py")
-        for package, inner, *_ in ((name + ".").split(".") for name in imports(path)):
-            assert part in ONLY_IN.get(package, {part}), f"{path} imports {package}"
-            if package == "alcore" and inner not in ("", part):
-                assert DEPTH[inner] > DEPTH[part], f"{path} imports {inner}"
+    for module, path in (modules("alcore") | modules("active_labeller")).items():
+        part = ".".join(module.split(".")[:2])
+        for name in imports(path):
+            package, other = name.split(".")[0], ".".join(name.split(".")[:2])
+            assert part in ONLY_IN.get(package, {part}), f"{module} imports {package}"
+            if package in LAYERS and other != part:
+                assert DEPTH[other] > DEPTH[part], f"{module} imports {other}"
 
 
-def test_pages_do_not_reach_through_the_report():
+def test_no_modules_import_each_other_in_a_circle():
+    known = modules("alcore") | modules("active_labeller")
+    needs = {
+        module: {name if name in known else name.rpartition(".")[0] for name in imports(path)}
+        for module, path in known.items()
+    }
+    assert set(TopologicalSorter(needs).static_order()) >= set(known)
+
+
+def test_alcore_knows_no_tables_files_or_screens():
+    for path in (ROOT / "alcore").rglob("*.py"):
+        assert not TABLES_AND_SCREENS & {name.split(".")[0] for name in imports(path)}, path
+    without_torch = [name for name in modules("alcore") if not name.startswith("alcore.training")]
+    script = f"import sys, {', '.join(name.removesuffix('.__init__') for name in without_torch)}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True, text=True).stdout
+    assert not {*TABLES_AND_SCREENS, "active_labeller"} & set(loaded.split())
+
+
+def test_pages_use_each_packages_interface_and_what_the_report_gives():
+    used = set()
     for path in (ROOT / "pages").rglob("*.py"):
-        assert not re.findall(r"report(?:_of\(\w+\))?\.(?:data|state|learner)\b", path.read_text(encoding="utf-8")), (
-            path
-        )
+        reaching = r"(?:report|report\(\)|goal)\.(?:moment|data|state|learner)\b|report_of|journal_of|project\._"
+        assert not re.findall(reaching, path.read_text(encoding="utf-8")), path
+        used |= {name.rpartition(".")[0] for name in imports(path) if name.split(".")[0] in LAYERS}
+    # The groups need scikit-learn, which the other pages should not wait for.
+    assert {name for name in used if name.count(".") > 1} == {"active_labeller.features.groups"}
 
 
 def test_requirements_and_the_package_agree():

@@ -145,7 +145,7 @@ class ProjectData:
     def estimator(
         self, model: Any, embedded: bool, phrases: list[str], label_type: NamedLabelType
     ) -> Estimator | InformedEstimator:
-        """`phrases` say what each class is about. The same arguments give the same trainer, and so reuse its fits."""
+        """`phrases` say what each class is about. The same arguments give the same estimator, and so reuse its fits."""
         features, estimator = self.features(embedded), make_estimator(model)
         named = reads_names(estimator, features.text_columns)
         key = (features, id(estimator) if isinstance(model, str) else id(model), phrases if named else None)

@@ -12,7 +12,7 @@ from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import text_columns, used_columns
 from alcore.arrays import Floats, Ints
 
-# A table's twins are copies if so much of it is distinct, or if a column has so many words a cell.
+# A table's duplicates are copies if so much of it is distinct, or if a column has so many words a cell.
 MOSTLY_DISTINCT, WORDY = 0.9, 4
 
 
@@ -20,8 +20,8 @@ MOSTLY_DISTINCT, WORDY = 0.9, 4
 class Duplicates:
     # Identical rows have the same number.
     groups: Ints
-    # Whether twins are one thing entered twice. In a table of a few categories they are different things that look
-    # alike, and may well differ in class.
+    # Whether duplicates are one thing entered twice. In a table of a few categories they are different things that
+    # look alike, and may well differ in class.
     copies: bool
 
     @classmethod
@@ -55,7 +55,7 @@ class Duplicates:
         return np.asarray(seen[self.groups])
 
     def votes(self, labels: Mapping[int, int]) -> tuple[Ints, Floats]:
-        """For every row, the commonest label among its labelled twins and itself, or -1, and that label's share.
+        """For every row, the commonest label among itself and its duplicates, or -1, and that label's share.
 
         The latest label breaks a tie. Among rows that only look alike, the share is by Laplace's rule of succession.
         """
@@ -69,7 +69,7 @@ class Duplicates:
         return label[self.groups], share[self.groups]
 
     def conflicts(self, labels: Mapping[int, int]) -> Ints:
-        """The labelled rows that have a twin with another label, twins together."""
+        """The labelled rows that have a duplicate with another label, duplicates together."""
         given = self._given(labels)
         split = given[given.groupby("group")["label"].transform("nunique") > 1]
         return split.sort_values(["group", "row"])["row"].to_numpy()
@@ -80,9 +80,9 @@ class Duplicates:
 
 
 def by_duplicates(guesses: Ints, confidence: Floats, votes: Ints, share: Floats, copies: bool) -> tuple[Ints, Floats]:
-    """The model's guesses, with their twins' label in place of any that has one.
+    """The model's guesses, with their duplicates' label in place of any that has one.
 
-    A copy is as sure as its twins agree. A row that only looks alike is no surer than they or the model allow.
+    A copy is as sure as its duplicates agree. A row that only looks alike is no surer than they or the model allow.
     """
     sure = share if copies else np.minimum(share, np.where(guesses == votes, confidence, 1 - confidence))
     return np.where(votes < 0, guesses, votes), np.where(votes < 0, confidence, sure)

@@ -25,7 +25,7 @@ def grade(data: ProjectData, state: ProjectState, view: View) -> Grades | None:
     if view.model is None or not (first or (data.holdout_key >= 0).any()):
         return None
     holdout, truth = data.holdout, np.full(len(data.holdout), -1)
-    # Where twins are copies, those of a labelled row are known. The check rows then stand for the other rows.
+    # Where duplicates are copies, those of a labelled row are known. The check rows then stand for the other rows.
     by_copies = data.duplicates.exist and data.duplicates.copies and data.settings.answer_key is None
     own = {row: label for row, label in state.labels.items() if row not in state.accepted}
     taught = {row: label for row, label in own.items() if row not in first}

@@ -54,7 +54,7 @@ def restore_learner(
 
 
 def _repeats(data: ProjectData, state: ProjectState) -> tuple[Ints | None, NDArray[np.bool_] | None]:
-    """Rows that only look alike may differ in class. So a search reads them all, and a check row's twin may teach."""
+    """Rows that only look alike may differ in class. So a search reads them all, and one like a check row teaches."""
     duplicates = data.duplicates
     if not duplicates.exist or (state.wanted is not None and not duplicates.copies):
         return None, None

@@ -39,7 +39,7 @@ class Moment:
 
     @cached_property
     def guesses(self) -> tuple[Ints, Floats] | None:
-        """Every row's predicted class and its probability, once there is a model. A labelled twin overrules it."""
+        """Every row's predicted class and its probability. A labelled duplicate overrules the model."""
         model, duplicates = self.learner.view.model, self.data.duplicates
         guessed = model.guess(self.learner.view.pool.inputs) if model else None
         if guessed is None or not duplicates.exist:

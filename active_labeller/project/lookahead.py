@@ -13,7 +13,7 @@ from alcore.arrays import Ints
 from alcore.learner import Learner
 from alcore.view import View
 
-# The learner after the answer, with its next proposal ready, and its model's snapshot.
+# The learner after the answer, with its next query ready, and its model's snapshot.
 Outcome = tuple[Learner, bytes]
 _THREAD = ThreadPoolExecutor(1, "alcore-lookahead")
 ANSWERS_AHEAD = 3

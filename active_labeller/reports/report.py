@@ -336,5 +336,5 @@ class Report:
 
     @cached_property
     def conflicts(self) -> Ints:
-        """The rows that are identical to a row with another label, twins together."""
+        """The rows that are identical to a row with another label, duplicates together."""
         return self.data.duplicates.conflicts(self.state.labels) if self.data.duplicates.exist else no_rows()

@@ -28,9 +28,9 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     assert (report.advice.state, report.state.training_rows, report.accuracy.rows) == ("reached", taught, 66)
     assert report.headline.detail.endswith("Too rare to judge: 1 class.") and "1 class" in report.advice.reason
     by_class = report.class_report
-    assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.graded, average=None))
-    assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.graded, average=None))
-    assert report.mistakes["rows"].sum() == np.not_equal(*report.graded).sum() > 0
+    assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.goal.graded, average=None))
+    assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.goal.graded, average=None))
+    assert report.mistakes["rows"].sum() == np.not_equal(*report.goal.graded).sum() > 0
     assert by_class["too_rare"].tolist() == [False, False, False, True]
     project.set_target(0.999)
     assert "clearly below the target. Turn off “Ask only check rows” now" in report_of(project).advice.reason
@@ -94,7 +94,7 @@ def test_nothing_done_in_review_turns_a_miss_into_a_hit(clouds, new_project, ans
     def misses():
         report = report_of(project)
         assert report.accuracy.rows == 20
-        return np.not_equal(*report.graded).sum()
+        return np.not_equal(*report.goal.graded).sum()
 
     project.set_label(missed[0], guess[missed[0]])
     project.set_label(missed[1], None)
