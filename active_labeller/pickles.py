@@ -30,16 +30,18 @@ def pack(value: Any) -> Any:
 
 
 def unpack(packed: Any) -> Any:
-    match packed:
-        case dict() if type(packed) is dict:
-            return {key: unpack(one) for key, one in packed.items()}
-        case (marker, "partial", parts) if marker is ...:
-            function, arguments, keywords = unpack(parts)
-            return partial(function, *arguments, **keywords)
-        case (marker, key) if marker is ...:
-            return _moved.find(key)
-        case (marker, key, state) if marker is ...:
-            instance = object.__new__(_moved.find(key))
-            _moved.restore(instance, key, unpack(state))
-            return instance
-    return type(packed)(map(unpack, packed)) if type(packed) in (list, tuple) else packed
+    if type(packed) is dict:
+        return {key: unpack(one) for key, one in packed.items()}
+    if type(packed) not in (list, tuple):
+        return packed
+    if not packed or packed[0] is not ...:
+        return type(packed)(map(unpack, packed))
+    key, *state = unpack(packed[1:])
+    if key == "partial":
+        function, arguments, keywords = state[0]
+        return partial(function, *arguments, **keywords)
+    if not state:
+        return _moved.find(key)
+    instance = object.__new__(_moved.find(key))
+    _moved.restore(instance, key, state[0])
+    return instance

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit, logit
 from scipy.stats import binom, binomtest
@@ -103,6 +104,6 @@ def test_the_curve_follows_earlier_models_and_ends_at_the_headline():
     grades = graded(400, 40)
     # Before the last model, one that had another 30% of the rows wrong.
     earlier = grades.holdout_guesses ^ (np.arange(1000) % 10 >= 7) & (np.arange(1000) >= 40)
-    curve = grades.curve([10, 150], np.array([earlier, grades.holdout_guesses]))
+    curve = pd.DataFrame(grades.curve([10, 150], np.array([earlier, grades.holdout_guesses])))
     assert curve["low"][0] < 0.62 < curve["high"][0] < 0.7
     assert curve.iloc[-1].tolist() == [200, grades.export.value, grades.export.low, grades.export.high]

@@ -145,7 +145,7 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     project = new_project(table, classes=list(TOPICS), embeddings=stand_in, _embed_later=True, strategy="coverage")
     rows = answer(project, truth, 3)
     question, before = project.ask(), report_of(project)
-    EmbeddingJob(project).wait()
+    EmbeddingJob(journal_of(project)).wait()
     report = report_of(project)
     assert (report.switches, report.last_change) == ([(3, "embeddings")], before.last_change)
     assert report.learner.view.pool.features.shape[1] > before.learner.view.pool.features.shape[1]
@@ -186,7 +186,7 @@ def test_a_failed_or_cancelled_job_leaves_the_project_working(tickets, new_proje
 
     monkeypatch.setattr("active_labeller.features.embeddings.embed", embed)
     project = new_project(tickets[0], classes=DESCRIBED, embeddings="absent", _embed_later=True)
-    jobs = [EmbeddingJob(project), EmbeddingJob(project)]
+    jobs = [EmbeddingJob(journal_of(project)), EmbeddingJob(journal_of(project))]
     jobs[1].cancel()
     answer(project, tickets[1], 2)
     go.set()
