@@ -8,12 +8,16 @@ from alcore.errors import InputError
 
 if TYPE_CHECKING:
     from active_labeller import Project, compare, read_table
+    from alcore.active_learner import ActiveLearner
+    from alcore.evaluation.simulate import simulate
     from alcore.strategies.registry import register_strategy
 
-__all__ = ["InputError", "Project", "compare", "read_table", "register_strategy"]
+__all__ = ["ActiveLearner", "InputError", "Project", "compare", "read_table", "register_strategy", "simulate"]
 
 # Imported on first use, so that `alcore --help` does not wait for them, and the algorithms need no pandas.
 _HOMES = {
+    "ActiveLearner": "alcore.active_learner",
+    "simulate": "alcore.evaluation.simulate",
     "register_strategy": "alcore.strategies.registry",
     # These work on tables and files. They belong to the application, and released programs import them from here.
     **dict.fromkeys(("Project", "compare", "read_table"), "active_labeller"),

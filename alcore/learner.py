@@ -1,8 +1,12 @@
 """The one loop, ask -> answer -> refit, that serves people, simulations and training."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
+from alcore.batches import Batch
 from alcore.strategies.base import Memory, Query, Strategy
 from alcore.strategies.cold_start import cold_start_query
 from alcore.view import View
@@ -38,12 +42,66 @@ class Learner:
         """Give the proposed row this class."""
         query = self.query
         assert query is not None
-        if query.why.get("opening") or query.why.get("pinned"):
+        if not _earns_reward(query):
             return self.teach(query.row, label)
         after = self.view.with_label(query.row, label, 1 / (len(self.view.candidates) * query.probability))
         turn = self.view.turn
         memory = self.strategy.update(self.memory, query, self.view.about(turn), after.about(turn))
         return Learner(after, self.strategy, memory, self.expected_classes)
+
+    def batch(self, count: int, waiting: Sequence[int] = ()) -> list[Query]:
+        """Up to `count` rows to label together, unlike each other and unlike the rows `waiting` for an answer.
+
+        With none waiting, the first row is that of `query`.
+        Keep each query, and give it to `answer_batch` with its label.
+        """
+        queries: list[Query] = []
+        if count and not waiting and self.query:
+            queries.append(_to_keep(self.query, self.view))
+        if len(queries) == count:
+            return queries
+        taken, view = [*waiting, *(query.row for query in queries)], self.view
+        while len(queries) < count and len(view.candidates):
+            batch = Batch(view)
+            for row in taken:
+                batch.add(row)
+            while len(queries) < count and batch.free.any():
+                queries.append(self._next_in(batch))
+                batch.add(queries[-1].row)
+            # A batch can outgrow the shortlist, and then needs another.
+            taken, still_open = batch.rows, view.open.copy()
+            still_open[taken] = False
+            view = replace(view, open=still_open)
+            view.__dict__["model"] = self.view.model
+        return queries
+
+    def _next_in(self, batch: Batch) -> Query:
+        if opening := cold_start_query(batch.as_if_labelled(), self.expected_classes):
+            return opening
+        view = batch.narrowed()
+        return _to_keep(self.strategy.select(view.about(view.turn), self.memory), view)
+
+    def answer_batch(self, labels: Mapping[int, int], queries: Mapping[int, Query]) -> "Learner":
+        """Label these rows, or replace their labels. `queries` holds, by row, those that any earlier batch chose.
+
+        Each query earns the reward that its answer alone would earn now, so no refit is needed between them.
+        """
+        start = view = self.view
+        memory = self.memory
+        for row, label in labels.items():
+            query = queries.get(row)
+            if not start.open[row] and row in start.labelled:
+                view = replace(view, labels=np.where(view.labelled == row, label, view.labels), step=view.step + 1)
+            elif query is None or not _earns_reward(query) or start.model is None:
+                view = view.with_label(row, label)
+            else:
+                importance = 1 / (query.why["candidates"] * query.probability)
+                alone, view = view is start, view.with_label(row, label, importance)
+                if self.strategy.learns:
+                    after = view if alone else start.with_label(row, label, importance)
+                    turn = query.why["turn"]
+                    memory = self.strategy.update(memory, query, start.about(turn), after.about(turn))
+        return Learner(view, self.strategy, memory, self.expected_classes)
 
     def teach(self, row: int, label: int) -> "Learner":
         """Label a row that the strategy did not choose, which earns it no reward."""
@@ -51,3 +109,12 @@ class Learner:
 
     def skip(self, row: int) -> "Learner":
         return replace(self, view=self.view.without(row), pinned=None)
+
+
+def _to_keep(query: Query, view: View) -> Query:
+    """With what its reward needs to know of the view, which may be gone when the answer comes."""
+    return Query(query.row, query.probability, query.why | {"candidates": len(view.candidates), "turn": view.turn})
+
+
+def _earns_reward(query: Query) -> bool:
+    return not (query.why.get("opening") or query.why.get("pinned"))

@@ -140,8 +140,9 @@ class View:
     @cached_property
     def probabilities(self) -> Floats:
         """The model's class probabilities for each candidate."""
-        dense = isinstance(self.pool.inputs, np.ndarray)
-        return self.fitted.probabilities(self.candidate_features if dense else self.pool.inputs[self.candidates])
+        inputs = self.pool.inputs
+        same = isinstance(inputs, np.ndarray) and inputs is self.pool.features
+        return self.fitted.probabilities(self.candidate_features if same else inputs[self.candidates])
 
     def probabilities_of(self, rows: Ints) -> Floats:
         return self.fitted.probabilities(self.pool.inputs[rows])

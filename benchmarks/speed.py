@@ -1,4 +1,4 @@
-"""A simulated query beside scikit-activeml and plain scikit-learn, in one run. Needs the bench extra."""
+"""A step of ActiveLearner beside scikit-activeml and plain scikit-learn, in one run. Needs the bench extra."""
 
 import time
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from active_labeller import read_table
 from active_labeller.comparisons.comparison import Comparison
 from active_labeller.comparisons.dataset import Dataset
+from alcore import ActiveLearner
 from alcore.arrays import k_means
 from alcore.evaluation.parallel import use_one_thread
 from alcore.evaluation.task import Task
@@ -26,9 +27,24 @@ from benchmarks.harness import ROOT, markdown, publish
 QUERIES, REPEATS = 50, 7
 
 
-def ours(task: Task) -> None:
+def whole_pool(task: Task) -> None:
+    """Every row of the pool is scored, as the peers do. The public class has no such setting."""
     for _ in zip(range(QUERIES + 1), task.play(make_strategy("uncertainty")), strict=False):
         pass
+
+
+def public(task: Task, learners: list[ActiveLearner]) -> None:
+    learner = learners.pop()
+    learner.teach(task.start, task.truth[task.start])
+    for _ in range(QUERIES):
+        rows = learner.query()
+        learner.teach(rows, task.truth[rows])
+
+
+def through_the_class(task: Task) -> Callable[[], None]:
+    """Making a learner scales the pool once and is no part of a step, so they are made beforehand."""
+    make = partial(ActiveLearner, task.pool.features, estimator="logistic", strategy="uncertainty")
+    return partial(public, task, [make() for _ in range(REPEATS + 1)])
 
 
 def activeml(task: Task) -> None:
@@ -65,15 +81,15 @@ def main() -> None:
     features, labels = make_classification(100_000, n_informative=8, random_state=0)
     features = (features / features.std(axis=0)).astype(np.float32)
     rows: list[list] = []
-    for size, shortlist in ((100, None), (1000, None), (100_000, None), (100_000, SHORTLIST)):
-        pool = Pool(features[:size], 0, features[:STATE_SIZE], shortlist)
+    for size, whole in ((100, False), (1000, False), (100_000, False), (100_000, True)):
+        pool = Pool(features[:size], 0, features[:STATE_SIZE])
         task = Task(pool, labels[:size], features[:1], labels[:1], make_estimator("logistic"))
-        mine, *peers = (
-            total / QUERIES for total in side_by_side(*(partial(one, task) for one in (ours, activeml, plain)))
-        )
-        title = f"{size:,}" + (f", of which we score {SHORTLIST:,} (the default)" if shortlist else "")
+        ours = partial(whole_pool, task) if whole else through_the_class(task)
+        mine, *peers = (total / QUERIES for total in side_by_side(ours, partial(activeml, task), partial(plain, task)))
+        scored = ", all scored by the inner loop" if whole else f", of which we score {SHORTLIST:,}"
+        title = f"{size:,}" + scored * (size > SHORTLIST)
         rows.append([title, f"{mine:.2f}", *(f"{peer:.1f} (**{peer / mine:.0f}x**)" for peer in peers)])
-    text = markdown(["rows in the pool", "ours, ms a query", "scikit-activeml", "scikit-learn loop"], rows)
+    text = markdown(["rows in the pool", "ours, ms a step", "scikit-activeml", "scikit-learn loop"], rows)
 
     parts = {
         "100 trees: fit 150 rows, predict 4,000": side_by_side(

@@ -73,6 +73,11 @@ def _load(source: str | os.PathLike[str] | bytes | BinaryIO) -> tuple[bytes, str
     if isinstance(source, bytes):
         check_bytes(len(source))
         return source, "table"
+    if not isinstance(source, str | os.PathLike) and not (hasattr(source, "read") and hasattr(source, "seekable")):
+        raise InputError(
+            "read_table takes a path, bytes, an open file or a DataFrame, not a value of the type "
+            f"{type(source).__name__}. Put an array or a list in a pandas DataFrame, or give it to ActiveLearner."
+        )
     try:
         if isinstance(source, str | os.PathLike):
             path = Path(source).expanduser()

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from alcore.errors import choice
+from alcore.errors import InputError, choice
 from alcore.models.auto import blend
 from alcore.models.base import Estimator
 from alcore.models.linear import linear_svm, logistic
@@ -23,6 +23,10 @@ MODELS: dict[str, Estimator] = {
 def make_estimator(model: Any) -> Estimator:
     """From a model's name, or from a scikit-learn classifier."""
     if hasattr(model, "fit") and hasattr(model, "get_params"):
+        from sklearn.base import RegressorMixin
+
+        if isinstance(model, type | RegressorMixin):
+            raise InputError(f"The model must be an instance of a classifier, such as SVC(), not {model!r}.")
         return ScikitEstimator(model)
     return choice("model", model, MODELS)
 

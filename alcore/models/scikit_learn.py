@@ -31,7 +31,8 @@ class ScikitEstimator:
             if np.bincount(targets).min() >= 10:
                 raise
             # Neighbours, LDA and anything cross-validated need several rows a class: repeat them until then.
-            fitted.fit(np.tile(features, (10, 1)), np.tile(targets, 10))
+            repeated = np.tile(np.arange(len(targets)), 10)
+            fitted.fit(features[repeated], targets[repeated])
         return partial(_probabilities, fitted, classes=classes)
 
 
@@ -39,7 +40,7 @@ def _probabilities(fitted: Any, rows: Floats, classes: int) -> Floats:
     if hasattr(fitted, "predict_proba"):
         return np.nan_to_num(fitted.predict_proba(rows), nan=1 / classes)
     if hasattr(fitted, "decision_function"):
-        return to_probabilities(2 * fitted.decision_function(rows).reshape(len(rows), -1))
+        return to_probabilities(2 * fitted.decision_function(rows).reshape(rows.shape[0], -1))
     return np.eye(classes)[fitted.predict(rows)]
 
 

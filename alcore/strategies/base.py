@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from alcore.arrays import Floats
 from alcore.view import View
 
@@ -36,6 +34,15 @@ class Strategy:
         """The memory once the answer is known."""
         return memory
 
+    @property
+    def learns(self) -> bool:
+        """Whether answers change its memory."""
+        return type(self).update is not Strategy.update
+
+    def expert_weights(self, view: View, memory: Memory) -> dict[str, float] | None:
+        """For an ensemble: each expert's weight now."""
+        return None
+
     def reasons(self, view: View, row: int) -> list[str]:
         """For a learned strategy: the traits that set the row that it chose apart from the others."""
         return []
@@ -54,6 +61,6 @@ class Greedy(Strategy):
 def best_candidate(view: View, scores: Floats, **why: Any) -> Query:
     """Ties fall by the seeded generator."""
     top = scores.max()
-    tied = np.flatnonzero(scores == top)
+    tied = (scores == top).nonzero()[0]
     place = tied[0] if len(tied) == 1 else tied[view.rng().integers(len(tied))]
     return Query(int(view.candidates[place]), 1 / len(tied), {"score": float(top), **why})

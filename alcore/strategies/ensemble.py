@@ -41,7 +41,7 @@ class Ensemble(Strategy):
 
     def panel(self, view: View) -> dict[str, Scorer]:
         """The experts by the name they work under: beyond two classes, representative is furthest-first."""
-        renamed = {"representative": "furthest-first"} if len(view.fitted.classes) > 2 else {}
+        renamed = {"representative": "furthest-first"} if view.model and len(view.model.classes) > 2 else {}
         return {renamed.get(name, name): scorer for name, scorer in self.experts.items()}
 
     def advice(self, view: View) -> Floats:
@@ -51,6 +51,14 @@ class Ensemble(Strategy):
     def log_weights(self, view: View, memory: Memory) -> Floats:
         known = memory.get("log_weights", self.head_start)
         return np.array([known.get(name, 0.0) for name in self.panel(view)])
+
+    def expert_weights(self, view: View, memory: Memory) -> dict[str, float]:
+        return dict(zip(self.panel(view), softmax(self.log_weights(view, memory)).tolist(), strict=True))
+
+    def advised(self, query: Query, view: View) -> Floats:
+        """What each expert had said of the row. One that has joined the panel since it was asked said nothing."""
+        said = dict(zip(query.why.get("weights") or self.panel(view), query.why["advised"], strict=False))
+        return np.array([said.get(name, 0.0) for name in self.panel(view)])
 
     def scores(self, view: View, memory: Memory) -> Floats:
         places, advice = self.arms(self.advice(view))
@@ -74,7 +82,7 @@ class Ensemble(Strategy):
         return Query(int(view.candidates[places[drawn.arm]]), drawn.probability, why)
 
     def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:
-        advised, arms = np.array(query.why["advised"]), query.why["arms"]
+        advised, arms = self.advised(query, before), query.why["arms"]
         bandit, pulls = self.bandit(len(advised), arms), memory.get("pulls", 0) + 1
         reward, usual = self.reward(before, after), memory.get("usual_reward")
         kept = {

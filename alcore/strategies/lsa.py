@@ -34,7 +34,7 @@ class Lsa(Ensemble):
         return Query(row, min(1.0, max(float(bounds.max()), LEAST_BOUND) / len(bounds)), why)
 
     def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:
-        context, reward = np.array(query.why["advised"]), self.reward(before, after)
+        context, reward = np.append(self.advised(query, before), query.why["advised"][-1]), self.reward(before, after)
         gram, earned = self._sums(before, memory)
         return {
             "experts": list(self.panel(before)),
@@ -42,6 +42,9 @@ class Lsa(Ensemble):
             "earned": (earned + reward * context).tolist(),
             "reward": reward,
         }
+
+    def expert_weights(self, view: View, memory: Memory) -> dict[str, float]:
+        return dict(zip(self.panel(view), np.linalg.solve(*self._sums(view, memory))[:-1].tolist(), strict=True))
 
     def _bounds(self, view: View, memory: Memory) -> tuple[Floats, Floats, Floats]:
         """Each candidate's upper bound on the reward and its context, and the weights."""

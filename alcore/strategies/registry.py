@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
+from alcore.arrays import Floats
 from alcore.errors import InputError, choice, number, whole_number
 from alcore.strategies import experts as criteria
 from alcore.strategies.albl import Albl
@@ -21,6 +24,7 @@ from alcore.strategies.lsa import Lsa
 from alcore.strategies.policy import Policy, shipped_policy
 from alcore.strategies.quire import quire
 from alcore.strategies.rewards import REWARDS
+from alcore.view import View
 
 PAPER_EXPERTS = ("uncertainty", "representative", "density", "random")
 
@@ -51,7 +55,7 @@ class Entry:
     @property
     def is_expert(self) -> bool:
         """Whether it scores rows without a memory, and so can sit in an ensemble."""
-        return type(self.build()).update is Strategy.update if "experts" not in self.options else False
+        return "experts" not in self.options and not self.build().learns
 
 
 def make_strategy(name: str, options: dict[str, Any] | None = None, finding: bool = False) -> Strategy:
@@ -79,7 +83,27 @@ def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
     """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score."""
     if name in _RESERVED:
         raise InputError(f"{name!r} is a built-in strategy. Choose another name.")
-    STRATEGIES[name] = Entry(_greedy(scorer), summary=summary)
+    if not callable(scorer):
+        raise InputError(f"The scorer of {name!r} must be a function that takes a view, not {scorer!r}.")
+    STRATEGIES[name] = Entry(_greedy(partial(_checked_scores, name, scorer)), summary=summary)
+
+
+def _checked_scores(name: str, scorer: Scorer, view: View) -> Floats:
+    given, count = scorer(view), len(view.candidates)
+    try:
+        scores = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"The strategy {name} must return numbers, one for each of view.candidates.") from None
+    if scores.shape not in ((count,), (count, 1)):
+        raise InputError(
+            f"The strategy {name} must return one score for each of the {count:,} rows in view.candidates, "
+            f"but what it returned has the shape {scores.shape}."
+        )
+    if np.isnan(scores).any():
+        raise InputError(f"The strategy {name} returned NaN as a score. Give such rows a low score instead.")
+    # An infinite score keeps its place in the order, but the ensembles could not rescale it.
+    bound = 2 * np.abs(scores[np.isfinite(scores)]).max(initial=0) + 1
+    return scores.ravel().clip(-bound, bound)
 
 
 def _greedy(scorer: Scorer) -> Callable[[], Strategy]:

@@ -31,7 +31,10 @@ def _evenness(view: View) -> float:
 
 def surprise(before: View, after: View) -> float:
     """How unlikely the model thought the answer, before it learned from it."""
-    probabilities = before.probabilities[before.candidates.searchsorted(after.labelled[-1])]
+    row = after.labelled[-1:]
+    # A late answer's row may have left the shortlist.
+    places = np.flatnonzero(before.candidates == row)
+    probabilities = before.probabilities[places[0]] if len(places) else before.probabilities_of(row)[0]
     return float(np.clip(1 - probabilities[before.fitted.classes == after.labels[-1]].sum(), 0, 1))
 
 

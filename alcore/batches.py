@@ -1,0 +1,69 @@
+"""Keeps the rows of a batch apart, whatever the strategy, by narrowing the candidates that it sees."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alcore.arrays import Floats, Ints, squared_distances
+from alcore.view import View
+
+# A waiting row speaks for the candidates within this share of their distance to the nearest label. Tuned on the corpus.
+REACH = 0.8
+# Distances use the newest labels only, which bounds the cost of a batch.
+RECENT_LABELS = 1000
+
+
+class Batch:
+    """The rows that wait for an answer at one view, and how near each candidate is to them."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.rows = view, list[int]()
+        self.free = np.ones(len(view.candidates), dtype=bool)
+        self.to_waiting = np.full(len(view.candidates), np.inf)
+        # In a search, rows like a likely one are likely too, so they are not kept apart.
+        self.points = self._points(view.candidates) if view.wanted is None else None
+        self.reach: Floats | float = 0.0
+        if self.points is not None and len(view.labelled):
+            to_labels = squared_distances(self.points, self._points(view.labelled[-RECENT_LABELS:])).min(axis=1)
+            self.reach = REACH**2 * to_labels
+
+    def add(self, row: int) -> None:
+        self.rows.append(row)
+        self.free &= self.view.candidates != row
+        if self.points is not None:
+            gaps = self.points - self._points(np.array([row]))
+            np.minimum(self.to_waiting, np.einsum("ij,ij->i", gaps, gaps), out=self.to_waiting)
+
+    def narrowed(self) -> View:
+        """The same model and labels, with only the candidates that no waiting row speaks for."""
+        apart = self.free & (self.to_waiting > self.reach)
+        if not apart.any():
+            distances = self.to_waiting[self.free]
+            apart = self.free & (self.to_waiting >= min(distances.mean(), distances.max()))
+        view = self._among(apart)
+        view.__dict__["turn"] = self.view.turn
+        if view.model is not None:
+            view.__dict__["probabilities"] = self.view.probabilities[apart]
+        return view
+
+    def as_if_labelled(self) -> View:
+        """For the cold start, which counts the labelled rows and keeps away from them. It gains no class."""
+        view, waiting = self.view, len(self.rows)
+        unlike = self.free & (self.to_waiting > 0)
+        return self._among(
+            unlike if unlike.any() else self.free,
+            labelled=np.append(view.labelled, self.rows),
+            labels=np.append(view.labels, np.full(waiting, view.labels[0] if len(view.labels) else 0)),
+        )
+
+    def _among(self, kept: NDArray[np.bool_], **changes: Any) -> View:
+        # Each row of the batch gets a step of its own, and so its own random draws.
+        view = replace(self.view, step=self.view.step + len(self.rows), **changes)
+        view.__dict__.update(model=self.view.model, candidates=self.view.candidates[kept])
+        return view
+
+    def _points(self, rows: Ints) -> Floats:
+        pool = self.view.pool
+        return pool.features[rows] if pool.text is None else pool.directions(pool.features[rows])
