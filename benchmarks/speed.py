@@ -16,7 +16,7 @@ from active_labeller import read_table
 from active_labeller.comparisons.comparison import Comparison
 from active_labeller.comparisons.dataset import Dataset
 from alcore import ActiveLearner
-from alcore.arrays import k_means
+from alcore.arrays import Floats, Ints, k_means
 from alcore.evaluation.parallel import use_one_thread
 from alcore.evaluation.task import Task
 from alcore.models import make_estimator
@@ -67,19 +67,21 @@ def plain(task: Task) -> None:
 
 
 def side_by_side(*works: Callable[[], object]) -> list[float]:
-    """Median milliseconds. They take turns, so that a busy moment slows them all."""
+    """Median milliseconds of processor time. They take turns, so that a busy moment slows them all."""
     times = np.zeros((REPEATS + 1, len(works)))
     for repeat, place in np.ndindex(times.shape):
-        start = time.perf_counter()
+        start = time.process_time()
         works[place]()
-        times[repeat, place] = time.perf_counter() - start
+        times[repeat, place] = time.process_time() - start
     return list(1000 * np.median(times[1:], axis=0))
 
 
-def main() -> None:
-    use_one_thread()
+def generated() -> tuple[Floats, Ints]:
     features, labels = make_classification(100_000, n_informative=8, random_state=0)
-    features = (features / features.std(axis=0)).astype(np.float32)
+    return (features / features.std(axis=0)).astype(np.float32), labels
+
+
+def steps(features: Floats, labels: Ints) -> None:
     rows: list[list] = []
     for size, whole in ((100, False), (1000, False), (100_000, False), (100_000, True)):
         pool = Pool(features[:size], 0, features[:STATE_SIZE])
@@ -89,8 +91,13 @@ def main() -> None:
         scored = ", all scored by the inner loop" if whole else f", of which we score {SHORTLIST:,}"
         title = f"{size:,}" + scored * (size > SHORTLIST)
         rows.append([title, f"{mine:.2f}", *(f"{peer:.1f} (**{peer / mine:.0f}x**)" for peer in peers)])
-    text = markdown(["rows in the pool", "ours, ms a step", "scikit-activeml", "scikit-learn loop"], rows)
+    publish("step", markdown(["rows in the pool", "ours, ms a step", "scikit-activeml", "scikit-learn loop"], rows))
 
+
+def main() -> None:
+    use_one_thread()
+    features, labels = generated()
+    steps(features, labels)
     parts = {
         "100 trees: fit 150 rows, predict 4,000": side_by_side(
             lambda: make_estimator("forest")(features[:150], labels[:150], 2, 0)(features[:4000]),
@@ -102,7 +109,7 @@ def main() -> None:
         ),
     }
     rows = [[title, mine, f"{peer:.1f} (**{peer / mine:.0f}x**)"] for title, (mine, peer) in parts.items()]
-    text += "\n\n" + markdown(["our own code", "ms", "scikit-learn"], rows)
+    text = markdown(["our own code", "ms", "scikit-learn"], rows)
 
     dataset = Dataset.from_table(read_table(ROOT / "sample_data" / "breast_cancer.csv"), "diagnosis")
     comparison, rows = Comparison(dataset, ["uncertainty", "dqn", "deal", "random"], charts=True), []

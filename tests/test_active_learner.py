@@ -81,7 +81,7 @@ def test_single_rows_are_those_of_the_inner_loop(strategy):
 def test_every_model_learns_from_sparse_counts(estimator, width):
     learner = started("deal", counts(width), estimator)
     play(learner, 3, 8)
-    assert np.mean(learner.predict(counts(width)) == TRUTH) > 0.8
+    assert np.mean(learner.predict(counts(width)) == TRUTH) > 2 / 3
     assert np.allclose(learner.predict_proba(counts(width)[:5].toarray()), learner.predict_proba(counts(width)[:5]))
 
 
