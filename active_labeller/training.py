@@ -1,25 +1,35 @@
 """Trains a policy from a folder of tables and saves it, with a progress bar."""
 
 import json
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from active_labeller.atomic_files import save
-from active_labeller.comparisons.dataset import load_folder
+from active_labeller.comparisons.dataset import Dataset, load_folder
+from active_labeller.needs_torch import NO_TORCH, has_torch
 from alcore.errors import InputError, choice, whole_number
 from alcore.evaluation.parallel import give_way, use_one_thread
 from alcore.models import make_estimator
 from alcore.strategies.policy import Policy
 from alcore.training import evolution
-from alcore.training.episodes import split_by_family
-from alcore.training.needs import NO_TORCH, has_torch
 from alcore.training.schedule import PRESETS
 
 # The second is the preset's older name.
 EVOLVED = ("evolved", "dueling")
+
+
+def split_by_family(datasets: Sequence[Dataset], seed: int) -> tuple[list[Dataset], list[Dataset]]:
+    """Training and validation tables: a third of the real families is left out. A lone family has to be both."""
+    real = [dataset for dataset in datasets if not dataset.generated] or datasets
+    families = sorted({dataset.family for dataset in real})
+    left_out = set(np.random.default_rng(seed).permutation(families)[: max(1, len(families) // 3)])
+    validation = [dataset for dataset in datasets if dataset.family in left_out]
+    return [dataset for dataset in datasets if dataset.family not in left_out] or validation, validation
 
 
 def train_policy(data: Path, out: Path, label: str, model: str, preset: str, seed: int, log: Path | None) -> None:
@@ -39,6 +49,7 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
         "trained_on": [dataset.name for dataset in training],
         "validated_on": [dataset.name for dataset in validation],
     }
+    arrays = [dataset.arrays for dataset in training], [dataset.arrays for dataset in validation]
     with ExitStack() as stack:
         bar = stack.enter_context(tqdm(desc="Training", unit="iteration"))
         lines = stack.enter_context(log.open("w", encoding="utf-8")) if log else None
@@ -54,11 +65,11 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
         if preset == "deep":
             from alcore.training import dqn
 
-            policy = Policy("deep", dqn.train(training, validation, seed, report), made_by)
+            policy = Policy("deep", dqn.train(*arrays, seed, report), made_by)
         elif schedule is None:
-            policy = Policy("dueling", evolution.train(training, validation, seed, report), made_by)
+            policy = Policy("dueling", evolution.train(*arrays, seed, report), made_by)
         else:
             from alcore.training.dqn_paper import train
 
-            policy = Policy("paper", train(training, validation, estimator, schedule, seed, report), made_by)
+            policy = Policy("paper", train(*arrays, estimator, schedule, seed, report), made_by)
     save(policy.to_json().encode(), out)

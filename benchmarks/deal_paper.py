@@ -36,7 +36,7 @@ PUBLISHED_III = {
 
 def deal_trial(data: Path, name: str, seed: int) -> dict[str, Any]:
     dataset = datasets(data / "deal_paper")[name]
-    task = deal_paper_task(dataset, make_estimator("linear-svm"), seed, POOL)
+    task = deal_paper_task(dataset.arrays, make_estimator("linear-svm"), seed, POOL)
     methods: dict[str, tuple[str, dict]] = DEALS | {
         one: (one, {}) for one in (*PAPER_EXPERTS, *RIVALS) if one != "dual" or len(dataset.classes) == 2
     }

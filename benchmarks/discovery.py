@@ -19,7 +19,7 @@ TRIALS, LIMIT, POOL = 20, 200, 2000
 def labels_to_every_class(data: Path, name: str, strategy: str) -> list[int]:
     counts = []
     for seed in range(TRIALS):
-        task = deal_paper_task(held_out(data)[name], make_estimator("logistic"), seed, POOL)
+        task = deal_paper_task(held_out(data)[name].arrays, make_estimator("logistic"), seed, POOL)
         learner = Learner(task.view(no_rows()), make_strategy(strategy))
         while len(set(learner.view.labels)) < len(task.start) and learner.view.step < LIMIT and learner.query:
             learner = learner.answer(task.truth[learner.query.row])

@@ -51,7 +51,8 @@ def policies(data: Path, scenario: str, name: str) -> str:
     others = [sets[other] for other in SETS[1:] if other != name]
     training, preset = (others, "full") if scenario == "leave-one-out" else ([half(sets[name], 0)], "quick")
     schedule = replace(PRESETS[preset], regroup=False)
-    return Policy("paper", train(training, training, make_estimator("logistic"), schedule, 0), {}).to_json()
+    arrays = [dataset.arrays for dataset in training]
+    return Policy("paper", train(arrays, arrays, make_estimator("logistic"), schedule, 0), {}).to_json()
 
 
 def strategies(method: str, name: str) -> list[Strategy]:
@@ -66,7 +67,7 @@ def strategies(method: str, name: str) -> list[Strategy]:
 def durations(data: Path, method: str, name: str, model: str, pool: int, trials: int) -> list[int]:
     dataset, players = datasets(data / "dqn_paper")[name], strategies(method, name)
     dataset = half(dataset, 1) if method in ("no-transfer", "random-half") else dataset
-    tasks = (dqn_paper_task(dataset, make_estimator(model), seed, pool) for seed in range(trials))
+    tasks = (dqn_paper_task(dataset.arrays, make_estimator(model), seed, pool) for seed in range(trials))
     return [task.duration(players[seed % len(players)]) for seed, task in enumerate(tasks)]
 
 

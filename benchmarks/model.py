@@ -39,7 +39,7 @@ def opening_trials(data: Path, name: str) -> list[list[int]]:
     """Clicks until every class is seen: at random, by uncertainty once two classes are seen, and with the opening."""
     trials = []
     for seed in range(OPENING_TRIALS):
-        task = deal_paper_task(held_out(data)[name], make_estimator("logistic"), seed, 2000)
+        task = deal_paper_task(held_out(data)[name].arrays, make_estimator("logistic"), seed, 2000)
         classes = len(task.start)
         firsts = np.unique(np.random.default_rng(seed).permutation(task.truth), return_index=True)[1]
         clicks = [min(OPENING_LIMIT, int(firsts.max()) + 1)]

@@ -26,12 +26,12 @@ def many_class_sets(data: Path) -> dict[str, Dataset]:
 
 def shipped_durations(data: Path, name: str, strategy: str) -> list[int]:
     dataset, player = datasets(data / "dqn_paper")[name], make_strategy(strategy)
-    return [dqn_paper_task(dataset, make_estimator("logistic"), seed).duration(player) for seed in range(TRIALS)]
+    return [dqn_paper_task(dataset.arrays, make_estimator("logistic"), seed).duration(player) for seed in range(TRIALS)]
 
 
 def full_pool(data: Path, name: str, strategy: str) -> list[float]:
     dataset = datasets(data / "dqn_paper").get(name) or many_class_sets(data)[name]
-    tasks = (deal_paper_task(dataset, make_estimator("logistic"), seed, 4000) for seed in range(FULL_TRIALS))
+    tasks = (deal_paper_task(dataset.arrays, make_estimator("logistic"), seed, 4000) for seed in range(FULL_TRIALS))
     return [100 * float(task.curve(make_strategy(strategy), BUDGET).mean()) for task in tasks]
 
 

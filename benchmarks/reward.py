@@ -17,7 +17,7 @@ REWARDS = ("surprise", "accuracy", "none")
 
 
 def reward_trial(data: Path, name: str, seed: int) -> dict[str, float]:
-    task = deal_paper_task(datasets(data / "deal_paper")[name], make_estimator("logistic"), seed, 1000)
+    task = deal_paper_task(datasets(data / "deal_paper")[name].arrays, make_estimator("logistic"), seed, 1000)
     players = {one: make_strategy(one) for one in EXPERTS}
     players |= {reward: make_strategy("deal", {"reward": reward, "experts": EXPERTS}) for reward in REWARDS}
     return {title: 100 * float(task.curve(player, BUDGET).mean()) for title, player in players.items()}

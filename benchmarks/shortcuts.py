@@ -43,7 +43,7 @@ def shortcut_trial(data: Path, shortcut: str, strategy: str, model: str, seed: i
         pool = Pool(features[2000:], seed, features[:STATE_SIZE], SHORTLIST)
         task = Task(pool, labels[2000:], features[:2000], labels[:2000], make_estimator(model))
     else:
-        task = deal_paper_task(held_out(data)[REAL[seed % 2]], make_estimator(model), seed, 1300)
+        task = deal_paper_task(held_out(data)[REAL[seed % 2]].arrays, make_estimator(model), seed, 1300)
     if shortcut == "anchors":
         task.start = np.arange(1000)
     quick = task.curve(player, budget).mean()

@@ -4,9 +4,9 @@ import streamlit as st
 
 from active_labeller import InputError
 from active_labeller.comparisons.dataset import Dataset
+from active_labeller.needs_torch import NO_TORCH, has_torch
 from active_labeller.storage import home
 from active_labeller.titles import MODEL_TITLES
-from alcore.training.needs import NO_TORCH, has_torch
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.labelled_tables import class_column, sample_table

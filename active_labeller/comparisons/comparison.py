@@ -10,6 +10,7 @@ import pandas as pd
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.comparisons.find_results import FindResults
 from active_labeller.comparisons.finding import search_task
+from active_labeller.comparisons.protocols import PROTOCOLS
 from active_labeller.comparisons.results import Results
 from active_labeller.features.cells import Progress
 from active_labeller.features.term_features import reads_terms
@@ -22,7 +23,7 @@ from active_labeller.wording import free_name, listed
 from alcore.errors import InputError, choice, number, whole_number
 from alcore.evaluation.metrics import METRICS
 from alcore.evaluation.parallel import run_jobs
-from alcore.evaluation.protocols import MAX_POOL, PROTOCOLS
+from alcore.evaluation.protocols import MAX_POOL
 from alcore.evaluation.trial import Run, Tick, no_tick, record
 from alcore.models import compile_models, make_estimator
 from alcore.strategies.ensemble import Ensemble
@@ -63,7 +64,7 @@ class Comparison:
         if self.model is None:
             self.model = "linear-svm" if self.protocol == "deal-paper" else "logistic"
         self._estimator, self._metric = make_estimator(self.model), choice("metric", self.metric, METRICS)
-        self._protocol = choice("protocol", self.protocol, PROTOCOLS)
+        choice("protocol", self.protocol, PROTOCOLS)
         whole_number("trials", self.trials, 1, 100_000)
         whole_number("seed", self.seed, 0, 2**32 - 1)
         if self.budget is not None:
@@ -95,7 +96,7 @@ class Comparison:
         return player
 
     def __call__(self, trial: int, tick: Tick = no_tick) -> dict[str, Run]:
-        task = self._protocol(self.dataset, self._estimator, self.seed * 100_000 + trial)
+        task = PROTOCOLS[self.protocol](self.dataset, self._estimator, self.seed * 100_000 + trial)
         task.metric = self._metric
         budget = self.budget or (len(task.truth) // 2 if self.protocol == "deal-paper" else DEFAULT_BUDGET)
         watched = next((name for name, player in self._players.items() if isinstance(player, Ensemble)), None)

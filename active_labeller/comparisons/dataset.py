@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from active_labeller.features.cells import Progress, cells_of, normalised
-from active_labeller.features.encoder import Encoder
 from active_labeller.features.guessing import Column
 from active_labeller.features.leaks import guess_features, refuse_predictions
 from active_labeller.features.matrix import Features, ModelEmbedder, class_phrase, joined_texts
@@ -22,6 +21,7 @@ from active_labeller.tables.read import read_table
 from active_labeller.tables.table import Table
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
+from alcore.evaluation.protocols import LabelledData
 
 MIN_ROWS = 10
 SOURCES = "SOURCES.tsv"
@@ -101,9 +101,11 @@ class Dataset:
         return features.with_embeddings(frame, self.embedder) if self.embedder else features
 
     @cached_property
-    def matrix(self) -> Floats:
-        """Every row's features, for the papers' protocols, which rescale them on each trial's training rows."""
-        return Encoder(self.frame, self.columns).transform(self.frame)
+    def arrays(self) -> LabelledData:
+        """Features fitted on every row, for training and the papers' protocols, which rescale them in each trial."""
+        features = self.features(np.arange(len(self.labels)))
+        names = features.place(self.phrases) if self.texts else None
+        return LabelledData(features.matrix, self.labels, features.text_columns, names, features.only_text)
 
 
 def load_folder(folder: str | Path, label: str = "label") -> list[Dataset]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from active_labeller.comparisons.dataset import Dataset
+from alcore.evaluation.protocols import LabelledData
 from alcore.models import make_estimator
 from alcore.strategies.dqn import SMALL, QNetwork
 from alcore.strategies.dqn_paper import Weights
@@ -41,8 +41,8 @@ VALIDATION_PROJECTS, VALIDATION_LABELS = 20, 80
 
 
 def train(
-    training: Sequence[Dataset],
-    validation: Sequence[Dataset],
+    training: Sequence[LabelledData],
+    validation: Sequence[LabelledData],
     seed: int,
     report: Callable[[dict[str, Any]], None] = lambda progress: None,
 ) -> Weights:
@@ -75,7 +75,7 @@ def distilled(rollout: Rollout, weight: float) -> Rollout:
 
 
 def collect(
-    datasets: Sequence[Dataset], stage: CurriculumStage, episode: int, rng: np.random.Generator
+    datasets: Sequence[LabelledData], stage: CurriculumStage, episode: int, rng: np.random.Generator
 ) -> list[Rollout]:
     player = make_strategy(stage.players[episode % len(stage.players)])
     return play_with_rollouts(draw_practice(datasets, stage.kind, rng), player, stage.ahead, stage.lasting, rng)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from active_labeller.comparisons.dataset import Dataset
 from alcore.arrays import Floats
+from alcore.evaluation.protocols import LabelledData
 from alcore.evaluation.task import Task
 from alcore.models.base import Estimator
 from alcore.strategies.base import Greedy, Memory, Query, Strategy
@@ -23,8 +23,8 @@ Network = dict[str, torch.Tensor]
 
 
 def train(
-    training: Sequence[Dataset],
-    validation: Sequence[Dataset],
+    training: Sequence[LabelledData],
+    validation: Sequence[LabelledData],
     estimator: Estimator,
     schedule: Schedule,
     seed: int,
@@ -38,7 +38,7 @@ def train(
     # These arrays share the tensors' memory, so episodes always follow the newest weights.
     weights = {name: tensor.detach().numpy() for name, tensor in online.items()}
 
-    def draw(datasets: Sequence[Dataset]) -> Task:
+    def draw(datasets: Sequence[LabelledData]) -> Task:
         return draw_task(datasets, estimator, rng, schedule.pool_size, schedule.regroup)
 
     def play(count: int, exploration: float) -> float:

@@ -4,23 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from active_labeller.comparisons.dataset import Dataset
 from alcore.arrays import Ints
-from alcore.evaluation.protocols import halves_task
+from alcore.evaluation.protocols import LabelledData, dqn_paper_task
 from alcore.evaluation.task import Task
 from alcore.models.base import Estimator
 
 # More rows than this only slow the grading of each step.
 MAX_ROWS = 1200
-
-
-def split_by_family(datasets: Sequence[Dataset], seed: int) -> tuple[list[Dataset], list[Dataset]]:
-    """Training and validation tables: a third of the real families is left out. A lone family has to be both."""
-    real = [dataset for dataset in datasets if not dataset.generated] or datasets
-    families = sorted({dataset.family for dataset in real})
-    left_out = set(np.random.default_rng(seed).permutation(families)[: max(1, len(families) // 3)])
-    validation = [dataset for dataset in datasets if dataset.family in left_out]
-    return [dataset for dataset in datasets if dataset.family not in left_out] or validation, validation
 
 
 def two_classes(labels: Ints, rng: np.random.Generator) -> Ints:
@@ -31,7 +21,7 @@ def two_classes(labels: Ints, rng: np.random.Generator) -> Ints:
 
 
 def draw_task(
-    datasets: Sequence[Dataset],
+    datasets: Sequence[LabelledData],
     estimator: Estimator,
     rng: np.random.Generator,
     pool_size: int = 100,
@@ -44,4 +34,5 @@ def draw_task(
         labels = dataset.labels[rows]
         if labels.min() < labels.max():
             labels = two_classes(labels, rng) if binary else labels
-            return halves_task(dataset.matrix[rows], labels, estimator, int(rng.integers(2**31)), pool_size)
+            seed = int(rng.integers(2**31))
+            return dqn_paper_task(LabelledData(dataset.matrix[rows], labels), estimator, seed, pool_size)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from active_labeller.comparisons.dataset import Dataset
 from alcore.arrays import Floats
+from alcore.evaluation.protocols import LabelledData
 from alcore.evaluation.task import Task
 from alcore.models import make_estimator
 from alcore.strategies.base import Greedy, Strategy
@@ -36,8 +36,8 @@ CHECKPOINTS, VALIDATION_TASKS = 8, 1200
 
 
 def train(
-    training: Sequence[Dataset],
-    validation: Sequence[Dataset],
+    training: Sequence[LabelledData],
+    validation: Sequence[LabelledData],
     seed: int,
     report: Callable[[dict[str, Any]], None] = lambda progress: None,
     generations: int = GENERATIONS,
@@ -77,7 +77,7 @@ def train(
     return {"advantage": best, "value": _fit_value(best, training, rng, validation_tasks)}
 
 
-def mixed_task(datasets: Sequence[Dataset], rng: np.random.Generator) -> Task:
+def mixed_task(datasets: Sequence[LabelledData], rng: np.random.Generator) -> Task:
     model, pool_size, binary = list(MIX)[rng.choice(len(MIX), p=list(MIX.values()))]
     return draw_task(datasets, make_estimator(model), rng, pool_size, binary)
 
@@ -100,7 +100,7 @@ def _policy(advantage: Floats) -> Evolved:
     return Evolved({"advantage": advantage, "value": np.zeros(SHAPES["value"])})
 
 
-def _fit_value(advantage: Floats, datasets: Sequence[Dataset], rng: np.random.Generator, episodes: int) -> Floats:
+def _fit_value(advantage: Floats, datasets: Sequence[LabelledData], rng: np.random.Generator, episodes: int) -> Floats:
     """A Poisson regression of the labels still needed on the situation."""
     from sklearn.linear_model import PoissonRegressor
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit
 
-from active_labeller.comparisons.dataset import Dataset
-from active_labeller.features.matrix import Features
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
+from alcore.evaluation.protocols import LabelledData, first_probes
 from alcore.evaluation.task import Task
 from alcore.learner import Learner
 from alcore.models import make_estimator
 from alcore.models.base import Estimator
 from alcore.models.text import informed
-from alcore.pool import STATE_SIZE, Pool
+from alcore.pool import Pool
 from alcore.strategies.base import Strategy
 from alcore.training.episodes import draw_task, two_classes
 from alcore.view import View
@@ -90,24 +88,24 @@ class PracticePool:
 Practice = PracticeProject | PracticePool
 
 
-def draw_practice(datasets: Sequence[Dataset], kind: str, rng: np.random.Generator) -> Practice:
+def draw_practice(datasets: Sequence[LabelledData], kind: str, rng: np.random.Generator) -> Practice:
     """`kind` is "pool", or the name of a project's model."""
     if kind == "pool":
-        tables = [dataset for dataset in datasets if not dataset.texts] or datasets
+        tables = [dataset for dataset in datasets if dataset.text is None] or datasets
         return PracticePool(draw_task(tables, make_estimator("logistic"), rng))
     # A hundred answers teach 80 labels. One project in five goes on.
     return draw_project(datasets, make_estimator(kind), rng, 80 if rng.random() < 0.8 else 140)
 
 
 def draw_project(
-    datasets: Sequence[Dataset], estimator: Estimator, rng: np.random.Generator, labels: int
+    datasets: Sequence[LabelledData], estimator: Estimator, rng: np.random.Generator, labels: int
 ) -> PracticeProject:
     """Some rows of a random table. Leaving out classes and columns, and grouping classes, makes a few tables many."""
     for attempt in range(2 * ATTEMPTS):
         dataset = datasets[int(rng.integers(len(datasets)))]
         rows, seed = rng.permutation(len(dataset.labels)), int(rng.integers(2**31))
-        kept = np.arange(len(dataset.classes))
-        if dataset.texts or rng.random() < 0.25:
+        kept = np.arange(dataset.labels.max() + 1)
+        if dataset.text is not None or rng.random() < 0.25:
             kept = np.sort(rng.permutation(kept)[: rng.integers(2, MOST_TEXT_CLASSES + 1)])
             rows = rows[np.isin(dataset.labels[rows], kept)]
         # A table of many small classes may never give enough.
@@ -119,29 +117,19 @@ def draw_project(
             break
     else:
         raise InputError("These tables have too few rows of each class to practise on. Add a bigger one.")
-    if dataset.texts:
-        features = _text_features(dataset)
-        matrix, text = features.matrix[rows], features.text_columns
-        names = features.place(dataset.phrases)[kept] if rng.random() < 0.7 else None
-        reader = informed(estimator, matrix, text, names, features.only_text, seed)
-        return PracticeProject(View(Pool(matrix, seed, _probes(matrix), text=text), reader, askable), truth, labels)
-    matrix = dataset.matrix[rows]
+    matrix, text = dataset.matrix[rows], dataset.text
+    if text is not None:
+        names = dataset.names[kept] if rng.random() < 0.7 and dataset.names is not None else None
+        reader = informed(estimator, matrix, text, names, dataset.only_text, seed)
+        pool = Pool(matrix, seed, first_probes(matrix), text=text)
+        return PracticeProject(View(pool, reader, askable), truth, labels)
     if rng.random() < 0.3:
         matrix = matrix.take(rng.permutation(matrix.shape[1])[: max(2, matrix.shape[1] // 2)], axis=1)
     truth = two_classes(truth, rng) if rng.random() < 0.4 else truth
-    return PracticeProject(View(Pool(matrix, seed, _probes(matrix)), estimator, askable), truth, labels)
+    return PracticeProject(View(Pool(matrix, seed, first_probes(matrix)), estimator, askable), truth, labels)
 
 
 def soft_mistakes(probabilities: Floats, truth: Ints, classes: Ints) -> float:
     true = truth[:, None] == classes
     lead = (probabilities * true).sum(axis=1) - (probabilities * ~true).max(axis=1)
     return float(expit(-lead / SOFTNESS).sum())
-
-
-@lru_cache(maxsize=8)
-def _text_features(dataset: Dataset) -> Features:
-    return dataset.features(np.arange(len(dataset.labels)))
-
-
-def _probes(matrix: Floats) -> Floats:
-    return matrix[np.arange(STATE_SIZE) % len(matrix)]

@@ -8,11 +8,12 @@ from scipy.stats import ttest_rel
 
 from active_labeller.comparisons.comparison import Comparison
 from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons.protocols import standard_task
 from active_labeller.comparisons.results import Results
 from alcore import InputError, compare, read_table
 from alcore.evaluation.paired import mean_interval
 from alcore.evaluation.parallel import run_jobs
-from alcore.evaluation.protocols import deal_paper_task, dqn_paper_task, standard_task
+from alcore.evaluation.protocols import deal_paper_task, dqn_paper_task
 from alcore.evaluation.trial import Run
 from alcore.models import make_estimator
 from alcore.strategies.registry import make_strategy
@@ -57,18 +58,18 @@ def test_features_are_fitted_without_the_test_rows(cancer):
 
 
 def test_the_papers_protocols(cancer):
-    task = dqn_paper_task(cancer, LOGISTIC, 0)
+    task = dqn_paper_task(cancer.arrays, LOGISTIC, 0)
     assert (len(task.truth), len(task.test_truth), task.truth[task.start].tolist()) == (100, 285, [0, 1])
     assert not set(map(bytes, task.pool.features)) & set(map(bytes, task.pool.probes))
     curve = task.curve(make_strategy("random"), 200)
     assert task.target == pytest.approx(0.98 * curve[-1])
     assert task.duration(make_strategy("random")) == np.argmax(curve[1:] >= task.target) + 2
-    assert len(deal_paper_task(cancer, LOGISTIC, 0).truth) == 341
+    assert len(deal_paper_task(cancer.arrays, LOGISTIC, 0).truth) == 341
 
 
 @pytest.mark.parametrize("name", ["uncertainty", "dqn", "dqn-paper", "deal"])
 def test_the_main_strategies_save_labels(name, cancer):
-    tasks = [dqn_paper_task(cancer, LOGISTIC, seed) for seed in range(40)]
+    tasks = [dqn_paper_task(cancer.arrays, LOGISTIC, seed) for seed in range(40)]
     ours, random = (np.mean([task.duration(make_strategy(one)) for task in tasks]) for one in (name, "random"))
     assert ours < 0.75 * random
 

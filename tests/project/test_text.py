@@ -11,12 +11,12 @@ import pytest
 
 from active_labeller.comparisons.comparison import Comparison
 from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons.protocols import standard_task
 from active_labeller.project.embedding_job import EmbeddingJob
 from active_labeller.project.project import journal_of, report_of
 from active_labeller.reports import explain
 from active_labeller.reports.history import history
 from alcore import InputError, Project, compare, read_table
-from alcore.evaluation.protocols import standard_task
 from alcore.models.auto import blend
 from alcore.strategies.registry import GENERAL
 

@@ -100,7 +100,7 @@ def test_the_methods_name_the_scorer_that_chose_an_older_projects_rows(clouds, n
     table, truth = clouds()
     project = new_project(table, classes=["c0", "c1"], strategy="dqn", model="logistic", check_every=0)
     with monkeypatch.context() as older:
-        older.setattr(dqn.QNetwork, "propose", lambda _, view, memory: best_candidate(view, view.candidates, q=-3))
+        older.setattr(dqn.QNetwork, "select", lambda _, view, memory: best_candidate(view, view.candidates, q=-3))
         answer(project, truth, 8)
     project = Project.open(project.path)
     answer(project, truth, 3)

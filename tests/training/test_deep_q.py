@@ -1,4 +1,4 @@
-"""The training of `dqn`: forks, their rewards, and temporal differences."""
+"""The training of `dqn`: rollouts, their rewards, and temporal differences."""
 
 import json
 import math
@@ -22,7 +22,7 @@ from alcore.training.rollouts import Rollout, reward, rollout
 
 @pytest.fixture(scope="module")
 def practice(penguin_table):
-    datasets = [Dataset.from_table(penguin_table, "species")]
+    datasets = [Dataset.from_table(penguin_table, "species").arrays]
     return draw_project(datasets, make_estimator("logistic"), np.random.default_rng(1), 20)
 
 
@@ -39,7 +39,7 @@ def test_a_row_is_worth_its_reward_and_the_best_that_follows():
     assert q_values(weights, states[1], situation, actions) == pytest.approx([4, -4], abs=0.15)
 
 
-def test_tutoring_favours_the_row_that_the_evolved_scorer_would_ask(practice):
+def test_distillation_favours_the_row_that_the_evolved_scorer_would_ask(practice):
     path = list(practice.play(make_strategy("evolved")))
     found, seen = rollout(practice, path[8], path[8], path[9], 1.0, np.random.default_rng(0)), observe(path[8].view)
     places = seen.places[[(seen.actions == action).all(axis=1).argmax() for action in found.actions]]
@@ -56,7 +56,7 @@ def test_the_reward_by_hand():
 
 
 @pytest.mark.parametrize("ahead", [0, 10])
-def test_a_fork_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, practice):
+def test_a_rollout_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, practice):
     path = list(practice.play(make_strategy("uncertainty")))
     now, later, following = path[8], path[8 + ahead], path[9 + ahead]
     found, seen = rollout(practice, now, later, following, 1.0, np.random.default_rng(0)), observe(now.view)
@@ -74,7 +74,7 @@ def test_a_fork_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, practic
 def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monkeypatch, practice):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "moons.csv").write_bytes((sample_data / "moons.csv").read_bytes())
-    monkeypatch.setattr(dqn, "DRILLS", [dqn.CurriculumStage("logistic", 4, lasting=0.0)])
+    monkeypatch.setattr(dqn, "CURRICULUM", [dqn.CurriculumStage("logistic", 4, lasting=0.0)])
     monkeypatch.setattr(dqn, "VALIDATION_PROJECTS", 1)
     monkeypatch.setattr(dqn, "VALIDATION_LABELS", 10)
     out, log = tmp_path / "policy.json", tmp_path / "log"

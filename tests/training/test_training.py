@@ -8,13 +8,14 @@ import pytest
 import torch
 
 from active_labeller.comparisons.dataset import Dataset, load_folder
+from active_labeller.training import split_by_family
 from alcore import InputError, read_table
 from alcore.models import make_estimator
 from alcore.strategies.dqn_paper import SHAPES, q_values
 from alcore.strategies.policy import Policy, shipped_policy
 from alcore.training import evolution, lal_table
 from alcore.training.dqn_paper import Explorer, forward, new_network, play_episode, train, update
-from alcore.training.episodes import draw_task, split_by_family
+from alcore.training.episodes import draw_task
 from alcore.training.replay import ReplayBuffer
 from alcore.training.schedule import Schedule
 
@@ -24,7 +25,7 @@ GOOD = json.loads(shipped_policy("dqn-paper").to_json())
 
 @pytest.fixture(scope="module")
 def datasets(penguin_table):
-    return [Dataset.from_table(penguin_table, "species")]
+    return [Dataset.from_table(penguin_table, "species").arrays]
 
 
 def test_numpy_and_torch_run_the_same_network():
