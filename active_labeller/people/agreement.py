@@ -1,27 +1,14 @@
-"""How well people agree: per cent, Cohen's kappa and Krippendorff's alpha.
-
-Both coefficients are one minus the disagreement seen over that expected by chance. Their intervals are Wilson's for the
-first of those, so they keep a width even when all agree.
-"""
+"""How well people agree, as tables and sentences."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from alcore.estimation.accuracy import Z
+from alcore.estimation.agreement import UNDEFINED, Estimate, cohens_kappa, krippendorffs_alpha, percent
 from alcore.label_types import LabelType
-
-
-class Estimate(NamedTuple):
-    """NaN where it is undefined, as when everybody always gave the same class."""
-
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,58 +58,18 @@ def agreement(answers: pd.DataFrame, classes: Mapping[int, str], label_type: Lab
     }
     groups = {str(how): codes[origin.to_numpy() == how] for how in sorted(origin.unique())}
     pairs = {f"{a} and {b}": both for a, b in combinations(codes, 2) if len(both := codes[[a, b]].dropna())}
-    kappa = cohens_kappa(codes) if codes.shape[1] == 2 else None
-    whole = percent(codes), kappa, krippendorffs_alpha(codes)
-    return Agreement(list(codes), len(codes), *whole, _table(each), _table(groups), _table(pairs))
+    return Agreement(list(codes), len(codes), *_measures(codes), _table(each), _table(groups), _table(pairs))
 
 
-def percent(codes: pd.DataFrame) -> Estimate:
-    """Each row counts alike, however many answered it."""
-    counts = _counts(codes)
-    answers = counts.sum(axis=1)
-    return _wilson(float(((counts * (counts - 1)).sum(axis=1) / (answers * (answers - 1))).mean()), len(codes))
-
-
-def cohens_kappa(codes: pd.DataFrame) -> Estimate:
-    from sklearn.metrics import cohen_kappa_score
-
-    first, second = codes.to_numpy(np.int64).T
-    chance = 1 - float((first[:, None] == second).mean())
-    return _coefficient(cohen_kappa_score(first, second) if chance else np.nan, chance, len(codes))
-
-
-def krippendorffs_alpha(codes: pd.DataFrame) -> Estimate:
-    from nltk.metrics.agreement import AnnotationTask
-
-    totals = _counts(codes).sum(axis=0)
-    chance = 1 - float(totals @ (totals - 1) / (totals.sum() * (totals.sum() - 1)))
-    triples = [(person, row, code) for (row, person), code in codes.stack().dropna().items()]
-    return _coefficient(AnnotationTask(triples).alpha() if chance else np.nan, chance, len(codes))
-
-
-def _counts(codes: pd.DataFrame) -> np.ndarray:
-    """For each row, how many gave each answer."""
+def _measures(codes: pd.DataFrame) -> tuple[Estimate, Estimate | None, Estimate]:
     values = codes.to_numpy(float)
-    return np.asarray((values[:, :, None] == np.unique(values[values == values])).sum(axis=1))
-
-
-def _coefficient(value: float, chance: float, rows: int) -> Estimate:
-    if not chance:
-        return Estimate(np.nan, np.nan, np.nan)
-    _, low, high = _wilson(float(np.clip((1 - value) * chance, 0, 1)), rows)
-    return Estimate(float(value), min(float(value), max(-1.0, 1 - high / chance)), max(float(value), 1 - low / chance))
-
-
-def _wilson(share: float, rows: int) -> Estimate:
-    middle = (share * rows + Z**2 / 2) / (rows + Z**2)
-    spread = Z * (rows * share * (1 - share) + Z**2 / 4) ** 0.5 / (rows + Z**2)
-    return Estimate(share, max(0.0, min(share, middle - spread)), min(1.0, max(share, middle + spread)))
+    return percent(values), cohens_kappa(values) if values.shape[1] == 2 else None, krippendorffs_alpha(values)
 
 
 def _table(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     lines = {}
     for name, codes in parts.items():
-        kappa = cohens_kappa(codes) if codes.shape[1] == 2 else Estimate(np.nan, np.nan, np.nan)
-        lines[name] = [len(codes), *percent(codes), *kappa, *krippendorffs_alpha(codes)]
+        same, kappa, alpha = _measures(codes)
+        lines[name] = [len(codes), *same, *(kappa or UNDEFINED), *alpha]
     columns = [measure + end for measure in ("percent", "kappa", "alpha") for end in ("", "_low", "_high")]
     return pd.DataFrame.from_dict(lines, "index", columns=["rows", *columns])

@@ -1,13 +1,12 @@
 import numpy as np
-import pandas as pd
 import pytest
 
-from active_labeller.people.agreement import cohens_kappa, krippendorffs_alpha, percent
+from alcore.estimation.agreement import cohens_kappa, krippendorffs_alpha, percent
 
 
 def pairs(table):
     cells = [(a, b) for (a, b), count in np.ndenumerate(np.array(table)) for _ in range(count)]
-    return pd.DataFrame(cells, columns=["one", "other"])
+    return np.array(cells)
 
 
 def test_cohens_own_example():
@@ -20,7 +19,7 @@ def test_cohens_own_example():
 def test_krippendorffs_own_example_with_gaps():
     """Krippendorff (2011), Computing Krippendorff's Alpha-Reliability, part C, without the unit that has one value."""
     observers = ["123321412..", "1233224125.", ".3332342251", "12332441251"]
-    codes = pd.DataFrame([[np.nan if one == "." else int(one) for one in line] for line in observers]).T
+    codes = np.array([[np.nan if one == "." else int(one) for one in line] for line in observers]).T
     assert krippendorffs_alpha(codes).value == pytest.approx(0.743, abs=0.001)
 
 
