@@ -27,7 +27,7 @@ ROW_FEATURES: dict[str, Traits] = {
     "how much its label would say about the other uncertain rows": TELLING,
 }
 SITUATION = ("constant", "labels", "mean gap", "fit to the labels", "features", "candidates", "classes")
-SHAPES = {"advantage": (len(ROW_FEATURES), len(SITUATION)), "value": (len(SITUATION),)}
+SHAPES = {"advantage": (len(ROW_FEATURES), len(SITUATION))}
 # Similarities use the newest labels only, which bounds the cost of a step.
 RECENT = 300
 
@@ -84,8 +84,7 @@ class Evolved(Strategy):
 
     def scores(self, view: View, memory: Memory) -> Floats:
         situation, features = describe(view)
-        advantage = self.weights["advantage"] @ situation @ features
-        return advantage - advantage.max() - np.exp(min(float(self.weights["value"] @ situation), 10))
+        return self.weights["advantage"] @ situation @ features
 
     def reasons(self, view: View, row: int) -> list[str]:
         situation, features = describe(view)

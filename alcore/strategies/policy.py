@@ -17,7 +17,7 @@ MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
 NETWORKS: dict[str, tuple[Any, Any]] = {
     "paper": (dqn_paper.SHAPES, dqn_paper.PaperDqn),
-    # Released files call the evolved scorer this.
+    # Released files call the evolved scorer this. Their "value" weights chose no row, and are not read.
     "dueling": (evolved.SHAPES, evolved.Evolved),
     "deep": (dqn.SHAPES, dqn.QNetwork),
 }

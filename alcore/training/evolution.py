@@ -1,4 +1,4 @@
-"""Trains `evolved`: evolution strategies tune the advantage on whole episodes, then regression fits the value.
+"""Trains `evolved`: evolution strategies tune its weights on whole episodes.
 
 One label changes an episode's length by far less than chance does.
 Comparing two nearby policies on the same task measures just that difference.
@@ -16,7 +16,7 @@ from alcore.evaluation.task import Task
 from alcore.models import make_estimator
 from alcore.strategies.base import Greedy, Strategy
 from alcore.strategies.dqn_paper import Weights
-from alcore.strategies.evolved import SHAPES, Evolved, describe
+from alcore.strategies.evolved import SHAPES, Evolved
 from alcore.strategies.experts import margin, random
 from alcore.training.episodes import draw_task
 
@@ -73,8 +73,7 @@ def train(
             checkpoints.append((validate(_policy(average)), average.copy()))
             progress |= {"validation": checkpoints[-1][0], **baselines}
         report(progress)
-    best = min(checkpoints, key=lambda pair: pair[0])[1]
-    return {"advantage": best, "value": _fit_value(best, training, rng, validation_tasks)}
+    return {"advantage": min(checkpoints, key=lambda pair: pair[0])[1]}
 
 
 def mixed_task(datasets: Sequence[LabelledData], rng: np.random.Generator) -> Task:
@@ -97,20 +96,4 @@ def cost(task: Task, strategy: Strategy) -> float:
 
 
 def _policy(advantage: Floats) -> Evolved:
-    return Evolved({"advantage": advantage, "value": np.zeros(SHAPES["value"])})
-
-
-def _fit_value(advantage: Floats, datasets: Sequence[LabelledData], rng: np.random.Generator, episodes: int) -> Floats:
-    """A Poisson regression of the labels still needed on the situation."""
-    from sklearn.linear_model import PoissonRegressor
-
-    situations, remaining = [], list[int]()
-    for _ in range(episodes):
-        task = mixed_task(datasets, rng)
-        for learner in task.play(_policy(advantage)):
-            view = learner.view
-            if task.ends_episode(view, task.score(view.fitted)) or view.step == 100:
-                break
-            situations.append(describe(view)[0])
-        remaining += range(view.step, 0, -1)
-    return PoissonRegressor(alpha=1e-3, fit_intercept=False, max_iter=500).fit(situations, remaining).coef_
+    return Evolved({"advantage": advantage})

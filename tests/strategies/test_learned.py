@@ -72,7 +72,7 @@ def test_dqns_reason_is_what_it_went_by(feature, slope, words, view):
 def test_the_other_policies_reasons_are_what_they_went_by(view):
     weights = {name: np.zeros(shape) for name, shape in dqn_paper.SHAPES.items()}
     weights["action"][1, 0] = weights["value"][0] = 1
-    doubtful = Evolved({"advantage": -np.eye(8, 7) * np.eye(8)[0][:, None], "value": np.zeros(7)})
+    doubtful = Evolved({"advantage": -np.eye(8, 7) * np.eye(8)[0][:, None]})
     for strategy, words in ((dqn_paper.PaperDqn(weights), "less like the labelled"), (doubtful, "less sure of it")):
         [reason] = strategy.reasons(view, strategy.select(view, {}).row)
         assert words in reason
