@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 from joblib.externals.loky import ProcessPoolExecutor
@@ -39,6 +40,10 @@ class Workers:
         with self._lock:
             pool, self._pool = self._pool, None
             if pool is not None:
+                # When it kills its workers, loky forgets the waiting jobs but not their ids, and fails to look one up.
+                with suppress(Empty):
+                    while True:
+                        pool._work_ids.get_nowait()
                 pool.shutdown(wait=False, kill_workers=True)
 
     def _submit(self, work: Callable[[Any], Any], job: Any) -> Future:
