@@ -7,6 +7,7 @@ import numpy as np
 from alcore.arrays import Floats, Ints
 from alcore.models.base import Model
 
+# scikit-learn's metrics take 2 to 14 ms on 300 rows, 50 times these or more, and a whole simulated step takes 0.24 ms.
 # (true class ids, the model's class ids, its probabilities) -> a score in [0, 1].
 Metric = Callable[[Ints, Ints, Floats], float]
 

@@ -11,7 +11,7 @@ from active_labeller.comparisons.dataset import Dataset
 from active_labeller.comparisons.protocols import standard_task
 from active_labeller.comparisons.results import Results
 from alcore import InputError, compare, read_table
-from alcore.evaluation.paired import mean_interval
+from alcore.evaluation.paired import mean_interval, p_value
 from alcore.evaluation.parallel import run_jobs
 from alcore.evaluation.protocols import deal_paper_task, dqn_paper_task
 from alcore.evaluation.trial import Run
@@ -77,6 +77,7 @@ def test_the_main_strategies_save_labels(name, cancer):
 def test_paired_intervals_agree_with_scipy():
     one, other = np.random.default_rng(0).random((2, 12))
     assert mean_interval(one - other)[1:] == pytest.approx(tuple(ttest_rel(one, other).confidence_interval()))
+    assert p_value(one - other) == pytest.approx(ttest_rel(one, other).pvalue)
 
 
 @pytest.mark.parametrize(
