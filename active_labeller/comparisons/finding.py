@@ -61,6 +61,6 @@ def search_task(dataset: Dataset, wanted: NDArray[np.bool_], model: Any, seed: i
     everything = np.ones(len(wanted), bool)
     if reads_terms(model, dataset.columns):
         terms = TermFeatures.fit(dataset.frame, dataset.columns)
-        finder = RelevanceRanker(terms.matrix, WANTED, terms.hint(phrase), OTHER)
-        return SearchTask(View(TermPool(terms.matrix, dense, seed, probes), finder, everything, wanted=WANTED), wanted)
+        ranker = RelevanceRanker(terms.matrix, WANTED, terms.hint(phrase), OTHER)
+        return SearchTask(View(TermPool(terms.matrix, dense, seed, probes), ranker, everything, wanted=WANTED), wanted)
     return SearchTask(View(dense(), make_estimator(model), everything, wanted=WANTED), wanted)

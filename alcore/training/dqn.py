@@ -1,4 +1,4 @@
-"""Trains `dqn`: uncertainty and the evolved scorer play practice episodes, and the network learns from their forks."""
+"""Trains `dqn`: uncertainty and the evolved scorer play practice episodes, and the network learns from rollouts."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ class CurriculumStage(NamedTuple):
     episodes: int
     # They take turns.
     players: tuple[str, ...] = ("uncertainty", "evolved")
-    # Up to how many labels later a fork is judged.
+    # Up to how many labels later a rollout is judged.
     ahead: int = 0
     # How much of a gain in the model counts. Later labels would have brought much of an immediate one anyway.
     lasting: float = 1.0
@@ -50,15 +50,15 @@ def train(
     # First, so that tables that will not do are refused before the work.
     rng, auto = np.random.default_rng((seed, 1)), make_estimator("auto")
     projects = [draw_project(validation, auto, rng, VALIDATION_LABELS) for _ in range(VALIDATION_PROJECTS)]
-    episodes, taught = list[list[Rollout]](), list[list[Rollout]]()
+    episodes, distilled_episodes = list[list[Rollout]](), list[list[Rollout]]()
     total = sum(stage.episodes for stage in CURRICULUM) + 1
     for number, stage in enumerate(CURRICULUM):
         for episode in range(stage.episodes):
             rollouts = collect(training, stage, episode, np.random.default_rng((seed, 0, number, episode)))
             episodes.append(rollouts)
-            taught.append([distilled(rollout, stage.distillation) for rollout in rollouts])
+            distilled_episodes.append([distilled(rollout, stage.distillation) for rollout in rollouts])
             report({"iteration": len(episodes), "iterations": total})
-    usual, small = (fit(one, Fitting(), np.random.default_rng(seed)) for one in (episodes, taught))
+    usual, small = (fit(one, Fitting(), np.random.default_rng(seed)) for one in (episodes, distilled_episodes))
     weights = {**usual, **{SMALL + name: value for name, value in small.items()}}
 
     players = {"validation": QNetwork(weights)} | {name: make_strategy(name) for name in ("uncertainty", "random")}
@@ -68,7 +68,7 @@ def train(
 
 
 def distilled(rollout: Rollout, weight: float) -> Rollout:
-    """The evolved scorer's inputs are the first of the network's. Its scores are standardised within the fork."""
+    """The evolved scorer's inputs are the first of the network's. Its scores are standardised within the rollout."""
     advantage = shipped_policy("evolved").weights["advantage"]
     scores = rollout.actions[:, : len(advantage)] @ advantage @ np.r_[1, rollout.situation[: advantage.shape[1] - 1]]
     return rollout._replace(rewards=rollout.rewards + weight * (scores - scores.mean()) / (scores.std() + 1e-6))

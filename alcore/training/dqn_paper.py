@@ -89,7 +89,7 @@ def new_network(rng: np.random.Generator) -> Network:
 
 
 def forward(network: Network, states: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
-    """`dqn.q_values` for a batch: states (batch, 30) and actions (batch, n, 3) give values (batch, n)."""
+    """`q_values` for a batch: states (batch, 30) and actions (batch, n, 3) give values (batch, n)."""
     summary = torch.addmm(network["state_bias"], states, network["state"]).sigmoid()
     context = torch.addmm(network["joint_bias"], summary, network["summary"])
     return (actions @ network["action"] + context[:, None]).sigmoid() @ network["value"] + network["value_bias"]
@@ -97,7 +97,7 @@ def forward(network: Network, states: torch.Tensor, actions: torch.Tensor) -> to
 
 @dataclass(frozen=True)
 class Explorer(Strategy):
-    """Epsilon-greedy. Its proposals carry what it saw, for the replay buffer."""
+    """Epsilon-greedy. Its queries carry what it saw, for the replay buffer."""
 
     weights: Weights
     exploration: float

@@ -1,4 +1,4 @@
-"""Fits `dqn`'s network to stored forks by temporal differences: fitted Q-iteration (Riedmiller, 2005)."""
+"""Fits `dqn`'s network to stored rollouts by temporal differences: fitted Q-iteration (Riedmiller, 2005)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ CHUNK = 16
 @dataclass(frozen=True)
 class Fitting:
     discount: float = 0.5
-    # The targets are worked out afresh for each sweep over the forks.
+    # The targets are worked out afresh for each sweep over the rollouts.
     sweeps: int = 8
     batch: int = 128
     learning_rate: float = 3e-3
     decay: float = 1e-3
-    # Only the differences between a fork's rows choose a row, so the error that they share counts for less.
+    # Only the differences between a rollout's rows choose a row, so their shared error counts for less.
     shared_error: float = 0.1
 
 

@@ -23,7 +23,7 @@ ATTEMPTS = 1000
 FEWEST_ROWS, MOST_ROWS = 170, 3000
 # Check rows are never asked, but their wrong guesses count.
 CHECK_SHARE = 0.2
-# With more classes than this, the opening would ask nearly every question.
+# With more classes than this, the cold start would ask nearly every question.
 MOST_TEXT_CLASSES = 16
 # A guess that is right or wrong by less than this counts as partly so, which steadies the reward.
 SOFTNESS = 0.04

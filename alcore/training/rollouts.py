@@ -14,7 +14,7 @@ from alcore.strategies.base import Strategy
 from alcore.strategies.dqn_inputs import RATED, observe
 from alcore.training.practice import Practice, soft_mistakes
 
-# The share of an episode's moments that are forks, and the rows tried at each.
+# The share of an episode's moments that get a rollout, and the rows tried at each.
 ROLLOUT_SHARE, TRIED = 0.3, 8
 
 
@@ -34,7 +34,7 @@ class Rollout(NamedTuple):
 def play_with_rollouts(
     practice: Practice, strategy: Strategy, ahead: int, lasting: float, rng: np.random.Generator
 ) -> list[Rollout]:
-    """`strategy` plays the episode. Each fork is judged up to `ahead` labels later."""
+    """`strategy` plays the episode. Each rollout is judged up to `ahead` labels later."""
     path, rollouts = list(practice.play(strategy)), []
     for step, learner in enumerate(path):
         if rng.random() >= ROLLOUT_SHARE:
