@@ -77,6 +77,8 @@ def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monk
     monkeypatch.setattr(dqn, "CURRICULUM", [dqn.CurriculumStage("logistic", 4, lasting=0.0)])
     monkeypatch.setattr(dqn, "VALIDATION_PROJECTS", 1)
     monkeypatch.setattr(dqn, "VALIDATION_LABELS", 10)
+    # A lower priority would last, and slow every later test.
+    monkeypatch.setattr("active_labeller.training.give_way", lambda: None)
     out, log = tmp_path / "policy.json", tmp_path / "log"
     flags = ["--data", tmp_path / "data", "--out", out, "--log", log, "--label", "moon", "--preset", "deep"]
     assert main(["train", *map(str, flags)]) == 0

@@ -1,7 +1,5 @@
 import json
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -51,6 +49,21 @@ def test_q_learning_counts_the_labels_left():
     weights = {name: tensor.detach().numpy() for name, tensor in online.items()}
     assert q_values(weights, first, actions)[0] == pytest.approx(-2, abs=0.1)
     assert q_values(weights, last, actions) == pytest.approx([-1, -2], abs=0.1)
+
+
+def test_the_online_network_picks_the_next_action_and_the_target_network_values_it():
+    rng, replay = np.random.default_rng(0), ReplayBuffer(1, 2, 1.0)
+    state, actions = np.zeros(30), 3 * np.eye(2, 3)
+    replay.add(state, actions[0], (state, actions))
+    online = new_network(rng)
+    # The target network is the online one upside down, so they disagree about the best action.
+    target = {name: tensor.detach().clone() for name, tensor in online.items()}
+    target["value"] *= -1
+    target["value_bias"] -= 5
+    values = q_values({name: tensor.detach().numpy() for name, tensor in online.items()}, state, actions)
+    loss = update(online, target, torch.optim.SGD(online.values(), 0), replay, Schedule(target_rate=0.1), rng)
+    assert loss == pytest.approx((values[0] - (-1 - values.max() - 5)) ** 2, rel=1e-4)
+    assert target["value_bias"].item() == pytest.approx(-4.5)
 
 
 def test_without_exploration_the_explorer_takes_the_best_row(datasets):
@@ -138,15 +151,3 @@ def test_shipped_policies_say_how_to_remake_them(name):
     made_by = shipped_policy(name).made_by
     assert "--seed" in made_by["command"]
     assert not set(made_by["trained_on"]) & set(made_by["validated_on"])
-
-
-def test_labelling_with_the_dqn_never_imports_torch(tmp_path, sample_data):
-    script = """
-import sys
-from alcore import Project, read_table
-project = Project.create(sys.argv[1], read_table(sys.argv[2]), answer_key="moon", strategy="dqn")
-for _ in range(8):
-    project.answer_from_key(project.ask())
-assert "Rated best" in project.ask().reason and not {"torch", "streamlit", "plotly"} & set(sys.modules)
-"""
-    subprocess.run([sys.executable, "-c", script, tmp_path / "p.alcore", sample_data / "moons.csv"], check=True)

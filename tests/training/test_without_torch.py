@@ -10,18 +10,24 @@ from packaging.requirements import Requirement
 ROOT = Path(__file__).parents[2]
 SCRIPT = """
 import sys
-from importlib.machinery import PathFinder
-find = PathFinder.find_spec
-PathFinder.find_spec = lambda name, *places: None if name == "torch" else find(name, *places)
-from streamlit.testing.v1 import AppTest
 from alcore import Project, read_table
-from alcore.cli import main
 
 folder, moons = sys.argv[1], "sample_data/moons.csv"
 project = Project.create(f"{folder}/p.alcore", read_table(moons), answer_key="moon", strategy="dqn")
 for _ in range(8):
     project.answer_from_key(project.ask())
-assert len(project.labels) == 8
+assert len(project.labels) == 8 and "Rated best" in project.ask().reason
+assert not {"torch", "streamlit", "plotly"} & set(sys.modules), "Labelling does not import these, even if they exist."
+
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *places: None if name == "torch" else find(name, *places)
+from streamlit.testing.v1 import AppTest
+from active_labeller.comparisons.workers import Workers
+from alcore.cli import main
+
+# The Compare page would start processes that get no trial here, and from which torch is not hidden.
+Workers.wake = lambda self: None
 compare = "--label moon --strategies dqn,dqn-paper --budget 5 --trials 2 --jobs 1"
 assert main(["compare", moons, "--out", f"{folder}/results.csv", *compare.split()]) == 0
 assert main(["train", "--data", "sample_data", "--out", f"{folder}/policy.json"]) == 2
