@@ -24,7 +24,7 @@ LAYERS = {
         "storage",
         "features",
         "labels tables",
-        "pickles titles wording atomic_files errors",
+        "pickles titles wording needs_torch atomic_files errors",
     ],
     "alcore": [
         "training",
