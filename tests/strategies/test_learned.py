@@ -8,6 +8,7 @@ import pytest
 from active_labeller.lessons.toys import toy_task
 from active_labeller.project.project import report_of
 from active_labeller.reports.methods import methods
+from active_labeller.titles import TRAITS
 from alcore import Project
 from alcore.learner import Learner
 from alcore.models import make_estimator
@@ -66,7 +67,7 @@ def test_dqns_reason_is_what_it_went_by(feature, slope, words, view):
     weights["gate_bias"][feature] = slope
     strategy = dqn.QNetwork(weights)
     [reason] = strategy.reasons(view, strategy.select(view, {}).row)
-    assert words in reason
+    assert words in TRAITS[reason]
 
 
 def test_the_other_policies_reasons_are_what_they_went_by(view):
@@ -75,7 +76,7 @@ def test_the_other_policies_reasons_are_what_they_went_by(view):
     doubtful = Evolved({"advantage": -np.eye(8, 7) * np.eye(8)[0][:, None]})
     for strategy, words in ((dqn_paper.PaperDqn(weights), "less like the labelled"), (doubtful, "less sure of it")):
         [reason] = strategy.reasons(view, strategy.select(view, {}).row)
-        assert words in reason
+        assert words in TRAITS[reason]
 
 
 @pytest.mark.parametrize("name", SHIPPED)
