@@ -23,7 +23,7 @@ class Learner:
     view: View
     strategy: Strategy
     memory: Memory = field(default_factory=dict)
-    # How many classes the user expects. The opening looks for those that have not turned up.
+    # How many classes the user expects. The cold start looks for those that have not turned up.
     expected_classes: int = 2
     # A row that was on screen when the model changed, and so is still the next.
     pinned: int | None = None
@@ -35,8 +35,8 @@ class Learner:
             return None
         if self.pinned is not None and self.view.open[self.pinned]:
             return Query(self.pinned, why={"pinned": True})
-        opening = cold_start_query(self.view, self.expected_classes)
-        return opening or self.strategy.select(self.view.about(self.view.turn), self.memory)
+        first = cold_start_query(self.view, self.expected_classes)
+        return first or self.strategy.select(self.view.about(self.view.turn), self.memory)
 
     def answer(self, label: int) -> "Learner":
         """Give the proposed row this class."""
@@ -76,8 +76,8 @@ class Learner:
         return queries
 
     def _next_in(self, batch: Batch) -> Query:
-        if opening := cold_start_query(batch.as_if_labelled(), self.expected_classes):
-            return opening
+        if first := cold_start_query(batch.as_if_labelled(), self.expected_classes):
+            return first
         view = batch.narrowed()
         return _to_keep(self.strategy.select(view.about(view.turn), self.memory), view)
 
@@ -117,4 +117,4 @@ def _to_keep(query: Query, view: View) -> Query:
 
 
 def _earns_reward(query: Query) -> bool:
-    return not (query.why.get("opening") or query.why.get("pinned"))
+    return not (query.cold_start or query.why.get("pinned"))

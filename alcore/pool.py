@@ -69,7 +69,7 @@ class Pool:
         count = max(labels_in_use(labels), 1 + int(np.flatnonzero(labels == wanted).max(initial=0)))
         rows, labels = rows[:count], labels[:count]
         key = (id(estimator), rows.tobytes(), labels.tobytes())
-        # The trainer is kept too, so that no other gets its id.
+        # The estimator is kept too, so that no other gets its id.
         found = self._fits.get(key) or (estimator, fit(estimator, self.inputs[rows], labels, self.seed))
         self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
         return found[1]

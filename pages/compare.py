@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from active_labeller.comparisons import MAX_POOL
 from active_labeller.features import reads_terms
 from active_labeller.goals import USUAL_RECALL
 from active_labeller.titles import MODEL_TITLES, title_of
-from alcore.evaluation.protocols import MAX_POOL
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.compare import view

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from active_labeller.lessons.runs import replay_picks
+from active_labeller.lessons import replay_picks
 from pages.ui.learn import charts, player
 from pages.ui.learn.lessons import LESSONS
 from pages.ui.learn.setup import choose_lesson, choose_setup, make_task, say_what_is_missing, write_address

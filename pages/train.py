@@ -3,7 +3,7 @@
 import streamlit as st
 
 from active_labeller import InputError
-from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons import Dataset
 from active_labeller.needs_torch import NO_TORCH, has_torch
 from active_labeller.storage import home
 from active_labeller.titles import MODEL_TITLES

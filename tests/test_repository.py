@@ -22,8 +22,9 @@ LAYERS = {
         "goals people",
         "learning",
         "storage",
+        "tables",
         "features",
-        "labels tables",
+        "labels",
         "pickles titles wording needs_torch atomic_files errors",
     ],
     "alcore": [
@@ -99,7 +100,8 @@ def test_pages_use_each_packages_interface_and_what_the_report_gives():
         assert not re.findall(reaching, path.read_text(encoding="utf-8")), path
         used |= {name.rpartition(".")[0] for name in imports(path) if name.split(".")[0] in LAYERS}
     # The groups need scikit-learn, which the other pages should not wait for.
-    assert {name for name in used if name.count(".") > 1} == {"active_labeller.features.groups"}
+    assert {name for name in used if re.match(r"active_labeller\.\w+\.", name)} == {"active_labeller.features.groups"}
+    assert len(used) <= 24
 
 
 def test_requirements_and_the_package_agree():

@@ -12,8 +12,10 @@ import pyarrow.compute as pc
 
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.guessing import Column
+from active_labeller.features.kinds import text_columns
+from active_labeller.features.kinds.text import joined_texts
 from active_labeller.features.leaks import guess_features, refuse_predictions
-from active_labeller.features.matrix import Features, ModelEmbedder, class_phrase, joined_texts
+from active_labeller.features.matrix import Features, ModelEmbedder, class_phrase
 from active_labeller.labels.classes import MAX_CLASSES, label_cells, merge_spellings
 from active_labeller.labels.export_columns import find_results
 from active_labeller.tables.formats import SUFFIXES
@@ -83,7 +85,7 @@ class Dataset:
 
     @property
     def texts(self) -> list[str]:
-        return [name for name, column in self.columns.items() if column.kind == "text"]
+        return text_columns(self.columns)
 
     @property
     def phrases(self) -> list[str]:

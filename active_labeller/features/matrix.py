@@ -18,7 +18,7 @@ from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
 from active_labeller.features.encoder import Encoder
 from active_labeller.features.kinds import text_columns
-from active_labeller.features.kinds.text import LENGTH, TEXT, joined_texts  # noqa: F401
+from active_labeller.features.kinds.text import LENGTH, TEXT
 from active_labeller.features.meaning import WIDTH, Meaning
 from alcore.arrays import Floats, Ints, unit
 

@@ -3,6 +3,7 @@
 from active_labeller.storage.state import ProjectState
 from active_labeller.titles import TRAITS, about, title_of
 from alcore.learner import Learner
+from alcore.strategies.base import COLD_START
 from alcore.strategies.cold_start import PATIENCE
 from alcore.strategies.policy import LEARNED
 from alcore.strategies.registry import STRATEGIES
@@ -14,7 +15,7 @@ def reason_for_query(learner: Learner, state: ProjectState, strategy: str) -> st
     turn, why = learner.view.turn, learner.query.why
     if turn is not None and why.get("other_side"):
         return f"Your answers so far are all the same as to “{state.names[turn]}”. This row is the likeliest to differ."
-    chosen = turn is not None and not why.get("opening") and not why.get("pinned")
+    chosen = turn is not None and not why.get(COLD_START) and not why.get("pinned")
     return (f"This turn is about “{state.names[turn or 0]}”. " if chosen else "") + _reason(learner, state, strategy)
 
 
@@ -22,7 +23,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     assert learner.query is not None
     why, entry = learner.query.why, STRATEGIES[name]
     model = learner.view.about(learner.view.turn).model
-    if state.wanted is not None and why.get("opening"):
+    if state.wanted is not None and why.get(COLD_START):
         return _before_the_first_find(learner.view, state.names[state.wanted])
     if learner.view.repeats is not None and learner.view.repeats[learner.query.row]:
         return "Every row that is left is identical to one that you have already seen."
@@ -30,7 +31,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
     if why.get("pinned"):
         return "This row was chosen before the model last changed."
-    if why.get("opening"):
+    if why.get(COLD_START):
         count = len(learner.view.labelled)
         if not count:
             return "A typical row of a big group. The guess comes from the classes' names alone, and may be poor."

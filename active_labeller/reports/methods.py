@@ -13,6 +13,7 @@ from active_labeller.wording import counted, listed, were
 from alcore.models.auto import blend
 from alcore.models.multilabel import MultiLabelEstimator
 from alcore.models.scikit_learn import ScikitEstimator
+from alcore.strategies.base import COLD_START
 from alcore.strategies.registry import STRATEGIES
 
 _MODELS = {
@@ -89,7 +90,7 @@ def _strategies(report: Report) -> Iterator[str]:
             if "dqn" in why.get("weights", ()) and "q_network" not in why:
                 experts = ["evolved" if name == "dqn" else name for name in why["weights"]]
                 used = choices.changed({"options": choices.options | {"experts": experts}})
-            chosen[event.row] = "an opening search for examples" if why.get("opening") else _strategy(used, report)
+            chosen[event.row] = "an opening search for examples" if why.get(COLD_START) else _strategy(used, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
         yield f"Rows to label were chosen one at a time{', for each class in turn' * report.several}: {_and(ways)}."

@@ -11,7 +11,7 @@ from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedL
 from active_labeller.storage.state import Choices, ProjectState
 from active_labeller.titles import title_of
 from alcore.learner import Learner
-from alcore.strategies.base import Query
+from alcore.strategies.base import COLD_START, Query
 
 KINDS: dict[str, type["Event"]] = {}
 # The bound on recall assumes an order no worse than random, which other strategies do not promise.
@@ -165,7 +165,7 @@ class Answer(Event, kind="answer"):
 
     def _chosen_by(self, state: ProjectState) -> str:
         why = self.why or {}
-        return "" if why.get("opening") or why.get("pinned") else why.get("expert", state.choices.strategy)
+        return "" if why.get(COLD_START) or why.get("pinned") else why.get("expert", state.choices.strategy)
 
     def summary(self, names: Names) -> str:
         return f"row {self.row + 1:,} as {names.of(self.label)}"

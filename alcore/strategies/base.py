@@ -11,6 +11,8 @@ from alcore.view import View
 Memory = dict[str, Any]
 # One score for each of view.candidates. A higher score means "ask first".
 Scorer = Callable[[View], Floats]
+# What `why` calls a row of the cold start. Project files hold this key.
+COLD_START = "opening"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,10 @@ class Query:
     probability: float = 1.0
     # JSON-able facts about the choice, such as the expert who proposed it.
     why: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def cold_start(self) -> bool:
+        return bool(self.why.get(COLD_START))
 
 
 class Strategy:

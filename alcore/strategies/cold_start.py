@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from alcore.strategies.base import Query, best_candidate
+from alcore.arrays import Floats
+from alcore.strategies.base import COLD_START, Query, best_candidate
 from alcore.strategies.coverage import coverage
 from alcore.strategies.experts import furthest_first, likeliest, random
 from alcore.view import View
@@ -22,14 +23,14 @@ def cold_start_query(view: View, expected_classes: int) -> Query | None:
     if seen >= 2 and (seen >= expected_classes or count >= PATIENCE * expected_classes):
         return _other_side(view)
     scorer = coverage if view.pool.text is not None else furthest_first if count % 2 else random
-    return best_candidate(view, scorer(view), opening=True)
+    return _choose(view, scorer(view))
 
 
 def _other_side(view: View) -> Query | None:
     """On the turn of a class that no label has, or that all have, there is no border yet for a strategy to work on."""
     if view.turn is None or len(sides := np.unique((turn := view.about(view.turn)).labels)) > 1:
         return None
-    return best_candidate(view, turn.probabilities[:, 1 - sides[0]], opening=True, other_side=True)
+    return _choose(view, turn.probabilities[:, 1 - sides[0]], other_side=True)
 
 
 def _first_find(view: View) -> Query | None:
@@ -37,6 +38,10 @@ def _first_find(view: View) -> Query | None:
     if 0 < np.count_nonzero(view.labels == view.wanted) < len(view.labels):
         return None
     if view.wanted_probabilities is not None:
-        return best_candidate(view, likeliest(view), opening=True)
+        return _choose(view, likeliest(view))
     far = len(view.labelled) % 2 and isinstance(view.pool.inputs, np.ndarray) and view.pool.text is None
-    return best_candidate(view, (furthest_first if far else random)(view), opening=True)
+    return _choose(view, (furthest_first if far else random)(view))
+
+
+def _choose(view: View, scores: Floats, **why: bool) -> Query:
+    return best_candidate(view, scores, **{COLD_START: True}, **why)

@@ -35,7 +35,7 @@ class Entry:
     build: Callable[..., Strategy]
     # For a two-class method: the strategy that stands in when there are more.
     stand_in: str | None = None
-    # False if it keeps to the borders between known classes, and so gains from a long opening.
+    # False if it keeps to the borders between known classes, and so gains from a long cold start.
     explores: bool = True
     # Whether it works only when a class is being looked for.
     finds: bool = False

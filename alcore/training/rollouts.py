@@ -44,7 +44,7 @@ def play_with_rollouts(
             continue
         labels = len(path[later + 1].view.labels)
         # The automatic model's cross-validation would be paid for by every row that is tried.
-        if last_review(labels) != labels and learner.query and not learner.query.why.get("opening"):
+        if last_review(labels) != labels and learner.query and not learner.query.cold_start:
             rollouts.append(rollout(practice, learner, path[later], path[later + 1], lasting, rng))
     return rollouts
 

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from active_labeller import read_table
-from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons import Dataset
 from active_labeller.tables import Table
 from pages.ui.samples import SAMPLES
 from pages.ui.text import hint

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons import Dataset
 from pages.ui.compare.study import Study
 from pages.ui.labelled_tables import Labelled, sample_table, uploaded_tables
 from pages.ui.samples import SAMPLES

@@ -11,7 +11,7 @@ import streamlit as st
 from joblib.externals.loky import BrokenProcessPool
 
 from active_labeller import InputError
-from active_labeller.comparisons.workers import Workers, worker_count
+from active_labeller.comparisons import Workers, worker_count
 from active_labeller.errors import Cancelled
 from active_labeller.project import CACHE_FOLDER
 from active_labeller.storage import home

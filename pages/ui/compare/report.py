@@ -8,10 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from active_labeller.comparisons.comparison import Comparison
-from active_labeller.comparisons.find_results import FindResults
-from active_labeller.comparisons.results import STAGE, Results
-from active_labeller.comparisons.standings import Standings
+from active_labeller.comparisons import STAGE, Comparison, FindResults, Results, Standings
 from active_labeller.titles import title_of
 from pages.ui import figures
 from pages.ui.palette import GREY, PALE, strategy_colour

@@ -11,12 +11,9 @@ from typing import Any
 
 from active_labeller import InputError, read_table
 from active_labeller.atomic_files import draft_of, write_durably
-from active_labeller.comparisons.comparison import Comparison, make_comparisons
-from active_labeller.comparisons.results import Results
-from active_labeller.comparisons.standings import Standings
+from active_labeller.comparisons import Comparison, Results, Run, Standings, make_comparisons
 from active_labeller.storage import home
 from active_labeller.wording import free_name
-from alcore.evaluation.trial import Run
 from pages.ui.labelled_tables import Labelled, labelled
 
 FOLDER, ABOUT, TRIALS = "comparisons", "about.json", "trials.json.gz"

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from active_labeller.comparisons.standings import Standings
+from active_labeller.comparisons import Standings
 from active_labeller.storage import home
 from active_labeller.tables import write_table
 from pages.ui.chart import chart, placeholder

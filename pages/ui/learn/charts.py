@@ -7,10 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from active_labeller.lessons import q_surface, switching
-from active_labeller.lessons.runs import LessonRun, accuracy_on_picked
+from active_labeller.lessons import LessonRun, Task, accuracy_on_picked, q_surface, switching
 from active_labeller.titles import title_of
-from alcore.evaluation.task import Task
 from pages.ui import figures
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
-from active_labeller.lessons.toys import TOYS
+from active_labeller.lessons import TOYS
 from active_labeller.titles import MODEL_TITLES
 
 STEPS = 40

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from active_labeller.lessons.runs import GRID, LessonRun, bounds, replay_strategy
+from active_labeller.lessons import GRID, LessonRun, Task, bounds, replay_strategy
 from active_labeller.titles import title_of
-from alcore.evaluation.task import Task
 from alcore.strategies.registry import make_strategy
 from pages.ui import choices
 from pages.ui.component import mount

@@ -6,11 +6,9 @@ import streamlit as st
 
 from active_labeller import InputError
 from active_labeller.features import number_columns
-from active_labeller.lessons.toys import column_task, toy_task
+from active_labeller.lessons import Task, column_task, make_estimator, toy_task
 from active_labeller.titles import MODEL_TITLES, title_of
 from active_labeller.wording import listed
-from alcore.evaluation.task import Task
-from alcore.models import make_estimator
 from pages.ui import choices
 from pages.ui.labelled_tables import uploaded_tables
 from pages.ui.learn.lessons import LESSONS, OWN_TABLE, Setup

@@ -16,7 +16,7 @@ import streamlit as st
 import alcore
 from active_labeller import InputError
 from active_labeller.atomic_files import save
-from active_labeller.comparisons.dataset import Dataset
+from active_labeller.comparisons import Dataset
 from active_labeller.storage import home
 from active_labeller.tables import write_table
 from active_labeller.wording import free_name
