@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import active_labeller
 from active_labeller.launcher import launch
 from active_labeller.storage import home
 from alcore.errors import InputError
@@ -131,6 +130,8 @@ def _open(project: str) -> Any:
 
 
 def _read(file: Path, settings: list[str], number: int = 1) -> Any:
+    from active_labeller.tables.read import read_table
+
     overrides: dict[str, Any] = {}
     for setting in settings:
         option, equals, text = setting.partition("=")
@@ -143,7 +144,7 @@ def _read(file: Path, settings: list[str], number: int = 1) -> Any:
         overrides[option] = text if option in READ_WORDS else _value(text)
         if option in ("quotes", "verbatim") and not isinstance(overrides[option], bool):
             raise InputError(f"--read {option} is true or false, not {text!r}.")
-    table = active_labeller.read_table(file, **overrides)
+    table = read_table(file, **overrides)
     for note in table.notes:
         print(f"{file.name}: {note}", file=sys.stderr)
     for warning in table.warnings:

@@ -1,4 +1,4 @@
-"""The automatic model against logistic regression, and the opening against random rows."""
+"""The automatic model against logistic regression, and the cold start against random rows."""
 
 from pathlib import Path
 
@@ -35,8 +35,8 @@ def model_trial(data: Path, name: str, model: str, seed: int) -> dict[str, float
     return {"wrong": int(wrong.sum()), "accuracy": 100 * float(np.mean(curve))}
 
 
-def opening_trials(data: Path, name: str) -> list[list[int]]:
-    """Clicks until every class is seen: at random, by uncertainty once two classes are seen, and with the opening."""
+def cold_start_trials(data: Path, name: str) -> list[list[int]]:
+    """Clicks until every class is seen: at random, by uncertainty once two classes are seen, and with the cold start."""
     trials = []
     for seed in range(OPENING_TRIALS):
         task = deal_paper_task(held_out(data)[name].arrays, make_estimator("logistic"), seed, 2000)
@@ -81,7 +81,7 @@ def main() -> None:
     header = ["set", "wrong rows, logistic", "wrong rows, auto", "change, %", "mean accuracy gained, points"]
     publish("model", markdown(header, rows))
 
-    clicks = resumable(opening_trials, [(name,) for name in sets], options)
+    clicks = resumable(cold_start_trials, [(name,) for name in sets], options)
     rows = []
     for kind, names in by_kind(sets).items():
         for title, many in (("two classes", False), ("more classes", True)):
@@ -89,7 +89,7 @@ def main() -> None:
             means = np.array([np.mean(clicks[name,], axis=0) for name in chosen])
             changes = [change(list(means[:, 2] / means[:, other])) for other in (0, 1)]
             rows.append([f"{kind}, {title} ({len(chosen)})", *means.mean(axis=0), *changes])
-    header = ["sets", "random", "short opening", "opening", "against random, %", "against short, %"]
+    header = ["sets", "random", "short cold start", "cold start", "against random, %", "against short, %"]
     publish("opening", markdown(header, rows))
 
 
