@@ -36,7 +36,7 @@ def model_trial(data: Path, name: str, model: str, seed: int) -> dict[str, float
 
 
 def cold_start_trials(data: Path, name: str) -> list[list[int]]:
-    """Clicks until every class is seen: at random, by uncertainty once two classes are seen, and with the cold start."""
+    """Clicks until every class is seen: at random, by uncertainty once two are seen, and with the cold start."""
     trials = []
     for seed in range(OPENING_TRIALS):
         task = deal_paper_task(held_out(data)[name].arrays, make_estimator("logistic"), seed, 2000)
