@@ -139,7 +139,7 @@ def run_fresh(code, home, address):
 import sys
 sys.modules.update(torch=None, sentence_transformers=None)
 from alcore.errors import InputError
-from alcore.features import embeddings as e
+from active_labeller.features import embeddings as e
 """
     own = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     own |= {"HF_HOME": str(home), "HF_ENDPOINT": address, "no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}

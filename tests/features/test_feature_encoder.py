@@ -85,11 +85,10 @@ def test_a_big_table_gets_fewer_features_and_is_encoded_in_chunks(monkeypatch: p
 def test_heavy_libraries_are_imported_only_when_needed() -> None:
     code = """
 import sys
-from alcore.features import columns
-from alcore.features import encoder as features
-from alcore.io import read
+from active_labeller.features import encoder, guessing
+from active_labeller.tables import read
 frame = read.read_table(b"a,b\\n1,x\\n2,y").frame
-features.Encoder(frame, columns.guess_columns(frame)).transform(frame)
+encoder.Encoder(frame, guessing.guess_columns(frame)).transform(frame)
 assert not {"sklearn", "xlsxwriter", "python_calamine", "sentence_transformers", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
