@@ -11,12 +11,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Error, Page, Playwright, expect
+from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright, expect
 
 ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # An error page that reloads itself would abort a reload that a test has begun.
 QUIET += ["--disable-auto-reload"]
+# With no graphics card, Chromium imitates one, which costs more than drawing directly.
+PLAIN = ["--disable-gpu", "--disable-software-rasterizer"]
+# Unlike `page.route`, this leaves the cache on.
+OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+VIEWPORT: Any = {"width": 1366, "height": 768}
 CARD = '[data-testid="row-card"]'
 expect.set_options(timeout=60_000)
 
@@ -63,19 +68,32 @@ class Server:
         self.stop()
 
 
-def launch(playwright: Playwright) -> Browser:
-    """A Chromium on the PATH or in $CHROMIUM, else Playwright's own, which is downloaded if need be."""
+def _chromium(playwright: Playwright) -> str | None:
+    """A Chromium on the PATH or in $CHROMIUM, else None for Playwright's own, which is downloaded if need be."""
     names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
     found = next(filter(None, map(shutil.which, names)), None)
     if found or Path(playwright.chromium.executable_path).exists():
-        return playwright.chromium.launch(executable_path=found, args=QUIET)
+        return found
     if subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False).returncode:
         raise Error("The browser tests need Chromium. Install it, or set CHROMIUM to its path.")
-    return playwright.chromium.launch(args=QUIET)
+    return None
+
+
+def launch(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=_chromium(playwright), args=QUIET)
+
+
+def launch_for_tests(playwright: Playwright, profile: Path) -> BrowserContext:
+    """Only a profile on disk keeps Streamlit's compiled JavaScript from one tab to the next."""
+    context = playwright.chromium.launch_persistent_context(
+        profile, executable_path=_chromium(playwright), args=QUIET + PLAIN + OFFLINE, viewport=VIEWPORT
+    )
+    context.set_default_timeout(60_000)
+    return context
 
 
 def new_page(browser: Browser, **settings: Any) -> Page:
-    settings.setdefault("viewport", {"width": 1366, "height": 768})
+    settings.setdefault("viewport", VIEWPORT)
     page = browser.new_context(**settings).new_page()
     page.set_default_timeout(60_000)
     return page

@@ -2,7 +2,7 @@ import time
 
 import pandas as pd
 import pytest
-from driver import CARD, choose, go, new_page, press, ready
+from driver import CARD, choose, go, press, ready
 from playwright.sync_api import expect
 
 from alcore import Project, read_table
@@ -111,7 +111,7 @@ def test_many_classes_are_searched_and_the_likeliest_come_first(served, page, cl
 
 def test_an_outdated_tab_is_told_and_catches_up(served, page, browser):
     project, url = served()
-    other = new_page(browser)
+    other = browser.new_page()
     for tab in (page, other):
         tab.goto(url)
         row = ready(tab)
@@ -119,7 +119,6 @@ def test_an_outdated_tab_is_told_and_catches_up(served, page, browser):
     press(page, "2")
     expect(page.get_by_role("alert")).to_contain_text("not saved")
     assert (project.labels, ready(page)) == ({row: "c0"}, ready(other))
-    other.context.close()
 
 
 def test_an_answer_that_cannot_be_saved_says_so(served, page):

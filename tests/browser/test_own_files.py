@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pandas as pd
-from driver import go, new_page, press, ready
+from driver import go, press, ready
 from playwright.sync_api import expect
 
 from active_labeller.project.project import report_of
@@ -173,10 +173,9 @@ def test_a_strangers_embedding_model_is_asked_about_first(served, page, browser,
     expect(page.get_by_test_id("stCode")).to_contain_text("stranger/model")
     page.get_by_role("button", name="Open without it").click()
     ready(page)
-    other = new_page(browser)
+    other = browser.new_page()
     other.goto(url.replace("label?", "export?"))
     expect(other.get_by_test_id("stAlert")).to_contain_text("TF-IDF")
-    other.context.close()
 
 
 def test_a_file_over_the_upload_cap_gets_advice(server, page, tmp_path):

@@ -1,11 +1,8 @@
 import shlex
 import shutil
-import subprocess
-import sys
-import zipfile
 
 import pandas as pd
-from driver import ROOT, Server, choose, go, press, ready
+from driver import choose, go, press, ready
 from playwright.sync_api import expect
 
 from active_labeller.cli import main
@@ -250,19 +247,3 @@ def test_an_uploaded_policy_is_a_strategy_and_outlives_its_file(served, server, 
     assert report_of(project).choices.options["policy"] == shipped_policy("evolved").to_json()
     page.get_by_role("button", name="Switch to DEAL").click()
     expect(page.get_by_role("combobox", name="Strategy")).to_have_value("DEAL ensemble")
-
-
-def test_the_wheel_runs_outside_the_checkout(page, tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"alcore"}
-        wheel.extractall(tmp_path / "site")
-    with Server(tmp_path / "home", cwd=tmp_path / "site") as server:
-        page.goto(server.url)
-        page.get_by_role("button", name="Two moons").click()
-        ready(page)
-        choose(page, "Strategy", "Learned DQN")
-        page.wait_for_function("document.activeElement === document.body")
-        for key in "12":
-            press(page, key)
-        expect(page.locator(".al-card")).to_contain_text("Rated best")

@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from driver import Server, go, new_page, press, ready
+from driver import Server, go, press, ready
 from playwright.sync_api import Error, expect
 
 from active_labeller.storage.store import Store
@@ -26,7 +26,7 @@ def download(tab, button):
 
 
 def test_open_tabs_carry_on_after_ctrl_c(served, page, browser, tmp_path):
-    with Server(tmp_path) as server, new_page(browser) as idle:
+    with Server(tmp_path) as server, browser.new_page() as idle:
         (project, url), (other, other_url) = served(server=server), served(server=server)
         page.goto(url)
         idle.goto(other_url)
@@ -60,7 +60,7 @@ def test_open_tabs_carry_on_after_ctrl_c(served, page, browser, tmp_path):
 
 
 def test_what_was_pressed_after_a_kill_is_saved_once_or_refused_aloud(served, page, browser, tmp_path):
-    with Server(tmp_path) as server, new_page(browser) as late, new_page(browser) as repeated:
+    with Server(tmp_path) as server, browser.new_page() as late, browser.new_page() as repeated:
         tabs, projects, rows = (page, late, repeated), [], []
         for tab in tabs:
             project, url = served(server=server)
