@@ -1,7 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# In the order of collection, the long browser files come first and short ones even out the end.
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
+SLOW_FOLDERS := browser comparisons lessons training ui
+# The tests start dozens of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install run test screenshots
+.PHONY: install run test check lint all-tests quick-tests screenshots
 
 install: .venv/installed
 
@@ -15,10 +20,21 @@ run: install
 	$(BIN)/alcore $(ARGS)
 
 test: install
+	@$(MAKE) --no-print-directory -j 2 lint all-tests
+
+check: install
+	@$(MAKE) --no-print-directory -j 2 lint quick-tests
+
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n 2 --dist loadfile
+
+all-tests: install
+	$(PYTEST)
+
+quick-tests: install
+	$(PYTEST) -m "not slow" $(SLOW_FOLDERS:%=--ignore=tests/%)
 
 screenshots: install
 	$(BIN)/python -m benchmarks.screenshots

@@ -1,3 +1,5 @@
+import gc
+import inspect
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,36 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 use_one_thread()
+
+
+def starts_a_process(function, helpers=True):
+    """Whether it names `subprocess`, itself or in a helper that it calls."""
+    if not inspect.isfunction(function):
+        return False
+    names = function.__code__.co_names
+    return "subprocess" in names or (
+        helpers and any(starts_a_process(function.__globals__.get(name), helpers=False) for name in names)
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the slow tests by what they do, so that nobody has to keep a list."""
+    seen = set()
+    for item in items:
+        function, test = getattr(item, "obj", None), item.nodeid.partition("[")[0]
+        # Every case there trains models, so the first stands for the rest.
+        further_case = test in seen and item.path.parent.name in ("project", "strategies")
+        seen.add(test)
+        generated = getattr(function, "is_hypothesis_test", False)
+        if further_case or generated or starts_a_process(function) or "real_model" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # Each full garbage collection would walk through all the libraries again.
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
