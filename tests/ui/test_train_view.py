@@ -18,8 +18,11 @@ def test_a_run_says_saved_only_while_its_own_policy_is_there():
     name = keep_policy(shipped_policy("dqn-paper").to_json().encode(), "mine")
     job = SimpleNamespace(name=name, saved=home.read_policy(name), error="", cancelled=False, progress=pd.DataFrame())
 
+    # Each new AppTest searches all installed packages for components.
+    page = AppTest.from_function(show, args=(job,), default_timeout=60)
+
     def said():
-        page = AppTest.from_function(show, args=(job,), default_timeout=60).run()
+        page.run()
         assert not page.exception
         (message,) = [*page.success, *page.info]
         return message.value
