@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from alcore.arrays import softmax
-from alcore.estimation.label_quality import audit
+from alcore.estimation.label_quality import judge_labels
 from alcore.models import make_estimator
 from alcore.models.label_noise import label_quality
 
@@ -33,5 +33,5 @@ def test_slips_between_certain_classes_are_found_better_than_by_probability_alon
 def test_a_copy_does_not_vouch_for_its_twin():
     points = np.repeat(np.arange(40, dtype=np.float32), 3)[:, None]
     labels, rows = ((points[:, 0] >= 20) ^ (points[:, 0] == 5)).astype(int), np.arange(120)
-    judged = audit(points, make_estimator("forest"), rows, labels, rows // 3, 0)
+    judged = judge_labels(points, make_estimator("forest"), rows, labels, rows // 3, 0)
     assert set(judged.rows[:3]) == {15, 16, 17} and not judged.suggestion[:3].any()
