@@ -24,11 +24,15 @@ settings.load_profile("seeded")
 use_one_thread()
 
 
+def names_in(code):
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if inspect.iscode(inner)))
+
+
 def starts_a_process(function, helpers=True):
     """Whether it names `subprocess`, itself or in a helper that it calls."""
     if not inspect.isfunction(function):
         return False
-    names = function.__code__.co_names
+    names = names_in(function.__code__)
     return "subprocess" in names or (
         helpers and any(starts_a_process(function.__globals__.get(name), helpers=False) for name in names)
     )
