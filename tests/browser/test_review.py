@@ -36,7 +36,7 @@ def test_all_that_match_are_labelled_as_one_change(tickets, page):
     assert page.locator(".al-rows th").all_inner_texts()[1:4] == ["Row", "text", "Label"]
     expect(page.locator(".al-rows .chip").filter(has_text=LONG[1]).first).to_be_visible()
     page.get_by_role("button", name="id", exact=True).click()
-    expect(page.locator(".al-rows td.ignored")).to_have_text([str(number) for number in range(1, 51)])
+    expect(page.locator(".al-rows td.muted")).to_have_text([str(number) for number in range(1, 51)])
 
     page.get_by_role("textbox", name="Search").fill("parcel")
     page.keyboard.press("Enter")
