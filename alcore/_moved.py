@@ -24,6 +24,7 @@ _MODULES = {
     "goals.estimates": ("alcore.estimation.accuracy", "Accuracy"),
     "goals.search": ("alcore.estimation.search", "Recall"),
     "goals.agreement": ("active_labeller.people.agreement", "Agreement Estimate"),
+    "errors": ("active_labeller.errors", "StaleError DamagedError ReplacedError"),
     # What a pickled classifier holds.
     "features.column": ("active_labeller.features.column", "Column"),
     "features.encoder": ("active_labeller.features.encoder", "Encoder"),

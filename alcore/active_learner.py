@@ -1,6 +1,6 @@
 """The public loop on arrays. It checks what callers give, numbers their classes, and drives a `Learner`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from alcore.arrays import Floats, Ints
 from alcore.errors import InputError, whole_number
 from alcore.learner import Learner
 from alcore.models import make_estimator
+from alcore.models.own_classifier import OwnClassifier, in_order
+from alcore.models.scikit_learn import ScikitEstimator
 from alcore.strategies.base import Memory, Query, Strategy
 from alcore.strategies.dqn_inputs import state_vector
 from alcore.strategies.registry import STRATEGIES, make_strategy
@@ -84,8 +86,10 @@ class ActiveLearner:
         still_open = np.ones(matrix.shape[0], dtype=bool)
         still_open[rows] = False
         self._strategy, self._pool = strategy, ArrayPool(matrix, fitter, checked_seed(random_state))
-        view = View(self._pool, fitter, still_open, rows, labels, np.zeros(len(rows)))
-        self._learner = Learner(view, player, {}, max(2, len(self._numbers)))
+        self._columns = list(X.columns) if hasattr(X, "columns") else None
+        own = OwnClassifier(estimator, self._numbers) if isinstance(fitter, ScikitEstimator) else None
+        view = View(self._pool, own or fitter, still_open, rows, labels, np.zeros(len(rows)))
+        self._learner = Learner(self._minding_copies(view), player, {}, max(2, len(self._numbers)))
         # The rows handed out since the last change, and every query that still waits for its answer.
         self._batch: list[int] = []
         self._waiting: dict[int, Query] = {}
@@ -111,6 +115,8 @@ class ActiveLearner:
         """
         # A tuple for a single row is one class.
         many = _is_sequence(rows if isinstance(labels, tuple) else labels)
+        if isinstance(rows, Set) and len(rows) > 1:
+            raise InputError("The rows must be in the order of their labels, so give a list and not a set.")
         rows = self._checked_rows(rows)
         labels = checked_labels("labels", labels if many else [labels], len(rows))
         if None in labels:
@@ -136,7 +142,7 @@ class ActiveLearner:
         still_open[change.closed] = True
         labels = view.labels[kept] if change.labels is None else change.labels
         view = View(view.pool, view.estimator, still_open, view.labelled[kept], labels, view.importance[kept])
-        self._learner = replace(self._learner, view=replace(view, step=change.step), memory=change.memory)
+        self._learner = replace(self._learner, view=self._minding_copies(view, change.step), memory=change.memory)
         self._batch, self._waiting = [], self._waiting | change.answered
         return True
 
@@ -149,6 +155,10 @@ class ActiveLearner:
         """For each row of `X`, the probability of each of `classes_`. A class that no row has yet gets 0."""
         if (model := self._learner.view.model) is None:
             raise InputError("There is no model yet. Teach rows of at least two different classes first.")
+        if self._columns and hasattr(X, "columns") and list(X.columns) != self._columns:
+            if missing := [name for name in self._columns if name not in X.columns]:
+                raise InputError(f"X lacks the column {missing[0]!r}, which the learner was made with.")
+            X = X[self._columns]
         known = model.all_probabilities(self._pool.inputs_of(checked_matrix(X, self._pool.width)))
         probabilities = np.zeros((len(known), len(self._numbers)))
         probabilities[:, model.classes] = known / known.sum(axis=1, keepdims=True, dtype=float)
@@ -188,11 +198,13 @@ class ActiveLearner:
 
     def _classes(self) -> list[Any]:
         names = list(self._numbers)
-        classes = [names[number] for number in np.union1d(self._expected, self._learner.view.labels)]
-        try:
-            return sorted(classes)
-        except TypeError:
-            return classes
+        return in_order(names[number] for number in np.union1d(self._expected, self._learner.view.labels))
+
+    def _minding_copies(self, view: View, step: int = 0) -> View:
+        """A copy of a row that has been asked comes only when no other is left."""
+        copies = self._pool.duplicates
+        repeats = None if copies is None else np.isin(copies, copies[~view.open])
+        return replace(view, step=step, duplicates=copies, repeats=repeats)
 
     def _numbered(self, labels: Iterable[Any]) -> list[int]:
         return [self._numbers.setdefault(label, len(self._numbers)) for label in labels]

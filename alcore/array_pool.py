@@ -63,6 +63,9 @@ class ArrayPool(Pool):
         super().__init__(features, seed, features[probe_rows], SHORTLIST, text)
         self._inputs = self.inputs_of(matrix).copy() if self._as_given else features
         self._probe_inputs = self._inputs[probe_rows]
+        # A number that identical rows share, or None if all differ.
+        distinct, groups = np.unique(np.ascontiguousarray(features).view(f"V{features[0].nbytes}"), return_inverse=True)
+        self.duplicates = groups.ravel() if len(distinct) < len(features) else None
 
     @property
     def inputs(self) -> Inputs:

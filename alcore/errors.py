@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from alcore import _moved
 
 Choice = TypeVar("Choice")
 
@@ -27,3 +29,10 @@ def choice(what: str, name: object, choices: Mapping[str, Choice]) -> Choice:
     if not isinstance(name, str) or name not in choices:
         raise InputError(f"There is no {what} called {name!r}. Choose one of: {', '.join(choices)}.")
     return choices[name]
+
+
+def __getattr__(name: str) -> Any:
+    """Released programs catch a project's errors by their names here."""
+    if f"errors.{name}" not in _moved.HOMES:
+        raise AttributeError(f"module 'alcore.errors' has no attribute {name!r}")
+    return _moved.find(f"errors.{name}")

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.linear_model import LinearRegression
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
@@ -311,3 +312,42 @@ from alcore import simulate
 simulate([[row, row % 7] for row in range(40)], [row > 20 for row in range(40)], budget=4, batch=2, trials=1)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("names", [(0, 1, 2), ("cat", "dog", "eel")])
+def test_a_classifiers_settings_for_a_class_reach_that_class(names):
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    y = np.array(names)[np.arange(60) % 3][::-1][np.r_[1:60, 0]]
+    for own in (LogisticRegression(class_weight={names[1]: 9}), GaussianNB(priors=[0.7, 0.2, 0.1])):
+        assert np.allclose(
+            ActiveLearner(X, y, estimator=own).predict_proba(X), own.fit(X, y).predict_proba(X), atol=1e-3
+        )
+    heavy = simulate(X, y, "random", 20, 20, 1, LogisticRegression(class_weight={names[1]: 9}))
+    assert heavy["random"][0, -1] != simulate(X, y, "random", 20, 20, 1, LogisticRegression())["random"][0, -1]
+
+
+@pytest.mark.parametrize("own", [KNeighborsClassifier(25), QuadraticDiscriminantAnalysis()])
+def test_a_classifier_that_needs_many_labels_is_waited_for(own):
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    with pytest.warns(UserWarning, match="cannot be fitted yet"):
+        assert simulate(X, X[:, 0] > 0, "deal", 60, 5, 1, own)["deal"][0, -1] > 0.7
+
+
+def test_a_dataframes_columns_go_by_name():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=list("abc"))
+    learner = ActiveLearner(frame, frame["a"] > 0, estimator="logistic")
+    assert (learner.predict(frame[list("cba")]) == learner.predict(frame)).all()
+    with pytest.raises(InputError, match="lacks the column 'a'"):
+        learner.predict(frame.set_axis(list("xbc"), axis=1))
+    with pytest.raises(InputError, match="not a set"):
+        learner.teach({30, 3}, [True, False])
+
+
+def test_copies_of_labelled_rows_come_last():
+    X = np.tile(np.random.default_rng(0).normal(size=(40, 2)), (10, 1))
+    learner, seen = ActiveLearner(X, estimator="logistic", strategy="uncertainty"), []
+    for _ in range(3):
+        learner.teach(rows := learner.query(10), X[rows, 0] > 0)
+        seen += list(rows % 40)
+    learner.undo()
+    assert len(set(seen)) == 30 and not set(learner.query(10) % 40) & set(seen[:20])

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 import pandas as pd
@@ -69,8 +69,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return unpack, (pack(self),)
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        # A user's subclass is not ours to name.
+        return (unpack, (pack(self),)) if type(self).__module__ == __name__ else super().__reduce_ex__(protocol)
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         """Learns afresh from these rows alone, with the project's features and kind of model. Without `y`, it stays."""

@@ -38,6 +38,7 @@ class Journal:
         self._lock, self._holds = threading.RLock(), 0
         self._learner: Learner | None = None
         self._report: Report | None = None
+        self._handed_out = False
         self._catch_up()
         self._learner = learner
 
@@ -64,7 +65,7 @@ class Journal:
             try:
                 if version not in (None, self.store.version):
                     raise StaleError("This was not saved: the project has been changed in another tab or program.")
-                if question and not question.is_same(self.report().question):
+                if question and not question.is_same(self.present().question):
                     raise StaleError(STALE_QUESTION)
                 yield
             finally:
@@ -79,6 +80,12 @@ class Journal:
     def report(self) -> Report:
         """This version of the project, which later changes leave alone."""
         with self.held():
+            self._handed_out = True
+            return self.present()
+
+    def present(self) -> Report:
+        """Only for use while it is held. That spares the next change a copy of every label."""
+        with self.held():
             if self._report is None:
                 self._report = Report(Moment(self.data, self.state, self.learner), self.store.version)
             return self._report
@@ -89,7 +96,7 @@ class Journal:
         if isinstance(event, Answer | Skip):
             event, learner = self._step(event)
         if event.refits is Refits.ALWAYS or (event.refits is Refits.WITH_NAMES and self._reads_names):
-            if event.keeps_row and (question := self.report().question) and not question.check:
+            if event.keeps_row and (question := self.present().question) and not question.check:
                 event = replace(event, keep=question.row)
             learner = self._restored(self.state.copy().after([event]))
             event = replace(event, snapshot=take_snapshot(learner.view, self.data.holdout))
@@ -153,7 +160,8 @@ class Journal:
             self._take(events, None)
 
     def _take(self, events: list[Event], learner: Learner | None) -> None:
-        self.state, self._report = self.state.copy().after(events), None
+        state = self.state.copy() if self._handed_out else self.state
+        self.state, self._report, self._handed_out = state.after(events), None, False
         if learner is not self._learner:
             self.lookahead.forget()
         self._learner = learner

@@ -155,7 +155,7 @@ class Project:
     @_current
     def ask(self) -> Question | None:
         """The same question stands until it is answered or skipped. None when no row is left."""
-        return self._journal.report().question
+        return self._journal.present().question
 
     @_current
     def answer(self, question: Question, name: str | Sequence[str]) -> None:
@@ -376,10 +376,10 @@ class Project:
         return self._journal.data
 
     def _reply(self, question: Question, reply: Callable[[], Reply]) -> None:
-        if question is None:
+        if not isinstance(question, Question):
             raise StaleError(STALE_QUESTION)
         with self._journal.held(question=question):
-            asker = self._journal.report().asker
+            asker = self._journal.present().asker
             assert asker.question is not None
             self._journal.save(asker.event_for(asker.question, reply()))
 

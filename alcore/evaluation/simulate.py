@@ -58,7 +58,8 @@ def simulate(
     (3, 5)
     """
     matrix, numbers = checked_matrix(X), dict[Any, int]()
-    truth = np.array([numbers.setdefault(label, len(numbers)) for label in checked_labels("y", y, matrix.shape[0])])
+    labels = np.fromiter(checked_labels("y", y, matrix.shape[0]), object)
+    truth = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
     if None in numbers:
         raise InputError("A simulation needs the class of every row, but y holds None or NaN.")
     cut = round(POOL_SHARE * len(truth))
@@ -77,12 +78,12 @@ def simulate(
         first = np.unique(truth[order], return_index=True)[1]
         order = np.concatenate([order[first], np.delete(order, first)])
         pool, test = order[:cut], order[cut : cut + MAX_TEST_ROWS]
-        start, unseen = [*truth[pool[: len(first)]], *[None] * (cut - len(first))], matrix[test]
+        start, unseen = [*labels[pool[: len(first)]], *[None] * (cut - len(first))], matrix[test]
         for name, runs in curves.items():
             learner = ActiveLearner(matrix[pool], start, None, estimator, name, seed)
-            runs.append([np.mean(learner.predict(unseen) == truth[test])])
+            runs.append([np.mean(learner.predict(unseen) == labels[test])])
             for asked in range(0, budget, batch):
                 rows = learner.query(min(batch, budget - asked))
-                learner.teach(rows, truth[pool[rows]])
-                runs[-1].append(np.mean(learner.predict(unseen) == truth[test]))
+                learner.teach(rows, labels[pool[rows]])
+                runs[-1].append(np.mean(learner.predict(unseen) == labels[test]))
     return {name: np.array(runs) for name, runs in curves.items()}

@@ -33,6 +33,7 @@ class ScikitEstimator:
             # Neighbours, LDA and anything cross-validated need several rows a class: repeat them until then.
             repeated = np.tile(np.arange(len(targets)), 10)
             fitted.fit(features[repeated], targets[repeated])
+            _probabilities(fitted, features[:1], classes)
         return partial(_probabilities, fitted, classes=classes)
 
 

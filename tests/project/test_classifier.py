@@ -13,6 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from active_labeller.project.classifier import Classifier
 from alcore import InputError
 from alcore.models import MODELS
 
@@ -94,3 +95,14 @@ def test_bad_input_gets_a_clear_message(taught, new_project):
     ]:
         with pytest.raises(InputError, match=message):
             call()
+
+
+class Mine(Classifier):
+    pass
+
+
+def test_a_subclass_can_be_pickled(clouds, new_project):
+    table, truth = clouds()
+    recipe = new_project(table.frame.assign(label=truth), label_column="label").classifier().recipe
+    mine = Mine(recipe).fit(table.frame, truth)
+    assert (pickle.loads(pickle.dumps(mine)).predict(table.frame) == mine.predict(table.frame)).all()
