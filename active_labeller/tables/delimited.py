@@ -25,7 +25,7 @@ _BLOCK = 2**21
 
 def read_delimited(data: bytes, context: ReadContext) -> pd.DataFrame:
     head = data[: 4 * HEAD].decode("utf-8-sig", "ignore")[:HEAD]
-    declared = re.match(r'(?i)"?sep=(.)"?[,;\t]*(\r\n?|\n)', head)
+    declared = re.match(r'(?i)"?sep=([^"])"?[,;\t]*(\r\n?|\n)', head)
     # `write_table` quotes every cell, so that its files leave nothing to guess.
     quoted = data.startswith(BOM_UTF8) and re.match(rf"(?:{QUOTED}(?:,{QUOTED})*+\r\n)++", head)
     exported = bool(
