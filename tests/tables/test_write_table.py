@@ -43,6 +43,7 @@ def frames(draw: st.DrawFn) -> pd.DataFrame:
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(frame=frames())
 @example(frame=pd.DataFrame({"1": ["2", "", "Source: us", ""], "3": ["4", "", "", ""]}))
+@example(frame=pd.DataFrame({"SEP=": [""]}))
 @example(frame=pd.DataFrame({"=a": ["=1", "'=1", "''=1", "'a", "'-5", "-5", "<r>&</r>", " "]}))
 def test_any_table_written_and_read_again_is_the_same(format: Format, frame: pd.DataFrame) -> None:
     written = write_table(frame, format, numeric=list(frame)[:1])

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from active_labeller.project import OpenProject
 from active_labeller.project.journal import Journal
 from active_labeller.storage import home
 from alcore import Project
@@ -18,7 +19,7 @@ def test_many_tabs_open_a_project_once_and_three_projects_all_stay(clouds, monke
 
 def test_beyond_the_memory_allowed_only_projects_on_show_stay(clouds, new_project, monkeypatch):
     monkeypatch.setattr(open_projects, "SPARE_BYTES", 1)
-    projects = [new_project(clouds()[0]) for _ in range(3)]
+    projects = [OpenProject.read(new_project(clouds()[0]).path) for _ in range(3)]
     paths, shown = [project.path for project in projects], projects[0]
     while projects:
         open_projects.keep(projects.pop(0))
