@@ -31,11 +31,20 @@ def listed(items: Sequence[object] | np.ndarray, most: int = 20) -> str:
     return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
+def percent(share: float) -> str:
+    """Never rounded up to 100%."""
+    return f"{math.floor(1000 * share) / 10:g}%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def range_in_words(found: Accuracy) -> str:
+    """Rounded outwards."""
+    return f"{math.floor(round(100 * found.low, 6))} to {math.ceil(round(100 * found.high, 6))}%"
+
+
 def share_in_words(found: Accuracy) -> str:
     """The interval is rounded outwards, and nothing is rounded up to 100%.
 
     >>> share_in_words(Accuracy(0.998, 0.906, 0.9991, 50))
     '99% (95% interval 90 to 100%)'
     """
-    low, high = math.floor(round(100 * found.low, 6)), math.ceil(round(100 * found.high, 6))
-    return f"{found.value if found.value == 1 else min(found.value, 0.99):.0%} (95% interval {low} to {high}%)"
+    return f"{found.value if found.value == 1 else min(found.value, 0.99):.0%} (95% interval {range_in_words(found)})"

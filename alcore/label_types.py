@@ -40,6 +40,10 @@ class LabelType:
         """How many classes have turned up. Under 2 if the labels are all the same, and so teach nothing."""
         return int(np.count_nonzero(np.bincount(labels)))
 
+    def keeping(self, labels: Ints, guesses: Ints, classes: Sequence[int]) -> Ints:
+        """The guesses, changed so that no label loses one of these classes."""
+        return np.where(np.isin(labels, classes), labels, guesses)
+
     def merged(self, label: int, merged_into: Mapping[int, int]) -> int:
         return self.label([merged_into.get(one, one) for one in self.classes(label)])
 
@@ -82,6 +86,9 @@ class MultiLabel(LabelType):
 
     def variety(self, labels: Ints) -> int:
         return max(2, len(self.seen(labels))) if len(np.unique(labels)) > 1 else 0
+
+    def keeping(self, labels: Ints, guesses: Ints, classes: Sequence[int]) -> Ints:
+        return guesses | (labels & self.label(classes))
 
     def estimator(
         self,

@@ -5,7 +5,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
@@ -59,15 +58,13 @@ def scores(features: Floats, given: Ints, wrong: np.ndarray, probabilities: Floa
         return float(wrong[np.argsort(quality, kind="stable")[: wrong.sum()]].mean())
 
     usual = cross_val_predict(LogisticRegression(max_iter=400), features, given, cv=5, method="predict_proba")
-    quality, doubted = label_quality(probabilities, given), probabilities.argmax(axis=1) != given
+    quality = label_quality(probabilities, given)
     return {
         "ours": precision(quality),
         "same": precision(get_label_quality_scores(given, probabilities.astype(float))),
         "margin": precision(get_label_quality_scores(given, probabilities.astype(float), method="normalized_margin")),
         "usual": precision(get_label_quality_scores(given, usual)),
         "flipped": float(wrong.sum()),
-        "our count": float((1 - quality[doubted]).sum()),
-        "its count": float(find_label_issues(given, usual, n_jobs=1).sum()),
     }
 
 
@@ -88,13 +85,12 @@ def main() -> None:
     def line(*chosen: tuple[str, str]) -> list[Any]:
         found = [runs[(*case, seed)] for case in chosen for seed in SEEDS]
         mean = {key: float(np.mean([run[key] for run in found])) for key in found[0]}
-        counts = (f"{mean[key]:.0f}" for key in ("flipped", "our count", "its count"))
-        return [*(100 * mean[key] for key in ("ours", "same", "margin", "usual")), *counts]
+        return [*(100 * mean[key] for key in ("ours", "same", "margin", "usual")), f"{mean['flipped']:.0f}"]
 
     lines = [[name, FLIPS[how], *line((name, how))] for name, how in cases]
     lines += [["**mean**", title, *line(*(case for case in cases if case[1] == how))] for how, title in FLIPS.items()]
     header = ["set", "flips", "precision, %", "cleanlab, same probabilities", "by margin", "its usual set-up"]
-    publish("checking", markdown([*header, "flipped", "we say look wrong", "cleanlab flags"], lines))
+    publish("checking", markdown([*header, "flipped"], lines))
 
 
 if __name__ == "__main__":

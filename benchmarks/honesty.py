@@ -148,14 +148,14 @@ def correcting(data: Path, name: str, habit: str) -> list[float]:
         if answers == ANSWERS:
             before = report_of(project)
             assert before.guesses is not None
-            guesses, rows = before.guesses[0], sorted(before.state.check_rows)
+            guesses, rows = before.guesses[0], sorted(before.evidence.check_rows)
             for row in (row for row in rows if before.state.labels[row] != guesses[row]):
                 label = {"fix": str(dataset.labels[row]), "defer": str(guesses[row]), "remove": None}[habit]
                 project.set_label(row, label)
             after = report_of(project)
             break
     start = np.equal(*before.goal.graded).mean()
-    by_new_labels = np.mean([after.state.labels[row] == guesses[row] for row in after.state.check_rows] or [start])
+    by_new_labels = np.mean([after.state.labels[row] == guesses[row] for row in after.evidence.check_rows] or [start])
     return [np.equal(*after.goal.graded).mean() - start, by_new_labels - start]
 
 

@@ -40,7 +40,7 @@ if report.has_model and report.labelled - report.accepted < report.rows:
     flags = "The rows that the model is least sure of" + ", and those that you skipped" * bool(report.skipped)
     hint(f"{flags}. {report.needs_review}", f"{ours[REVIEW]}.")
 if report.has_model and report.labelled - report.accepted < report.rows:
-    hint(f"{shares.WARNING} Progress has each class's share, corrected for that.", "Shares.")
+    hint(f"{shares.WARNING} Progress has each class's share, corrected by the check rows.", "Shares.")
 if unknown := panels.unknown_classes(report):
     hint(unknown, "The model.")
 first = [ours[name] for name in (FINAL, REVIEW, CHANCE) if name in ours]

@@ -44,9 +44,9 @@ def charts() -> None:
             hint(SAMPLE, "A second opinion.")
             return
         panels.accuracy_line(report)
-        if report.advice and not report.goal.strategy:
-            hint(report.advice.reason)
-        elif report.advice and report.advice.state == "reached":
+        if not report.goal.strategy:
+            hint(report.advice.text)
+        elif report.advice.state == "reached":
             hint("Progress says what that rests on, and Export has your table.", "You can stop.")
         else:
             hint(panels.model_in_use(report), "Model.")

@@ -29,7 +29,10 @@ def test_a_project_of_each_goal_opens_and_goes_on(goal, tmp_path):
     assert {str(row): name for row, name in project.labels.items()} == said["labels"]
     assert (project.classes, project.ask().row) == (said["classes"], said["next"])
     export = project.to_frame()
-    assert (export["prediction"].tolist(), export["label_source"].tolist()) == (said["predictions"], said["sources"])
+    # That release's predictions were wrong when finding: they went by a score that only ranks.
+    expected = said["labels"] if goal == "find" else dict(enumerate(said["predictions"]))
+    assert [export["prediction"][int(row)] for row in expected] == list(expected.values())
+    assert export["label_source"].tolist() == said["sources"]
     project.answer(project.ask(), "staff")
     assert Project.open(project.path).labels[said["next"]] == "staff"
 

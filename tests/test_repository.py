@@ -96,7 +96,9 @@ def test_alcore_knows_no_tables_files_or_screens():
 def test_pages_use_each_packages_interface_and_what_the_report_gives():
     used = set()
     for path in (ROOT / "pages").rglob("*.py"):
-        reaching = r"(?:report|report\(\)|goal)\.(?:moment|data|state|learner)\b|report_of|journal_of|project\._"
+        reaching = (
+            r"(?:report|report\(\)|goal)\.(?:moment|evidence|data|state|learner)\b|report_of|journal_of|project\._"
+        )
         assert not re.findall(reaching, path.read_text(encoding="utf-8")), path
         used |= {name.rpartition(".")[0] for name in imports(path) if name.split(".")[0] in LAYERS}
     # The groups need scikit-learn, which the other pages should not wait for.

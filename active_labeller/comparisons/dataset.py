@@ -17,7 +17,7 @@ from active_labeller.features.kinds.text import joined_texts
 from active_labeller.features.leaks import guess_features, refuse_predictions
 from active_labeller.features.matrix import Features, ModelEmbedder, class_phrase
 from active_labeller.labels.classes import MAX_CLASSES, label_cells, merge_spellings
-from active_labeller.labels.export_columns import find_results
+from active_labeller.labels.export_columns import OWN_SOURCES, find_results, partly_predicted
 from active_labeller.tables.formats import SUFFIXES
 from active_labeller.tables.read import read_table
 from active_labeller.tables.table import Table
@@ -59,12 +59,14 @@ class Dataset:
 
     @classmethod
     def from_table(cls, table: Table, label: str) -> "Dataset":
-        """Rows with a blank label are left out."""
+        """Rows with a blank label are left out, and so are an export's accepted guesses."""
         if label not in table.frame:
             names = ", ".join(table.frame.columns[:30])
             raise InputError(f"{table.name} has no column {label!r}. Its columns: {names}.")
         refuse_predictions(table.frame, label)
-        cells = label_cells(table.frame[label])
+        cells, results = label_cells(table.frame[label]), find_results(table.frame)
+        if results and label in {results.label, *partly_predicted(table.frame, results)}:
+            cells = cells[table.frame[results.source].isin(OWN_SOURCES)]
         named = cells.map(merge_spellings(cells)).dropna()
         labels, classes = pd.factorize(named, sort=True)
         if not 2 <= len(classes) <= MAX_CLASSES or len(classes) > len(named) / 2 or len(named) < MIN_ROWS:
@@ -72,7 +74,7 @@ class Dataset:
                 f"The column {label!r} of {table.name} has {len(classes):,} classes in {len(named):,} rows. "
                 f"A simulation needs 2 to {MAX_CLASSES} classes, in at least {MIN_ROWS} rows and two rows a class."
             )
-        unseen = {label, *(find_results(table.frame) or ())}
+        unseen = {label, *(results or ())}
         columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
         frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
         name = table.stem

@@ -13,14 +13,17 @@ from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Question, Reply
 from active_labeller.learning.reasons import reason_for_query
 from active_labeller.storage.events import Answer, Event, Skip
+from active_labeller.storage.provenance import Provenance
 from active_labeller.storage.state import ProjectState
 from active_labeller.wording import counted, share_in_words
-from alcore.arrays import Ints
+from alcore.arrays import Floats, Ints
 from alcore.estimation.accuracy import Accuracy
 from alcore.estimation.search import Recall
 from alcore.learner import Learner
 from alcore.strategies.registry import STRATEGIES
 from alcore.view import no_rows
+
+ONLY_CHECKS = "“Ask only check rows”"
 
 
 class Headline(NamedTuple):
@@ -32,9 +35,16 @@ class Advice(NamedTuple):
     # As Python reports it, such as "reached", and as the headline does.
     state: str
     badge: str
+    # What is so, and then the one thing to do next.
     reason: str
+    step: str
     # What was done and how it is known, fit to be quoted.
     statement: str = ""
+
+    @property
+    def text(self) -> str:
+        finish = " You can also stop and export at any time." * (self.state != "reached" and "export" not in self.step)
+        return f"{self.reason} {self.step}{finish}"
 
 
 class Tally(NamedTuple):
@@ -61,6 +71,8 @@ class Goal:
     measure_help: ClassVar[str] = ""
     usual_target: ClassVar[float | None] = None
     asks_check_rows: ClassVar[bool] = False
+    # Whether “Ask only check rows” does anything.
+    asks_random_rows: ClassVar[bool] = False
     # What a project must be given before it can have this goal.
     needs_class: ClassVar[bool] = False
     needs_labels: ClassVar[bool] = False
@@ -118,7 +130,9 @@ class Goal:
         return Answer(row=row, check=check, source=source, label=reply.label, new_classes=reply.new_classes)
 
     def is_resolved(self, row: int, name: str | None) -> bool:
-        return row in self.state.skipped if name is None else self.moment.label(row) == name
+        if name is None:
+            return row in self.state.skipped
+        return self.state.has_own_label(row) and self.moment.label(row) == name
 
     def prepare(self) -> None:
         """Does the slow work that its question and headline need, so that a page can show that it is busy."""
@@ -142,12 +156,22 @@ class Goal:
         raise NotImplementedError
 
     @property
-    def advice(self) -> Advice | None:
-        """Whether to stop. None while nothing is known."""
+    def advice(self) -> Advice:
+        """Whether to stop, and what to do next."""
         raise NotImplementedError
 
     @property
     def tally(self) -> Tally | None:
+        return None
+
+    @property
+    def guesses(self) -> tuple[Ints, Floats] | None:
+        """For the export: every row's predicted class, and its probability."""
+        return self.moment.guesses
+
+    @property
+    def wanted_probabilities(self) -> Floats | None:
+        """For every row, if a class is being looked for and the model knows it."""
         return None
 
     @property
@@ -176,7 +200,11 @@ class Goal:
     @property
     def judged_labels(self) -> dict[int, int]:
         """The labels whose quality Review's list of doubts is about."""
-        return self.state.labels
+        return self.moment.evidence.own
+
+    def label_source(self, provenance: Provenance) -> str:
+        """What the export says of a label."""
+        return provenance.label_source
 
     def accuracy_methods(self) -> Iterator[str]:
         """How the accuracy was measured, for the methods paragraph."""
@@ -197,6 +225,11 @@ class Goal:
                 f"By a Bayesian calibration of its confidence on those rows, we estimate "
                 f"{models * (grades.labelled < grades.rows)}the share of the whole table that is right at "
                 f"{share_in_words(grades.export)}, counting our own labels as right."
+            )
+        if picked := len(self.moment.check_sample.picked) * bool(grades.picked):
+            yield (
+                f"That interval was widened to allow for {counted(picked, 'row')} that we picked by hand, or may have, "
+                "after some of those rows were drawn."
             )
 
     def methods(self) -> Iterator[str]:

@@ -7,9 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from active_labeller.goals.base import Advice, Goal, Headline, Tally
+from active_labeller.storage.provenance import Provenance, Selection
 from active_labeller.storage.state import ProjectState
-from alcore.estimation.recall import LEAST_ODDS, MOST_ODDS
+from alcore.arrays import Floats, Ints
+from alcore.estimation.recall import LEAST_ODDS, MOST_ODDS, expected_hits
 from alcore.estimation.search import Recall, Search
+from alcore.pool import TermPool
 
 USUAL_RECALL = 0.95
 # So many rows without a find are a dry run.
@@ -43,13 +46,8 @@ class FindRows(Goal):
 
     @cached_property
     def search(self) -> Search:
-        state, wanted = self.state, self.state.wanted
-        waved = sum(state.labels[row] != wanted for row in state.bulk)
-        given = [label for row, label in state.labels.items() if row not in state.bulk]
-        draws = np.array([state.labels[row] == wanted for row, sought in state.draws.items() if sought == wanted], bool)
-        return Search(
-            self.moment.rows, np.array(given) == wanted, draws, len(state.skipped), waved, len(state.bulk) - waved
-        )
+        assert self.state.wanted is not None
+        return self.moment.evidence.search(self.state.wanted)
 
     @property
     def recall(self) -> Recall | None:
@@ -57,83 +55,151 @@ class FindRows(Goal):
 
     @property
     def tally(self) -> Tally:
-        waiting = "" if self.search.found else "Appears when you have found the first."
+        waiting = "" if self.search.read.any() else "Appears when you find a row here."
         return Tally("Rows found", self.search.read, "rows read", waiting, self.moment.rows)
+
+    def label_source(self, provenance: Provenance) -> str:
+        """Nobody may have read a row that was labelled in bulk, and an upload of the export must know that."""
+        in_bulk = provenance.selection is Selection.BULK and not provenance.is_guess
+        return "bulk" if in_bulk else provenance.label_source
 
     def methods(self) -> Iterator[str]:
         if self.advice.statement:
             yield self.advice.statement
             return
         search = self.search
-        yield f"We looked for “{self.wanted}” rows, and found {search.found:,} among {len(search.read):,} read."
+        yield f"We looked for “{self.wanted}” rows, and found {search.found:,} among {search.seen:,} read."
         yield "The search had not been shown to reach a target recall."
+
+    @cached_property
+    def wanted_probabilities(self) -> Floats | None:
+        """1 or 0 where a label says so, and NaN where there is nothing to go by."""
+        view, search, known = self.learner.view, self.search, self.moment.evidence.known
+        if view.wanted_probabilities is None:
+            return None
+        probabilities = view.wanted_probabilities.astype(float)
+        if isinstance(view.pool, TermPool):
+            # The ranker is fitted to the top of the ranking, and is far too hopeful further down.
+            unread = np.flatnonzero(known < 0)
+            unread = unread[np.argsort(-probabilities[unread], kind="stable")]
+            expected = expected_hits(search.read, search.earlier, len(unread)) if len(search.read) else np.nan
+            probabilities[unread] = np.minimum(probabilities[unread], expected)
+        probabilities[known >= 0] = known[known >= 0] == self.state.wanted
+        return probabilities
+
+    @cached_property
+    def guesses(self) -> tuple[Ints, Floats] | None:
+        """The model only ranks, and seldom gives even a found row 50%. So these follow `wanted_probabilities`."""
+        if (wanted := self.wanted_probabilities) is None or (sought := self.state.wanted) is None:
+            return self.moment.guesses
+        view, known = self.learner.view, self.moment.evidence.known
+        wanted = np.where(np.isnan(wanted), view.fitted.class_probabilities(view.pool.inputs, sought), wanted)
+        others = view.fitted.classes != sought
+        shares = view.fitted.all_probabilities(view.pool.inputs)[:, others] + 1e-12
+        other, confidence = (
+            view.fitted.classes[others][shares.argmax(axis=1)],
+            (1 - wanted) * shares.max(axis=1) / shares.sum(axis=1),
+        )
+        guesses = np.where(wanted > confidence, sought, other)
+        return np.where(known < 0, guesses, known), np.where(known < 0, np.maximum(wanted, confidence), 1.0)
 
     @property
     def headline(self) -> Headline:
         search = self.search
-        swept = f". Another {search.swept:,} got that label in bulk" * bool(search.swept)
+        swept = f". You also labelled {_rows(search.swept)} “{self.wanted}” in bulk" * bool(search.swept)
         if not search.found:
-            return Headline("0", f"found in {_rows(len(search.read))} read{swept}")
-        recall = (
-            "No other is left"
-            if search.low == 1 and not search.unread and not search.waved
-            else (f"Recall is at least {_percent(search.low)} (95% sure)")
-        )
-        return Headline(f"{search.found:,}", f"found, {search.since_last:,} read since the last. {recall}{swept}")
+            return Headline("0", f"found in {_rows(search.seen)} read{swept}")
+        recall = "No other is left" if search.complete else f"Recall is at least {_percent(search.low)} (95% sure)"
+        # If the last find was imported, only the rows read here are known to have come after it.
+        least = "" if search.read.any() else "at least "
+        since = f", {least}{search.since_last:,} read since the last find" * bool(len(search.read))
+        return Headline(f"{search.found:,}", f"found{since}. {recall}{swept}")
 
     @cached_property
     def advice(self) -> Advice:
         search, target = self.search, self.state.choices.target
-        if not search.found:
-            reason = f"You have read no “{self.wanted}” row yet, so nothing can be said of how many are left."
-            return Advice("too early", "too early", reason)
-        if target is not None and search.low >= target:
-            return Advice(
-                "reached", "target reached", "You can stop, and quote this:", statement(search, self.wanted, target)
+        if search.reached(target):
+            badge, reason = (
+                ("none left", "Every row has been read" + ", or was taken in bulk" * bool(search.swept) + ".")
+                if search.complete
+                else ("target reached", "Recall has reached your target.")
             )
-        outlook = _outlook(search, target)
+            return Advice(
+                "reached",
+                badge,
+                reason,
+                "You can stop, export, and quote this:",
+                statement(search, self.wanted, target),
+            )
+        reason, step = _unread_rows(search), self._next_step()
         if not search.unread:
-            return Advice("levelled off", "no rows left", f"No row is left to ask. {outlook}")
+            return Advice("levelled off", "no rows left", f"No row is left to ask.{reason}", step)
+        if not search.found:
+            said = f"You have read no “{self.wanted}” row yet, so nothing can be said of how many are left."
+            return Advice("too early", "too early", said + reason, step)
         if not len(search.draws):
-            reason = "The bound on recall rests on rows asked likeliest first or at random, and there are none yet."
-            return Advice("too early", "too early", f"{reason} {outlook}")
+            said = "The bound on recall rests on rows asked likeliest first or at random, and there are none yet."
+            return Advice("too early", "too early", said + reason, step)
         if search.since_last >= DRY_RUN:
-            reason = f"None of the last {_rows(search.since_last)} was wanted, but more may be left."
-            return Advice("levelled off", "drying up", f"{reason} {outlook}")
+            said = f"None of the last {_rows(search.since_last)} was wanted, but more may be left."
+            return Advice("levelled off", "drying up", said + reason, step)
         recent = search.read[-DRY_RUN:]
-        reason = f"You wanted {recent.sum()} of the last {_rows(len(recent))}."
-        return Advice("still improving", "still finding", f"{reason} {outlook}")
+        return Advice(
+            "still improving",
+            "still finding",
+            f"You wanted {recent.sum()} of the last {_rows(len(recent))}.{reason}",
+            step,
+        )
+
+    def _next_step(self) -> str:
+        search, target = self.search, self.state.choices.target
+        more = search.rows_to_reach(target) if target and search.found else search.unread
+        if not search.unread or more is None:
+            if search.skipped:
+                return "Label the skipped rows in Review."
+            return (
+                "To have those rows asked, take their labels off in Review. If you have read them, you can export now."
+            )
+        if not search.found:
+            return "Keep reading, or use “Search or describe” to find a first example."
+        if self.strategy_in_use(self.state)[0] not in ("likeliest", "random", "deal"):
+            return "Switch the strategy to Likeliest first, since rows that this one chooses do not raise the bound."
+        if target is None:
+            return "Keep reading, and set a target to be told when you can stop."
+        return f"Keep reading. You can stop and export after about {more:,} more, or later if some of those are wanted."
 
 
 def _menu_title(name: str) -> str:
     return f"Find the “{name}” rows"
 
 
-def statement(search: Search, name: str, target: float) -> str:
+def statement(search: Search, name: str, target: float | None) -> str:
     """What was done and how it is known, fit to be quoted."""
-    done = f"We read {len(search.read):,} of {_rows(search.rows)} and found {search.found:,} that are “{name}”"
+    done = f"We read {search.seen:,} of {_rows(search.rows)} and found {search.found:,} that are “{name}”"
     if search.swept:
         done += f" (not counting {search.swept:,} that we labelled so in bulk)"
-    if search.low == 1 and not search.unread and not search.waved:
+    if search.complete or target is None:
         return f"{done}."
-    skipped = f" {_rows(search.skipped).capitalize()} that we skipped counted as missed." if search.skipped else ""
-    if search.waved:
-        skipped += f" {_rows(search.waved).capitalize()} that we ruled out in bulk counted as unread."
-    return (f"{done}, with none in the last {search.since_last:,}. " if search.since_last else f"{done}. ") + (
+    said = [f"{done}, with none in the last {search.since_last:,}." if search.since_last else f"{done}."]
+    if search.earlier:
+        said.append(f"The first {search.earlier:,} were imported, and their order of reading is not known.")
+    said.append(
         f"With 95% confidence, recall is at least {_percent(search.low)} (the target was {100 * target:g}%), "
-        f"by {METHOD}.{skipped}"
+        f"by {METHOD}."
     )
+    if search.skipped:
+        said.append(f"{_rows(search.skipped).capitalize()} that we skipped counted as missed.")
+    if search.set_aside:
+        said.append(
+            f"{_rows(search.set_aside).capitalize()} that we ruled out in bulk or left to the model counted as unread."
+        )
+    return " ".join(said)
 
 
-def _outlook(search: Search, target: float | None) -> str:
-    skipped = f"Skipped rows ({search.skipped:,}) count as missed until you label them in Review."
-    waved = f"Rows ruled out in bulk ({search.waved:,}) count as unread, and are not asked."
-    aside = " ".join([skipped] * bool(search.skipped) + [waved] * bool(search.waved))
-    if target is None:
-        return "Set a target to be told when you can stop." if search.unread else aside
-    if (more := search.rows_to_reach(target)) is None:
-        return f"The target cannot be reached with what is found so far. {aside}"
-    return f"If no other turns up, {more:,} more, asked likeliest first, will reach the target. {aside}".strip()
+def _unread_rows(search: Search) -> str:
+    skipped = f" Skipped rows ({search.skipped:,}) count as missed until you label them."
+    aside = f" Rows that you ruled out in bulk or left to the model ({search.set_aside:,}) count as unread."
+    return skipped * bool(search.skipped) + aside * bool(search.set_aside)
 
 
 def _percent(low: float) -> str:

@@ -6,30 +6,34 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from active_labeller.goals.base import Advice, Goal, Headline, Tally
+from active_labeller.goals.base import ONLY_CHECKS, Advice, Goal, Headline, Tally
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.doubts import class_counts, labels_now, typing_slips
+from active_labeller.learning.evidence import PICKED
 from active_labeller.learning.question import Question, Reply
 from active_labeller.storage.events import Event, Verdict
 from active_labeller.storage.state import ProjectState
-from active_labeller.wording import counted, share_in_words, were
+from active_labeller.wording import counted, listed, share_in_words, were
 from alcore.arrays import Ints
 from alcore.estimation.accuracy import Accuracy, measure
 from alcore.estimation.label_quality import LabelQuality
+from alcore.estimation.stopping import FIRST_LOOK
+from alcore.estimation.wrong_labels import WrongLabels, wrong_labels
 
-WEAK = 0.6
 # The finds have dried up when at most so many of the last so many labels needed correcting.
 DRY_FINDS, DRY_RUN = 1, 20
+# So many random rows are asked before the check ends.
+SAMPLE = 20
 
 
 class LabelAudit(Goal):
-    """The labels that a model doubts are shown, the most doubtful first, until few of them turn out wrong."""
+    """The labels that a model doubts are shown, the most doubtful first, and random ones count the wrong labels."""
 
     title, strategy, needs_labels = "Check my labels", None, True
     preparing = "Judging each label by a model that was not shown it"
-    measured_on = "given label"
+    asks_random_rows = True
     why_no_accuracy = "Appears once several rows of two classes have labels."
-    farewell = "No doubtful labels are left", "Download your table from Export."
+    farewell = "No labels are left to check", "Download your table from Export."
 
     @classmethod
     def candidates(cls, data: ProjectData, state: ProjectState) -> NDArray[np.bool_]:
@@ -65,30 +69,88 @@ class LabelAudit(Goal):
 
     @cached_property
     def finds(self) -> NDArray[np.bool_]:
-        """For each label that was decided on the card, in order: whether it was corrected."""
-        state, before = self.state, self.judged_labels
-        verdicts = ((row, state.verdicts.get(row)) for row in state.audited_rows if row in before)
-        return np.array([state.current_label(now) != before[row] for row, now in verdicts if now is not None], bool)
+        """For each doubted label that was decided on the card, in order: whether it was corrected."""
+        doubted = (row for row, how in self.state.audited_rows.items() if not how.random)
+        return np.array([wrong for row in doubted if (wrong := self._was_wrong(row)) is not None], bool)
+
+    def _was_wrong(self, row: int) -> bool | None:
+        """None if it was skipped."""
+        verdict = self.state.verdicts.get(row)
+        return (
+            None
+            if verdict is None or row not in self.judged_labels
+            else self.state.current_label(verdict) != self.judged_labels[row]
+        )
+
+    @cached_property
+    def _unseen(self) -> Ints:
+        """The rows that nobody has looked at again, in a fixed random order."""
+        order = np.random.default_rng((self.data.settings.seed, 2)).permutation(self.moment.rows)
+        unseen = np.zeros(self.moment.rows, bool)
+        unseen[self.judged.rows[self._now == self.judged.labels]] = True
+        unseen[list(self.state.verdicts)] = False
+        return order[unseen[order]]
+
+    @cached_property
+    def sample(self) -> list[bool | None]:
+        """For each random row that stands for the unseen ones: whether its label was wrong, or None if it was skipped.
+
+        The doubted labels are shown in a fixed order. A random row that this order has since passed would have been
+        shown anyway, and so stands for none of the rest.
+        """
+        audited, judged = self.state.audited_rows, self.judged
+        shown = np.flatnonzero(np.isin(judged.rows, [row for row, how in audited.items() if not how.random]))
+        reach = np.argmax(self._waiting) if self._waiting.any() else len(judged.rows) * bool(len(shown))
+        passed = set(judged.rows[:reach][(judged.suggestion != judged.labels)[:reach]].tolist())
+        return [self._was_wrong(row) for row, how in audited.items() if how.random and row not in passed]
+
+    @cached_property
+    def wrong_left(self) -> WrongLabels | None:
+        """How many labels are still wrong. Agreement with a model cannot say, so it takes enough random rows."""
+        answers, audited = [wrong for wrong in self.sample if wrong is not None], self.state.audited_rows
+        unanswered, skipped = len(self.sample) - len(answers), int(self._skipped.sum())
+        unjudged = len(self.judged_labels) - len(self.judged.rows)
+        if not len(self._unseen) and not skipped:
+            return WrongLabels(0, 0, unjudged)
+        if len(answers) < FIRST_LOOK:
+            return None
+        elsewhere = ~np.isin(self.judged.rows, list(audited))
+        mended = int(
+            (
+                elsewhere & ((self._now != self.judged.labels) | np.isin(self.judged.rows, list(self.state.verdicts)))
+            ).sum()
+        )
+        return wrong_labels(
+            sum(answers), len(answers), unanswered, len(self._unseen), mended, max(0, skipped - unanswered) + unjudged
+        )
+
+    @property
+    def _random_row_due(self) -> bool:
+        """The most doubtful labels come first, since those are the likeliest to be wrong."""
+        every, asked = self.state.choices.check_every, len(self.state.audited_rows)
+        if not every or not len(self._unseen):
+            return False
+        if not self._waiting.any():
+            return every == 1 or len(self.sample) < SAMPLE
+        return every == 1 or (asked >= DRY_RUN and (asked + 1) % every == 0)
 
     @property
     def corrected(self) -> int:
         return int(((self._now != self.judged.labels) & (self._now >= 0)).sum())
 
-    @property
-    def look_wrong(self) -> int:
-        """Among those left or skipped."""
-        doubted = self._waiting | (self._skipped & (self.judged.suggestion != self.judged.labels))
-        return round(float((1 - self.judged.quality[doubted]).sum()))
-
     @cached_property
     def question(self) -> Question | None:
         state, judged, places = self.state, self.judged, np.flatnonzero(self._waiting)
+        if self._random_row_due:
+            given = self.moment.label(row := int(self._unseen[0]))
+            reason = "This row was drawn at random, to count the wrong labels. The model's guess is hidden."
+            return Question(row, state.resolved, True, reason, {}, given, given)
         if not len(places):
             return None
         place = places[(judged.rows[places] == state.pinned).argmax()]
         label, quality = int(judged.labels[place]), judged.quality[place]
         chance = "under 1%" if quality < 0.01 else f"{quality:.0%}"
-        reason = f"By a model that was not shown this row, the chance that its label is right is {chance}."
+        reason = f"The model disagrees, but it makes mistakes too. The chance that this label is right is {chance}."
         counts = class_counts(state, judged)
         if any(counts[one] == 1 for one in state.label_type.classes(label)):
             reason = "No other row has this label. It may be a slip of the keyboard, or just rare."
@@ -97,19 +159,32 @@ class LabelAudit(Goal):
 
     def event_for(self, question: Question, reply: Reply) -> Event:
         kept = reply.label == self.state.labels[question.row]
-        return Verdict(row=question.row, label=reply.label, kept=kept, new_classes=reply.new_classes)
+        return Verdict(
+            row=question.row, label=reply.label, kept=kept, random=question.check or None, new_classes=reply.new_classes
+        )
 
     def is_resolved(self, row: int, name: str | None) -> bool:
         return row in self.state.verdicts and name in (None, self.moment.label(row))
 
+    @property
+    def _by_check_rows(self) -> bool:
+        """Labels that a strategy picked are no fair test of the model, so any check rows are used instead."""
+        return bool(self.moment.evidence.unknown.any() and self.moment.grades)
+
     @cached_property
     def accuracy(self) -> Accuracy | None:
         """Against the labels as they stood at the start. Taking the model's suggestions would only flatter it."""
+        if self._by_check_rows or PICKED in self.moment.evidence.origins.values():
+            return super().accuracy
         return measure(*self.graded)
 
     @property
     def graded(self) -> tuple[Ints, Ints]:
-        return self.judged.labels, self.judged.suggestion
+        return super().graded if self._by_check_rows else (self.judged.labels, self.judged.guesses)
+
+    @property
+    def measured_on(self) -> str:
+        return super().measured_on if self._by_check_rows else "given label"
 
     @property
     def tally(self) -> Tally:
@@ -118,50 +193,98 @@ class LabelAudit(Goal):
 
     @property
     def headline(self) -> Headline:
-        if (found := self.accuracy) is None:
+        if not len(self.judged.rows):
             return Headline("–", "there are too few labels to check one against the others")
-        corrected, count = self.corrected, self.look_wrong
-        more = " more" * bool(corrected)
-        look = f"About {count:,}{more} look{'s' * (count == 1)} wrong" if count else f"Hardly any{more} look wrong"
-        done = f" You have corrected {corrected:,}." * bool(corrected)
-        share = min(found.value, 0.99) if found.value < 1 else 1
-        detail = (
-            f"cross-validated accuracy, on {found.rows:,} labels as they stood when this check began.{done} {look}."
-        )
-        if found.value < WEAK and count:
-            detail += " With so weak a model, many of those may be its own mistakes."
-        return Headline(f"{share:.0%}", detail)
+        said = [f"of {counted(len(self.judged_labels), 'label')} corrected.", self._wrong_in_words]
+        if guesses := len(self.moment.evidence.accepted):
+            said.append(f"The {guesses:,} guesses that you accepted from the model are not part of this check.")
+        return Headline(f"{self.corrected:,}", " ".join(said))
+
+    @property
+    def _wrong_in_words(self) -> str:
+        if (wrong := self.wrong_left) is None:
+            return "How many are still wrong is not known until you have answered some random rows."
+        if not wrong.high:
+            return "You have looked at all of them."
+        basis = f"By {counted(len(self.sample), 'random row')}"
+        if not wrong.value:
+            return f"{basis}, at most {wrong.high:,} are still wrong, and perhaps none."
+        are = "is" if wrong.value == 1 else "are"
+        return f"{basis}, about {wrong.value:,} {are} still wrong (likely {wrong.low:,} to {wrong.high:,})."
+
+    @property
+    def _blind_spot(self) -> str:
+        if not (names := [f"“{self.state.names[one]}”" for one in self.judged.unrecognised]):
+            return ""
+        return f" The model misses most rows of {listed(names, 3)}, so it does not question those labels."
 
     @cached_property
     def advice(self) -> Advice:
-        if self.accuracy is None:
-            return Advice("too early", "too early", "Label several rows of two classes or more, then check again.")
-        unseen = "A wrong label that the model agrees with is not found this way."
-        waiting, skipped = int(self._waiting.sum()), int(self._skipped.sum())
-        if not waiting and skipped:
-            return Advice(
-                "levelled off", "some skipped", f"You skipped {skipped:,} of the doubtful labels. Review lists them."
-            )
-        if not waiting:
-            return Advice("reached", "all checked", f"No label that the model disagrees with is left. {unseen}")
+        if not len(self.judged.rows):
+            step = "Change the goal to “Sort every row”, and label several rows of two classes or more."
+            return Advice("too early", "too early", "There are too few labels to check one against the others.", step)
+        state, badge, reason, step = self._with_doubts_left() if self._waiting.any() else self._with_no_doubts_left()
+        return Advice(state, badge, reason + self._blind_spot, step)
+
+    def _with_doubts_left(self) -> tuple[str, str, str, str]:
         seen, finds = min(len(self.finds), DRY_RUN), int(self.finds[-DRY_RUN:].sum())
-        left = f"The model disagrees with {waiting:,} that you have not seen"
+        left = f"The model disagrees with {counted(int(self._waiting.sum()), 'label')} that you have not checked"
+        only_random = self.state.choices.check_every == 1
+        step = f"Turn off {ONLY_CHECKS} to see those." if only_random and self.wrong_left else "Keep checking."
         if not seen:
-            return Advice("too early", "not started", f"{left}. The most doubtful come first.")
+            return "too early", "not started", f"{left}. The most doubtful come first.", step
         recent = f"You corrected {finds} of the last {seen}."
         if seen == DRY_RUN and finds <= DRY_FINDS:
-            return Advice(
-                "levelled off", "dried up", f"{recent} {left}, but it doubts those less, so you can stop. {unseen}"
+            step = "You can stop and export." if self.wrong_left else self._more_random_rows
+            return "levelled off", "dried up", f"{recent} {left}, but it doubts those less.", step
+        return (
+            ("still improving", "still finding", f"{recent} {left}.", step)
+            if finds
+            else ("too early", "too early", f"{recent} {left}.", step)
+        )
+
+    def _with_no_doubts_left(self) -> tuple[str, str, str, str]:
+        done, wrong = "No label that the model disagrees with is left.", self.wrong_left
+        if skipped := int(self._skipped.sum()):
+            return (
+                "levelled off",
+                "some skipped",
+                f"You skipped {counted(skipped, 'label')}.",
+                "Start the check again to see those: change the goal, and change it back.",
             )
-        if not finds:
-            return Advice("too early", "too early", f"{recent} {left}.")
-        return Advice("still improving", "still finding", f"{recent} {left}.")
+        if wrong is None or (self._random_row_due and self.state.choices.check_every != 1):
+            return (
+                "too early",
+                "counting",
+                f"{done} Random rows will show how many wrong ones it agrees with.",
+                self._more_random_rows,
+            )
+        if any(self.sample) and wrong.high:
+            step = f"Only reading finds those: turn on {ONLY_CHECKS} on Progress to go through them."
+            reading = self.state.choices.check_every == 1
+            return (
+                "levelled off",
+                "more are wrong",
+                f"{done} But the random rows show wrong labels that it agrees with.",
+                "Keep reading." if reading else step,
+            )
+        return (
+            "reached",
+            "no doubts left",
+            f"{done} No random row was wrong." if wrong.high else done,
+            "You can stop and export.",
+        )
+
+    @property
+    def _more_random_rows(self) -> str:
+        rows = f"Answer {counted(min(max(SAMPLE - len(self.sample), 1), len(self._unseen)), 'more random row')}"
+        return f"{rows}." if self._random_row_due else f"{rows}: turn on {ONLY_CHECKS} on Progress."
 
     def accuracy_methods(self) -> Iterator[str]:
-        yield from ()
+        yield from super().accuracy_methods() if self._by_check_rows else ()
 
     def methods(self) -> Iterator[str]:
-        if found := self.accuracy:
+        if found := measure(self.judged.labels, self.judged.guesses):
             yield (
                 f"In cross-validation, this kind of model agreed with {share_in_words(found)} of "
                 f"{counted(found.rows, 'label')} as they stood when the check began."
@@ -170,3 +293,5 @@ class LabelAudit(Goal):
                 f"We reviewed {len(self.finds):,} of the labels that it doubted, the most doubtful first, with its "
                 f"suggestion in view. In that check, {were(self.corrected, 'label')} corrected."
             )
+        if self.sample and self.wrong_left:
+            yield self._wrong_in_words

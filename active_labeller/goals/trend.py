@@ -24,7 +24,7 @@ def trend(grades: Grades, predictions: Ints) -> tuple[str, str]:
     if not others:
         return (
             "too early",
-            "The model says the same of every row that it is tested on. Label examples of other classes.",
+            "The model gives every row that it is tested on the same class.",
         )
     if changed <= STEADY * others:
         return "levelled off", f"{recent} next to none of its predictions."

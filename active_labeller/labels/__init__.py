@@ -22,13 +22,22 @@ from active_labeller.labels.export_columns import (
     indicator_columns,
     opinion_columns,
 )
-from active_labeller.labels.imported import answers_in, check_class_count, class_names, classes_named, names_of
+from active_labeller.labels.imported import (
+    EMPTY_LIST,
+    answers_in,
+    check_class_count,
+    class_names,
+    classes_named,
+    empty_lists,
+    names_of,
+)
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
 from active_labeller.labels.multilabel import NOTHING, flag_columns, single_names, single_parts
 
 # What the pages use.
 __all__ = [
     "CHANCE",
+    "EMPTY_LIST",
     "FINAL",
     "LABELLED_SOURCES",
     "MAX_CLASSES",
@@ -44,6 +53,7 @@ __all__ = [
     "class_key",
     "class_names",
     "classes_named",
+    "empty_lists",
     "find_class",
     "find_remains",
     "find_results",

@@ -17,6 +17,7 @@ MAX_CLASSES = 200
 # Each of these can also be a true class, so it is a question for the user.
 _PLACEHOLDER = re.compile(
     r"[-–—?.]+|#?n\.?/?a\.?|<na>|nan|null|none|nil|missing|unknown|\\n|-1|-9+|9{2,}|unlabell?ed|to ?do|tbd"
+    r"|un(read|seen|screened|coded)|not[ _](yet[ _])?(seen|read|screened|coded|labell?ed)"
 )
 # A colon counts only before a space, and a dash not between numbers: 10:30, a:b and 0 - 10 are names.
 _MARK = re.compile(r"\t|:(?:\s|$)|：(?!\d)|(?<!\d)\s(?:--?|[–—])(?:\s|$)|\s(?:--?|[–—])\s(?!\s*\d)")
@@ -187,6 +188,11 @@ def _collected(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return classes
 
 
+def blank_keys(unlabelled: Iterable[str]) -> set[str]:
+    """The keys of the cells that mean "no label". ASReview marks the papers that nobody has read."""
+    return {"", "asreview_not_seen", *(class_key(str(name)) for name in unlabelled)}
+
+
 def label_cells(cells: pd.Series, unlabelled: Iterable[str] = ()) -> pd.Series:
     """A column of labels, with lists opened, and blank wherever it says one of `unlabelled`.
 
@@ -196,7 +202,7 @@ def label_cells(cells: pd.Series, unlabelled: Iterable[str] = ()) -> pd.Series:
     spellings = cells.unique()
     if len(spellings) > 20 * MAX_CLASSES:
         return cells
-    blanks = {"", *(class_key(str(name)) for name in unlabelled)}
+    blanks = blank_keys(unlabelled)
     lists = {cell: names for cell in spellings if (names := names_listed(cell)) is not None}
     # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges.
     ranges = all(len(names) == 2 and re.fullmatch(r"[-\d.]+", "".join(names)) for names in lists.values())

@@ -12,7 +12,8 @@ _NAMES = ("label", "label_source", "prediction", "confidence")
 CHANCE, FINAL, REVIEW = "chance_wanted", "final_label", "needs_review"
 # What the names of the optional columns start with: one for each class, and one for each person.
 INDICATOR, OPINION = "label_is_", "label_by_"
-LABELLED_SOURCES = ("person", "check", "imported", "answer key", "accepted")
+OWN_SOURCES = ("person", "check", "bulk", "imported", "answer key")
+LABELLED_SOURCES = (*OWN_SOURCES, "accepted")
 _SOURCES = (*LABELLED_SOURCES, "model", "skipped", "")
 
 
@@ -88,6 +89,14 @@ def find_results(frame: pd.DataFrame) -> ExportColumns | None:
 def final_columns(frame: pd.DataFrame) -> list[str]:
     """Those that are, or once were, partly a model's predictions or other people's labels."""
     return [*_family(frame, FINAL), *indicator_columns(frame), *opinion_columns(frame)]
+
+
+def partly_predicted(frame: pd.DataFrame, results: ExportColumns | None) -> set[str]:
+    """An export's columns that hold the model's guess wherever there was no label, even if edited since."""
+    if results is None:
+        return set()
+    added = frame.columns[list(frame.columns).index(results.source) :]
+    return {*indicator_columns(frame), *(name for name in _family(frame, FINAL) if name in added)}
 
 
 def indicator_columns(frame: pd.DataFrame) -> list[str]:

@@ -12,6 +12,8 @@ from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.labels.multilabel import code_cells, single_names, single_parts
 from alcore.errors import InputError
 
+EMPTY_LIST = "[]"
+
 
 def check_class_count(count: int, where: str = "") -> None:
     if count > MAX_CLASSES:
@@ -45,6 +47,13 @@ def answers_in(
     return (
         code_cells(frame, column, unlabelled, typed) if label_type.several else label_cells(frame[column], unlabelled)
     )
+
+
+def empty_lists(frame: pd.DataFrame, column: Any, label_type: NamedLabelType) -> pd.Series:
+    """Where a row can have several classes, the cells that may mean either "none of these" or "not labelled yet"."""
+    if not label_type.several or not isinstance(column, str):
+        return pd.Series(False, frame.index)
+    return frame[column].str.strip() == EMPTY_LIST
 
 
 def classes_named(cells: pd.Series, column: Any, label_type: NamedLabelType) -> pd.Series:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from active_labeller.labels.classes import class_key, names_listed
+from active_labeller.labels.classes import blank_keys, class_key, names_listed
 from alcore.errors import InputError
 
 NOTHING = "none of these"
@@ -20,7 +20,7 @@ def code_cells(
     >>> code_cells(pd.DataFrame({"a": ['["x", "y"]', "y|z", "[]", "", "NA"]}), "a", ["NA"]).tolist()
     ['x; y', 'y; z', 'none of these', '', '']
     """
-    blanks, known = {"", *(class_key(str(name)) for name in unlabelled)}, set(map(class_key, classes))
+    blanks, known = blank_keys(unlabelled), set(map(class_key, classes))
     if not isinstance(columns, str):
         return _from_flags(frame[list(columns)], blanks)
     spellings = frame[columns].unique().tolist()

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from active_labeller.features.cells import Progress
 from active_labeller.features.encoder import Encoder
@@ -186,6 +187,12 @@ class ProjectData:
     @cached_property
     def _key(self) -> pd.Series | None:
         return None if self.settings.answer_key is None else key_texts(self.frame, self.settings.answer_key)
+
+    @property
+    def has_key_label(self) -> NDArray[np.bool_]:
+        """For every row, whether the answer key has its class. All true if there is no key."""
+        everywhere = np.ones(self.settings.rows, bool)
+        return everywhere if self._key is None else everywhere & self._key.isin(self.settings.key_labels).to_numpy()
 
     @cached_property
     def holdout_key(self) -> Ints:

@@ -58,7 +58,7 @@ def _repeats(data: ProjectData, state: ProjectState) -> tuple[Ints | None, NDArr
     duplicates = data.duplicates
     if not duplicates.exist or (state.wanted is not None and not duplicates.copies):
         return None, None
-    asked = {row for row, label in state.labels.items() if label != state.wanted} | state.skipped
+    asked = {row for row, label in state.own_labels.items() if label != state.wanted} | state.skipped
     return duplicates.groups, duplicates.like(asked if duplicates.copies else asked.difference(data.settings.holdout))
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.duplicates import by_duplicates
-from active_labeller.learning.grading import grade
+from active_labeller.learning.evidence import CheckSample, Evidence
+from active_labeller.learning.grading import grade, standing_checks
 from active_labeller.storage.snapshot import Snapshot
 from active_labeller.storage.state import ProjectState
 from alcore.arrays import Floats, Ints
@@ -34,8 +35,16 @@ class Moment:
         return self.state.naming.of(self.state.labels[row]) if row in self.state.labels else None
 
     @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.data, self.state)
+
+    @cached_property
+    def check_sample(self) -> CheckSample:
+        return standing_checks(self.learner.view, self.evidence)
+
+    @cached_property
     def grades(self) -> Grades | None:
-        return grade(self.data, self.state, self.learner.view)
+        return grade(self.data, self.state, self.learner.view, self.evidence, self.check_sample)
 
     @cached_property
     def guesses(self) -> tuple[Ints, Floats] | None:
@@ -45,12 +54,9 @@ class Moment:
         if guessed is None or not duplicates.exist:
             return guessed
         # A check row has no say over rows that only look like it, or it would grade its own guess.
-        labels, silent = (
-            self.state.labels,
-            self.state.accepted | (set() if duplicates.copies else self.state.check_rows),
-        )
-        votes, share = duplicates.votes({row: label for row, label in labels.items() if row not in silent})
-        votes[list(labels)] = -1
+        own, silent = self.evidence.own, set() if duplicates.copies else self.evidence.check_rows
+        votes, share = duplicates.votes({row: label for row, label in own.items() if row not in silent})
+        votes[list(self.state.labels)] = -1
         return by_duplicates(*guessed, votes, share, duplicates.copies)
 
     def current_labels(self, labels: Ints) -> Ints:

@@ -66,7 +66,7 @@ def accuracy_on_picked(task: Task, rows: Sequence[int]) -> float:
     """Cross-validated on the labelled rows alone: the figure that misleads."""
     view = task.view(np.r_[task.start, rows].astype(np.int64))
     judged = judge_labels(view.pool.inputs, view.estimator, view.labelled, view.labels, view.labelled, view.pool.seed)
-    return float((judged.suggestion == judged.labels).sum() / max(1, len(judged.rows)))
+    return float((judged.guesses == judged.labels).sum() / max(1, len(judged.rows)))
 
 
 def _models(task: Task, learners: Iterable[Learner]) -> LessonRun:

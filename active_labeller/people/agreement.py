@@ -32,7 +32,7 @@ class Agreement:
         counts = self.by_origin["rows"]
         parts = ", ".join(f"{count:,} {'was' if count == 1 else 'were'} {how}" for how, count in counts.items())
         if list(counts.index) == ["drawn at random"]:
-            return f"All {self.rows:,} rows were drawn at random, so this speaks for the whole table."
+            return f"All {self.rows:,} rows were drawn at random, and none was picked for being hard."
         hard = " A strategy picks the hard rows, so people may agree more on the table as a whole."
         picked = "picked by a strategy" in counts.index
         return f"Of the {self.rows:,} rows, {parts}.{hard if picked else ' They need not stand for the whole table.'}"

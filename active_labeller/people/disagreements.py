@@ -4,15 +4,15 @@ from functools import cached_property
 
 import pandas as pd
 
+from active_labeller.learning.evidence import OTHER
 from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Question, Reply
 from active_labeller.people.agreement import Agreement, agreement
-from active_labeller.storage.events import Answer, Event, Settle
-from active_labeller.storage.state import Choices, ProjectState
+from active_labeller.storage.events import Event, Settle
+from active_labeller.storage.state import ProjectState
 
 # What the project's own labeller is called beside the others.
 OWNER = "me"
-RANDOM, PICKED, OTHER = "drawn at random", "picked by a strategy", "imported or chosen by hand"
 
 
 def first_answers(state: ProjectState) -> dict[str, dict[int, int]]:
@@ -35,27 +35,13 @@ def open_disagreements(state: ProjectState) -> list[int]:
     return [row for row in disagreements(state) if row not in state.settled]
 
 
-def origins(state: ProjectState, rows: int) -> dict[int, str]:
-    """How each labelled row came to be labelled. Where all of them are, any sample of them is a random one."""
-    if len(state.labels) - len(state.accepted) == rows:
-        return dict.fromkeys(state.labels, RANDOM)
-    choices, found = Choices(), dict.fromkeys(state.labels, OTHER)
-    for event in state.active_events:
-        choices = event.choices_after(choices)
-        if isinstance(event, Answer):
-            found[event.row] = (
-                RANDOM if choices.strategy == "random" and not (event.why or {}).get("opening") else PICKED
-            )
-    return found | dict.fromkeys(state.check_rows, RANDOM)
-
-
 def agreement_of(moment: Moment) -> Agreement | None:
     state = moment.state
     answers = pd.DataFrame({name: pd.Series(labels, dtype="Int64") for name, labels in first_answers(state).items()})
     answers = answers[answers.count(axis=1) > 1]
     if answers.empty:
         return None
-    origin = pd.Series(origins(state, moment.rows)).reindex(answers.index, fill_value=OTHER)
+    origin = pd.Series(moment.evidence.origins, dtype="str").reindex(answers.index, fill_value=OTHER)
     return agreement(answers, state.classes, state.label_type, origin)
 
 

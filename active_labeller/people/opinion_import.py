@@ -76,7 +76,7 @@ def _labelled(path: Path) -> pd.DataFrame:
     store = Store(path)
     with making_sense(path):
         state, frame = ProjectState().after(store.events_after(0)), ProjectData.load(store, None).frame
-        own = {row: state.naming.of(label) for row, label in state.labels.items() if row not in state.accepted}
+        own = {row: state.naming.of(label) for row, label in state.own_labels.items()}
         return frame.assign(**{ANSWER: pd.Series(own, dtype="str").reindex(frame.index, fill_value="")})
 
 

@@ -14,8 +14,8 @@ from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import kind_of, used_columns
 from active_labeller.features.kinds.base import Display
 from active_labeller.learning.data import ProjectData
+from active_labeller.learning.evidence import RANDOM
 from active_labeller.learning.moment import Moment
-from active_labeller.people.disagreements import RANDOM, origins
 from active_labeller.storage.events import Start
 from active_labeller.storage.store import Store, check_free
 from active_labeller.tables.write import check_fits_sheet, write_table
@@ -35,9 +35,9 @@ def reference(identity: bytes, row: int) -> str:
 
 def sample_rows(moment: Moment, count: int, only_random: bool = False) -> list[int]:
     """Each row has a fixed place in the draw, so that several colleagues get the same rows."""
-    state, count = moment.state, whole_number("rows", count, 1, MAX_ROWS)
-    origin = origins(state, moment.rows)
-    rows = np.array([row for row in state.labels if row not in state.accepted], np.int64)
+    count = whole_number("rows", count, 1, MAX_ROWS)
+    origin = moment.evidence.origins
+    rows = np.array(list(origin), np.int64)
     if only_random:
         rows = rows[[origin[row] == RANDOM for row in rows.tolist()]]
     if not len(rows):

@@ -1,7 +1,7 @@
 """Many labels as one change."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,22 +13,25 @@ from active_labeller.storage.events import SetLabels
 from alcore.errors import InputError, whole_number
 
 
-def bulk_change(report: Report, labels: Mapping[int, Any], accepted: bool) -> SetLabels | None:
-    """None if nothing would change. A bad row or name refuses the whole."""
+def bulk_change(report: Report, labels: Mapping[int, Any], is_guess: Callable[[int], bool]) -> SetLabels | None:
+    """None if nothing would change. A bad row or name refuses the whole, and a guess replaces no person's label."""
     if not hasattr(labels, "items"):
         raise InputError('Give the labels by row, such as {0: "yes", 7: "no"}.')
     state, answers = report.state, Answers(report.classes, report.state.naming)
     known, changes = dict[str, int](), dict[int, int | None]()
     for row, answer in labels.items():
         row = whole_number("row", row, 0, report.rows - 1)
+        if is_guess(row) and state.has_own_label(row):
+            continue
         if answer is not None and repr(answer) not in known:
             known[repr(answer)] = answers.label(answer)
-        if (label := None if answer is None else known[repr(answer)]) != state.labels.get(row):
+        label = None if answer is None else known[repr(answer)]
+        if label != state.labels.get(row) or (report.is_guess(row) and not is_guess(row)):
             changes[row] = label
     if not changes:
         return None
-    given = {row: label for row, label in changes.items() if label is not None and row not in state.check_rows}
-    guessed = [row for row in given if accepted and row not in state.labels]
+    given = {row: label for row, label in changes.items() if label is not None and not state.is_check_row(row)}
+    guessed = list(filter(is_guess, given))
     return SetLabels(
         rows=list(changes),
         labels=list(changes.values()),

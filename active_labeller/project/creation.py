@@ -10,24 +10,24 @@ import pandas as pd
 
 from active_labeller.features.guessing import KINDS, Column
 from active_labeller.features.leaks import guess_features, refuse_predictions
-from active_labeller.goals.base import Goal
 from active_labeller.labels.answers import clean_name, find_class
 from active_labeller.labels.classes import class_key, placeholders
 from active_labeller.labels.export_columns import (
-    LABELLED_SOURCES,
     corrections,
     find_remains,
     find_results,
     indicator_columns,
     opinion_columns,
 )
-from active_labeller.labels.imported import answers_in, column_or_list, labels_of, names_of, register
+from active_labeller.labels.imported import answers_in, column_or_list, empty_lists, labels_of, names_of, register
 from active_labeller.labels.label_types import SINGLE_LABEL, NamedLabelType
 from active_labeller.labels.multilabel import code_cells
+from active_labeller.project.sources import label_sources, refuse_guesses
 from active_labeller.storage.events import Start
+from active_labeller.storage.provenance import Source
 from active_labeller.storage.settings import Settings, key_texts
 from active_labeller.tables.table import Table
-from active_labeller.wording import listed
+from active_labeller.wording import counted, listed
 from alcore.errors import InputError, whole_number
 
 # With an answer key, one row in this many is held out for the curve.
@@ -35,9 +35,6 @@ HELD_OUT = 4
 MAX_HOLDOUT = 1000
 # The model learns from a sample of this many imported labels, so that a refit stays quick.
 MAX_IMPORTED, LEAST_TAUGHT = 5000, 5
-# Where so much of a table comes labelled, its blank rows may be too few to measure on. Then one imported label in so
-# many is set aside, if there are enough.
-ALMOST_ALL, ENOUGH_CHECKS, SET_ASIDE, LEAST_IMPORTED = 0.8, 100, 10, 100
 MAX_DESCRIPTION = 2000
 
 
@@ -59,7 +56,6 @@ def initial_settings(
     embeddings: str | None,
     seed: int,
     unlabelled: Sequence[str] | None,
-    goal: type[Goal],
     find: str | None = None,
     label_type: NamedLabelType = SINGLE_LABEL,
 ) -> tuple[Settings, Start]:
@@ -77,6 +73,7 @@ def initial_settings(
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
     refuse_predictions(frame, *names_of(label_column), *names_of(answer_key))
     results, typed = find_results(frame), [clean_name(name) for name in classes]
+    refuse_guesses(frame, results, names_of(answer_key))
     ours = exported_labels(frame)
     # Giving that column a kind makes it ordinary data, and starts other work on the same rows.
     if ours in columns and ours != label_column:
@@ -89,6 +86,13 @@ def initial_settings(
 
     def labels_in(column: Any) -> pd.Series:
         cells = answers_in(frame, column, unlabelled or (), typed, label_type, results)
+        if unlabelled is None and column != ours and (empty := empty_lists(frame, column, label_type)).any():
+            # Labelling tools write an empty list for a row that nobody has seen, too.
+            unseen = empty.mean() > 0.5
+            taken, other = ("not labelled yet", "[]") if unseen else ("“none of these”", '["[]"]')
+            message = f"In {column!r}, the empty list in {counted(int(empty.sum()), 'row')} is taken as {taken}."
+            warnings.warn(f"{message} If that is wrong, pass unlabelled={other}.", stacklevel=4)
+            cells = cells.mask(empty & unseen, "")
         if unlabelled is None and column != ours and (doubtful := list(placeholders(cells, typed))):
             message = f'In {column!r}, {doubtful[0]!r} is taken as a class. If it means "no label", pass '
             warnings.warn(f"{message}unlabelled={doubtful!r}; if not, unlabelled=[].", stacklevel=4)
@@ -118,21 +122,20 @@ def initial_settings(
     sources, skipped = pd.Series("imported", given.index), []
     if results:
         skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
-    if results and resumed:
-        sources = frame[results.source][given.index].where(lambda old: old.isin(LABELLED_SOURCES), "imported")
+        sources = label_sources(frame, results, names_of(label_column), cells[given.index], resumed)
 
     free = (
         np.ones(len(frame), dtype=bool)
         if answer_key is None
         else key_texts(frame, answer_key).isin(key_labels).to_numpy()
     )
-    candidates = np.setdiff1d(np.flatnonzero(free), [*given.index, *skipped], assume_unique=True)
+    candidates = np.setdiff1d(
+        np.flatnonzero(free), [*given.index[sources != Source.MODEL], *skipped], assume_unique=True
+    )
     # Every goal reserves these rows, since the goal may change.
     every = HELD_OUT if answer_key else check_every
     fresh = rng.permutation(candidates)[: min(len(candidates) // every, MAX_HOLDOUT) if every else 0]
     checked = given.index[sources == "check"].tolist()
-    if goal.asks_check_rows and check_every and not answer_key and len(checked) + len(fresh) < ENOUGH_CHECKS:
-        checked += _set_aside(given[sources == "imported"], len(given), len(frame), rng)
     settings = Settings(
         file_name=table.name,
         read_options=table.options,
@@ -155,20 +158,11 @@ def initial_settings(
         rows=given.index.tolist(),
         labels=given.tolist(),
         sources=sources.tolist(),
-        taught=_spread(given[sources != "accepted"].drop(checked), rng, wanted),
+        taught=_spread(given[sources != Source.MODEL].drop(checked), rng, wanted),
         checked=checked,
         skipped=skipped or None,
         several=label_type.several or None,
     )
-
-
-def _set_aside(imported: pd.Series, labelled: int, rows: int, rng: np.random.Generator) -> list[int]:
-    """Random imported labels that serve as check rows. A class keeps one row to teach with."""
-    if labelled == rows or len(imported) < max(ALMOST_ALL * rows, LEAST_IMPORTED):
-        return []
-    shuffled = imported.iloc[rng.permutation(len(imported))]
-    spare = shuffled.groupby(shuffled).cumcount(ascending=False) > 0
-    return shuffled.index[spare][: min(len(imported) // SET_ASIDE, MAX_HOLDOUT)].tolist()
 
 
 def _wanted(find: str, names: dict[int, str]) -> int:

@@ -55,7 +55,7 @@ class Lookahead:
             # After the last disagreement, the next row depends on the answer.
             return [one for one in ahead(None, report.learner) if one.question.opinions], False
         if not _teaches(question):
-            changes = question.check and changes_the_learner(report.data, question.row)
+            changes = _labels(question) and changes_the_learner(report.data, question.row)
             return [] if changes else ahead(None, report.learner), False
         # A check row falls due whatever the answer, unless duplicates drop out with this row.
         whatever = ahead(None, report.learner)

@@ -1,13 +1,14 @@
 """A project as the pages use it. None of this is public."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from active_labeller.features.cells import Progress
 from active_labeller.learning.question import Question
 from active_labeller.people.sample import sample_file
+from active_labeller.project.bulk import bulk_change
 from active_labeller.project.embedding_job import EmbeddingJob
 from active_labeller.project.journal import Journal
 from active_labeller.project.lookahead import Ahead
@@ -48,6 +49,12 @@ class OpenProject(Project):
         with self.held():
             if kept := [row for row in rows if row in self._state.labels]:
                 self._journal.save(Keep(rows=kept))
+
+    def label_in_bulk(self, labels: Mapping[int, Any], guesses: Collection[int]) -> None:
+        """As `set_labels`, where only some of the rows may be taking the model's guess."""
+        with self.held():
+            if event := bulk_change(self.report(), labels, guesses.__contains__):
+                self._journal.save(event)
 
     def export_table(self, **how: bool) -> export.Export:
         return export.of_project(self.report(), self._journal.store, **how)

@@ -114,7 +114,6 @@ class Project:
             embeddings,
             seed,
             unlabelled,
-            aim,
             find,
             MULTI_LABEL if several else SINGLE_LABEL,
         )
@@ -188,7 +187,9 @@ class Project:
         """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         label: dict[str, Any] = {"label": None} if name is None else self._label(name)
-        if label["label"] != self._state.labels.get(row) or row in self._state.accepted:
+        if label["label"] != self._state.labels.get(row) or (
+            label["label"] is not None and not self._state.has_own_label(row)
+        ):
             self._journal.save(events.SetLabel(row=row, text=None if note is None else str(note), **label))
         elif note is not None:
             self.set_note(row, note)
@@ -197,9 +198,10 @@ class Project:
     def set_labels(self, labels: Mapping[int, str | Sequence[str] | None], *, accepted: bool = False) -> None:
         """As `set_label` for many rows: one change, and one undo. They never count as check rows.
 
-        `accepted` says that they are the model's own guesses, which neither teach it nor count as right.
+        `accepted` says that they are the model's own guesses, which neither teach it nor count as right, and never
+        replace a person's label. Without it, a guess that was accepted before becomes the person's own label.
         """
-        if event := bulk_change(report_of(self), labels, accepted):
+        if event := bulk_change(report_of(self), labels, lambda row: accepted):
             self._journal.save(event)
 
     @_current
@@ -311,8 +313,7 @@ class Project:
 
     def advice(self) -> str:
         """One of "too early", "still improving", "levelled off" and "reached"."""
-        advice = report_of(self).advice
-        return advice.state if advice else "too early"
+        return report_of(self).advice.state
 
     def export(
         self,

@@ -26,9 +26,10 @@ FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
     DOUBTFUL: lambda report: report.doubts.index[report.doubts["label"] != report.doubts["suggestion"]],
     CONFLICTS: lambda report: report.conflicts,
     DISAGREEMENTS: lambda report: disagreements(report.state),
-    "Labelled in bulk": lambda report: sorted(report.state.bulk),
+    "Accepted guesses": lambda report: sorted(report.evidence.accepted),
+    "Labelled in bulk": lambda report: sorted(row for row, one in report.state.provenance.items() if one.in_bulk),
     "Skipped": lambda report: sorted(report.state.skipped),
-    "Check rows": lambda report: sorted(report.state.check_rows),
+    "Check rows": lambda report: sorted(report.evidence.check_rows),
     "With a note": lambda report: sorted(row for row, note in report.state.notes.items() if note),
 }
 # What can be sorted by besides the table's columns. No column's name is a number.
@@ -60,12 +61,12 @@ def find_rows(
 def surest_guesses(report: Report) -> dict[str, Ints]:
     """For each class, the unlabelled rows that the model calls that, the surest first.
 
-    The rows that are kept to measure the model are left out, or only the hard ones would remain to do so.
+    The reserved rows are among them, so that the check rows to come are like the rest, whatever the person then does.
     """
     if report.guesses is None:
         return {}
     (guesses, confidence), offered = report.guesses, np.ones(report.rows, bool)
-    offered[[*report.state.labels, *(report.data.settings.holdout if report.goal.asks_check_rows else ())]] = False
+    offered[[*report.state.labels, *report.goal.waiting_check_rows[:1]]] = False
     rows = np.flatnonzero(offered)
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     groups = {
@@ -74,19 +75,17 @@ def surest_guesses(report: Report) -> dict[str, Ints]:
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
-def guesses_for(report: Report, rows: Ints, doubts: bool) -> dict[int, str]:
-    """What accepting the model's class would set. It replaces a label only in the list of doubts."""
-    if doubts:
-        return {int(row): name for row, name in report.doubts["suggestion"].reindex(rows).dropna().items()}
+def guesses_for(report: Report, rows: Ints) -> dict[int, str]:
+    """What accepting the model's class would set. It replaces no label."""
     table = results(report).iloc[rows]
     table = table[(table["label"] == "") & (table["prediction"] != "")]
     return dict(zip(table.index.tolist(), table["prediction"].tolist(), strict=True))
 
 
-def only_guesses(report: Report, labels: dict[int, Any]) -> bool:
-    """Whether these labels merely repeat the model, however they were arrived at."""
-    guessed = guesses_for(report, np.fromiter(labels, np.int64), False)
-    return all(labels[row] == guess for row, guess in guessed.items()) and bool(guessed)
+def repeated_guesses(report: Report, labels: dict[int, Any]) -> set[int]:
+    """The unlabelled ones among these rows, if the labels merely repeat the model on all of them."""
+    guessed = guesses_for(report, np.fromiter(labels, np.int64))
+    return set(guessed) if all(labels[row] == guess for row, guess in guessed.items()) else set()
 
 
 def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> list[dict[str, Any]]:

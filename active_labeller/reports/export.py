@@ -48,7 +48,7 @@ def results(report: Report) -> pd.DataFrame:
     state, table = report.state, _guesses(report.state.naming, len(report.data.frame), report.guesses)
     table.loc[list(state.skipped), "source"] = "skipped"
     table.loc[list(state.labels), "label"] = state.naming.of_each(np.fromiter(state.labels.values(), np.int64))
-    table.loc[list(state.sources), "source"] = list(state.sources.values())
+    table.loc[list(state.provenance), "source"] = list(map(report.goal.label_source, state.provenance.values()))
     return table
 
 
@@ -81,16 +81,18 @@ def labelled_table(
 
 def _ranked(table: pd.DataFrame, report: Report) -> pd.DataFrame:
     """The found rows, then the unlabelled ones by their chance of being wanted, then those labelled otherwise."""
-    state, chances = report.state, report.learner.view.wanted_probabilities
+    state, probabilities = report.state, report.goal.wanted_probabilities
+    ranking = report.learner.view.wanted_probabilities
     if state.wanted is None:
         raise InputError("Only a project that is finding the rows of one class can be ranked.")
-    if chances is None:
+    if probabilities is None or ranking is None:
         raise InputError("There is nothing to rank by yet. Label one row that you want and one that you do not.")
-    rows, wanted = list(state.labels), np.fromiter(state.labels.values(), int) == state.wanted
-    chances, places = chances.astype(float), np.ones(len(table))
-    chances[rows], places[rows] = wanted, 2 * ~wanted
-    table[free_name(CHANCE, table.columns)] = pd.array(np.char.mod("%.4f", chances), "str")
-    return table.iloc[np.lexsort((-chances, places))]
+    known = report.evidence.known
+    places = np.where(known < 0, 1, 2 * (known != state.wanted))
+    table[free_name(CHANCE, table.columns)] = pd.array(
+        np.where(np.isnan(probabilities), "", np.char.mod("%.4f", probabilities)), "str"
+    )
+    return table.iloc[np.lexsort((-ranking, places))]
 
 
 def model_of(report: Report) -> Model:

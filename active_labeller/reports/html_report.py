@@ -14,7 +14,7 @@ from active_labeller.learning.class_scores import f1_scores
 from active_labeller.people.agreement import Estimate, in_words
 from active_labeller.people.disagreements import first_answers
 from active_labeller.reports import shares, svg_charts
-from active_labeller.reports.methods import label_sources, methods
+from active_labeller.reports.methods import methods
 from active_labeller.reports.report import Report
 from active_labeller.titles import title_of
 from active_labeller.wording import counted, listed, share_in_words
@@ -83,7 +83,7 @@ def _result(report: Report) -> str:
 
 def _counts(report: Report) -> str:
     left = "model-labelled" if report.has_model else "unlabelled"
-    counts = label_sources(report) | {left: report.rows - report.labelled}
+    counts = report.evidence.ways | {left: report.rows - report.labelled}
     return _paragraph(f"{counted(report.rows, 'row')}: {', '.join(f'{n:,} {way}' for way, n in counts.items() if n)}.")
 
 
@@ -125,6 +125,7 @@ def _classes(report: Report) -> str:
         notes.append(shares.WARNING)
     found = shares.shares(report)
     table["share of the table"] = [_share(*line) for line in found.to_numpy()]
+    table["rows in the table"] = [_count(count) for count in (found["value"] * report.rows).round()]
     notes.append(shares.basis(report))
     if report.accuracy:
         notes.append(
@@ -140,12 +141,17 @@ def _share(value: float, low: float, high: float) -> str:
     return f"{value:.1%}" if low == high else f"{'' if np.isnan(value) else f'{value:.1%} '}({low:.1%} to {high:.1%})"
 
 
+def _count(count: float) -> str:
+    return "–" if np.isnan(count) else f"{count:,.0f}"
+
+
 def _split(by: str, report: Report) -> str:
     lines = [
-        [group or "(blank)", name, _share(*line)] for (group, name), *line in shares.shares(report, by).itertuples()
+        [f"{group or '(blank)'} ({counted(rows, 'row')})", name, _share(value, low, high), _count(count)]
+        for (group, name), value, low, high, rows, count in shares.shares_to_show(report, by).itertuples()
     ]
     note = _note(f"Each group is corrected by its own {report.measured_on}s alone.")
-    return _table(pd.DataFrame(lines, columns=[by, "class", "share of the group"])) + note
+    return _table(pd.DataFrame(lines, columns=[by, "class", "share of the group", "rows"])) + note
 
 
 def _agreement(report: Report) -> str:
@@ -206,7 +212,7 @@ def _progress(report: Report) -> str:
 
 def _advice(report: Report) -> str:
     advice = report.advice
-    return f"{advice.badge.capitalize()}. {advice.reason} {advice.statement}".strip() if advice else ""
+    return f"{advice.badge.capitalize()}. {advice.text} {advice.statement}".strip()
 
 
 def _headline(report: Report) -> str:

@@ -29,23 +29,10 @@ _MEMBERS = {
     "discriminant kernel": "kernel ridge regression on whitened features",
     "text likeness": "a nearest-centroid classifier of the text",
 }
-_SOURCES = {"imported": "imported with the table", "answer key": "taken from an answer key"}
 
 
 def methods(report: Report) -> str:
     return " ".join(sentence for part in PARTS for sentence in part(report))
-
-
-def label_sources(report: Report) -> dict[str, int]:
-    """How many labels came about in each way, in words that follow "were"."""
-    state = report.state
-
-    def way(row: int, source: str) -> str:
-        if row in state.accepted:
-            return "accepted in bulk from the model"
-        return "given in bulk" if row in state.bulk or row in state.overruled else _SOURCES.get(source, "given by hand")
-
-    return dict(Counter(way(row, source) for row, source in state.sources.items()).most_common())
 
 
 def model_in_words(report: Report) -> str:
@@ -72,7 +59,7 @@ def _table(report: Report) -> Iterator[str]:
     yield f"We used Active Labeller on a table with {counted(report.rows, 'row')}{classes}."
     if report.several:
         yield "A row could have any number of the classes."
-    ways = [f"{were(count)} {way}" for way, count in label_sources(report).items()]
+    ways = [f"{were(count)} {way}" for way, count in report.evidence.ways.items()]
     yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
     if report.skipped:
         yield f"{were(len(report.skipped), 'row')} skipped."
@@ -128,8 +115,8 @@ def _model(report: Report) -> Iterator[str]:
     if columns:
         yield f"It read {_and(columns)}."
     if left := report.rows - report.labelled:
-        duplicates = (
-            report.data.duplicates.exist and report.data.duplicates.like(report.state.labels).sum() > report.labelled
+        duplicates = report.data.duplicates.exist and report.data.duplicates.like(report.evidence.own).sum() > len(
+            report.evidence.own
         )
         copied = ", but a row identical to a labelled one took that row's label" * bool(duplicates)
         yield f"The other {were(left, 'row')} model-labelled{copied}."
@@ -151,7 +138,10 @@ def _earlier_audits(report: Report) -> Iterator[str]:
 
 def _shares(report: Report) -> Iterator[str]:
     if report.grades and report.grades.unknown:
-        yield "The classes' shares were estimated from those rows by stratified prediction-powered inference."
+        yield (
+            "The classes' shares were estimated from the model's predictions, corrected by those rows under a "
+            "Dirichlet prior from its probabilities, with intervals by stratified prediction-powered inference."
+        )
 
 
 def _opinions(report: Report) -> Iterator[str]:

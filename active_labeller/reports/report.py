@@ -17,6 +17,7 @@ from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.learning.class_scores import class_scores
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.doubts import doubts_table
+from active_labeller.learning.evidence import Evidence
 from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Asker, Question
 from active_labeller.people.agreement import Agreement
@@ -42,7 +43,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """Pages use its properties, but not `moment`, `data`, `state` and `learner`."""
+    """Pages use its properties, but not `moment`, `data`, `state`, `evidence` and `learner`."""
 
     moment: Moment
     # A checksum of the user's changes, so it is new after each of them, an undo too.
@@ -55,6 +56,10 @@ class Report:
     @property
     def state(self) -> ProjectState:
         return self.moment.state
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.moment.evidence
 
     @property
     def learner(self) -> Learner:
@@ -122,7 +127,7 @@ class Report:
     @property
     def accepted(self) -> int:
         """How many of the labels are the model's guesses, accepted in bulk."""
-        return len(self.state.accepted)
+        return self.state.guessed
 
     @property
     def rows(self) -> int:
@@ -138,6 +143,10 @@ class Report:
 
     def label(self, row: int) -> str | None:
         return self.moment.label(row)
+
+    def is_guess(self, row: int) -> bool:
+        """Whether its label is a guess of the model's that was accepted."""
+        return row in self.evidence.accepted
 
     @property
     def colleagues(self) -> list[str]:
@@ -187,7 +196,7 @@ class Report:
 
     @property
     def asks_check_rows(self) -> bool:
-        return self.goal.asks_check_rows and bool(self.data.settings.check_every)
+        return self.goal.asks_random_rows and bool(self.data.settings.check_every or self.goal.needs_labels)
 
     @property
     def is_sample(self) -> bool:
@@ -223,7 +232,7 @@ class Report:
         return self.goal.headline
 
     @property
-    def advice(self) -> Advice | None:
+    def advice(self) -> Advice:
         return self.goal.advice
 
     @property
@@ -241,7 +250,7 @@ class Report:
 
     @property
     def guesses(self) -> tuple[Ints, Floats] | None:
-        return self.moment.guesses
+        return self.goal.guesses
 
     @cached_property
     def agreement(self) -> Agreement | None:
@@ -256,7 +265,7 @@ class Report:
         """The rows that an export flags for review, and the accuracy of the model's others."""
         unlabelled, skipped = np.ones(self.rows, bool), np.zeros(self.rows, bool)
         unlabelled[list(self.state.labels)], skipped[list(self.skipped)] = False, True
-        unlabelled[list(self.state.accepted)] = True
+        unlabelled[list(self.evidence.accepted)] = True
         guesses = self.guesses if unlabelled.any() else None
         return unsure_rows(guesses[1] if guesses else None, unlabelled, skipped, self.grades)
 
@@ -337,4 +346,4 @@ class Report:
     @cached_property
     def conflicts(self) -> Ints:
         """The rows that are identical to a row with another label, duplicates together."""
-        return self.data.duplicates.conflicts(self.state.labels) if self.data.duplicates.exist else no_rows()
+        return self.data.duplicates.conflicts(self.evidence.own) if self.data.duplicates.exist else no_rows()

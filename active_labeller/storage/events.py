@@ -8,14 +8,15 @@ from typing import Any, ClassVar
 
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
-from active_labeller.storage.state import Choices, ProjectState
+from active_labeller.storage.provenance import EXPORTED_CHECKS_AT, Check, Provenance, Selection, Source
+from active_labeller.storage.state import Audited, Choices, ProjectState
 from active_labeller.titles import title_of
 from alcore.learner import Learner
 from alcore.strategies.base import COLD_START, Query
 
 KINDS: dict[str, type["Event"]] = {}
-# The bound on recall assumes an order no worse than random, which other strategies do not promise.
-FAIR_DRAWS = ("likeliest", "random", "exploration")
+# How a strategy or an expert chooses rows, where the figures need to know more than that a strategy did.
+_SELECTIONS = {"likeliest": Selection.LIKELIEST, "random": Selection.RANDOM, "exploration": Selection.RANDOM}
 
 
 class Refits(Enum):
@@ -117,9 +118,12 @@ class Start(Event, kind="start"):
 
     def apply(self, state: ProjectState) -> None:
         state.label_type, state.labels = self.label_type, dict(zip(self.rows, self.labels, strict=True))
-        state.sources = dict(zip(self.rows, self.sources, strict=True))
-        state.accepted = {row for row, source in state.sources.items() if source == "accepted"}
-        state.training_rows, state.check_rows = dict.fromkeys(self.taught, 0.0), set(self.checked)
+        kinds = {source: Provenance.from_file(source) for source in set(self.sources)}
+        state.provenance = dict(zip(self.rows, map(kinds.__getitem__, self.sources), strict=True))
+        state.training_rows, state.guessed = dict.fromkeys(self.taught, 0.0), self.sources.count(Source.MODEL)
+        # Any other of the `checked` rows is an imported label, which says nothing of the rows that came blank.
+        checks = filter(state.is_check_row, self.checked)
+        state.checks = {row: Check(state.labels[row], EXPORTED_CHECKS_AT) for row in checks}
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
         state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
         state.begin_goal()
@@ -147,13 +151,12 @@ class Answer(Event, kind="answer"):
     def apply(self, state: ProjectState) -> None:
         state.resolve(self.check)
         state.answers += 1
-        state.labels[self.row], state.sources[self.row] = self.label, self.source
         if self.check:
-            state.check_rows.add(self.row)
+            _note_check(state, self.row, self.label)
         else:
             state.training_rows[self.row], state.memory = self.importance or 0.0, self.memory or {}
-        if state.wanted is not None and self._chosen_by(state) in FAIR_DRAWS:
-            state.draws[self.row] = state.wanted
+        source = Source.PERSON if self.source == "check" else Source(self.source)
+        state.record(self.row, self.label, source, self._selection(state))
 
     def with_step(self, query: Query, after: Learner, snapshot: bytes) -> "Answer":
         """With what the learner made of it, so that reopening need not run the strategy again."""
@@ -163,9 +166,11 @@ class Answer(Event, kind="answer"):
         importance = float(after.view.importance[-1])
         return replace(self, importance=importance, memory=after.memory, why=why, snapshot=snapshot)
 
-    def _chosen_by(self, state: ProjectState) -> str:
+    def _selection(self, state: ProjectState) -> Selection:
         why = self.why or {}
-        return "" if why.get(COLD_START) or why.get("pinned") else why.get("expert", state.choices.strategy)
+        if self.check or why.get(COLD_START) or why.get("pinned"):
+            return Selection.CHECK if self.check else Selection.STRATEGY
+        return _SELECTIONS.get(why.get("expert", state.choices.strategy), Selection.STRATEGY)
 
     def summary(self, names: Names) -> str:
         return f"row {self.row + 1:,} as {names.of(self.label)}"
@@ -188,6 +193,8 @@ class Skip(Event, kind="skip"):
     def apply(self, state: ProjectState) -> None:
         state.resolve(self.check)
         state.skipped.add(self.row)
+        if self.check:
+            _note_check(state, self.row, None)
 
     def summary(self, names: Names) -> str:
         return f"row {self.row + 1:,} skipped"
@@ -226,14 +233,13 @@ class SetLabels(Event, kind="labels"):
     accepted: list[int] | None = None
 
     def apply(self, state: ProjectState) -> None:
+        guesses = set(self.accepted or ())
         for row, label in zip(self.rows, self.labels, strict=True):
-            new = row not in state.labels or row in state.bulk
-            state.set_label(row, label, teach=False)
-            if label is not None:
-                (state.bulk if new else state.overruled).add(row)
+            if row in guesses and label is not None:
+                state.record(row, label, Source.MODEL, Selection.BULK)
+            else:
+                state.set_label(row, label, Selection.BULK, teach=False)
         state.training_rows |= dict.fromkeys(self.taught, 0.0)
-        state.accepted |= set(self.accepted or ())
-        state.sources |= dict.fromkeys(self.accepted or (), "accepted")
 
     def summary(self, names: Names) -> str:
         rows, (label, *others) = f"{len(self.rows):,} row{'s' * (len(self.rows) > 1)}", set(self.labels)
@@ -277,6 +283,8 @@ class Verdict(Event, kind="verdict"):
     row: int
     label: int | None
     kept: bool = False
+    # Whether the row was drawn at random, to count the wrong labels, instead of being doubted.
+    random: bool | None = None
 
     @property
     def refits(self) -> Refits:
@@ -285,8 +293,8 @@ class Verdict(Event, kind="verdict"):
 
     def apply(self, state: ProjectState) -> None:
         state.resolved, state.pinned, state.verdicts[self.row] = state.resolved + 1, None, self.label
-        state.audited_rows.append(self.row)
-        if self.label is not None and (not self.kept or self.row in state.bulk or self.row in state.accepted):
+        state.audited_rows[self.row] = Audited(bool(self.random), len(state.active_events))
+        if self.label is not None and (not self.kept or state.provenance[self.row].selection is Selection.BULK):
             state.set_label(self.row, self.label, teach=bool(self.new_classes))
 
     def summary(self, names: Names) -> str:
@@ -310,7 +318,7 @@ class Opinion(Event, kind="opinion"):
 
     def apply(self, state: ProjectState) -> None:
         theirs = state.opinions.get(self.name, {}) | dict(zip(self.rows, self.labels, strict=True))
-        own = {row: state.labels[row] for row in self.rows if row in state.labels and row not in state.accepted}
+        own = {row: state.labels[row] for row in self.rows if state.has_own_label(row)}
         state.opinions, state.first_answers = state.opinions | {self.name: theirs}, own | state.first_answers
         state.settled -= {row for row in self.rows if theirs[row] != state.labels.get(row)}
 
@@ -432,10 +440,14 @@ class Merge(Event, kind="merge"):
         earlier = {old: self.into if new == self.label else new for old, new in state.merged_into.items()}
         state.merged_into = earlier | {self.label: self.into}
         state.labels, state.first_answers = map(state.current_labels, (state.labels, state.first_answers))
+        state.checks = {row: _merged(check, state) for row, check in state.checks.items()}
         state.opinions = {name: state.current_labels(labels) for name, labels in state.opinions.items()}
         state.labels_at_goal_start = state.current_labels(state.labels_at_goal_start)
         # Rows that were ranked for one of the two say little of how many of the other are left.
-        state.draws = {row: wanted for row, wanted in state.draws.items() if wanted not in (self.label, self.into)}
+        mixed = [row for row, one in state.provenance.items() if one.sought in (self.label, self.into)]
+        for row in mixed:
+            if state.provenance[row].selection in _SELECTIONS.values():
+                state.provenance[row] = state.provenance[row]._replace(selection=Selection.STRATEGY)
 
     def summary(self, names: Names) -> str:
         return "two classes merged"
@@ -491,3 +503,13 @@ class Undo(Event, kind="undo"):
 
     def stack(self, active: list[Any], entry: Any) -> None:
         active.pop()
+
+
+def _note_check(state: ProjectState, row: int, label: int | None) -> None:
+    if row not in state.checks or state.checks[row].label is None:
+        state.checks[row] = Check(label, len(state.active_events), state.labels.get(row))
+
+
+def _merged(check: Check, state: ProjectState) -> Check:
+    label, accepted = (None if one is None else state.current_label(one) for one in (check.label, check.accepted))
+    return check._replace(label=label, accepted=accepted)

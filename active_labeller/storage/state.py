@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from active_labeller.errors import newer
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import SINGLE_LABEL, NamedLabelType
+from active_labeller.storage.provenance import Check, Provenance, Selection, Source
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class Refit(NamedTuple):
     accepted: int = 0
 
 
+class Audited(NamedTuple):
+    # Whether the row was drawn at random, instead of being doubted by the model.
+    random: bool
+    at: int
+
+
 @dataclass
 class ProjectState:
     # A class's id is its place here. Ids only grow: a merged class keeps its place.
@@ -47,21 +54,15 @@ class ProjectState:
     # Only the classes named at the start are looked for, so that adding one never swaps the row on screen.
     expected_classes: int = 0
     labels: dict[int, int] = field(default_factory=dict)
-    sources: dict[int, str] = field(default_factory=dict)
+    provenance: dict[int, Provenance] = field(default_factory=dict)
+    # How many of the labels are the model's guesses.
+    guessed: int = 0
     # The rows that the model learns from, in order, each with its importance weight.
     training_rows: dict[int, float] = field(default_factory=dict)
-    # The rows that were labelled as check rows.
-    check_rows: set[int] = field(default_factory=set)
-    # The rows that were asked likeliest first or at random, each with the class that was being looked for.
-    draws: dict[int, int] = field(default_factory=dict)
-    # The labels that were set in bulk. Those that took the model's guess are also in `accepted`, and do not teach.
-    bulk: set[int] = field(default_factory=set)
-    accepted: set[int] = field(default_factory=set)
-    # The rows that had a label of their own before one was set in bulk.
-    overruled: set[int] = field(default_factory=set)
-    # The labels as they were when the goal was last set, and the doubtful ones that were decided since.
+    checks: dict[int, Check] = field(default_factory=dict)
+    # The labels as they were when the goal was last set, without the model's guesses, and the verdicts since then.
     labels_at_goal_start: dict[int, int] = field(default_factory=dict)
-    audited_rows: list[int] = field(default_factory=list)
+    audited_rows: dict[int, Audited] = field(default_factory=dict)
     # Each doubtful label that the person has seen: what they made it, or None if they passed.
     verdicts: dict[int, int | None] = field(default_factory=dict)
     # Other people's answers by their names, the labels that those rows had when the first came, and the rows of
@@ -98,7 +99,7 @@ class ProjectState:
             state.pinned = state.pinned if event.keep is None else event.keep
             state.active_events.append(event)
             if event.snapshot:
-                state.refits.append(Refit(len(state.labels), event, len(state.accepted)))
+                state.refits.append(Refit(len(state.labels), event, state.guessed))
         return state
 
     def copy(self) -> "ProjectState":
@@ -136,26 +137,48 @@ class ProjectState:
         now = {label: self.current_label(label) for label in set(labels.values())}
         return {row: now[label] for row, label in labels.items()}
 
-    def set_label(self, row: int, label: int | None, teach: bool = True) -> None:
-        """A row that the user picked is no random sample, so it teaches, unless it was already a check row."""
-        for marked in (self.skipped, self.bulk, self.accepted, self.overruled):
-            marked.discard(row)
+    @property
+    def own_labels(self) -> dict[int, int]:
+        """All but the model's accepted guesses."""
+        return {row: label for row, label in self.labels.items() if not self.provenance[row].is_guess}
+
+    def has_own_label(self, row: int) -> bool:
+        return row in self.provenance and not self.provenance[row].is_guess
+
+    def is_check_row(self, row: int) -> bool:
+        return row in self.provenance and self.provenance[row].selection is Selection.CHECK
+
+    def record(self, row: int, label: int, source: Source, selection: Selection) -> None:
+        """Gives a row its label, in the event that is being applied."""
+        old, bulk = self.provenance.get(row), selection is Selection.BULK
+        if old and not old.is_guess:
+            # A row that is looked at on its own after a bulk change has now been read.
+            chosen = selection if old.selection is Selection.BULK else old.selection
+            new = old._replace(source=source, selection=chosen, in_bulk=bulk)
+        else:
+            new = Provenance(source, selection, len(self.active_events), self.wanted, bulk)
+        self.guessed += new.is_guess - bool(old and old.is_guess)
+        self.labels[row], self.provenance[row] = label, new
+        self.skipped.discard(row)
+
+    def set_label(self, row: int, label: int | None, selection: Selection = Selection.HAND, teach: bool = True) -> None:
+        """A row that the person picked is no random sample, so it teaches, unless it was already a check row."""
         if row in self.first_answers:
             self.settled.add(row)  # A label that is changed anywhere settles a disagreement.
-        if label is None:
-            del self.labels[row], self.sources[row]
-            self.check_rows.discard(row)
-            for known in (self.training_rows, self.draws, self.verdicts):
-                known.pop(row, None)
-        elif row in self.check_rows:
-            self.labels[row], self.sources[row] = label, "check"
-        else:
-            self.labels[row], self.sources[row] = label, "person"
-            if teach:
+        if label is not None:
+            self.record(row, label, Source.PERSON, selection)
+            if teach and not self.is_check_row(row):
                 self.training_rows.setdefault(row, 0.0)
+            return
+        del self.labels[row]
+        self.guessed -= self.provenance.pop(row).is_guess
+        self.training_rows.pop(row, None)
+        self.verdicts.pop(row, None)
+        if (check := self.checks.get(row)) and not check.snapshot and self.refits:
+            self.checks[row] = check._replace(snapshot=self.refits[-1].event.snapshot)
 
     def begin_goal(self) -> None:
-        self.labels_at_goal_start, self.audited_rows = dict(self.labels), []
+        self.labels_at_goal_start, self.audited_rows = self.own_labels, {}
         # A new check shows again what was passed over, but not what was decided.
         self.verdicts = {row: label for row, label in self.verdicts.items() if label is not None}
 

@@ -1,8 +1,8 @@
 """How well people agree: per cent, Cohen's kappa and Krippendorff's alpha.
 
 `codes` has a line for each row and a column for each person, with NaN for no answer. A row has at least two answers.
-Both coefficients are one minus the disagreement seen over that expected by chance. Their intervals are Wilson's for the
-first of those, so they keep a width even when all agree.
+Both coefficients are one minus the disagreement seen over that expected by chance. Their intervals come from a Bayesian
+bootstrap of the rows, since both parts move together when a class is rare.
 """
 
 from typing import NamedTuple
@@ -21,6 +21,7 @@ class Estimate(NamedTuple):
     high: float
 
 
+DRAWS, EXTRA_ROW = 2000, 0.8
 UNDEFINED = Estimate(np.nan, np.nan, np.nan)
 
 
@@ -31,15 +32,15 @@ def percent(codes: Floats) -> Estimate:
 
 def cohens_kappa(codes: Floats) -> Estimate:
     """For two people."""
-    first, second = codes.T
-    return _coefficient(float((first != second).mean()), float((first[:, None] != second).mean()), len(codes))
+    rows, times = np.unique(codes, axis=0, return_counts=True)
+    first, second = (1 * (side[:, None] == np.unique(codes)) for side in rows.T)
+    return _coefficient(times, 1.0 * (rows[:, 0] != rows[:, 1]), first, second, 0)
 
 
 def krippendorffs_alpha(codes: Floats) -> Estimate:
     """For nominal classes. Each row counts by its number of answers."""
-    counts = _counts(codes)
-    seen = 1 - np.average(_agreeing(counts), weights=counts.sum(axis=1))
-    return _coefficient(float(seen), 1 - float(_agreeing(counts.sum(axis=0))), len(codes))
+    counts, times = np.unique(_counts(codes), axis=0, return_counts=True)
+    return _coefficient(times, 1 - _agreeing(counts), counts, counts, 1)
 
 
 def wilson(share: float, rows: int) -> Estimate:
@@ -59,8 +60,26 @@ def _agreeing(counts: Ints) -> Floats:
     return (counts * (counts - 1)).sum(axis=-1) / (answers * (answers - 1))
 
 
-def _coefficient(seen: float, expected: float, rows: int) -> Estimate:
-    if not expected:
+def _coefficient(times: Ints, disagreement: Floats, first: Ints, second: Ints, itself: int) -> Estimate:
+    """From each distinct row: how often it occurs, and its answers on the two sides of a pair that chance might draw.
+
+    `itself` is 1 if both sides are the same answers, of which none is paired with itself.
+    """
+
+    def value(weights: Floats, disagreement: Floats, first: Floats, second: Floats) -> Floats:
+        ones, others, answers = weights @ first, weights @ second, weights @ first.sum(axis=1)
+        expected = (answers**2 - (ones * others).sum(axis=-1)) / (answers * (answers - itself))
+        return 1 - weights @ (disagreement * first.sum(axis=1)) / answers / np.maximum(expected, 1e-12)
+
+    if first.shape[1] < 2:
         return UNDEFINED
-    value, high, low = (1 - share / expected for share in wilson(seen, rows))
-    return Estimate(value, min(value, max(-1.0, low)), high)
+    found, rng, ends = float(value(1.0 * times, disagreement, 1.0 * first, 1.0 * second)), np.random.default_rng(0), []
+    # One more row of any class, which disagrees for the low end and agrees for the high, keeps a width when all agree.
+    extra = np.full(first.shape[1], (1 + itself) / first.shape[1])
+    weights = rng.gamma(np.append(times, EXTRA_ROW), size=(DRAWS, len(times) + 1))
+    for disagrees, quantile in ((1, 0.025), (0, 0.975)):
+        drawn = value(
+            weights, np.append(disagreement, disagrees), np.vstack([first, extra]), np.vstack([second, extra])
+        )
+        ends.append(float(np.quantile(drawn, quantile).clip(-1, 1)))
+    return Estimate(found, min(found, ends[0]), max(found, ends[1]))

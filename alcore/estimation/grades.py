@@ -10,6 +10,8 @@ from alcore.arrays import Floats, Ints
 from alcore.estimation.accuracy import RARE, Accuracy, Z, calibrated, measure
 from alcore.label_types import SINGLE_LABEL, LabelType
 
+WEAKENED = 0.05
+
 
 @dataclass(frozen=True, eq=False)
 class Grades:
@@ -22,7 +24,7 @@ class Grades:
     holdout_truth: Ints
     holdout_guesses: Ints
     holdout_confidence: Floats
-    # Which of them have no label, and which were skipped as check rows.
+    # Which of them have no label of their own, and which were skipped as check rows.
     unlabelled: NDArray[np.bool_]
     skipped: NDArray[np.bool_]
     # The model on a sample of the rows whose class is unknown.
@@ -32,6 +34,10 @@ class Grades:
     accepted: int = 0
     copied: int = 0
     label_type: LabelType = SINGLE_LABEL
+    # How many rows the check rows stand for that have since been picked by hand, and for how many unknown rows they
+    # cannot vouch at all.
+    picked: float = 0.0
+    unvouched: float = 0.0
 
     @property
     def given(self) -> int:
@@ -84,7 +90,7 @@ class Grades:
     @cached_property
     def on_random_rows(self) -> Accuracy:
         """Often below `accuracy`, since most strategies take the hard rows away."""
-        return self._estimate(self.holdout_confidence, self.rows)
+        return self.widened(self._estimate(self.holdout_confidence, self.rows), self.rows)
 
     @cached_property
     def baseline(self) -> float:
@@ -107,6 +113,17 @@ class Grades:
             part = (np.bincount(truth[~hits], minlength=size) + 1) / (seen + max(1, len(self.classes) - 1))
             right += self.unknown * (called * precision + mistakes * part)
         return float(self.given + self.copied + right.max()) / self.rows
+
+    @property
+    def weakened(self) -> bool:
+        """Whether what the check rows cannot speak for widens the interval by more than a little."""
+        return self.picked + 2 * self.unvouched > WEAKENED * self.unknown > 0
+
+    def widened(self, found: Accuracy, rows: int) -> Accuracy:
+        """For so many `rows`. At worst the model was right on all the picked rows, and at best on none of them."""
+        low = found.low - (self.picked * (1 - found.low) + self.unvouched) / rows
+        high = found.high + (self.picked * found.high + self.unvouched) / rows
+        return replace(found, low=max(0.0, low), high=min(1.0, high))
 
     def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> dict[str, np.ndarray]:
         """The export at each model so far, from how many rows were labelled then and its holdout predictions.
@@ -132,13 +149,15 @@ class Grades:
             accuracy = np.clip(np.clip(value + share * lead, 0, 1) + spread, 0, 1)
             curve[name] = (given + (self.rows - given) * accuracy) / self.rows
             curve[name][-1] = getattr(self.export, name)
-        return {"labels": labels} | curve
+        # A model from before labels were taken off would draw the line backwards, or stand beside the headline's point.
+        shown = np.append(labels[:-1] < np.minimum.accumulate(labels[::-1])[::-1][1:], True)
+        return {name: values[shown] for name, values in ({"labels": labels} | curve).items()}
 
     @cached_property
     def _on_unknown_rows(self) -> Accuracy:
         if not self.unknown:
             return Accuracy(0, 0, 0, len(self.truth))
-        return self._estimate(self.sample_confidence, self.unknown)
+        return self.widened(self._estimate(self.sample_confidence, self.unknown), self.unknown)
 
     def _of(self, sure: int, rows: int) -> Accuracy:
         found = self._on_unknown_rows

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alcore.arrays import Floats, Inputs, Ints
 from alcore.label_types import SINGLE_LABEL, LabelType
@@ -11,6 +12,7 @@ from alcore.models.base import Estimator, InformedEstimator, fit
 # Many labels lose little by leaving a larger part of them out, and each fit costs more.
 FOLDS, FEW_FOLDS, MANY_LABELS = 10, 5, 500
 MAX_TAUGHT, LEAST_OF_A_CLASS = 5000, 20
+FEW_ROWS, LEAST_RECALL = 2, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,10 @@ class LabelQuality:
     labels: Ints
     # The chance that the label is right, which allows for the model's own mistakes, and the model's likeliest class.
     quality: Floats
+    guesses: Ints
+    # The guess, but the label itself where the model cannot recognise the class, and the classes of which that is so.
     suggestion: Ints
+    unrecognised: list[int]
 
 
 def judge_labels(
@@ -37,8 +42,20 @@ def judge_labels(
     classes, judged = label_type.seen(labels), guesses >= 0
     rows, labels, probabilities, guesses = rows[judged], labels[judged], probabilities[judged], guesses[judged]
     quality = label_type.quality(probabilities, classes, labels) if len(rows) else np.zeros(0)
+    unrecognised = [
+        one for one in classes.tolist() if _unrecognised(label_type.has(labels, one), label_type.has(guesses, one))
+    ]
+    suggestion = label_type.keeping(labels, guesses, unrecognised)
+    # Where the model's disagreement is no evidence, a label is as likely to be right as any other.
+    if (spared := suggestion != guesses).any():
+        quality = np.where(spared & (suggestion == labels), np.maximum(quality, quality.mean()), quality)
     order = np.argsort(quality, kind="stable")
-    return LabelQuality(rows[order], labels[order], quality[order], guesses[order])
+    return LabelQuality(rows[order], labels[order], quality[order], guesses[order], suggestion[order], unrecognised)
+
+
+def _unrecognised(has: NDArray[np.bool_], called: NDArray[np.bool_]) -> bool:
+    """A model that misses most of a class would have its right labels changed. A class of a row or two may be slips."""
+    return bool(has.sum() > FEW_ROWS and called[has].mean() < LEAST_RECALL)
 
 
 def cross_validated(

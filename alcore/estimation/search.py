@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from alcore.arrays import Ints
 from alcore.estimation.recall import most_missed
 
 
@@ -21,34 +22,52 @@ class Recall:
 @dataclass(frozen=True, eq=False)
 class Search:
     rows: int
-    # Whether each labelled row is wanted, in the order of reading, and the same for those that the bound may use.
+    # Whether each row that was read is wanted, in the order of reading, and the same for those that the bound may use.
     read: NDArray[np.bool_]
     draws: NDArray[np.bool_]
+    # For each of the draws, how many rows have left the pool since in some other way.
+    others: Ints
     skipped: int
-    # How many rows were ruled out in bulk. They may not have been read, and are not in `read`.
-    waved: int = 0
+    # How many rows have a label but count as unread: those ruled out in bulk, and the model's accepted guesses.
+    set_aside: int = 0
     # How many were labelled as wanted in bulk. Nobody may have read those either, so they do not raise the bound.
     swept: int = 0
+    # How many were read before, in an order that is not known, and how many of those are wanted.
+    earlier: int = 0
+    earlier_found: int = 0
 
     @property
     def found(self) -> int:
-        return int(self.read.sum())
+        return int(self.read.sum()) + self.earlier_found
+
+    @property
+    def seen(self) -> int:
+        return len(self.read) + self.earlier
 
     @property
     def unread(self) -> int:
-        return self.rows - len(self.read) - self.skipped - self.waved - self.swept
+        """Those that can still be asked."""
+        return self.rows - self.seen - self.skipped - self.set_aside - self.swept
+
+    @property
+    def complete(self) -> bool:
+        return not (self.unread or self.skipped or self.set_aside)
 
     @property
     def since_last(self) -> int:
-        return int(self.read[::-1].argmax()) if self.found else len(self.read)
+        """How many rows are known to have been read after the last find."""
+        return int(self.read[::-1].argmax()) if self.read.any() else len(self.read)
 
     @cached_property
     def low(self) -> float:
         return self._low_after(0)
 
+    def reached(self, target: float | None) -> bool:
+        return self.complete or (target is not None and self.low >= target)
+
     def recall(self, target: float | None) -> Recall | None:
         found = self.found + self.swept
-        return Recall(found, self.low, target is not None and self.low >= target) if found else None
+        return Recall(found, self.low, self.reached(target)) if found else None
 
     def rows_to_reach(self, target: float) -> int | None:
         """How many more rows it takes if none of them is wanted. None if the skipped rows forbid it."""
@@ -57,6 +76,6 @@ class Search:
 
     def _low_after(self, misses: int) -> float:
         """A skipped row was put forward as likely, so it counts as a wanted row that was missed."""
-        unread = self.unread + self.waved - misses
-        missed = most_missed(np.r_[self.draws, np.zeros(misses, bool)], unread) + self.skipped
-        return self.found / (self.found + missed) if self.found else 0.0
+        draws, others = np.r_[self.draws, np.zeros(misses, bool)], np.r_[self.others, np.zeros(misses, int)]
+        missed = most_missed(draws, self.unread + self.set_aside - misses, others) + self.skipped
+        return self.found / (self.found + missed) if self.found else float(self.complete)

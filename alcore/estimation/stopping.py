@@ -37,7 +37,9 @@ def reached(grades: Grades, target: float) -> bool:
 def meets(grades: Grades, target: float) -> bool:
     """A skipped check row counts as wrong. The interval on screen must agree."""
     checks, needed = len(grades.truth) + grades.skipped.sum(), target * grades.rows - grades.sure
-    return bool(passes(grades.right.sum(), checks, needed, grades.unknown)) and grades.export.low >= target
+    # The check rows also stand for the rows picked since, which may all have been right.
+    needed, unknown = needed + grades.picked + grades.unvouched, grades.unknown + grades.picked
+    return bool(passes(grades.right.sum(), checks, needed, unknown)) and grades.export.low >= target
 
 
 def beats_baseline(grades: Grades) -> bool:
@@ -46,6 +48,21 @@ def beats_baseline(grades: Grades) -> bool:
     wins = right.sum() - np.bincount(truth[right], minlength=truth.max() + 1)
     losses = np.bincount(truth[~right], minlength=truth.max() + 1)
     return bool((bdtr(losses, wins + losses, 0.5) <= BASELINE_LEVEL).all())
+
+
+def checks_to_beat_baseline(grades: Grades) -> int | None:
+    """About how many more check rows would show that the model beats the commonest class. None if it seems not to."""
+    values, counts = np.unique(grades.holdout_guesses, return_counts=True)
+    commonest = values[counts.argmax()]
+    differing = float((grades.holdout_guesses != commonest).mean())
+    differs = grades.guesses != commonest
+    wins, losses = int((differs & grades.right).sum()), int((differs & (grades.truth == commonest)).sum())
+    if not differing or losses > wins:
+        return None
+    needed = next(
+        count for count in range(wins + 1, wins + losses + 1000) if bdtr(losses, count + losses, 0.5) <= BASELINE_LEVEL
+    )
+    return int(np.ceil((needed - wins) / differing))
 
 
 def checks_to_settle(grades: Grades, target: float, left: int) -> tuple[int | None, int | None]:

@@ -46,7 +46,7 @@ def unsure_rows(
         return Unsure(flagged, rest, len(truth), None)
     # A check row may have been skipped for being hard, so the low end takes it as wrong.
     low = interval((truth == guesses).sum(), len(truth) + (passed & grades.skipped).sum())[0]
-    return Unsure(flagged, rest, len(truth), replace(found, low=float(low)))
+    return Unsure(flagged, rest, len(truth), grades.widened(replace(found, low=float(low)), rest))
 
 
 def _thousandths(confidence: Floats) -> Floats:

@@ -17,7 +17,7 @@ from pages.ui.text import chart_text
 MAX_STEPS = 400
 CURVE_HELP = "Higher is better. The band is the 95% interval."
 EXPORT_HELP = "Share of the export that is right, your labels included. Band: 95% interval."
-FOUND_HELP = "Flat means that finds have dried up. Random order is drawn as if these were all."
+FOUND_HELP = "Flat means that finds have dried up. The line for random order supposes that none is left."
 STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
 WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."
 SIGNED_HELP = "What each expert's score counts for in LSA's sum. Below 0, it counts against a row."
@@ -147,7 +147,9 @@ def state_heatmap(
         for name, colour in reversed(key)
     ]
     shapes, legend = [upright(at, "dash") for at, _ in switches], {"itemclick": False, "itemdoubleclick": False}
-    return figure([heatmap, *swatches], "labels", "rank", shapes=shapes, yaxis_showgrid=False, legend=legend)
+    drawn = figure([heatmap, *swatches], "labels", "rank", shapes=shapes, yaxis_showgrid=False, legend=legend)
+    # After many labels at once, the last column would reach far beyond them.
+    return drawn.update_xaxes(range=[x[0] - 0.5, x[-1] + 0.5])
 
 
 def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:

@@ -25,7 +25,7 @@ Panel = tuple[str, str, go.Figure | None, str]
 
 def accuracy_line(report: Report) -> None:
     figure, detail = map(html.escape, report.headline)
-    badge = f" <em>{html.escape(report.advice.badge)}</em>" if report.advice else ""
+    badge = f" <em>{html.escape(report.advice.badge)}</em>"
     st.html(f'<div class="al-figure" data-testid="accuracy"><strong>{figure}</strong> {detail}{badge}</div>')
 
 

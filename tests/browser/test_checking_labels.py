@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 from driver import press, ready
@@ -16,11 +18,30 @@ def test_a_fully_labelled_file_opens_on_its_doubtful_labels(page, server, tmp_pa
     page.get_by_role("button", name="Start checking").click()
     ready(page)
     expect(page.locator(".accept")).to_contain_text("<b>low")
-    expect(page.get_by_test_id("accuracy")).to_contain_text("cross-validated accuracy")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("still wrong is not known")
     accepted, kept, corrected = (press(page, key) for key in "yk3")
     project = Project.open(server.home / "sizes.alcore")
     assert {accepted, kept, corrected} == {3, 30, 60}
     assert [project.labels[row] for row in (accepted, kept, corrected)] == ["<b>low", "high", "huge"]
     page.reload()
     assert ready(page) not in (accepted, kept, corrected)
-    expect(page.get_by_test_id("accuracy")).to_contain_text("You have corrected 2")
+    expect(page.get_by_test_id("accuracy")).to_contain_text(re.compile(r"^2\s*of 90 labels corrected"))
+    # Random rows follow. They have no suggestion, so Y must not answer them.
+    expect(page.locator(".accept")).to_be_hidden()
+    assert press(page, "y") == ready(page)
+    for _ in range(10):
+        press(page, "k")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("By 10 random rows")
+
+
+def test_the_form_asks_what_an_empty_list_means(page, server, tmp_path):
+    codes = ['["late", "rude"]', '["late"]', '["rude"]'] * 4 + ["[]"] * 48
+    pd.DataFrame({"size": np.linspace(0, 1, 60).round(3), "label": codes}).to_csv(tmp_path / "codes.csv", index=False)
+    page.goto(server.url)
+    page.locator("input[type=file]").set_input_files(tmp_path / "codes.csv")
+    page.get_by_text("A row can have several classes").click()
+    expect(page.get_by_text("mean? It is in 48 rows.")).to_be_visible()
+    page.get_by_text("Not labelled yet", exact=True).click()
+    page.get_by_role("button", name="Start labelling").click()
+    ready(page)
+    assert len(Project.open(server.home / "codes.alcore").labels) == 12

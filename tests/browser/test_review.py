@@ -72,5 +72,5 @@ def test_twenty_guesses_are_confirmed_by_keyboard(tickets, page):
         page.keyboard.press(key)
     expect(page.locator(".al-rows .said")).to_have_text("Labelled 19 rows.")
     assert tickets.labels == before | {row: guesses[row] for row in rows if row != rows[1]}
-    assert not {*rows_shown(page)} & {*rows} and not {*rows} & {*report_of(tickets).data.settings.holdout}
+    assert not {*rows_shown(page)} & {*rows}
     assert tickets.accuracy().rows == checks

@@ -34,3 +34,8 @@ def test_the_interval_of_kappa_holds():
     truth = 1 - 0.12 / (2 * 0.76 * 0.24)
     found = [cohens_kappa(pairs(rng.multinomial(50, cells).reshape(2, 2))) for _ in range(200)]
     assert np.mean([one.low <= truth <= one.high for one in found]) >= 0.93
+
+
+def test_kappas_interval_is_of_use_when_a_class_is_rare():
+    codes = np.array([[0, 0]] * 27 + [[1, 1], [0, 1], [1, 0]], float)
+    assert -0.3 < cohens_kappa(codes).low < cohens_kappa(codes).value < cohens_kappa(codes).high < 1

@@ -95,7 +95,7 @@ def test_each_trend_rests_on_what_it_says():
     assert state == "levelled off" and "no higher" in reason
     state, reason = trend(grades, models([0] * 28))
     assert state == "levelled off" and "next to none" in reason
-    assert "the same of every row" in trend(grades, 0 * models([0] * 28))[1]
+    assert "the same class" in trend(grades, 0 * models([0] * 28))[1]
     # With thousands of labels, a model is seldom refitted, and identical ones say nothing.
     assert trend(graded(200, labelled=5000), models([0] * 28))[0] == "too early"
 

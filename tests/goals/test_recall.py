@@ -28,7 +28,7 @@ def test_wanted_rows_that_the_ranking_cannot_see_are_allowed_for():
 def test_a_dry_stretch_counts_for_more_after_a_good_ranking():
     # Both end with no find in the last 60% of the rows that were then unread.
     good, poor = np.arange(40 + 1200) < 40, np.r_[np.tile(np.arange(450) == 449, 40), np.zeros(1200, bool)]
-    assert (most_missed(good, 800), most_missed(poor, 800)) == (2, 6)
+    assert (most_missed(good, 800), most_missed(poor, 800)) == (2, 7)
 
 
 def test_without_evidence_every_unread_row_may_be_wanted():

@@ -26,14 +26,14 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     answer(project, truth, 55)
     report = report_of(project)
     assert (report.advice.state, report.state.training_rows, report.accuracy.rows) == ("reached", taught, 66)
-    assert report.headline.detail.endswith("Too rare to judge: 1 class.") and "1 class" in report.advice.reason
+    assert report.headline.detail.endswith("too few check rows to judge 1 class.") and "1 class" in report.advice.reason
     by_class = report.class_report
     assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.goal.graded, average=None))
     assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.goal.graded, average=None))
     assert report.mistakes["rows"].sum() == np.not_equal(*report.goal.graded).sum() > 0
     assert by_class["too_rare"].tolist() == [False, False, False, True]
     project.set_target(0.999)
-    assert "clearly below the target. Turn off “Ask only check rows” now" in report_of(project).advice.reason
+    assert "clearly below the target. Turn off “Ask only check rows”" in report_of(project).advice.text
 
 
 def test_imported_labels_count_in_the_export_but_not_in_the_accuracy(clouds, new_project, answer):
@@ -87,7 +87,7 @@ def test_nothing_done_in_review_turns_a_miss_into_a_hit(clouds, new_project, ans
     project = new_project(table, model="forest", check_every=2)
     answer(project, truth, 40)
     before = report_of(project)
-    guess = {row: before.classes[before.guesses[0][row]] for row in sorted(before.state.check_rows)}
+    guess = {row: before.classes[before.guesses[0][row]] for row in sorted(before.evidence.check_rows)}
     missed = [row for row in guess if guess[row] != truth[row]]
     hit = next(row for row in guess if guess[row] == truth[row])
 
@@ -131,4 +131,4 @@ def test_a_target_that_guessing_would_meet_is_not_called_reached(clouds, new_pro
     report = report_of(project)
     assert report.grades.export.low > 0.8 and project.advice() != "reached"
     assert "not clearly beaten guessing the commonest class. Until it does" in report.advice.reason
-    assert "Too rare to judge: 1 class" in report.headline.detail
+    assert "s to judge 1 class" in report.headline.detail

@@ -12,10 +12,10 @@ def test_many_labels_are_one_change_and_never_check_rows(clouds, new_project, an
     table, truth = clouds(200)
     project = new_project(table, model="logistic")
     answer(project, truth, 20)
-    before, checks = project.labels, project.accuracy().rows
+    before, checks = project.labels, report_of(project).evidence.check_rows
     project.set_labels({np.int64(row): truth[row] for row in range(150)} | {199: "new", 198: " NEW"})
     assert Project.open(project.path).labels == before | dict(enumerate(truth[:150])) | {198: "new", 199: "new"}
-    assert project.accuracy().rows == checks
+    assert report_of(project).evidence.check_rows == checks != set()
     assert project.undo() and (project.labels, project.classes) == (before, project.classes[:2])
     project.set_labels(dict.fromkeys(before))
     assert project.labels == {}

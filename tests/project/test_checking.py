@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from active_labeller.project import creation
-from active_labeller.project.project import journal_of, report_of
+from active_labeller.project.project import report_of
 from alcore import Project, read_table
 
 NAMES = ["billing", "delivery", "returns"]
@@ -39,7 +39,7 @@ def test_the_wrong_labels_come_first_and_a_verdict_reorders_nothing(checking, an
     assert answer(Project.open(project.path), truth, 99)[:15] == list(doubts.index[5:20])
     assert [project.labels[row] for row in range(300)] == truth
     assert (project.accuracy(), project.advice()) == (accuracy, "reached")
-    assert "You have corrected 20" in report_of(project).headline.detail
+    assert report_of(project).headline.figure == "20" and "perhaps none" in report_of(project).headline.detail
 
 
 def test_a_kept_label_does_not_return_but_a_skipped_one_does_in_a_new_check(checking):
@@ -47,7 +47,7 @@ def test_a_kept_label_does_not_return_but_a_skipped_one_does_in_a_new_check(chec
     project.answer(kept := project.ask(), kept.label)
     project.skip(skipped := project.ask())
     assert project.ask().row not in (kept.row, skipped.row)
-    assert report_of(project).state.sources[kept.row] == "imported" and not report_of(project).skipped
+    assert report_of(project).state.provenance[kept.row].source == "imported" and not report_of(project).skipped
     project.set_goal("sort")
     assert project.ask() is None and kept.row not in project.doubts().index
     project.set_goal("check")
@@ -62,14 +62,15 @@ def test_a_verdict_fits_no_model(checking, monkeypatch):
     question = project.ask()
     monkeypatch.setattr("alcore.models.linear.solve", None)
     project.answer(question, question.suggestion)
-    assert project.ask().row != question.row and report_of(project).headline.figure.endswith("%")
+    assert project.ask().row != question.row and report_of(project).headline.figure == "1"
 
 
 def test_it_says_when_the_finds_have_dried_up(checking):
     project = checking(tickets(flips=45)[0])
-    for count in range(25):
+    for count in range(26):
         assert project.advice() != "levelled off"
         project.answer(question := project.ask(), question.suggestion if count < 6 else question.label)
+        assert question.check == (count == 24)
     assert project.advice() == "levelled off"
     assert "You corrected 1 of the last 20" in report_of(project).advice.reason
 
@@ -96,14 +97,6 @@ def test_a_merge_or_a_correction_elsewhere_takes_a_row_off_the_card(checking):
     assert project.ask().row != row and row not in project.doubts().index
 
 
-def test_skipped_doubts_still_look_wrong(checking):
-    project = checking(tickets()[0])
-    before = report_of(project).goal.look_wrong
-    while question := project.ask():
-        project.skip(question)
-    assert (report_of(project).goal.look_wrong, project.advice()) == (before, "levelled off")
-
-
 def test_a_misspelt_class_is_not_vouched_for_by_its_name(new_project):
     kinds = np.array(["late parcel", "wrong refund"])[np.arange(80) % 2]
     frame = pd.DataFrame({"text": [f"about my {kind} number {row} please help" for row, kind in enumerate(kinds)]})
@@ -120,10 +113,15 @@ def test_too_few_labels_to_check(new_project, clouds):
     assert (project.ask(), project.accuracy(), project.advice(), len(project.doubts())) == (None, None, "too early", 0)
 
 
-def test_an_almost_wholly_labelled_table_is_measured_on_labels_set_aside(new_project):
+def test_skipped_doubts_are_not_taken_for_right(checking):
+    project = checking(tickets()[0])
+    while question := project.ask():
+        project.answer(question, question.label) if question.check else project.skip(question)
+    assert report_of(project).goal.wrong_left.high >= 20 and project.advice() == "levelled off"
+
+
+def test_imported_labels_do_not_measure_the_rows_that_came_blank(new_project):
     frame, _, _ = tickets(1000, flips=200)
     frame.loc[:3, "team"] = ""
-    project = new_project(read_table(frame), label_column="team", model="logistic")
-    state, accuracy = journal_of(project).state, project.accuracy()
-    assert accuracy.rows == 99 and accuracy.low <= 0.8 <= accuracy.high
-    assert not state.check_rows & set(state.training_rows) and set(state.sources.values()) == {"imported"}
+    project = new_project(read_table(frame), label_column="team", model="logistic", target=0.99)
+    assert (project.accuracy(), project.advice()) == (None, "reached")

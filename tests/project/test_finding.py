@@ -33,7 +33,7 @@ def test_a_description_brings_the_wanted_rows_first_and_none_is_withheld(notes, 
     assert (finding.recall(), finding.advice()) == (None, "too early")
     assert set(answer(finding, truth, 12)) == set(np.flatnonzero(truth == "hit"))
     assert set(journal_of(finding).data.holdout) & set(finding.labels)
-    assert not journal_of(finding).state.check_rows
+    assert not report_of(finding).evidence.check_rows
     assert "_words" not in vars(journal_of(finding).data), "the slow dense features were made"
 
 
@@ -42,7 +42,7 @@ def test_it_says_to_stop_only_when_the_bound_reaches_the_target_and_as_it_foreto
     answer(finding, notes[1], 30)
     assert (finding.recall().found, finding.recall().reached, finding.advice()) == (12, False, "still improving")
     more = report_of(finding).goal.search.rows_to_reach(0.8)
-    assert f"{more} more" in report_of(finding).advice.reason
+    assert f"{more} more" in report_of(finding).advice.step
     answer(finding, notes[1], more - 1)
     assert (finding.recall().low < 0.8, finding.advice()) == (True, "levelled off")
     answer(finding, notes[1], 1)
@@ -94,10 +94,10 @@ def test_the_goal_changes_both_ways_and_back_by_undo(notes, new_project, answer)
     project.set_goal("find", "HIT")
     assert (report_of(project).choices.strategy, report_of(project).target) == ("likeliest", None)
     answer(project, notes[1], 10)
-    assert len(journal_of(project).state.check_rows) == 1
+    assert len(report_of(project).evidence.check_rows) == 1
     project.set_goal("sort")
     answer(project, notes[1], 5)
-    assert (project.recall(), len(journal_of(project).state.check_rows)) == (None, 2)
+    assert (project.recall(), len(report_of(project).evidence.check_rows)) == (None, 2)
     for _ in range(17):
         project.undo()
     assert (report_of(project).choices.strategy, report_of(project).target) == ("uncertainty", 0.9)

@@ -305,7 +305,7 @@ def test_format_1_opens_whole(tmp_path):
         0.9,
         [(23, "Learned DQN + forest")],
     )
-    assert report.expert_steps and len(report.curve) == len(report.states)
+    assert report.expert_steps and list(report.curve["labels"]) == sorted(set(report.curve["labels"]))
     project.answer(project.ask(), "Gentoo")
 
 

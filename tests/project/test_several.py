@@ -39,7 +39,7 @@ def test_it_learns_each_class_and_grades_each(model, new_project, answer):
     assert project.labels == {row: truth[row] for row in rows} and [] in project.labels.values()
     out, report = project.to_frame(indicators=True), report_of(project)
     assert f1_score(flags, out[[f"label_is_{code}" for code in CODES]], average="macro") > 0.88
-    checks = sorted(report.state.check_rows)
+    checks = sorted(report.evidence.check_rows)
     guesses = out["prediction"].str.get_dummies("; ")[CODES].iloc[checks]
     expected = [f1_score(flags.iloc[checks], guesses, average=average) for average in ("micro", "macro")]
     assert f1_scores(report.class_report) == pytest.approx(expected)

@@ -6,7 +6,7 @@ from active_labeller.project.project import report_of
 from active_labeller.reports.shares import counted_shares
 from alcore import InputError
 from alcore.estimation.accuracy import interval
-from alcore.estimation.shares import share
+from alcore.estimation.shares import count_interval
 
 
 @pytest.mark.parametrize(("rate", "recall"), [(0.01, 0.5), (0.14, 0.3), (0.4, 0.9)])
@@ -16,7 +16,8 @@ def test_the_interval_holds_and_is_narrower_than_the_check_rows_alone(rate, reca
     called, held, widths = rng.random(3000) < np.where(has, recall, 0.01), [], []
     for _ in range(400):
         checks, rest = np.split(rng.permutation(3000), [60])
-        _, low, high = share(has[checks].sum(), 3000, called[rest], called[checks], has[checks])
+        ends = count_interval(called[rest], np.ones(len(rest)), called[checks], has[checks])
+        low, high = (has[checks].sum() + np.clip(ends, 0, len(rest))) / 3000
         held.append(low <= has.mean() <= high)
         widths.append((high - low) / np.ptp(interval(has[checks].sum(), 60)))
     assert np.mean(held) >= 0.93 and np.mean(widths) < (0.7 if recall > 0.8 else 0.95)
@@ -77,12 +78,12 @@ def test_accepted_guesses_are_corrected_as_the_model_now_sees_them(new_project, 
     assert project.shares().equals(before) and holds(project, truth)
 
 
-def test_labels_set_aside_do_not_speak_for_rows_that_came_blank(new_project, tmp_path):
+def test_imported_labels_do_not_speak_for_rows_that_came_blank(new_project, tmp_path):
     frame, truth = noisy_table(1000)
     truth[850:] = "yes"
     project = new_project(
         frame.assign(wave=np.arange(1000) // 850, y=np.where(frame.index < 850, truth, "")), label_column="y"
     )
-    assert project.accuracy().rows > 50 and holds(project, truth)
+    assert project.accuracy() is None and holds(project, truth)
     project.export_report(tmp_path / "report.html", by="wave")
-    assert "<td>1</td><td>yes</td><td>(0.0% to 100.0%)</td>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "(150 rows)</td><td>yes</td><td>(0.0% to 100.0%)" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -41,7 +41,7 @@ def test_each_goal_has_its_own_report_from_the_start(new_project, clouds, answer
     assert "We looked for “c1” rows" in page_of(project) and "Rows found" in page_of(project)
     checked = new_project(read_table(table.frame.assign(kind=truth)), label_column="kind", model="logistic")
     checked.set_goal("check")
-    assert "In cross-validation" in page_of(checked) and "cross-validated" in repr(checked)
+    assert "In cross-validation" in page_of(checked) and "labels corrected" in repr(checked)
 
 
 def test_a_notebook_shows_users_text_as_text(new_project, clouds):

@@ -66,7 +66,7 @@ class Card {
     document.addEventListener("keydown", this.onKey)
     this.onClick(this.find(".skip"), () => this.send({ kind: "skip" }))
     this.onClick(this.find(".keep"), () => this.answer(this.face.label))
-    this.onClick(this.find(".accept"), () => this.answer(this.face.suggestion))
+    this.onClick(this.find(".accept"), () => this.acceptSuggestion())
     this.onClick(this.find(".confirm"), () => this.confirm())
     this.onClick(this.find(".likely"), () => this.tick(this.face.likely))
     this.find(".undo").onclick = () => this.undo()
@@ -183,6 +183,8 @@ class Card {
       this.find(`${button} b`).textContent = name
       this.find(button).style.setProperty("--colour", classes.find(one => one.name === name)?.colour)
     }
+    // A label that was drawn at random comes with no suggestion.
+    this.find(".accept").hidden = face.suggestion === face.label
     this.find(".skip").disabled = done
     this.drawOpinions(face.opinions)
     this.root.classList.toggle("several", this.data.nothing !== null)
@@ -231,6 +233,10 @@ class Card {
   }
 
   // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
+  acceptSuggestion() {
+    if (this.face.suggestion !== this.face.label) this.answer(this.face.suggestion)
+  }
+
   undo() {
     if (this.toPlay || this.outbox.late) return
     this.toUndo += 1
@@ -265,7 +271,7 @@ class Card {
       : {
           s: () => this.sawRow(event) && this.find(".skip").click(),
           k: () => this.sawRow(event) && this.answer(this.face.label),
-          y: () => this.sawRow(event) && (this.face.likely.length ? this.tick(this.face.likely) : this.answer(this.face.suggestion)),
+          y: () => this.sawRow(event) && (this.face.likely.length ? this.tick(this.face.likely) : this.acceptSuggestion()),
           0: () => this.sawRow(event) && this.answer(this.data.nothing),
           // On a button or a link, Enter is that one's.
           enter: this.data.nothing !== null && !target.closest?.("button, a, summary") && (() => this.sawRow(event) && this.confirm()),

@@ -8,7 +8,11 @@ from pages.ui.text import hint
 
 
 def suggest_audit(project: OpenProject, report: Report) -> None:
-    if report.goal.needs_labels or report.labelled < report.rows or sum(map(bool, report.counts.values())) < 2:
+    if (
+        report.goal.needs_labels
+        or report.labelled - report.accepted < report.rows
+        or sum(map(bool, report.counts.values())) < 2
+    ):
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container():

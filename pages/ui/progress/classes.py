@@ -9,6 +9,12 @@ from pages.ui.progress import figures
 from pages.ui.text import hint
 
 MATRIX_CLASSES, CHART_CLASSES = 15, 40
+SHARE_TITLES = {"value": "share", "low": "from", "high": "to"}
+SHARE_FORMATS = {title: st.column_config.NumberColumn(format="%.1f%%") for title in SHARE_TITLES.values()}
+SHARE_FORMATS |= {title: st.column_config.NumberColumn(format="localized") for title in ("rows", "group size")}
+
+
+SHARE_FORMATS["class"] = st.column_config.TextColumn(width="medium")
 
 
 def class_by_class(report: Report) -> None:
@@ -22,7 +28,7 @@ def class_by_class(report: Report) -> None:
         hint("Of the rows that really have that class, how many does it find?", "Recall.")
         micro, macro = f1_scores(by_class)
         hint(
-            f"The two in one. Over all rows (micro) it is {micro:.2f}, and the classes' mean (macro) {macro:.2f}.",
+            f"The two in one. Over these {rows} (micro) it is {micro:.2f}, and the classes' mean (macro) {macro:.2f}.",
             "F1.",
         )
         percent = st.column_config.NumberColumn(format="%.0f%%")
@@ -45,23 +51,34 @@ def class_by_class(report: Report) -> None:
 def class_shares(report: Report) -> None:
     guessed = report.has_model and report.labelled - report.accepted < report.rows
     hint(shares.basis(report) + " A row can count for several classes." * report.several, "Shares of the whole table.")
-    if guessed:
-        st.warning(shares.WARNING)
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([4, 3], gap="large")
     with left:
         columns = shares.group_columns(report)
         by = st.selectbox("Split by", columns, None, placeholder="No column") if columns else None
         if by is not None:
-            hint(f"Each group is corrected by its own {report.measured_on}s alone, so its intervals are wider.")
-        whole = shares.shares(report)
-        table = 100 * (whole if by is None else shares.shares(report, by).rename_axis(["group", "class"]))
-        table = table if by is None else table.rename(index={"": "(blank)"}, level="group")
-        percent = st.column_config.NumberColumn(format="%.1f%%")
-        shown = table.set_axis(["share", "95% interval from", "to"], axis=1)
-        st.dataframe(shown.reset_index(), column_config=dict.fromkeys(shown, percent), hide_index=True, placeholder="–")
-    if 0 < len(whole) <= CHART_CLASSES:
+            hint(
+                f"Each group is corrected by its own {report.measured_on}s alone, so its intervals are wider. "
+                "A group that has none gets no estimate, only the possible range."
+            )
+        with st.spinner("Working out the shares"):
+            whole = shares.shares_to_show(report)
+            table = whole if by is None else shares.shares_to_show(report, by)
+        st.dataframe(_for_the_screen(table, by), column_config=SHARE_FORMATS, hide_index=True, placeholder="–")
+    if len(whole):
         with right:
-            if by is not None:
-                hint("The chart is of the whole table.")
-            counted = shares.counted_shares(report) if guessed else pd.Series(dtype=float)
+            largest = f" It shows the {CHART_CLASSES} largest classes." * (len(whole) > CHART_CLASSES)
+            hint("The chart is of the whole table." + largest + f" {shares.WARNING}" * guessed)
+            whole = whole.head(CHART_CLASSES)
+            counted = shares.counted_shares(report).reindex(whole.index) if guessed else pd.Series(dtype=float)
             chart(figures.shares(whole, counted), "Shares", 130 + 30 * len(whole))
+
+
+def _for_the_screen(table: pd.DataFrame, by: str | None) -> pd.DataFrame:
+    shown = {"class": table.index.get_level_values(-1)}
+    if by is not None:
+        shown = {
+            "group": [name or "(blank)" for name in table.index.get_level_values(0)],
+            "group size": table["rows"],
+        } | shown
+    percents = {title: 100 * table[name] for name, title in SHARE_TITLES.items()}
+    return pd.DataFrame({title: list(cells) for title, cells in (shown | {"rows": table["count"]} | percents).items()})

@@ -31,13 +31,17 @@ def confusion(counts: pd.DataFrame) -> go.Figure:
 
 def shares(table: pd.DataFrame, counted: pd.Series) -> go.Figure:
     """`table` has value, low and high for each class."""
-    places, middle = list(range(len(table))), table["value"].fillna(table["low"])
-    bars = {"array": (table["high"] - middle).to_numpy(), "arrayminus": (middle - table["low"]).to_numpy()}
-    ours = {"x": middle.to_numpy(), "y": places, "mode": "markers", "name": "share, with its 95% interval"}
-    ours |= {"marker": {"color": BLUE, "size": 10}, "error_x": bars | {"color": BLUE, "thickness": 2}}
-    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting the export (misleading)"}
+    places, name = list(range(len(table))), "share, with its 95% interval"
+    ends: dict = {"x": [end for pair in zip(table["low"], table["high"], strict=True) for end in (*pair, None)]}
+    ends |= {"y": [at for place in places for at in (place, place, None)], "mode": "lines", "line": {"color": BLUE}}
+    valued = table["value"].notna().any()
+    ends |= {"name": name if valued else "the range that is possible", "legendgroup": name, "showlegend": not valued}
+    # A class with no estimate gets its range and no point.
+    ours = {"x": table["value"].to_numpy(), "y": places, "mode": "markers", "marker": {"color": BLUE, "size": 10}}
+    ours |= {"name": name, "legendgroup": name, "showlegend": bool(valued)}
+    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting the export"}
     naive["marker"] = {"color": GREY, "symbol": "x-thin", "size": 9, "line": {"width": 2, "color": GREY}}
-    traces = [trace | {"hovertemplate": "%{x:.1%}<extra></extra>"} for trace in (ours, naive) if len(trace["x"])]
+    traces = [trace | {"hovertemplate": "%{x:.1%}<extra></extra>"} for trace in (ends, ours, naive) if len(trace["x"])]
     axis = _named_axis(list(table.index), 44) | {"autorange": "reversed", "zeroline": False}
     return figure(
         traces, "share of the table", xaxis={"tickformat": ".0%", "rangemode": "tozero"}, yaxis=axis, showlegend=True

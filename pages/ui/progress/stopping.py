@@ -24,13 +24,13 @@ def stopping_advice(project: OpenProject, report: Report) -> None:
             title = f"Target {report.goal.measure}, %"
             st.number_input(title, 1.0, 99.9, None, 1.0, "%g", help=help, placeholder="none", width=170, **field)
         if report.asks_check_rows:
-            help = "Label asks nothing else until they run out. They narrow the interval, and do not change the model."
+            help = "Label asks nothing else until they run out. They are drawn at random, and narrow the range."
             field = bound(
                 "stopping", f"checks {project.path}", report.choices.check_every == 1, project.ask_only_checks
             )
             st.toggle("Ask only check rows", help=help, **field)
     advice = report.advice
-    box.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.reason)}" if advice else report.goal.why_no_accuracy)
-    if advice and advice.statement:
+    box.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.text)}")
+    if advice.statement:
         box.code(advice.statement, None, wrap_lines=True)
     show_problem("stopping")

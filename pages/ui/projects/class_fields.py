@@ -9,6 +9,7 @@ import streamlit as st
 from active_labeller import InputError
 from active_labeller.goals import Goal
 from active_labeller.labels import (
+    EMPTY_LIST,
     MAX_CLASSES,
     MULTI_LABEL,
     NOTHING,
@@ -19,6 +20,7 @@ from active_labeller.labels import (
     class_key,
     class_names,
     classes_named,
+    empty_lists,
     flag_columns,
     merge_spellings,
     names_of,
@@ -67,12 +69,13 @@ def class_fields(
     try:
         # An export's labels were all given as classes, whatever they look like.
         theirs = [cells for role, cells in read([]).items() if roles[role] != (results and results.label)]
-        unlabelled, undecided = _placeholder_fields(theirs, classes, key)
+        counts = placeholders(pd.concat(theirs), classes) if theirs else {}
+        if empty := sum(int(empty_lists(frame, column, label_type).sum()) for column in roles.values() if column):
+            counts[EMPTY_LIST] = empty
+        unlabelled, undecided = _placeholder_fields(counts, key)
         answers = read(unlabelled)
-        if several and (empty := int((answers.get("label_column", pd.Series()) == NOTHING).sum())):
-            hint(
-                f"{counted(empty, 'row')} will be labelled “{NOTHING}”. Only a blank means that a row is not coded yet."
-            )
+        if several and not undecided and (empty := int((answers.get("label_column", pd.Series()) == NOTHING).sum())):
+            hint(f"{counted(empty, 'row')} will be labelled “{NOTHING}”. Blank cells stay unlabelled.")
     except InputError as error:
         st.warning(plain(error))
         return roles, str(error)
@@ -205,15 +208,15 @@ def _column_fields(
     return {role: name or None for role, name in roles.items()}, question
 
 
-def _placeholder_fields(columns: list[pd.Series], classes: list[str], key: str) -> tuple[list[str], str]:
-    counts = placeholders(pd.concat(columns), classes) if columns else {}
+def _placeholder_fields(counts: dict[str, int], key: str) -> tuple[list[str], str]:
     unlabelled, question = [], ""
     for name, count in counts.items():
         title = plain(f"What does “{name}” mean? It is in {counted(count, 'row')}.")
-        meaning = st.radio(title, ["Not labelled yet", "A class"], None, key=f"{key} means {name}", horizontal=True)
+        answer = "The row has none of the classes" if name == EMPTY_LIST else "A class"
+        meaning = st.radio(title, ["Not labelled yet", answer], None, key=f"{key} means {name}", horizontal=True)
         if meaning is None:
             question = f"Say first what “{name}” means."
-        elif meaning != "A class":
+        elif meaning != answer:
             unlabelled.append(name)
     return unlabelled, question
 

@@ -52,7 +52,7 @@ def confirm_guesses(project: OpenProject, report: Report) -> None:
     left = sum(report.label(row) is None for row in {row for rows in passed.values() for row in rows})
     aside = f" The {left:,} that you unticked stay unlabelled." * bool(left)
     if not groups:
-        hint(f"No guess is left to confirm, but for any rows that are kept to measure the model.{aside}")
+        hint(f"No guess is left to confirm.{aside}")
         return
     # The list is kept in order, or the menu would be shuffled by every batch.
     names = sorted(groups, key=str.casefold)

@@ -166,8 +166,8 @@ class RowList {
     find(".count").textContent = `${count ? `${number(count)} ticked of ` : ""}${number(total)} row${total === 1 ? "" : "s"}`
     Object.assign(find(".all"), { textContent: this.all ? "Untick all" : `Tick all ${number(total)}`, hidden: !total })
     find(".actions").hidden = !count
-    find(".accept").hidden = !data.hasModel
-    find(".accept").textContent = data.doubts ? "Accept the suggestions" : "Accept the model's"
+    // The model's guess never replaces a person's label.
+    find(".accept").hidden = !data.hasModel || data.doubts
     find(".give").disabled = busy || !this.chosen.length
     find(".keep").hidden = !data.doubts
     find(".accept").disabled = find(".keep").disabled = find(".remove").disabled = busy

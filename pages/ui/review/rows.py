@@ -87,15 +87,18 @@ def _apply(project: OpenProject, event: dict[str, Any]) -> str:
         return f"Kept {counted(len(rows), 'label')}."
     labels: dict[int, Any] = dict.fromkeys(rows.tolist(), event["name"])
     if event["kind"] == "accept":
-        labels = browse.guesses_for(report, rows, event["doubts"])
+        labels = browse.guesses_for(report, rows)
     before = [report.label(row) for row, name in labels.items() if report.label(row) != name]
-    project.set_labels(labels, accepted=browse.only_guesses(report, labels))
+    confirmed = sum(report.is_guess(row) and report.label(row) == name for row, name in labels.items())
+    project.label_in_bulk(labels, browse.repeated_guesses(report, labels))
     if event["kind"] == "remove":
         return f"Took the label off {counted(len(before), 'row')}."
     said = [f"Labelled {counted(len(before), 'row')}."]
     if replaced := sum(name is not None for name in before):
         said.append(f"{replaced:,} of them had another label.")
-    if kept := len(rows) - len(before):
+    if confirmed:
+        said.append(f"{counted(confirmed, 'accepted guess')} now count{'s' * (confirmed == 1)} as your own.")
+    if kept := len(rows) - len(before) - confirmed:
         said.append(f"{kept:,} kept the label that {'it' if kept == 1 else 'they'} had.")
     return " ".join(said)
 

@@ -1,0 +1,167 @@
+"""When sorting: whether to stop, why, and the one step that helps most."""
+
+from dataclasses import dataclass
+
+from active_labeller.goals.base import ONLY_CHECKS, Advice
+from active_labeller.goals.trend import trend
+from active_labeller.learning.moment import Moment
+from active_labeller.wording import counted, percent
+from alcore.estimation import stopping
+from alcore.estimation.grades import Grades
+
+LAPSED = "The check rows no longer stand for the rows that are left, because so many labels have changed since."
+EXPORT = "You can stop and export."
+# So many fresh check rows give a figure that is worth having.
+FRESH_CHECKS = 20
+# Without a target, a range that is wider than this is worth narrowing.
+WIDE = 0.1
+
+
+@dataclass(frozen=True)
+class Situation:
+    moment: Moment
+    measured_on: str
+    check_rows_left: int
+    only_checks: bool
+    can_teach: bool
+    lapsed: bool
+
+    @property
+    def target(self) -> float | None:
+        return self.moment.state.choices.target
+
+    def more_checks(self, count: int) -> str:
+        rows = f"Answer {counted(min(count, self.check_rows_left), 'more random row')}"
+        if self.only_checks or not self.can_teach:
+            return f"{rows}, which Label asks as check rows."
+        return f"{rows}: turn on {ONLY_CHECKS} on Progress."
+
+    @property
+    def more_labels(self) -> str:
+        if not self.can_teach:
+            return "Label or correct the remaining rows in Review."
+        return f"Turn off {ONLY_CHECKS} to let the model learn." if self.only_checks else "Keep labelling."
+
+
+def advise(now: Situation) -> Advice:
+    if advice := _by_labels_alone(now):
+        return advice
+    if (grades := now.moment.grades) is None:
+        return Advice("too early", "too early", *_without_a_figure(now))
+    if now.target is not None and stopping.reached(grades, now.target):
+        name = now.measured_on
+        reason = f"The {name}s show that at least {100 * now.target:g}% of the export is right."
+        if rare := len(grades.rare_classes):
+            reason += f" But the model may be missing {counted(rare, 'class')} with too few {name}s to judge."
+        return Advice("reached", "target reached", reason, EXPORT)
+    state, progress = _progress(now, grades)
+    outlook, step = _outlook(now, grades, state)
+    if now.target is None:
+        step += " Set a target to be told when you can stop."
+    return Advice(state, "only checking" if now.only_checks else state, f"{progress} {outlook}".strip(), step)
+
+
+def _by_labels_alone(now: Situation) -> Advice | None:
+    evidence, rows = now.moment.evidence, now.moment.rows
+    known = rows - int(evidence.unknown.sum())
+    if len(evidence.own) == rows:
+        return Advice("reached", "all labelled", "Every row has a label, so none is left to the model.", EXPORT)
+    if known == rows:
+        return Advice("reached", "all labelled", "Every other row is a copy of one that you labelled.", EXPORT)
+    if now.target is None or known < now.target * rows - 1e-9:
+        return None
+    reason = (
+        f"Your labels alone cover {percent(known / rows)} of the table, so the target is met whatever the rest are."
+    )
+    return Advice("reached", "target reached", reason, EXPORT)
+
+
+def _without_a_figure(now: Situation) -> tuple[str, str]:
+    if now.moment.learner.view.model is None:
+        other = "Label a row of another class. Searching in Review is a quick way to find one."
+        return (
+            "There is no model until two rows have different labels.",
+            other if now.moment.state.training_rows else now.more_labels,
+        )
+    if not now.check_rows_left:
+        return f"{LAPSED if now.lapsed else 'The model is not measured.'} No check row is left to ask.", now.more_labels
+    if now.lapsed:
+        return LAPSED, now.more_checks(FRESH_CHECKS)
+    return "No check row has measured the model yet.", _first_checks(now, 0)
+
+
+def _first_checks(now: Situation, checks: int) -> str:
+    """While the model is young, the check rows come soon enough by themselves."""
+    state = now.moment.state
+    young = len(state.training_rows) < stopping.FIRST_LOOK * state.choices.check_every
+    if not now.check_rows_left or (young and now.can_teach and not now.only_checks):
+        return now.more_labels
+    return now.more_checks(FRESH_CHECKS - checks)
+
+
+def _progress(now: Situation, grades: Grades) -> tuple[str, str]:
+    """The state short of "reached", and what it rests on."""
+    if not now.can_teach:
+        return "levelled off", "No row is left to ask that would teach the model."
+    if now.only_checks:
+        state = "levelled off" if now.target and grades.export.high < now.target else "too early"
+        return state, "Only check rows are being asked, so the model is not learning."
+    if (checks := len(grades.truth)) < stopping.FIRST_LOOK:
+        return "too early", f"The figure rests on only {counted(checks, now.measured_on)}."
+    return trend(grades, now.moment.holdout_predictions)
+
+
+def _outlook(now: Situation, grades: Grades, state: str) -> tuple[str, str]:
+    """What stands between the project and its target, and the step that deals with it."""
+    target, export = now.target, grades.export
+    if len(grades.truth) < stopping.FIRST_LOOK:
+        return "", _first_checks(now, len(grades.truth))
+    if target is not None and export.high < target:
+        stuck = state == "levelled off" and now.can_teach and not now.only_checks
+        step = "Try another model, or look for slips under Doubtful labels in Review." if stuck else now.more_labels
+        return "The export is clearly below the target.", step
+    if grades.weakened and now.check_rows_left:
+        return "The rows that are left may be easier or harder than the check rows were.", now.more_checks(FRESH_CHECKS)
+    behind = f"The model has not clearly beaten guessing the commonest {now.moment.state.label_type.noun}."
+    beats = stopping.beats_baseline(grades)
+    if target is None:
+        wide = export.high - export.low > WIDE and now.check_rows_left and (state == "levelled off" or now.only_checks)
+        return behind * (not beats), now.more_checks(FRESH_CHECKS) if wide else now.more_labels
+    if not beats and (grades.baseline >= target or stopping.meets(grades, target)):
+        return f"{behind} Until it does, the target does not count as reached.", _to_beat_baseline(now, grades)
+    return _to_settle(now, grades, target, state)
+
+
+def _to_beat_baseline(now: Situation, grades: Grades) -> str:
+    if (more := stopping.checks_to_beat_baseline(grades)) is None:
+        return (
+            now.more_labels if now.only_checks else "Label more rows of the rarer classes. Review can search for them."
+        )
+    if more <= now.check_rows_left:
+        return now.more_checks(more)
+    return (
+        f"There are too few {now.measured_on}s left to show it. If the rare rows matter, change the goal to finding "
+        "them. Otherwise you can export now."
+    )
+
+
+def _to_settle(now: Situation, grades: Grades, target: float, state: str) -> tuple[str, str]:
+    said, left, name = [], now.check_rows_left, now.measured_on
+    if grades.export.low >= target:
+        said.append("The range is above the target, but stopping takes a stricter test.")
+    if skipped := int(grades.skipped.sum()):
+        said.append(f"To be safe, {counted(skipped, 'skipped check row')} must count as wrong.")
+    few, many = stopping.checks_to_settle(grades, target, left)
+    question = "settle whether the target is met"
+    if not left:
+        said.append(f"There are no more {name}s to {question}.")
+    elif few is None:
+        said.append(f"With this model, the {counted(left, name)} left will probably not {question}.")
+    elif many is None:
+        more = counted(few, f"more {name}")
+        said.append(f"It will probably take at least {more} to {question}, and {left:,} can still be asked.")
+    else:
+        said.append(f"Probably {f'{few:,} to ' * (few < many)}{counted(many, f'more {name}')} would {question}.")
+    # Check rows would only confirm that a model which is still learning is below the target.
+    learning = grades.export.value < target and state != "levelled off" and now.can_teach and not now.only_checks
+    return " ".join(said), now.more_labels if few is None or learning else now.more_checks(few)
