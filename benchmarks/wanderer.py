@@ -88,8 +88,9 @@ class Wanderer:
 
     def undo(self) -> None:
         for _ in range(self.rng.integers(1, 4)):
-            # The person's idea of the classes would have to be undone with a merge.
-            if report_of(self.project).last_change != "two classes merged":
+            # The truth would have to change with a merge, and with the goal of checking, which alone doubts labels.
+            kept = ("two classes merged", *["a change of goal"] * (self.goal == "check"))
+            if report_of(self.project).last_change not in kept:
                 self.project.undo()
 
     def search(self) -> None:

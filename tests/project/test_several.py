@@ -51,7 +51,9 @@ def test_it_learns_each_class_and_grades_each(model, new_project, answer):
 def test_every_strategy_takes_the_classes_in_turn(strategy, new_project):
     frame, truth, _ = survey(80)
     given = [truth[row] if row < 30 else None for row in range(80)]
-    project = new_project(frame.assign(codes=given), label_column="codes", several=True, strategy=strategy)
+    project = new_project(
+        frame.assign(codes=given), label_column="codes", several=True, strategy=strategy, unlabelled=[]
+    )
     reasons = []
     for _ in range(3):
         project.answer(question := project.ask(), truth[question.row])
@@ -148,7 +150,7 @@ def test_a_wrong_answer_is_doubted(new_project):
     frame, truth, _ = survey()
     slip = int(frame["x"].idxmax())
     given = [[code for code in codes if (row, code) != (slip, "price")] for row, codes in enumerate(truth)]
-    project = new_project(frame.assign(codes=given), label_column="codes", several=True)
+    project = new_project(frame.assign(codes=given), label_column="codes", several=True, unlabelled=[])
     project.set_goal("check")
     assert project.ask().row == slip and "price" in project.ask().suggestion
 
