@@ -92,6 +92,8 @@ class Wanderer:
             kept = ("two classes merged", *["a change of goal"] * (self.goal == "check"))
             if report_of(self.project).last_change not in kept:
                 self.project.undo()
+        if self.rng.random() < 0.4:
+            self.project.redo()
 
     def search(self) -> None:
         """For a word, or the top of a column, and labels the hits truthfully."""

@@ -4,9 +4,10 @@ import streamlit as st
 
 from pages.ui import panels
 from pages.ui.navigation import ensure_routed
-from pages.ui.review.editing import class_editor, row_editor, undo_button
+from pages.ui.review.editing import class_editor, row_editor
 from pages.ui.review.lists import browse_rows, confirm_guesses
 from pages.ui.review.rows import settle
+from pages.ui.review.undo import undo_buttons
 from pages.ui.session import current_project
 from pages.ui.text import heading
 
@@ -28,6 +29,6 @@ left, right = st.columns([3, 1], gap="medium")
 with left:
     WAYS[way](project, report)
 with right:
-    undo_button(project, report)
+    undo_buttons(project, report)
     row_editor(project, report)
     class_editor(project, report)

@@ -13,6 +13,8 @@ from active_labeller.storage.state import ProjectState
 
 # What the project's own labeller is called beside the others.
 OWNER = "me"
+# A disagreement that was skipped comes back after so many answers.
+PUT_OFF_FOR = 20
 
 
 def first_answers(state: ProjectState) -> dict[str, dict[int, int]]:
@@ -35,6 +37,10 @@ def open_disagreements(state: ProjectState) -> list[int]:
     return [row for row in disagreements(state) if row not in state.settled]
 
 
+def skipped_disagreements(state: ProjectState) -> list[int]:
+    return [row for row in open_disagreements(state) if row in state.put_off]
+
+
 def agreement_of(moment: Moment) -> Agreement | None:
     state = moment.state
     answers = pd.DataFrame({name: pd.Series(labels, dtype="Int64") for name, labels in first_answers(state).items()})
@@ -48,20 +54,27 @@ def agreement_of(moment: Moment) -> Agreement | None:
 class Disagreements:
     """Asks about the rows that people disagree on, before the goal asks anything."""
 
-    def __init__(self, moment: Moment) -> None:
-        self._moment = moment
+    def __init__(self, moment: Moment, put_off_for: int = PUT_OFF_FOR) -> None:
+        self._moment, self._put_off_for = moment, put_off_for
 
     @cached_property
     def question(self) -> Question | None:
         state = self._moment.state
-        if not (disputed := open_disagreements(state)):
+        disputed, latest = open_disagreements(state), state.decisions - self._put_off_for
+        due = [row for row in disputed if state.put_off.get(row, latest) <= latest]
+        if not due:
             return None
+        row = min(due, key=state.put_off.__contains__)
         left = f"{len(disputed):,} are left" if len(disputed) > 1 else "This is the last"
-        reason = f"People disagree about this row. Your answer settles it, and the first answers are kept. {left}."
-        return Question(disputed[0], state.resolved, False, reason, opinions=answers_to(state, disputed[0]))
+        reason = (
+            f"People disagree about this row{', which you skipped earlier' * (row in state.put_off)}. "
+            f"Your answer settles it, and the first answers are kept. {left}."
+        )
+        return Question(row, state.resolved, False, reason, opinions=answers_to(state, row))
 
     def event_for(self, question: Question, reply: Reply) -> Event:
         return Settle(row=question.row, label=reply.label, new_classes=reply.new_classes)
 
     def is_resolved(self, row: int, name: str | None) -> bool:
-        return row in self._moment.state.settled and name in (None, self._moment.label(row))
+        state = self._moment.state
+        return row in state.put_off if name is None else row in state.settled and name == self._moment.label(row)

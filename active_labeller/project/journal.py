@@ -16,7 +16,7 @@ from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Question
 from active_labeller.project.lookahead import Lookahead
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import Answer, Embed, Event, Refits, Skip, Undo
+from active_labeller.storage.events import Answer, Embed, Event, Redo, Refits, Skip, Undo
 from active_labeller.storage.migration import migrate
 from active_labeller.storage.snapshot import take_snapshot
 from active_labeller.storage.state import ProjectState
@@ -25,12 +25,13 @@ from alcore.errors import InputError
 from alcore.learner import Learner
 from alcore.models.base import InformedEstimator
 
+STALE_VERSION = "This was not saved: the project had just been changed, here or in another tab or program."
 STALE_QUESTION = "This was not saved: that question has been resolved or replaced, and another row comes first."
 
 
 class Journal:
     def __init__(self, store: Store, data: ProjectData, own_model: Any, learner: Learner | None = None) -> None:
-        """`own_model` is the user's own scikit-learn classifier, if any."""
+        """`own_model` is the user's own scikit-learn classifier, if any, until they switch to another."""
         self.store, self.data, self.own_model = store, data, own_model
         self.state, self.lookahead = ProjectState(), Lookahead(data.holdout)
         # Each history that was open when a copy without all of it took the file's place.
@@ -64,7 +65,7 @@ class Journal:
             self._holds += 1
             try:
                 if version not in (None, self.store.version):
-                    raise StaleError("This was not saved: the project has been changed in another tab or program.")
+                    raise StaleError(STALE_VERSION)
                 if question and not question.is_same(self.present().question):
                     raise StaleError(STALE_QUESTION)
                 yield
@@ -115,7 +116,8 @@ class Journal:
         return event.with_step(learner.query, after, snapshot), after
 
     def _restored(self, state: ProjectState) -> Learner:
-        return goal_named(state.choices.goal).restore_learner(self.data, state, self.own_model)
+        own_model = self.own_model if state.own_model is None else state.own_model
+        return goal_named(state.choices.goal).restore_learner(self.data, state, own_model)
 
     @property
     def _reads_names(self) -> bool:
@@ -138,6 +140,16 @@ class Journal:
         while self.state.active_events[-1].automatic:
             self.save(Undo())
         self.save(Undo())
+        self.take_up_embeddings()
+        return True
+
+    def redo(self) -> bool:
+        if not self.state.undone:
+            return False
+        # Embeddings that came in since the undo go after it again, so that the last snapshot is the present model's.
+        while len(self.state.active_events) > self.state.undone[-1].place and self.state.active_events[-1].automatic:
+            self.save(Undo())
+        self.save(Redo())
         self.take_up_embeddings()
         return True
 

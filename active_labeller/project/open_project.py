@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from active_labeller.features.cells import Progress
+from active_labeller.goals import GOALS
 from active_labeller.learning.question import Question
 from active_labeller.people.sample import sample_file
 from active_labeller.project.bulk import bulk_change
@@ -16,7 +17,7 @@ from active_labeller.project.project import Project
 from active_labeller.reports import export
 from active_labeller.reports.history import history
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import Keep
+from active_labeller.storage.events import AskAgain, Choose, Keep, Note
 from active_labeller.tables.write import write_table
 
 
@@ -36,6 +37,29 @@ class OpenProject(Project):
     def held(self, version: str | None = None, question: Question | None = None) -> AbstractContextManager[None]:
         """No other tab changes the project meanwhile. It raises if the version or the question is out of date."""
         return self._journal.held(version, question)
+
+    def only_settings_changed(self, version: str) -> bool:
+        """Whether there have been changes since this version, but only of the goal, strategy, model or target."""
+        return self._only_changed(version, Choose)
+
+    def only_notes_changed(self, version: str) -> bool:
+        return self._only_changed(version, Note)
+
+    def _only_changed(self, version: str, kind: type) -> bool:
+        with self.held():
+            store = self._journal.store
+            changes = None if version == store.version else store.changes_since(version)
+            return changes is not None and all(isinstance(change, kind) for change in changes)
+
+    def change_goal(self, goal: str, wanted: str | None = None) -> None:
+        """As `set_goal`, with the goal's usual target if the project has not had that goal before."""
+        with self.held():
+            is_new = goal not in (self._state.choices.goal, *self._state.last_choices)
+            self.set_goal(goal, wanted, target=GOALS[goal].usual_target if is_new else None)
+
+    def ask_skipped_disagreements(self) -> None:
+        with self.held():
+            self._journal.save(AskAgain())
 
     def look_ahead(self, version: str) -> None:
         with self.held(version):

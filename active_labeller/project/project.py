@@ -183,6 +183,11 @@ class Project:
         return self._journal.undo()
 
     @_current
+    def redo(self) -> bool:
+        """Brings back the change that was last undone. False if there is none, or another has been made since."""
+        return self._journal.redo()
+
+    @_current
     def set_label(self, row: int, name: str | Sequence[str] | None, *, note: str | None = None) -> None:
         """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
@@ -246,14 +251,17 @@ class Project:
         if model is None:
             new["model"] = old.model
         changes = {key: value for key, value in new.items() if value != getattr(old, key)}
-        if model is not None and not isinstance(model, str):
-            self._journal.own_model, changes["model"] = model, CUSTOM
+        if (own_model := None if isinstance(model, str) else model) is not None:
+            changes["model"] = CUSTOM
         if changes:
-            self._journal.save(events.Choose(changes=changes))
+            self._journal.save(events.Choose(changes=changes, own_model=own_model))
 
     @_current
     def set_goal(self, goal: str, find: str | None = None, *, target: float | None = None) -> None:
-        """ "sort" every row, "find" one class, or "check" the labels. A new goal brings its strategy and target."""
+        """The goal is to "sort" every row, to "find" one class, or to "check" the labels.
+
+        A new goal brings its own strategy. One that the project has had before gets its strategy and target back.
+        """
         aim, old = choice("goal", goal, GOALS), self._state.choices
         if aim.needs_class == (find is None):
             raise InputError('Name a class to find with the goal "find", and with no other.')
@@ -261,7 +269,12 @@ class Project:
         wanted = None if find is None else self._existing(find)
         changes: dict[str, Any] = {"goal": goal, "wanted": wanted, "target": _checked_target(target)}
         if goal != old.goal:
-            changes |= {"strategy": aim.first_strategy(), "options": {}}
+            last = self._state.last_choices.get(goal, Choices(strategy=aim.first_strategy()))
+            changes |= {"strategy": last.strategy, "options": last.options}
+        else:
+            last = old
+        if target is None:
+            changes["target"] = last.target
         if (goal, wanted) != (old.goal, self._state.wanted):
             self._journal.save(events.Choose(changes=changes))
         elif target is not None:

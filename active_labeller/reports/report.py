@@ -13,6 +13,7 @@ from active_labeller.features.kinds.base import Display
 from active_labeller.features.matrix import Features
 from active_labeller.goals import GOALS, goal_named
 from active_labeller.goals.base import Advice, Goal, Headline
+from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.learning.class_scores import class_scores
 from active_labeller.learning.data import ProjectData
@@ -21,10 +22,11 @@ from active_labeller.learning.evidence import Evidence
 from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Asker, Question
 from active_labeller.people.agreement import Agreement
-from active_labeller.people.disagreements import Disagreements, agreement_of, open_disagreements
+from active_labeller.people.disagreements import Disagreements, agreement_of, open_disagreements, skipped_disagreements
 from active_labeller.reports.needs_review import in_words
-from active_labeller.storage.events import Choose
+from active_labeller.storage.events import Choose, Undo
 from active_labeller.storage.state import Choices, ProjectState
+from active_labeller.wording import counted
 from alcore.arrays import Floats, Ints
 from alcore.estimation.accuracy import RARE, Accuracy
 from alcore.estimation.grades import Grades
@@ -71,8 +73,9 @@ class Report:
 
     @cached_property
     def asker(self) -> Asker:
-        disagreements = Disagreements(self.moment)
-        return disagreements if disagreements.question else self.goal
+        """With nothing else to ask, a skipped disagreement returns after one answer, so that skipping has an end."""
+        askers: list[Asker] = [Disagreements(self.moment), self.goal, Disagreements(self.moment, put_off_for=1)]
+        return next((asker for asker in askers if asker.question), self.goal)
 
     @property
     def question(self) -> Question | None:
@@ -191,6 +194,20 @@ class Report:
         return next(made).summary(self.state.naming)
 
     @property
+    def undone_change(self) -> str:
+        """What Redo would bring back, or nothing."""
+        if not self.state.undone:
+            return ""
+        event = self.state.undone[-1].event
+        return event.summary(Names(self.state.names + (event.new_classes or []), self.label_type))
+
+    @property
+    def status(self) -> str:
+        """What the person did last, such as "Undone: row 7 as spam"."""
+        change = self.undone_change if self.state.last_verb == Undo.verb else self.last_change
+        return change and f"{self.state.last_verb}: {change}"
+
+    @property
     def has_answer_key(self) -> bool:
         return self.moment.has_answer_key
 
@@ -259,6 +276,18 @@ class Report:
     @property
     def disagreements_left(self) -> int:
         return len(open_disagreements(self.state))
+
+    @property
+    def disagreements_skipped(self) -> int:
+        return len(skipped_disagreements(self.state))
+
+    @property
+    def farewell(self) -> tuple[str, str]:
+        """What the card says when it has no row."""
+        title, text = self.goal.farewell
+        if skipped := self.disagreements_skipped:
+            text += f" You skipped {counted(skipped, 'disagreement')}, which Progress offers under Second opinion."
+        return title, text
 
     @cached_property
     def unsure(self) -> Unsure:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
 from active_labeller.storage.provenance import EXPORTED_CHECKS_AT, Check, Provenance, Selection, Source
-from active_labeller.storage.state import Audited, Choices, ProjectState
+from active_labeller.storage.state import Audited, Choices, ProjectState, Undone
 from active_labeller.titles import title_of
 from alcore.learner import Learner
 from alcore.strategies.base import COLD_START, Query
@@ -40,6 +40,8 @@ class Event:
     automatic: ClassVar[bool] = False
     # Whether the row on screen stays the next one after a refit.
     keeps_row: ClassVar[bool] = False
+    # What the screen says that it did to the change which it names.
+    verb: ClassVar[str] = "Saved"
     new_classes: list[str] | None = None
     # The row that was on screen, and stays the next although this event changed the model.
     keep: int | None = None
@@ -63,9 +65,11 @@ class Event:
     def refits(self) -> Refits:
         return Refits.ALWAYS
 
-    def stack(self, active: list[Any], entry: Any) -> None:
-        """What it does to a list with an entry for each event that has not been undone."""
+    def stack(self, active: list[Any], undone: list[Undone], entry: Any) -> None:
+        """What it does to the events that stand, and to those that Redo can bring back. `entry` stands for itself."""
         active.append(entry)
+        if not self.automatic:
+            undone.clear()
 
     def names_after(self, names: list[str]) -> list[str]:
         return names + self.new_classes if self.new_classes else names
@@ -151,6 +155,7 @@ class Answer(Event, kind="answer"):
     def apply(self, state: ProjectState) -> None:
         state.resolve(self.check)
         state.answers += 1
+        state.decisions += 1
         if self.check:
             _note_check(state, self.row, self.label)
         else:
@@ -293,6 +298,7 @@ class Verdict(Event, kind="verdict"):
 
     def apply(self, state: ProjectState) -> None:
         state.resolved, state.pinned, state.verdicts[self.row] = state.resolved + 1, None, self.label
+        state.decisions += self.label is not None
         state.audited_rows[self.row] = Audited(bool(self.random), len(state.active_events))
         if self.label is not None and (not self.kept or state.provenance[self.row].selection is Selection.BULK):
             state.set_label(self.row, self.label, teach=bool(self.new_classes))
@@ -332,7 +338,7 @@ class Opinion(Event, kind="opinion"):
 
 @dataclass(frozen=True, kw_only=True)
 class Settle(Event, kind="settle"):
-    """On a row that people disagree about. With no label, it is passed over."""
+    """On a row that people disagree about. With no label, it is put off."""
 
     row: int
     label: int | None
@@ -343,8 +349,12 @@ class Settle(Event, kind="settle"):
 
     def apply(self, state: ProjectState) -> None:
         state.resolved += 1
+        if self.label is None:
+            state.put_off[self.row] = state.decisions
+            return
+        state.decisions += 1
         state.settled.add(self.row)
-        if self.label not in (None, state.labels.get(self.row)):
+        if self.label != state.labels.get(self.row) or not state.has_own_label(self.row):
             state.set_label(self.row, self.label)
 
     def summary(self, names: Names) -> str:
@@ -352,6 +362,19 @@ class Settle(Event, kind="settle"):
 
     def history(self, names: Names) -> dict[str, Any]:
         return {"row": self.row} | ({} if self.label is None else {"label": names.of(self.label), "source": "person"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskAgain(Event, kind="again"):
+    """The disagreements that were skipped are asked next."""
+
+    refits = Refits.NEVER
+
+    def apply(self, state: ProjectState) -> None:
+        state.put_off = {}
+
+    def summary(self, names: Names) -> str:
+        return "a return to the skipped disagreements"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -460,6 +483,8 @@ class Merge(Event, kind="merge"):
 class Choose(Event, kind="choose"):
     # Some fields of `Choices`. In the file they are the event's own keys.
     changes: dict[str, Any]
+    # A scikit-learn classifier of the user's own, which the file cannot hold.
+    own_model: Any = field(default=None, compare=False)
 
     @property
     def refits(self) -> Refits:
@@ -480,10 +505,14 @@ class Choose(Event, kind="choose"):
         if (old.strategy, old.options, old.wanted) != (new.strategy, new.options, new.wanted):
             state.memory, state.pinned = {}, None
         if "goal" in self.changes:
+            state.last_choices[old.goal] = old
             state.begin_goal()
+        if self.own_model is not None:
+            state.own_model = self.own_model
 
     def summary(self, names: Names) -> str:
-        return "a change of goal" if "goal" in self.changes else "a change of settings"
+        named = (key for key in ("goal", "model", "strategy", "target") if key in self.changes)
+        return f"a change of {next(named, 'settings')}"
 
     def history(self, names: Names) -> dict[str, Any]:
         wanted = {} if self.changes.get("wanted") is None else {"label": names[self.changes["wanted"]]}
@@ -499,10 +528,21 @@ class Choose(Event, kind="choose"):
 class Undo(Event, kind="undo"):
     """Cancels the last event that is still active."""
 
-    refits = Refits.LATER
+    refits, verb = Refits.LATER, "Undone"
 
-    def stack(self, active: list[Any], entry: Any) -> None:
-        active.pop()
+    def stack(self, active: list[Any], undone: list[Undone], entry: Any) -> None:
+        if not (last := active.pop()).automatic:
+            undone.append(Undone(last, len(active)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Redo(Event, kind="redo"):
+    """Brings back the last event that was undone."""
+
+    refits, verb = Refits.LATER, "Redone"
+
+    def stack(self, active: list[Any], undone: list[Undone], entry: Any) -> None:
+        active.append(undone.pop().event)
 
 
 def _note_check(state: ProjectState, row: int, label: int | None) -> None:

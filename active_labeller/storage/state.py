@@ -38,6 +38,12 @@ class Refit(NamedTuple):
     accepted: int = 0
 
 
+class Undone(NamedTuple):
+    event: Any
+    # How many events stood before it.
+    place: int
+
+
 class Audited(NamedTuple):
     # Whether the row was drawn at random, instead of being doubted by the model.
     random: bool
@@ -66,13 +72,19 @@ class ProjectState:
     # Each doubtful label that the person has seen: what they made it, or None if they passed.
     verdicts: dict[int, int | None] = field(default_factory=dict)
     # Other people's answers by their names, the labels that those rows had when the first came, and the rows of
-    # which a disagreement has been settled or passed over.
+    # which a disagreement has been settled.
     opinions: dict[str, dict[int, int]] = field(default_factory=dict)
     first_answers: dict[int, int] = field(default_factory=dict)
     settled: set[int] = field(default_factory=set)
+    # The disagreements that were skipped, each with the number of `decisions` at the time.
+    put_off: dict[int, int] = field(default_factory=dict)
     skipped: set[int] = field(default_factory=set)
     notes: dict[int, str] = field(default_factory=dict)
     choices: Choices = field(default_factory=Choices)
+    # For each goal that has been left, the choices that it had then.
+    last_choices: dict[str, Choices] = field(default_factory=dict)
+    # The scikit-learn classifier that this program last switched to, if any.
+    own_model: Any = None
     memory: dict[str, Any] = field(default_factory=dict)
     # Whether the sentence embeddings, if the project has any, are in use by now.
     embedded: bool = True
@@ -81,18 +93,25 @@ class ProjectState:
     answers: int = 0
     resolved: int = 0
     step: int = 0
+    # Questions of every kind that were answered: doubtful labels and disagreements too.
+    decisions: int = 0
     refits: list[Refit] = field(default_factory=list)
     # The events that have not been undone. The first, which starts the project, cannot be.
     # Events know the state and change it, so their type is not named here.
     active_events: list[Any] = field(default_factory=list)
+    # What Redo can bring back, the next last, and whether the person last saved, undid or redid a change.
+    undone: list[Undone] = field(default_factory=list)
+    last_verb: str = ""
 
     def after(self, events: Iterable[Any]) -> "ProjectState":
         """This state brought up to date or, if any of its events was undone, a new one."""
         active, kept = list(self.active_events), len(self.active_events)
+        undone, verb = list(self.undone), self.last_verb
         for event in events:
-            event.stack(active, event)
-            kept = min(kept, len(active))
+            event.stack(active, undone, event)
+            kept, verb = min(kept, len(active)), verb if event.automatic else event.verb
         state = self if kept == len(self.active_events) else ProjectState()
+        state.undone, state.last_verb = undone, verb
         for event in active[len(state.active_events) :]:
             event.apply(state)
             state.names, state.choices = event.names_after(state.names), event.choices_after(state.choices)
@@ -103,7 +122,7 @@ class ProjectState:
         return state
 
     def copy(self) -> "ProjectState":
-        shared = ("labels_at_goal_start", "label_type")  # They are only ever replaced.
+        shared = ("labels_at_goal_start", "label_type", "own_model")  # They are only ever replaced.
         return ProjectState(**{name: value if name in shared else copy(value) for name, value in vars(self).items()})
 
     @property

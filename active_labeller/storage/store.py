@@ -106,6 +106,12 @@ class Store:
         with suppress(OSError):
             self._stamp = self._stamp_now()
 
+    def changes_since(self, version: str) -> list[Event] | None:
+        """Those that people have made. None if the file's history never had that version."""
+        count = int(version.partition("-")[0])
+        changes = [event for event in self.events if not event.automatic]
+        return changes[count:] if _version(self._made()[:count]) == version else None
+
     def copy(self) -> bytes:
         """The whole file at one moment, even while another process is writing."""
         with self._connect() as database:
@@ -176,8 +182,10 @@ class Store:
         if more or kept < len(self.events):
             self.events = self.events[:kept] + [event for _, event in more]
             self._crcs = self._crcs[:kept] + [crc for crc, _ in more]
-            made = array("I", (crc for crc, event in zip(self._crcs, self.events, strict=True) if not event.automatic))
-            self.version = f"{len(made)}-{zlib.crc32(made):08x}"
+            self.version = _version(self._made())
+
+    def _made(self) -> array:
+        return array("I", (crc for crc, event in zip(self._crcs, self.events, strict=True) if not event.automatic))
 
     def _check_header(self) -> int:
         """The format. It is read as immutable, because SQLite may otherwise write to a file that it merely opens."""
@@ -238,6 +246,10 @@ def making_sense(path: Path) -> Iterator[None]:
         raise
     except (ValueError, LookupError, TypeError, OSError) as error:
         raise damaged(path, f"its contents make no sense ({error})") from error
+
+
+def _version(crcs: array) -> str:
+    return f"{len(crcs)}-{zlib.crc32(crcs):08x}"
 
 
 def _crc(kind: str, data: str, snapshot: bytes) -> int:

@@ -79,9 +79,11 @@ def test_a_description_is_edited_and_undone_on_review(served, page):
     box = page.get_by_role("textbox", name="Description")
     expect(box).to_have_value("before")
     box.fill(MARKUP)
-    page.get_by_role("button", name="Save the description").click()
-    expect(page.get_by_text("Last saved: a description of c1")).to_be_visible()
+    choose(page, "Class to describe", "c0")
+    expect(page.get_by_text("Saved: a description of c1")).to_be_visible()
     assert report_of(project).descriptions == {"c0": "", "c1": MARKUP}
+    choose(page, "Class to describe", "c1")
+    expect(box).to_have_value(MARKUP)
     page.get_by_role("button", name="Undo").click()
     expect(box).to_have_value("before")
     assert report_of(project).descriptions == {"c0": "", "c1": "before"}

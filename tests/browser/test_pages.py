@@ -43,7 +43,7 @@ def test_review_corrects_merges_and_undoes(served, page):
     choose(page, "Label", "c0")
     page.get_by_role("textbox", name="Note").fill("unsure")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("Last saved: row 5 as c0")).to_be_visible()
+    expect(page.get_by_text("Saved: row 5 as c0")).to_be_visible()
     page.get_by_role("textbox", name="Search").fill("unsure")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 row", exact=True)).to_be_visible()
@@ -53,8 +53,11 @@ def test_review_corrects_merges_and_undoes(served, page):
     expect(page.get_by_text("two classes merged")).to_be_visible()
     assert project.labels == {4: "c1"}
     page.get_by_role("button", name="Undo").click()
-    expect(page.get_by_text("Last saved: row 5 as c0")).to_be_visible()
+    expect(page.get_by_text("Undone: two classes merged")).to_be_visible()
     assert project.labels == {4: "c0"}
+    page.get_by_role("button", name="Redo").click()
+    expect(page.get_by_text("Redone: two classes merged")).to_be_visible()
+    assert project.labels == {4: "c1"}
 
 
 def test_a_target_is_set_and_reached(served, page, penguin_table):

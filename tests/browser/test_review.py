@@ -74,3 +74,30 @@ def test_twenty_guesses_are_confirmed_by_keyboard(tickets, page):
     assert tickets.labels == before | {row: guesses[row] for row in rows if row != rows[1]}
     assert not {*rows_shown(page)} & {*rows}
     assert tickets.accuracy().rows == checks
+
+
+def test_enter_and_space_belong_to_the_list_after_a_click_on_undo(tickets, page):
+    page.get_by_text("Confirm the model's guesses").click()
+    expect(page.get_by_role("button", name="Confirm 20")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Undone: row")).to_be_visible()
+    before = tickets.labels
+    page.wait_for_timeout(500)
+    for key in ("ArrowDown", "Space", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".al-rows .said")).to_have_text("Labelled 19 rows.")
+    assert len(before) == 9 and before.items() < tickets.labels.items()
+
+
+def test_the_editor_follows_a_search_and_keeps_a_typed_note(tickets, page):
+    page.get_by_role("textbox", name="Search").fill(report_of(tickets).data.frame["text"][77])
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("spinbutton", name="Row")).to_have_value("78")
+    page.get_by_role("textbox", name="Search").fill("parcel")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("spinbutton", name="Row")).to_have_value("2")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.get_by_role("textbox", name="Note").fill("ask Kim")
+    page.locator(".al-rows tr[data-row='5'] td.prose").click()
+    expect(page.get_by_role("spinbutton", name="Row")).to_have_value("6")
+    assert report_of(tickets).state.notes == {1: "ask Kim"}

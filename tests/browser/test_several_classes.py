@@ -53,3 +53,11 @@ def test_from_the_form_to_a_settled_disagreement(server, page, tmp_path):
     page.get_by_role("button", name="<Kim> said").click()
     expect(page.locator(".al-card .status")).to_contain_text("settled as price")
     assert project.labels[row] == ["price"] and project.to_frame(opinions=True)["label_by_me"][row] != "price"
+
+    # Enter keeps the person's own classes, also after a click on the top bar.
+    while not (own := project.labels[row := ready(page)]):
+        press(page, "s")
+    go(page, "Label")
+    expect(page.locator(".al-card .classes [aria-pressed=true] .name")).to_have_text(own)
+    press(page, "Enter")
+    expect(page.locator(".al-card .status")).to_contain_text(f"row {row + 1} settled as {'; '.join(own)}")

@@ -157,6 +157,8 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     assert report_of(project).switches == [(2, "embeddings")]
     assert project.undo() and project.undo() and not project.undo()
     assert (history(journal_of(project).store.events)["kind"] == "undo").sum() == 4
+    assert project.redo() and project.redo()
+    assert (list(project.labels), report_of(project).switches) == (rows[:2], [(2, "embeddings")])
 
 
 def test_a_saved_text_project_opens_whole(stand_in, tmp_path):

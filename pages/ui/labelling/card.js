@@ -1,4 +1,4 @@
-// The row card, which follows outbox.js, row.js, classes.js and menus.js. Users' text only ever goes in through textContent.
+// The row card, which follows outbox.js, keys.js, row.js, classes.js and menus.js. Users' text only ever goes in through textContent.
 // A quicker save needs no notice, and painting one would slow it.
 const SAVING_NOTICE_MS = 150
 const SWITCH_MS = 1000
@@ -31,14 +31,15 @@ const TEMPLATE = `
 <div class="tools">
   <button class="skip">Skip <kbd>S</kbd></button>
   <button class="undo">Undo <kbd>U</kbd></button>
+  <button class="redo" hidden>Redo <kbd>R</kbd></button>
   <button class="add">Add a class <kbd>A</kbd></button>
   <button class="help" aria-expanded="false">Keys <kbd>?</kbd></button>
   <span class="play"><button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows"></span>
 </div>
 <form hidden><input placeholder="Name of the new class" aria-label="Name of the new class"><button>Add</button></form>
-<p class="keys" hidden><kbd>1</kbd> to <kbd>9</kbd> <span class="one-keys">answer as the buttons show,</span><span class="several-keys">tick or
-  untick a class, <kbd>Enter</kbd> confirms, <kbd>0</kbd> answers “none of these”,</span> <span class="verdict-keys"><kbd>K</kbd> keeps the label, <kbd>Y</kbd> takes the
-  suggestion, </span><kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>A</kbd> adds a
+<p class="keys" hidden>The digit on a class <span class="one-keys">answers with it,</span><span class="several-keys">ticks or
+  unticks it, <kbd>Enter</kbd> confirms,<span class="none-key"> <kbd>0</kbd> answers “none of these”,</span></span> <span class="verdict-keys"><kbd>K</kbd> keeps the label, <kbd>Y</kbd> takes the
+  suggestion, </span><kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>R</kbd> redoes, <kbd>A</kbd> adds a
   class, <kbd>/</kbd> searches a long list of classes, and <kbd>Esc</kbd> leaves a field or stops the answer key.</p>`
 
 function running() {
@@ -51,6 +52,7 @@ class Card {
     this.root = parent.appendChild(element("div", "al-card"))
     this.root.innerHTML = TEMPLATE
     this.find = selector => this.root.querySelector(selector)
+    // `toUndo` counts the undos that wait their turn. Below zero, it counts redos.
     this.toPlay = this.toUndo = 0
     this.outbox = new Outbox(name, () => this.sayLate())
     this.classes = new ClassList(this.find(".classes"), this.find(".search"), (button, name) =>
@@ -62,20 +64,19 @@ class Card {
     this.paintedAt = Infinity
     this.ahead = null
     this.lastSent = -Infinity
-    this.onKey = event => this.key(event)
-    document.addEventListener("keydown", this.onKey)
+    this.stopListening = listenForKeys((...press) => this.key(...press))
     this.onClick(this.find(".skip"), () => this.send({ kind: "skip" }))
     this.onClick(this.find(".keep"), () => this.answer(this.face.label))
     this.onClick(this.find(".accept"), () => this.acceptSuggestion())
     this.onClick(this.find(".confirm"), () => this.confirm())
     this.onClick(this.find(".likely"), () => this.tick(this.face.likely))
-    this.find(".undo").onclick = () => this.undo()
+    this.find(".undo").onclick = () => this.undo(1)
+    this.find(".redo").onclick = () => this.undo(-1)
     this.find(".play button").onclick = event => event.detail > 1 || this.togglePlay()
     this.find(".add").onclick = () => this.showForm(this.find("form").hidden)
     this.find(".help").onclick = () => this.toggleHelp()
     this.find(".play input").oninput = () => this.drawPlay()
-    // A clicked button must not keep the focus, or Enter and Space would press it on the next row.
-    this.root.onclick = event => event.detail && event.target.closest("button")?.blur()
+    this.find("form").onkeydown = event => void (event.key === "Enter" && isComposing(event) && event.preventDefault())
     this.find("form").onsubmit = event => {
       event.preventDefault()
       const name = this.find("form input").value.trim()
@@ -109,8 +110,9 @@ class Card {
     if (receipt || changed) this.setSwitching(unasked)
     if (receipt) this.settle(receipt, before)
     else if (changed && !this.ahead) this.draw(data)
-    this.find(".status").textContent = this.outbox.event ? "Saving…" : data.last && `Saved: ${data.last}`
-    this.find(".undo").disabled = !data.last
+    this.find(".status").textContent = this.outbox.event ? "Saving…" : data.status
+    Object.assign(this.find(".undo"), { disabled: !data.toUndo, title: data.toUndo && `Undo ${data.toUndo}` })
+    Object.assign(this.find(".redo"), { hidden: !data.toRedo, title: `Redo ${data.toRedo}` })
     this.root.dataset.ahead = data.moreAhead ? "coming" : data.ahead.length
     this.drawPlay()
     this.fetchAhead(receipt || changed ? FETCH_MS : this.fetchWait)
@@ -173,7 +175,7 @@ class Card {
     // Before any change, or each would lay the page out again.
     this.find("dl").scrollTop = this.find(".classes").scrollTop = 0
     // A new class or another tab may redraw the row that is being answered.
-    const ticked = face.row === this.face?.row && face.number === this.face.number ? this.ticked : []
+    const ticked = face.row === this.face?.row && face.number === this.face.number ? this.ticked : face.ticked
     this.face = face
     this.paintedAt = performance.now()
     drawRow(this.find(".card"), face, farewell)
@@ -192,6 +194,7 @@ class Card {
     this.find(".likely").hidden = !face.likely.length
     const shown = classes.map((one, place) => ({ ...one, probability: face.probabilities[place], likely: face.likely.includes(one.name) }))
     this.classes.draw(done ? [] : shown)
+    this.find(".none-key").hidden = Boolean(this.classes.withKey("0"))
     if (this.data.nothing !== null) this.tick(ticked)
     if (!done && !classes.length) this.showForm(true)
   }
@@ -232,58 +235,55 @@ class Card {
     if (this.face.row !== null && name !== null) this.send({ kind: "answer", name })
   }
 
-  // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
   acceptSuggestion() {
     if (this.face.suggestion !== this.face.label) this.answer(this.face.suggestion)
   }
 
-  undo() {
+  // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
+  undo(count) {
     if (this.toPlay || this.outbox.late) return
-    this.toUndo += 1
+    this.toUndo += count
     this.undoOn()
   }
 
   undoOn() {
     if (!this.toUndo || this.outbox.event) return
-    if (!this.data.last) this.toUndo = 0
-    else if (this.send({ kind: "undo", depth: this.data.depth })) this.toUndo -= 1
+    const back = this.toUndo > 0
+    if (!(back ? this.data.toUndo : this.data.toRedo)) this.toUndo = 0
+    else if (this.send({ kind: back ? "undo" : "redo", depth: this.data.depth })) this.toUndo -= Math.sign(this.toUndo)
   }
 
-  key(event) {
-    const target = event.composedPath()[0]
-    if (event.repeat && event.key === "Enter" && this.root.contains(target)) event.preventDefault()
-    if (target === this.classes.search && !event.isComposing && this.classes.move(event.key)) return event.preventDefault()
-    if (!this.data || event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return
+  // Whether it takes the key.
+  key(event, owner, typing) {
+    const searching = owner === this.classes.search
+    if (event.repeat) return searching ? this.classes.move(event.key) : event.key === "Enter" && this.root.contains(owner)
+    if (!this.data) return false
     if (event.key === "Escape") {
       this.toPlay = 0
       this.drawPlay()
       this.showForm(false)
       this.classes.endSearch()
-      if (target.closest?.(".al-card, .st-key-toolbar [aria-expanded=false]")) target.blur()
-      return
+      if (event.target.closest(".al-card, .st-key-toolbar [aria-expanded=false]")) event.target.blur()
+      return false
     }
-    const answer = entry => entry && this.sawRow(event) && this.choose(entry.name)
-    if (event.key === "Enter" && target === this.classes.search) return answer(this.classes.marked)
-    const typing = target.isContentEditable || target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])")
-    if (typing || document.querySelector("[role=dialog], [role=listbox], [data-testid=stPopoverBody]")) return
-    const act = /^[1-9]$/.test(event.key)
-      ? () => answer(this.classes.shown[event.key - 1])
-      : {
-          s: () => this.sawRow(event) && this.find(".skip").click(),
-          k: () => this.sawRow(event) && this.answer(this.face.label),
-          y: () => this.sawRow(event) && (this.face.likely.length ? this.tick(this.face.likely) : this.acceptSuggestion()),
-          0: () => this.sawRow(event) && this.answer(this.data.nothing),
-          // On a button or a link, Enter is that one's.
-          enter: this.data.nothing !== null && !target.closest?.("button, a, summary") && (() => this.sawRow(event) && this.confirm()),
-          u: () => this.undo(),
-          a: () => this.showForm(true),
-          "/": () => this.find(".search").focus(),
-          "?": () => this.toggleHelp(),
-        }[event.key.toLowerCase()]
-    if (act) {
-      event.preventDefault()
-      act()
-    }
+    const onRow = act => () => this.sawRow(event) && act()
+    const choose = entry => entry && onRow(() => this.choose(entry.name))
+    const key = keyOf(event), several = this.data.nothing !== null
+    if (searching && event.key !== "Enter") return this.classes.move(event.key)
+    const act = searching ? choose(this.classes.marked) : !typing && (choose(this.classes.withKey(key)) ?? {
+      s: onRow(() => this.find(".skip").click()),
+      k: onRow(() => this.answer(this.face.label)),
+      y: onRow(() => (this.face.likely.length ? this.tick(this.face.likely) : this.acceptSuggestion())),
+      0: onRow(() => this.answer(this.data.nothing)),
+      Enter: several && !owner && onRow(() => this.confirm()),
+      u: () => this.undo(1),
+      r: () => this.undo(-1),
+      a: () => this.showForm(true),
+      "/": () => this.find(".search").focus(),
+      "?": () => this.toggleHelp(),
+    }[key])
+    if (act) act()
+    return Boolean(act)
   }
 
   send(event) {
@@ -312,6 +312,7 @@ class Card {
       answer: `${row} as “${name}”`,
       skip: `${row} skipped`,
       undo: "Undo",
+      redo: "Redo",
       class: `The new class “${name}”`,
       key: "Labelling from the answer key",
     }[kind]
@@ -370,7 +371,7 @@ class Card {
   }
 
   close() {
-    document.removeEventListener("keydown", this.onKey)
+    this.stopListening()
     cancelAnimationFrame(this.frame)
     this.outbox.close()
     clearTimeout(this.switchTimer)

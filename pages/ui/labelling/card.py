@@ -60,7 +60,7 @@ def row_card(project: OpenProject) -> Report:
     data["ahead"] = [_face(report, one.question, one.view) | {"after": one.after} for one in ahead]
     mount(
         "labelling/card",
-        *("outbox", "row", "classes", "menus"),
+        *("outbox", "keys", "row", "classes", "menus"),
         key=key,
         data=data,
         on_outbox_change=redraw_if_playing,
@@ -92,6 +92,8 @@ def _apply(project: OpenProject, event: dict[str, Any]) -> str:
     try:
         # An event that waited behind another was made on a row painted ahead, before its version existed.
         question, waited = Question(event["row"], event["number"]), event.get("waited")
+        if _outlived_settings(project, event, question):
+            return ""
         with project.held(event["version"], question if waited else None):
             if waited and event["kind"] == "answer" and not project.report().knows(event["name"]):
                 raise StaleError("This was not saved: that class has been renamed or merged in another tab or program.")
@@ -102,6 +104,8 @@ def _apply(project: OpenProject, event: dict[str, Any]) -> str:
                     project.skip(question)
                 case "undo":
                     project.undo()
+                case "redo":
+                    project.redo()
                 case "class":
                     project.add_class(event["name"])
                 case "key":
@@ -115,6 +119,24 @@ def _apply(project: OpenProject, event: dict[str, Any]) -> str:
     return ""
 
 
+def _outlived_settings(project: OpenProject, event: dict[str, Any], question: Question) -> bool:
+    """Saves a key that was pressed as the strategy or the goal changed. It still means the row that was on screen."""
+    with project.held():
+        if event["kind"] not in ("answer", "skip", "class") or not project.only_settings_changed(event["version"]):
+            return False
+        stands = question.is_same(project.ask())
+        match event["kind"]:
+            case "class":
+                project.add_class(event["name"])
+            case "skip" if stands:
+                project.skip(question)
+            case "answer" if stands:
+                project.answer(question, event["name"])
+            case "answer":
+                project.set_label(question.row, event["name"])
+        return True
+
+
 def _is_done(report: Report, event: dict[str, Any]) -> bool:
     """The server may have stopped between saving this event and saying so."""
     row = event["row"]
@@ -123,6 +145,8 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
             return report.is_resolved(row, event.get("name"), bool(event.get("disputed")))
         case "undo":
             return report.changes < event["depth"]
+        case "redo":
+            return report.changes > event["depth"] and report.status.startswith("Redone")
         case "class":
             return find_class(event["name"], report.classes) is not None
     return report.label(row) is not None or row in report.skipped
@@ -141,9 +165,16 @@ def _face(report: Report, question: Question | None, view: View | None = None) -
         "suggestion": question and question.suggestion,
         "likely": question.likely if question and report.several else [],
         "opinions": list(question.opinions.items()) if question else [],
+        # A disagreement starts from the row's label, so that Enter keeps that.
+        "ticked": _disputed_classes(report, question) if question and question.opinions and report.several else [],
         "cells": cells,
         "probabilities": [probabilities.get(name) for name in report.classes.values()],
     }
+
+
+def _disputed_classes(report: Report, question: Question) -> list[str]:
+    label = report.label(question.row) or next(iter(question.opinions.values()))
+    return [name.strip() for name in report.label_type.names_in(label)]
 
 
 def _describe(report: Report, question: Question | None) -> dict[str, Any]:
@@ -155,8 +186,10 @@ def _describe(report: Report, question: Question | None) -> dict[str, Any]:
             for label, name in report.classes.items()
         ],
         "nothing": NOTHING if report.several else None,
-        "last": report.last_change,
-        "farewell": report.goal.farewell,
+        "status": report.status,
+        "toUndo": report.last_change,
+        "toRedo": report.undone_change,
+        "farewell": report.farewell,
         "hasKey": report.has_answer_key,
         "depth": report.changes,
     }

@@ -1,5 +1,5 @@
-// The card's class buttons and their search box. Keys 1 to 9 follow the list as it stands on screen.
-const KEYED_CLASSES = 9
+// The card's class buttons and their search box.
+const KEYS = [..."123456789"]
 // With more classes or longer names than this, the buttons are smaller, to leave the room to the row.
 const ROOMY_CLASSES = 4, SHORT_NAME = 22
 
@@ -7,15 +7,21 @@ function element(tag, className, text) {
   return Object.assign(document.createElement(tag), { className, textContent: text ?? "" })
 }
 
+// A class that is named by a digit has that key. The other keys follow the list as it stands on screen.
+function keysOf(names, all = names) {
+  const free = KEYS.filter(key => !all.includes(key))
+  return names.map(name => (/^\d$/.test(name) ? name : (free.shift() ?? "")))
+}
+
 class ClassList {
   // `bind(button, name)` makes a button answer.
   constructor(list, search, bind) {
-    Object.assign(this, { list, search, bind, entries: [], shown: [] })
+    Object.assign(this, { list, search, bind, entries: [], shown: [], keys: [] })
     search.oninput = () => this.filter()
   }
 
   draw(classes) {
-    const { list } = this, many = classes.length > KEYED_CLASSES
+    const { list } = this, many = keysOf(classes.map(({ name }) => name)).includes("")
     // Where the order changes from row to row, a kept focus would rest on some other class.
     const focused = many ? -1 : [...list.children].indexOf(document.activeElement)
     const longest = Math.max(0, ...classes.map(({ name }) => name.length))
@@ -61,12 +67,17 @@ class ClassList {
       if (!button.hidden) (byName ? named : described).push(entry)
     }
     this.shown = [...named, ...described]
-    this.shown.forEach(({ button }, place) => (button.firstChild.textContent = place < KEYED_CLASSES ? place + 1 : ""))
+    this.keys = keysOf(...[this.shown, this.entries].map(some => some.map(({ name }) => name)))
+    this.shown.forEach(({ button }, place) => (button.firstChild.textContent = this.keys[place]))
     list.classList.toggle("empty", query !== "" && !this.shown.length)
     const exact = this.shown.find(({ name }) => name.toLowerCase() === query)
     // With no search and no guess, the first class is no better than any other.
     this.mark(exact ?? (query || this.shown[0]?.probability ? this.shown[0] : undefined))
     if (query) this.marked?.button.scrollIntoView({ block: "nearest" })
+  }
+
+  withKey(key) {
+    return this.shown[this.keys.indexOf(key)]
   }
 
   // The entry that Enter in the search box takes.

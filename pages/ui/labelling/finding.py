@@ -9,7 +9,6 @@ from active_labeller.project import OpenProject
 from active_labeller.reports import RARE_SHARE, Report, examples, rare_class
 from active_labeller.wording import counted
 from pages.ui.callbacks import bound, noting_problem, show_problem
-from pages.ui.goal_menu import set_goal
 from pages.ui.text import hint
 
 SHOWN, LETTERS = 5, 400
@@ -23,7 +22,7 @@ def suggest_finding(project: OpenProject, report: Report) -> None:
         with st.container():
             hint(f"The model expects “{name}” in under {RARE_SHARE:.0%} of the rows. Are those what you are after?")
         if st.button("Find them", type="primary", help="The likeliest come first. Your labels stay."):
-            set_goal(project, "find", name)
+            project.change_goal("find", name)
             st.rerun()
         st.button("No", on_click=declined.add, args=(project.path,))
 

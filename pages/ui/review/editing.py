@@ -1,7 +1,6 @@
 """The Review page's forms. Each change is one event, so each can be undone."""
 
-import uuid
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
@@ -9,8 +8,7 @@ from active_labeller import InputError
 from active_labeller.labels import NOTHING, find_class, single_parts
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report
-from pages.ui.callbacks import noting_problem, show_problem
-from pages.ui.component import mount
+from pages.ui.callbacks import bound, noting_problem, show_problem
 from pages.ui.text import heading, hint
 
 PREVIEW_CHARACTERS, SHORT_NAME = 90, 20
@@ -24,20 +22,23 @@ def row_editor(project: OpenProject, report: Report) -> None:
         cells = " · ".join(cell.text for cell in report.card_cells(row))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
         _row_form(project, row, report)
+        # It is saved as the field is left, so that a click on another row cannot drop it.
+        note = bound("row", f"note {row}", report.note(row), lambda text: project.set_note(row, text))
+        st.text_input("Note", placeholder="Saved when you leave this field", **note)
+        show_problem("row")
 
 
 def _row_form(project: OpenProject, row: int, report: Report) -> None:
     names = list(report.classes.values())
-    label, note = report.label(row), report.note(row)
-    keys = (f"label {row} {label}", f"new class {row} {label}", f"note {row} {note}")
+    label = report.label(row)
+    keys = (f"label {row} {label}", f"new class {row} {label}")
 
     def save(remove: bool) -> None:
-        """Only what was changed here is saved, so that another tab's work on the rest stays."""
-        chosen, typed, new_note = (st.session_state[key] for key in keys)
+        """Only a change is saved, so that a form that was left alone keeps another tab's label."""
+        chosen, typed = (st.session_state[key] for key in keys)
         with noting_problem("row"), project.held():
             meant = (_meant_several if report.several else _meant)(project, label, chosen, typed.strip())
-            name = None if remove else meant or project.report().label(row)
-            project.set_label(row, name, note=None if new_note == note else new_note)
+            project.set_label(row, None if remove else meant or project.report().label(row))
             st.session_state[keys[1]] = ""
 
     if label is not None and len(label) > SHORT_NAME:
@@ -51,11 +52,9 @@ def _row_form(project: OpenProject, row: int, report: Report) -> None:
                 "Label", names, None if label is None else names.index(label), placeholder="Choose", key=keys[0]
             )
         st.text_input(f"{'And' if report.several else 'Or'} a new class", key=keys[1])
-        st.text_input("Note", note, key=keys[2])
         with st.container(horizontal=True):
             st.form_submit_button("Save", type="primary", on_click=save, args=(False,))
             st.form_submit_button("Remove label", disabled=label is None, on_click=save, args=(True,))
-    show_problem("row")
 
 
 def _meant_several(project: OpenProject, label: str | None, chosen: list[str], typed: str) -> str | None:
@@ -101,46 +100,9 @@ def class_editor(project: OpenProject, report: Report) -> None:
 
 def _description_form(project: OpenProject, report: Report) -> None:
     name = st.selectbox("Class to describe", list(report.descriptions), key="class to describe")
-    text = report.descriptions[name] if name else ""
-    key = f"description {(name, text)}"
-
-    def save() -> None:
-        with noting_problem("description"):
-            if name and st.session_state[key] != text:
-                project.describe_class(name, st.session_state[key])
-
-    help = "It shows on the card. In a table with text, it also tells the model what to look for."
-    with st.form("description", border=False):
-        st.text_area("Description", text, height=80, help=help, key=key, disabled=not name)
-        st.form_submit_button("Save the description", disabled=not name, on_click=save)
+    if name:
+        help = "It shows on the card. In a table with text, it also tells the model what to look for."
+        save = partial(project.describe_class, name)
+        field = bound("description", f"description of {name}", report.descriptions[name], save)
+        st.text_area("Description", height=80, help=help, placeholder="Saved when you leave this field", **field)
     show_problem("description")
-
-
-def undo_button(project: OpenProject, report: Report) -> None:
-    # One dictionary for all runs, so that a quick second click builds on the first before the page is redrawn.
-    seen: dict[str, Any] = st.session_state.setdefault("review seen", {"turn": uuid.uuid4().hex, "done": {}})
-    seen["version"], change = report.version, report.last_change
-
-    def undo() -> None:
-        clicks = st.session_state["undo"]["clicks"]
-        with noting_problem("undo"), project.held():
-            done = seen["done"].get(clicks["id"], 0)
-            if clicks["turn"] != seen["turn"] or clicks["count"] <= done:
-                return
-            seen["done"][clicks["id"]] = clicks["count"]
-            # A run that was overtaken may have put an older version back, so our own last undo counts as seen too.
-            if project.report().version not in (seen["version"], seen.get("undone to")):
-                seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
-                raise InputError(
-                    "Nothing was undone: the project has been changed in another tab or program. "
-                    "Check what was saved last, then press Undo again."
-                )
-            for _ in range(clicks["count"] - done):
-                project.undo()
-            seen["undone to"] = project.report().version
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        data = {"turn": seen["turn"], "done": dict(seen["done"]), "disabled": not change}
-        mount("review/undo", key="undo", data=data, width="content", on_clicks_change=undo)
-        hint(f"Last saved: {change}" if change else "Nothing to undo.")
-    show_problem("undo")

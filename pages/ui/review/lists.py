@@ -29,6 +29,9 @@ def browse_rows(project: OpenProject, report: Report) -> None:
         rows = browse.find_rows(report, search, show, name, place["order"], place["descending"])
     page = min(place["page"], max(0, len(rows) - 1) // PAGE_ROWS)
     shown, doubts = rows[page * PAGE_ROWS : (page + 1) * PAGE_ROWS], show == browse.DOUBTFUL
+    if query != st.session_state.setdefault("review query", query) and len(shown):
+        st.session_state["review row"] = int(shown[0]) + 1
+    st.session_state["review query"] = query
     about = place | {"page": page, "pageRows": PAGE_ROWS, "total": len(rows)}
     table.row_list(project, report, shown, query, doubts, about)
 

@@ -1,4 +1,4 @@
-// Review's list, which follows outbox.js and table.js. It holds the ticks, and sends what is to be done with them.
+// Review's list, which follows outbox.js, keys.js and table.js. It holds the ticks, and sends what is to be done with them.
 const FOLLOW_MS = 200
 // A second press of Enter must not confirm rows that have only just appeared.
 const READING_MS = 400
@@ -25,13 +25,15 @@ class RowList {
     this.root.innerHTML = TEMPLATE
     const find = (this.find = selector => this.root.querySelector(selector))
     this.outbox = new Outbox(name, () => this.say("This is not saved yet. It will be sent again until the app answers.", true))
-    this.onKey = event => this.key(event)
-    document.addEventListener("keydown", this.onKey)
+    this.stopListening = listenForKeys((event, owner) => !owner && this.key(event))
     find("tbody").onclick = event => this.click(event)
     find("thead").onchange = event => this.tick(this.data.rows, event.target.checked)
     find(".all").onclick = () => this.reset(!this.all)
     this.chosen = []
     find("select").onchange = () => this.choose(find("select").value)
+    // After a choice with the mouse, the arrows must move through the rows, and not change the class unseen.
+    find("select").onpointerdown = () => (this.pointedAtMenu = true)
+    find("select").onblur = () => (this.pointedAtMenu = false)
     find(".give").onclick = () => this.send("give", this.chosen.join("; "))
     find(".keep").onclick = () => this.send("keep")
     find(".accept").onclick = () => this.send("accept")
@@ -97,17 +99,15 @@ class RowList {
   }
 
   key(event) {
-    const target = event.composedPath()[0], row = this.data.rows[this.cursor]
-    if (event.ctrlKey || event.metaKey || event.altKey || ![document.body, this.find(".scroll")].includes(target)) return
+    const row = this.data.rows[this.cursor]
     const act = {
       ArrowDown: () => this.moveTo(this.cursor + 1),
       ArrowUp: () => this.moveTo(this.cursor - 1),
       " ": () => row && !event.repeat && this.tick([row], !this.isTicked(row)),
       Enter: () => event.repeat || this.confirm(),
     }[event.key]
-    if (!act) return
-    event.preventDefault()
-    act()
+    act?.()
+    return Boolean(act)
   }
 
   go(change) {
@@ -135,6 +135,7 @@ class RowList {
   choose(name) {
     const { nothing, classes } = this.data, toggled = one => this.chosen.includes(one) !== (one === name)
     this.chosen = nothing === null || name === nothing ? [name].filter(Boolean) : classes.map(one => one.name).filter(toggled)
+    if (this.pointedAtMenu) this.find(".scroll").focus({ preventScroll: true })
     this.drawMenu()
     this.drawTicks()
   }
@@ -182,7 +183,7 @@ class RowList {
   }
 
   close() {
-    document.removeEventListener("keydown", this.onKey)
+    this.stopListening()
     clearTimeout(this.timer)
     this.outbox.close()
     this.root.remove()

@@ -41,7 +41,7 @@ def row_list(
         "rows": browse.describe_rows(report, rows, doubts),
     }
     changes = {"on_outbox_change": lambda: None, "on_place_change": lambda: None, "on_focus_change": follow}
-    mount("review/rows", "../labelling/outbox", "table", key=_key(project), data=data, **changes)
+    mount("review/rows", "../labelling/outbox", "../labelling/keys", "table", key=_key(project), data=data, **changes)
 
 
 def place(project: OpenProject, query: list) -> dict[str, Any]:
@@ -68,7 +68,9 @@ def settle(project: OpenProject) -> None:
         if event["id"] == receipt.get("id"):
             return  # A run that this one overtook has saved it meanwhile.
         try:
-            with project.held(event["version"]):
+            # A note is saved as its field is left, perhaps by this very click. Only a search could be changed by it.
+            noted = project.only_notes_changed(event["version"]) and not (event["all"] and event["query"][0])
+            with project.held(None if noted else event["version"]):
                 done = _apply(project, event)
             passed[event["name"]] += event["unticked"]
         except StaleError:

@@ -1,24 +1,26 @@
-// Review's Undo. Streamlit's own button merges quick clicks into one, so this sends a running count of them.
-// Runs that overlap can swallow a change, so the count is sent again until the server has caught up with it.
+// Review's Undo and Redo. Streamlit's own buttons merge quick clicks into one, so this sends a running list of them.
+// Runs that overlap can swallow a change, so the list is sent again until the server has caught up with it.
 const RESEND_MS = 1000
 const states = new WeakMap()
 
 export default function ({ parentElement: parent, data, setStateValue }) {
-  if (states.get(parent)?.turn !== data.turn) states.set(parent, { turn: data.turn, id: `${Math.random()}`, count: 0 })
+  if (states.get(parent)?.turn !== data.turn) states.set(parent, { turn: data.turn, id: `${Math.random()}`, steps: [] })
   const state = Object.assign(states.get(parent), { done: data.done, setStateValue })
   const send = () => {
-    const { turn, id, count, done } = state
+    const { turn, id, steps, done } = state
     clearTimeout(state.timer)
-    if (!parent.isConnected || states.get(parent) !== state || (done[id] ?? 0) >= count) return
-    state.setStateValue("clicks", { turn, id, count, sent: Date.now() })
+    if (!parent.isConnected || states.get(parent) !== state || (done[id] ?? 0) >= steps.length) return
+    state.setStateValue("clicks", { turn, id, steps: [...steps], sent: Date.now() })
     state.timer = setTimeout(send, RESEND_MS)
   }
-  // Its text is set once: replacing it between the press and the release would cancel a click.
-  const made = () => Object.assign(document.createElement("button"), { className: "al-undo", textContent: "Undo" })
-  const button = parent.querySelector("button") ?? parent.appendChild(made())
-  button.disabled = data.disabled
-  button.onclick = () => {
-    state.count += 1
-    send()
+  for (const [place, step] of ["Undo", "Redo"].entries()) {
+    // Its text is set once: replacing it between the press and the release would cancel a click.
+    const made = () => Object.assign(document.createElement("button"), { className: "al-undo", textContent: step })
+    const button = parent.querySelectorAll("button")[place] ?? parent.appendChild(made()), change = data.changes[step]
+    Object.assign(button, { disabled: !change, title: change && `${step} ${change}` })
+    button.onclick = () => {
+      state.steps.push(step)
+      send()
+    }
   }
 }
