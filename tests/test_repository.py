@@ -37,7 +37,8 @@ LAYERS = {
         "pool",
         "label_types",
         "models",
-        "arrays errors _moved",
+        "arrays errors",
+        "_moved",
     ],
 }
 DEPTH = {
