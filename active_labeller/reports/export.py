@@ -34,7 +34,7 @@ from active_labeller.tables.source_types import Typed, Types, source_types
 from active_labeller.tables.table import Table
 from active_labeller.tables.typed import read_dataframe
 from active_labeller.tables.write import Format, arrow_table, write_table
-from active_labeller.wording import free_name
+from active_labeller.wording import free_name, listed
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
 from alcore.models.base import Model
@@ -126,9 +126,11 @@ class Export(NamedTuple):
 
     # Cell text. The index holds each row's number in the source.
     table: pd.DataFrame
-    # The columns whose cells become numbers in a workbook, where that changes none of their text.
-    numeric: list[str]
+    # The columns that become numbers in a workbook if all their cells can, each with its decimal mark.
+    numeric: dict[str, str]
     types: Callable[[], Types] = dict
+    # What a reader could otherwise get wrong about it.
+    note: str = ""
 
     def to_bytes(self, format: Format, verbatim: bool = False) -> bytes:
         types = {} if format == "csv" else self.types()
@@ -146,7 +148,23 @@ class Export(NamedTuple):
 def of_project(report: Report, store: Store, *, keep_types: bool = False, **columns: bool) -> Export:
     settings, table = report.data.settings, labelled_table(report, **columns)
     source = partial(store.part, "source") if keep_types else None
-    return _export(table, report.data.frame, settings.columns, settings.read_options, source)
+    found = _export(table, report.data.frame, settings.columns, settings.read_options, source)
+    return found._replace(note=mended_note(report, table))
+
+
+def mended_note(report: Report, table: pd.DataFrame) -> str:
+    """Which column of the export has the corrections, where the labels that came with the table stand beside it."""
+    state, settings, start = report.state, report.data.settings, report.state.active_events[0]
+    came = state.current_labels(dict(zip(start.rows, start.labels, strict=True)))
+    if not report.goal.needs_labels and came.items() <= state.labels.items():
+        return ""
+    ours, key = added_columns(table), settings.answer_key or []
+    mended = " and ".join(f"“{ours[name]}”" for name in ("label", FINAL) if name in ours)
+    note = f"The labels with your corrections are in the column{'s' * (FINAL in ours)} {mended}."
+    others = {*settings.columns, *settings.results, *([key] if isinstance(key, str) else key)}
+    if old := [f"“{name}”" for name in report.data.frame if name not in others]:
+        note += f" Your table's own {listed(old, 5)} {'is' if len(old) == 1 else 'are'} unchanged, with no corrections."
+    return note
 
 
 def of_predictions(predicted: pd.DataFrame, table: Table, *, keep_types: bool = False) -> Export:
@@ -162,21 +180,23 @@ def _export(
     source: Callable[[], bytes] | None,
 ) -> Export:
     """`table` was made from `cells`. With their `source`, types are kept."""
-    numbers, ours = number_columns(columns), added_columns(table)
-    chances = [ours[name] for name in ours if name in _CHANCES or name.startswith(INDICATOR)]
+    ours = added_columns(table)
+    chances = {ours[name]: "." for name in ours if name in _CHANCES or name.startswith(INDICATOR)}
+    numbers = {name: columns[name].decimal for name in number_columns(columns)}
+    if "sheet" in options:
+        # A workbook's own numbers are read with a point, which beside decimal commas would mark thousands.
+        numbers = {
+            name: mark for name, mark in numbers.items() if mark == "." or not cells[name].str.contains(r"\.").any()
+        }
     if source is None:
-        return Export(table, [*(numbers if "sheet" in options else []), *chances])
+        return Export(table, (numbers if "sheet" in options else {}) | chances)
 
     def types() -> Types:
         found, rows = source_types(cells, source(), options), table.index.to_numpy()
         theirs = {name: found[name].take(rows) for name in table.columns[: -len(ours)] if name in found}
         return theirs | _our_types(table)
 
-    # Beside decimal commas, 1.250 is not a little over one.
-    plain = [
-        name for name in numbers if columns[name].decimal == "." or not cells[name].str.contains(".", regex=False).any()
-    ]
-    return Export(table, plain, types)
+    return Export(table, numbers, types)
 
 
 def _our_types(table: pd.DataFrame) -> Types:

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from active_labeller.tables.decoding import unpack
+from active_labeller.tables.display_formats import DisplayFormat, display_formats
 from active_labeller.tables.typed import spells, text_of
 from active_labeller.tables.workbook import typed_rows
 from alcore.arrays import Ints
@@ -27,10 +28,12 @@ class Typed:
     values: pa.Array | list[Any]
     # How pandas describes the column in a Parquet file, where Arrow's type does not say it all.
     pandas: dict[str, Any] | None = None
+    # How a workbook showed each value.
+    formats: list[DisplayFormat] | None = None
 
     def take(self, rows: Ints) -> "Typed":
-        values = self.values
-        return replace(self, values=[values[row] for row in rows] if isinstance(values, list) else values.take(rows))
+        values = [self.values[row] for row in rows] if isinstance(self.values, list) else self.values.take(rows)
+        return replace(self, values=values, formats=self.formats and [self.formats[row] for row in rows])
 
     def each(self) -> Iterator[Any]:
         if isinstance(values := self.values, list):
@@ -76,15 +79,19 @@ def _of_parquet(frame: pd.DataFrame, data: bytes) -> Types:
 
 def _of_sheet(frame: pd.DataFrame, data: bytes, options: Mapping[str, Any]) -> Types:
     """The table's rows are among the sheet's, in order."""
-    texts, kept = frame.itertuples(index=False, name=None), []
+    texts, kept = frame.itertuples(index=False, name=None), {}
     wanted, above = next(texts), max(options.get("header") or 0, options.get("first_row", 1) - 1)
     for number, row in enumerate(chain.from_iterable(typed_rows(data, options["sheet"]))):
         if number >= above and wanted == tuple(map(text_of, row[: frame.shape[1]])):
-            kept.append(row)
+            kept[number] = row
             wanted = next(texts, ())
     if len(kept) < len(frame):
         raise InputError("The workbook no longer reads as it did, so its types cannot be kept. Export it as CSV.")
-    return {name: _sheet_column([row[place] for row in kept]) for place, name in enumerate(frame)}
+    formats = display_formats(data, options["sheet"], list(kept), frame.shape[1])
+    types = {name: _sheet_column([row[place] for row in kept.values()]) for place, name in enumerate(frame)}
+    for name, shown in zip(frame, formats or (), strict=False):
+        types[name] = replace(types[name], formats=shown if any(shown) else None)
+    return types
 
 
 def _sheet_column(cells: list[Any]) -> Typed:

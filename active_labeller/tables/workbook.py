@@ -92,7 +92,7 @@ def _apart(data: bytes, sheet: str | None = None) -> Iterator[Any]:
 
 def _xlsx(data: bytes, archive: zipfile.ZipFile, context: ReadContext) -> Records:
     """Its XML can be measured without loading a sheet, which spares the second process."""
-    paths, found = _sheet_paths(archive), {}
+    paths, found = sheet_paths(archive), {}
     for name, hidden in sheets.worksheets(sheets.open_book(data)).items():
         pieces = _pieces(archive, paths[name], b"row>") if len(paths) > 1 else []
         counts = [(piece.count(b"row>"), piece.count(b"c>")) for piece in pieces]
@@ -111,7 +111,7 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile, context: ReadContext) -> Record
     return records
 
 
-def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
+def sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
     """Where each worksheet is in the archive."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/worksheet")}
@@ -148,7 +148,7 @@ def _inspect(archive: zipfile.ZipFile, path: str) -> int:
         # Cells that close at once hold only formatting.
         places = re.findall(rb"""\sr=["']([A-Z]+)(\d+)[^>]*(?<!/)>""", piece)
         rows = max([rows, *(int(number) for number in {number for _, number in places})])
-        columns = max([columns, *map(_column_number, {letters for letters, _ in places})])
+        columns = max([columns, *map(column_number, {letters for letters, _ in places})])
         check_shape(rows, columns, _MAX_CELLS)
         uses = re.findall(rb"""t=["']s["'][^>]*>\s*<[\w:]*v>(\d+)""", piece)
         size += int(shared.take(np.array(uses).astype(int), mode="clip").sum())
@@ -157,5 +157,5 @@ def _inspect(archive: zipfile.ZipFile, path: str) -> int:
     return lost
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -1,14 +1,12 @@
 """Tables become CSV, xlsx or Parquet files."""
 
 import codecs
-import datetime
 import io
 import json
-import math
-from collections.abc import Collection, Iterator
-from decimal import Decimal
+from collections.abc import Mapping
+from functools import cache
 from itertools import chain
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
@@ -17,9 +15,10 @@ import pyarrow.parquet as pq
 from pyarrow import csv
 
 from active_labeller.features.cells import cells_of
+from active_labeller.tables.display_formats import DisplayFormat
 from active_labeller.tables.guard import at_risk, guard
-from active_labeller.tables.source_types import Typed, Types
-from active_labeller.tables.typed import text_of
+from active_labeller.tables.sheet_columns import sheet_column
+from active_labeller.tables.source_types import Types
 from active_labeller.tables.workbook import EXPORT_PROPERTY
 from alcore.errors import InputError
 
@@ -28,12 +27,6 @@ Format = Literal["csv", "xlsx", "parquet"]
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 # Non-characters, and text that runs into the _x000D_ form in which xlsx spells control characters.
 _GARBLED = r"[\x{FFFE}\x{FFFF}]|_x[[:xdigit:]]{4}([\x00-\x08\x0b-\x1f]|_x[[:xdigit:]]{4})"
-_MOMENTS = {
-    datetime.date: "yyyy-mm-dd",
-    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-    datetime.time: "hh:mm:ss",
-    datetime.timedelta: "[h]:mm:ss",
-}
 
 
 def write_table(
@@ -41,18 +34,18 @@ def write_table(
     format: Format,
     *,
     verbatim: bool = False,
-    numeric: Collection[str] = (),
+    numeric: Mapping[str, str] | None = None,
     types: Types | None = None,
 ) -> bytes:
-    """A file from which `read_table` gets the same cell text back.
+    """A file from which `read_table` gets the same cell text back, except where it has become a number.
 
-    `verbatim` leaves out the CSV guard against formulas. In xlsx, cells of the `numeric` columns
-    become numbers where that loses nothing of their text. `types` has the values behind some columns' text.
+    `verbatim` leaves out the CSV guard against formulas. In xlsx the `numeric` columns, each given with its decimal
+    mark, become numbers if all their cells can. `types` has the values behind some columns' text.
     """
     if format == "csv":
         return _csv(frame, verbatim)
     if format == "xlsx":
-        return _xlsx(frame, numeric, types or {})
+        return _xlsx(frame, numeric or {}, types or {})
     if format == "parquet":
         file = io.BytesIO()
         pq.write_table(arrow_table(frame, types or {}), file)
@@ -90,67 +83,44 @@ def _csv(frame: pd.DataFrame, verbatim: bool) -> bytes:
     return file.getvalue()
 
 
-def _xlsx(frame: pd.DataFrame, numeric: Collection[str], types: Types) -> bytes:
+def _xlsx(frame: pd.DataFrame, numeric: Mapping[str, str], types: Types) -> bytes:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import XlsxWriterException
 
     check_fits_sheet(frame)
     file = io.BytesIO()
-    columns = [_sheet_cells(series, name in numeric, types.get(name)) for name, series in frame.items()]
+    columns = [
+        zip(*sheet_column(cells, numeric.get(name), types.get(name)), strict=False) for name, cells in frame.items()
+    ]
     try:
         with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
             book.set_custom_property(EXPORT_PROPERTY, str(len(frame)))
             sheet = book.add_worksheet()
             sheet.freeze_panes(1, 0)
-            shown = {kind: book.add_format({"num_format": pattern}) for kind, pattern in _MOMENTS.items()}
-            dated = set()
-            for row, cells in enumerate(chain([frame.columns], zip(*columns, strict=True))):
-                for column, cell in enumerate(cells):
+            style = cache(lambda shown: book.add_format({"num_format": shown}) if shown else None)
+            formats: list[set[DisplayFormat]] = [set() for _ in columns]
+            for row, cells in enumerate(chain([[(name, None) for name in frame]], zip(*columns, strict=True))):
+                for column, (cell, shown) in enumerate(cells):
                     if isinstance(cell, bool):
                         sheet.write_boolean(row, column, cell)
-                    elif isinstance(cell, float):
-                        sheet.write_number(row, column, cell)
                     elif not isinstance(cell, str):
-                        sheet.write_datetime(row, column, cell, shown[type(cell)])
-                        dated.add(column)
+                        write = sheet.write_number if isinstance(cell, float) else sheet.write_datetime
+                        write(row, column, cell, style(shown))
+                        formats[column].add(shown)
                     elif cell or column == 0:  # one empty text keeps a blank last row in the sheet
-                        sheet.write_string(row, column, cell)
-            for column in dated:
-                sheet.set_column(column, column, 19)  # a date that does not fit shows as ####
+                        sheet.write_string(row, column, cell, style(shown))
+            for column, used in enumerate(formats):
+                if used := used - {None}:
+                    sheet.set_column(column, column, _width(frame.iloc[:, column], used))
     except (OSError, XlsxWriterException) as error:
         raise InputError(f"The workbook could not be made ({error}). Free disk space, or export as CSV.") from error
     return file.getvalue()
 
 
-class _EveryDigit(float):
-    """XlsxWriter writes 16 digits, and some numbers need 17."""
-
-    def __format__(self, spec: str) -> str:
-        return repr(self).removesuffix(".0")
-
-
-def _sheet_cells(texts: pd.Series, numeric: bool, typed: Typed | None) -> Iterator[Any]:
-    if typed is None:
-        return (float(text) if numeric and _is_exact_number(text) else text for text in texts)
-    return map(_sheet_cell, typed.each(), texts)
-
-
-def _sheet_cell(value: Any, text: str) -> Any:
-    """The value if a sheet can hold it, and otherwise its text."""
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, float):
-        return _EveryDigit(text) if math.isfinite(value) else text
-    if isinstance(value, int | Decimal):
-        return float(value) if abs(float(value)) < 1e15 and Decimal(f"{float(value):.15g}") == value else text
-    if getattr(value, "tzinfo", None) or (isinstance(value, datetime.date) and value.year <= 1900):
-        return text
-    if isinstance(value, datetime.datetime):
-        moment = datetime.datetime.combine(value.date(), value.time())
-        return moment if moment.time() != datetime.time() else moment.date()
-    if isinstance(value, datetime.timedelta):
-        return datetime.timedelta(seconds=value.total_seconds()) if value.days >= 0 else text
-    return value if type(value) in _MOMENTS else text
+def _width(texts: pd.Series, formats: set[DisplayFormat]) -> int:
+    """Generous, since a number or a date that does not fit shows as ####."""
+    codes = (len(shown.partition(";")[0]) if isinstance(shown, str) else 8 for shown in formats)
+    return min(max(int(texts.str.len().max()) + max(codes) + 2, 10), 36)
 
 
 def check_fits_sheet(frame: pd.DataFrame) -> None:
@@ -168,12 +138,3 @@ def check_fits_sheet(frame: pd.DataFrame) -> None:
             if (row := unfit.index(True).as_py()) >= 0:
                 where = f"Row {row}" if row else "The name"
                 raise InputError(f'{where} of column "{name[:80]}" {cause}, which xlsx cannot keep. {instead}')
-
-
-def _is_exact_number(text: str) -> bool:
-    """Whether a spreadsheet, which keeps 15 digits, gives this very text back."""
-    try:
-        number = float(f"{float(text):.15g}")
-    except ValueError:
-        return False
-    return text == "0" or (1e-300 < abs(number) < 1e15 and text_of(number) == text)

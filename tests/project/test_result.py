@@ -125,7 +125,7 @@ def test_parquet_and_dataframes_keep_their_types(through_a_file, new_project, tm
     rows = list(openpyxl.load_workbook(path).active.iter_rows(min_row=2, max_col=9, values_only=True))
     noon, zoned = dt.datetime(2026, 5, 12), "2026-01-01 00:00:00+01:00"
     assert rows[0] == (str(2**60 + 1), noon, dt.datetime(2026, 1, 1), zoned, 0.1 + 0.2, 1.5, True, "s", "007")
-    assert rows[2][:2] + rows[2][4:] == (7, None, None, None, None, "s", None)
+    assert rows[2][:2] + rows[2][4:] == ("7", None, None, None, None, "s", None)
 
 
 def test_a_dataframes_source_reads_the_same_whatever_it_holds():
@@ -156,6 +156,7 @@ def test_a_workbook_keeps_each_cells_type_below_a_title_and_when_ranked(new_proj
     project.export(path := tmp_path / "out.xlsx", ranked=True, keep_types=True)
     out = [list(row) for row in openpyxl.load_workbook(path).active.iter_rows(min_row=2, max_col=8, values_only=True)]
     out[0][0] = out[0][0] or None
+    rows[0][4] = 12  # A number that was stored as text joins its column's other numbers.
     assert repr(out) == repr([[None, None, 35, *rows[2][3:]], rows[1], rows[0]])
     dtypes = project.to_frame().dtypes.astype(str).tolist()
     assert dtypes[:5] == ["Int64", "datetime64[us]", "float64", "boolean", "str"]
@@ -169,8 +170,8 @@ def test_a_csvs_numbers_become_numbers_in_a_workbook_only_when_asked(new_project
 
     text = b"size,code\n1.5,007\n1.50,012\n3,012\n"
     assert first_rows(text) == [("1.5", "007"), ("1.50", "012")]
-    assert first_rows(text, "--keep-types") == [(1.5, "007"), ("1.50", "012")]
-    assert first_rows(b"size;n\n1.251;4\n3,5;2\n2,25;9\n", "--keep-types") == [("1.251", 4), ("3,5", 2)]
+    assert first_rows(text, "--keep-types") == [(1.5, "007"), (1.5, "012")]
+    assert first_rows(b"size;n\n1.251;4\n3,5;2\n2,25;9\n", "--keep-types") == [(1251, 4), (3.5, 2)]
 
 
 def test_dataframes_go_in_and_come_out_with_their_index(worked, clouds):

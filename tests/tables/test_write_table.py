@@ -46,7 +46,7 @@ def frames(draw: st.DrawFn) -> pd.DataFrame:
 @example(frame=pd.DataFrame({"SEP=": [""]}))
 @example(frame=pd.DataFrame({"=a": ["=1", "'=1", "''=1", "'a", "'-5", "-5", "<r>&</r>", " "]}))
 def test_any_table_written_and_read_again_is_the_same(format: Format, frame: pd.DataFrame) -> None:
-    written = write_table(frame, format, numeric=list(frame)[:1])
+    written = write_table(frame, format)
     pd.testing.assert_frame_equal(read_table(written).frame, frame)
 
 
@@ -68,12 +68,12 @@ def test_csv_guards_formulas_but_not_numbers() -> None:
     assert read_table(write_table(frame, "csv"), verbatim=True).frame.iloc[0, 0] == "'=1+1"
 
 
-def test_xlsx_cells_are_text_unless_a_number_loses_nothing() -> None:
+def test_xlsx_text_is_no_formula_link_or_number() -> None:
     texts = ["=1+1", "https://example.org", "007", "1.10", "12345678901234567", "nan"]
     frame = pd.DataFrame({"n": [*texts, "-5", "0.25"], "t": ["1"] * 8})
-    sheet = openpyxl.load_workbook(io.BytesIO(write_table(frame, "xlsx", numeric=["n"]))).active
-    assert [cell.value for cell in sheet["A"]] == ["n", *texts, -5, 0.25]
-    assert {(cell.data_type, cell.hyperlink) for cell in sheet["A"][:7] + sheet["B"]} == {("s", None)}
+    sheet = openpyxl.load_workbook(io.BytesIO(write_table(frame, "xlsx", numeric={"n": "."}))).active
+    assert [cell.value for cell in sheet["A"]] == ["n", *texts, "-5", "0.25"]
+    assert {(cell.data_type, cell.hyperlink) for cell in sheet["A"] + sheet["B"]} == {("s", None)}
 
 
 def test_xlsx_refuses_what_it_would_change() -> None:
