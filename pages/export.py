@@ -1,5 +1,7 @@
 """Take the labelled table, the history or the project away, or apply the model to another file."""
 
+from functools import partial
+
 import streamlit as st
 
 from active_labeller.labels import CHANCE, FINAL, REVIEW, added_columns
@@ -30,6 +32,8 @@ extras = {
 with st.spinner("Predicting every row"):
     table = export.labelled_table(report, final=True, **extras)
 ours = added_columns(table)
+if mended := export.mended_note(report, table):
+    st.info(plain(mended))
 hint(
     "Your label or, where there is none, the model's."
     + " Names are joined by semicolons, and a row with no class is blank." * report.several
@@ -51,29 +55,32 @@ if len(table) > PREVIEW_ROWS:
 every_format(
     table,
     "export",
-    lambda title, kind, verbatim: download_table(project, f"Download {title}", name, kind, verbatim, **extras),
+    lambda title, kind, verbatim: download_table(
+        project, f"Download {title}", name, kind, verbatim, report.labelled, **extras
+    ),
 )
 hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The Excel download keeps them.")
 
 left, right = st.columns([3, 2], border=True)
 with left, reported():
     heading("Apply this model to another file", tag="h3")
-    apply_model(report)
+    apply_model(project, report)
 with left:
     use_in_python(project, report)
 with right:
     heading("Keep a record", tag="h3")
+    offer = partial(download, project=project, labels_shown=report.labelled)
     groups = shares.group_columns(report)
     by = st.selectbox("Split the report's shares by", groups, None, placeholder="No column") if groups else None
-    download(
+    offer(
         "Download report",
         lambda: html_report.page(project.report(), name, extras["opinions"], by),
         f"{name} report.html",
     )
     hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")
-    download("Download history", project.history_file, f"{name} history.csv")
+    offer("Download history", project.history_file, f"{name} history.csv")
     hint("Every answer, skip, correction and undo, with its time and the strategy that chose the row.")
-    download("Download project file", project.project_file, project.path.name)
+    offer("Download project file", project.project_file, project.path.name)
     hint("The table and all your work in one file. Drop it on the Projects page of another computer to carry on.")
     if project.path.stat().st_size > st.get_option("server.maxUploadSize") * 10**6:
         st.warning(plain(too_big_advice()))

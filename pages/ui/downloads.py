@@ -31,30 +31,61 @@ _HAND_OVER = """<script>
 
 
 @st.fragment
-def download(title: str, make: Callable[[], bytes | str], file_name: str, help: str | None = None) -> None:
-    if not st.button(title, help=help, icon=":material/download:", key=f"{title} {file_name}"):
+def download(
+    title: str,
+    make: Callable[[], bytes | str],
+    file_name: str,
+    help: str | None = None,
+    project: OpenProject | None = None,
+    labels_shown: int = 0,
+) -> None:
+    """A file of a `project` is held back if that has lost work since the page was drawn."""
+    name = f"{title} {file_name}"
+    clicked = st.button(title, help=help, icon=":material/download:", key=name)
+    if st.session_state.pop(f"{name} held back", False):
+        st.warning(
+            "Nothing was downloaded, because the project had changed since this page was drawn. The page now shows "
+            "it as it is. Read any notice at the top, and then click again."
+        )
+    if not clicked:
         return
     try:
         with st.spinner("Making the file", show_time=True):
             content = make()
+        # Only now, since the project's file may be replaced while this one is being made.
+        outdated = project is not None and _has_lost_work(project, labels_shown)
     except (InputError, MemoryError) as error:
         st.error(plain(f"The file was not made. {str(error) or 'Memory ran out: close other programs.'}"))
         return
+    if outdated:
+        st.session_state[f"{name} held back"] = True
+        st.rerun()
     key = f"al-ready-{uuid.uuid4().hex}"
     with st.container(key=key):
         st.download_button("Save", content, file_name, on_click="ignore", key=f"{key}-button")
         st.html(_HAND_OVER % {"key": key, "file": hash((file_name, content)) % 2**32}, unsafe_allow_javascript=True)
 
 
+def _has_lost_work(project: OpenProject, labels_shown: int) -> bool:
+    labelled = project.report().labelled  # This also notices a replaced file.
+    return labelled < labels_shown or project.displaced_histories > st.session_state["histories offered"]
+
+
 def download_table(
-    project: OpenProject, title: str, name: str, format: Format, verbatim: bool = False, **extras: bool
+    project: OpenProject,
+    title: str,
+    name: str,
+    format: Format,
+    verbatim: bool = False,
+    labels_shown: int = 0,
+    **extras: bool,
 ) -> None:
     def content() -> bytes:
         return project.export_table(final=True, keep_types=True, **extras).to_bytes(format, verbatim)
 
     guarded = format == "csv" and not verbatim
     help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None
-    download(title, content, f"{name} labelled.{format}", help)
+    download(title, content, f"{name} labelled.{format}", help, project, labels_shown)
 
 
 def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, bool], None]) -> None:

@@ -30,7 +30,7 @@ def use_in_python(project: OpenProject, report: Report) -> None:
         st.code("\n".join(lines), wrap_lines=True)
 
 
-def apply_model(report: Report) -> None:
+def apply_model(project: OpenProject, report: Report) -> None:
     upload = st.file_uploader("A table with the same columns")
     if not upload or (other := read_upload(upload, "apply")) is None:
         return
@@ -57,6 +57,7 @@ def apply_model(report: Report) -> None:
             f"Predictions as {title}",
             lambda: export.of_predictions(predicted, other, keep_types=True).to_bytes(format, verbatim),
             f"{other.stem} predicted.{format}",
+            project=project,
         )
 
     every_format(predicted, "apply", button)
