@@ -1,142 +1,143 @@
 """Reads a colleague's answers out of a sample that has come back. One that cannot be placed refuses them all."""
 
-import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from active_labeller.labels.answers import find_class
 from active_labeller.labels.classes import class_key
 from active_labeller.labels.export_columns import LABELLED_SOURCES, find_results
 from active_labeller.labels.multilabel import code_cells, single_parts
-from active_labeller.learning.data import ProjectData
 from active_labeller.learning.moment import Moment
+from active_labeller.people.class_names import ClassNames
 from active_labeller.people.disagreements import OWNER
-from active_labeller.people.sample import ANSWER, DROP_DOWNS, REFERENCE, answer_columns, reference
-from active_labeller.storage.events import Opinion, Rename
-from active_labeller.storage.state import ProjectState
-from active_labeller.storage.store import Store, making_sense
-from active_labeller.tables.read import as_table, read_table
-from active_labeller.tables.table import Table
-from active_labeller.wording import listed
+from active_labeller.people.placing import check_in_step, lines_by_cells
+from active_labeller.people.references import (
+    ANSWER,
+    ANSWER_NOW,
+    NOTHING_DONE,
+    PATTERN,
+    SHUFFLED,
+    answer_columns,
+    row_code,
+)
+from active_labeller.people.returned import read_returned, reference_column
+from active_labeller.people.sample import shown_cells
+from active_labeller.storage.events import Opinion
+from active_labeller.storage.store import Store
+from active_labeller.wording import counted, listed
 from alcore.errors import InputError
 
-_REFERENCE = re.compile(r"row-(\d{1,9})-[0-9a-f]{8}")
-_NOTHING_DONE = "Nothing was brought in."
 MAX_NAME = 60
+REPLACE = "Replace their earlier answers"
 
 
-def opinion_in(moment: Moment, identity: bytes, source: Any, name: str) -> Opinion:
-    """What that person has said before stands, since agreement is of first answers."""
+class Brought(NamedTuple):
+    event: Opinion
+    # How many of its answers take the place of earlier ones.
+    replaced: int
+    # What to say of the corrections that were not taken, if there are any.
+    left_out: str
+
+
+def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bool = False) -> Brought:
+    """What that person has said before stands unless it is to be replaced, since agreement is of first answers."""
     name, state = " ".join(str(name or "").split()), moment.state
     if not 0 < len(name) <= MAX_NAME or class_key(name) == OWNER:
         raise InputError(f"Give your colleague's name, in at most {MAX_NAME} characters. “{OWNER}” stands for you.")
     name = next((known for known in state.opinions if class_key(known) == class_key(name)), name)
-    answers, spellings = dict[int, int](), _spellings(state)
-    for code, names in _answers(moment, _frame(source)):
-        found = _REFERENCE.fullmatch(code)
-        if found is None or reference(identity, row := int(found[1]) - 1) != code:
-            raise InputError(f"{_why_foreign(code, bool(answers) or found is None)} {_NOTHING_DONE}")
-        if names is None:
-            continue
-        ids = [_class(one, code, state, spellings) for one in names]
-        if answers.setdefault(row, label := state.label_type.label(ids)) != label:
-            raise InputError(f"{code} is there twice, with different answers. Keep one. {_NOTHING_DONE}")
-    new = {row: label for row, label in answers.items() if row not in state.opinions.get(name, {})}
+    answers, before = _answers(moment, store, source), state.opinions.get(name, {})
+    changed = [row for row, label in answers.items() if before.get(row, label) != label]
+    taken = {row: label for row, label in answers.items() if row not in before or (replace and row in changed)}
+    left_out = ""
+    if changed and not replace:
+        left_out = (
+            f"That file changes {counted(len(changed), 'answer')} that {name} gave before, in row"
+            f"{'s' * (len(changed) > 1)} {listed([row + 1 for row in sorted(changed)], 8)}, but first answers stand. "
+            f"To take the corrections, bring it in again with “{REPLACE}” ticked, or in Python with replace=True."
+        )
+    if not taken:
+        raise InputError(f"{left_out or f'{name} has already given all of these answers.'} {NOTHING_DONE}")
+    return Brought(Opinion(name=name, rows=list(taken), labels=list(taken.values())), len(changed) * replace, left_out)
+
+
+def _answers(moment: Moment, store: Store, source: Any) -> dict[int, int]:
+    sheets, sent_with = read_returned(source)
+    if not sheets:
+        raise InputError(f"That file is not a sample from this project: it has no column of references. {NOTHING_DONE}")
+    classes, answers = ClassNames(moment.state, store.events, sent_with), dict[int, int]()
+    for sheet in sheets:
+        for code, row, label in _of_sheet(moment, store.identity, sheet, classes):
+            if answers.setdefault(row, label) != label:
+                where = "is there twice" if len(sheets) == 1 else "is in that workbook twice, perhaps on two sheets"
+                raise InputError(f"{code} {where}, with different answers. Keep one. {NOTHING_DONE}")
     if not answers:
-        raise InputError(f"No row of that file has an answer yet. {_NOTHING_DONE}")
-    if not new:
-        raise InputError(f"{name} has already answered these rows, and first answers stand. {_NOTHING_DONE}")
-    return Opinion(name=name, rows=list(new), labels=list(new.values()))
+        raise InputError(f"No row of that file has an answer yet. {NOTHING_DONE}")
+    return answers
 
 
-def _frame(source: Any) -> pd.DataFrame:
-    if isinstance(source, Table | pd.DataFrame):
-        return as_table(source).frame
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".alcore":
-        return _labelled(Path(source))
-    if isinstance(source, bytes) and source.startswith(b"SQLite format 3"):
-        with TemporaryDirectory() as folder:
-            (path := Path(folder) / "sample.alcore").write_bytes(source)
-            return _labelled(path)
-    table = read_table(source, footer=0)
-    for sheet in table.sheets if _references(table.frame) is None else ():
-        with suppress(InputError):
-            if _references(frame := read_table(table.source, sheet=sheet, footer=0).frame) is not None:
-                return frame
-    return table.frame
+def _of_sheet(
+    moment: Moment, identity: bytes, sheet: pd.DataFrame, classes: ClassNames
+) -> Iterator[tuple[str, int, int]]:
+    """The reference, row and label of each line that has an answer."""
+    heading, whole = str(reference_column(sheet)), shown_cells(moment)
+    sheet = sheet.set_axis(sheet[heading].str.strip())
+    said = _said(moment, sheet, whole.columns, classes)
+    kept = [names is not None or bool(PATTERN.fullmatch(code)) for code, names in zip(sheet.index, said, strict=True)]
+    sheet, said = sheet[kept], [names for names, keep in zip(said, kept, strict=True) if keep]
+    references = _references(sheet.index.tolist(), identity)
+    rows = [int(found["number"]) - 1 for found in references]
+    if heading.strip().lower() == SHUFFLED:
+        rows = [rows[line] for line in lines_by_cells(sheet, whole.iloc[rows], [names is not None for names in said])]
+    else:
+        check_in_step(sheet, whole.iloc[rows], whole, heading)
+    today = any(name.strip().lower() == ANSWER_NOW for name in sheet if name not in whole)
+    for found, row, names in zip(references, rows, said, strict=True):
+        if names is not None:
+            code = found[0]
+            ids = [classes.today(one, code) if today else classes.meant(one, code, found["stamp"]) for one in names]
+            yield code, row, moment.state.label_type.label(ids)
 
 
-def _labelled(path: Path) -> pd.DataFrame:
-    store = Store(path)
-    with making_sense(path):
-        state, frame = ProjectState().after(store.events_after(0)), ProjectData.load(store, None).frame
-        own = {row: state.naming.of(label) for row, label in state.own_labels.items()}
-        return frame.assign(**{ANSWER: pd.Series(own, dtype="str").reindex(frame.index, fill_value="")})
-
-
-def _references(frame: pd.DataFrame) -> str | None:
-    names = sorted(frame, key=lambda name: name != REFERENCE)
-    return next((name for name in names if frame[name].str.strip().str.fullmatch(_REFERENCE.pattern).any()), None)
-
-
-def _answers(moment: Moment, frame: pd.DataFrame) -> Iterator[tuple[str, list[str] | None]]:
-    """Each row's reference and names: None if it has no answer."""
-    if (codes := _references(frame)) is None:
-        raise InputError(
-            f"That file is not a sample from this project: it has no column of references. {_NOTHING_DONE}"
-        )
-    columns = [name for name in frame if name.strip().lower() in answer_columns(DROP_DOWNS)]
-    if (results := find_results(frame)) and results.label:
+def _said(moment: Moment, sheet: pd.DataFrame, sent: pd.Index, classes: ClassNames) -> list[list[str] | None]:
+    """Each line's names: None if it has no answer."""
+    label_type, codes = moment.state.label_type, sheet.index
+    sheet = sheet.reset_index(drop=True)
+    # A heading that is there twice has been given a number.
+    bare = {name: re.sub(r"_\d+$", "", name.strip().lower()) for name in sheet if name not in sent}
+    columns = [name for name in bare if bare[name] in (*answer_columns(), ANSWER_NOW)]
+    if (results := find_results(sheet)) and (label := results.label):
         # The colleague labelled the project file, and sent its export.
-        own, columns = frame[results.source].isin(LABELLED_SOURCES[:2]), [results.label]
-        labels = frame[results.label].mask(frame[results.label] == "", moment.state.label_type.blank)
-        frame = frame.assign(**{results.label: labels.where(own, "")})
+        own, columns = sheet[results.source].isin(LABELLED_SOURCES[:2]), [label]
+        sheet = sheet.assign(**{label: sheet[label].mask(sheet[label] == "", label_type.blank).where(own, "")})
     if not columns:
-        raise InputError(f"The answers belong in the column “{ANSWER}”, which that file lacks. {_NOTHING_DONE}")
-    if moment.state.label_type.several:
-        frame = frame.assign(**{name: code_cells(frame, name, (), moment.state.classes.values()) for name in columns})
-    for code, *cells in frame[[codes, *columns]].itertuples(index=False):
-        said = [cell.strip() for cell in cells if cell.strip()]
-        if len(said) > 1 and not moment.state.label_type.several:
-            raise InputError(f"{code} has more than one answer, and a row has one class here. {_NOTHING_DONE}")
-        names = [name for cell in said for name in single_parts(cell)] if moment.state.label_type.several else said
-        if said or _REFERENCE.fullmatch(code.strip()):
-            yield code.strip(), names if said else None
+        raise InputError(f"The answers belong in the column “{ANSWER}”, which that file lacks. {NOTHING_DONE}")
+    if label_type.several:
+        sheet = sheet.assign(**{name: code_cells(sheet, name, (), classes.ever) for name in columns})
+    lines: list[list[str] | None] = []
+    for code, cells in zip(codes, sheet[columns].to_numpy().tolist(), strict=True):
+        said = list(dict.fromkeys(cell.strip() for cell in cells if cell.strip()))
+        if len(said) > 1 and not label_type.several:
+            raise InputError(f"{code} has more than one answer, and a row has one class here. {NOTHING_DONE}")
+        names = [name for cell in said for name in single_parts(cell)] if label_type.several else said
+        lines.append(names if said else None)
+    return lines
 
 
-def _why_foreign(code: str, alone: bool) -> str:
-    if not code:
-        return (
-            "A row has an answer but no reference, so it cannot be placed. Put the reference back, or delete the row."
+def _references(codes: list[str], identity: bytes) -> list[re.Match[str]]:
+    matches = map(PATTERN.fullmatch, codes)
+    ours = {found[0]: found for found in matches if found and row_code(identity, int(found["number"]) - 1) == found[1]}
+    if not ours:
+        raise InputError(f"That file is a sample from another project. Bring it in there. {NOTHING_DONE}")
+    if "" in codes:
+        raise InputError(
+            "A row has an answer but no reference, so it cannot be placed. Put the reference back, or delete the "
+            f"row. {NOTHING_DONE}"
         )
-    if alone:
-        return f"The reference “{code[:40]}” is not one of this project's. Put it back as it was, or delete that row."
-    return "That file is a sample from another project. Open that project to bring it in."
-
-
-def _spellings(state: ProjectState) -> dict[int, list[str]]:
-    """Every name that each class has had, since one may have been renamed while the sample was away."""
-    spellings: dict[int, list[str]] = {}
-    for event in state.active_events:
-        spellings |= {len(spellings) + place: [name] for place, name in enumerate(event.new_classes or ())}
-        if isinstance(event, Rename):
-            spellings[event.label].append(event.name)
-    return spellings
-
-
-def _class(name: str, code: str, state: ProjectState, spellings: dict[int, list[str]]) -> int:
-    if (found := find_class(name, state.classes)) is not None:
-        return found
-    once = {state.current_class(one) for one, names in spellings.items() if class_key(name) in map(class_key, names)}
-    if len(once) == 1:
-        return once.pop()
-    raise InputError(
-        f"In {code}, “{name[:60]}” is not one of the classes: {listed(list(state.classes.values()), 12)}. "
-        f"Correct it in the file, or add that class here first. {_NOTHING_DONE}"
-    )
+    if foreign := [code for code in codes if code not in ours]:
+        raise InputError(
+            f"The reference “{foreign[0][:40]}” is not one of this project's. Put it back as it was, or delete that "
+            f"row. {NOTHING_DONE}"
+        )
+    return [ours[code] for code in codes]

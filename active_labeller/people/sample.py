@@ -1,7 +1,7 @@
 """A blind sample of the labelled rows, for a colleague: as a workbook, a CSV file or a project."""
 
-import hashlib
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,21 +16,14 @@ from active_labeller.features.kinds.base import Display
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.evidence import RANDOM
 from active_labeller.learning.moment import Moment
+from active_labeller.people.references import ANSWER, DROP_DOWNS, REFERENCE, answer_columns, row_code, stamp_of
+from active_labeller.people.returned import CLASS_SHEET, read_returned
 from active_labeller.storage.events import Start
 from active_labeller.storage.store import Store, check_free
 from active_labeller.tables.write import check_fits_sheet, write_table
-from active_labeller.wording import free_name
 from alcore.errors import InputError, whole_number
 
-REFERENCE, ANSWER = "reference", "label"
 MAX_ROWS = 2000
-# A drop-down holds one class, so where a row can have several there are so many.
-DROP_DOWNS = 4
-
-
-def reference(identity: bytes, row: int) -> str:
-    """It finds the row again however the sheet is sorted, and fits no other project. No spreadsheet retypes it."""
-    return f"row-{row + 1}-{hashlib.sha256(identity + str(row).encode()).hexdigest()[:8]}"
 
 
 def sample_rows(moment: Moment, count: int, only_random: bool = False) -> list[int]:
@@ -46,21 +39,26 @@ def sample_rows(moment: Moment, count: int, only_random: bool = False) -> list[i
     return rows[np.argsort(places[rows])][:count].tolist()
 
 
-def sample_file(moment: Moment, identity: bytes, suffix: str, count: int, only_random: bool) -> bytes:
+def shown_cells(moment: Moment) -> pd.DataFrame:
+    """Every row as a sample would show it. Our columns keep their names, by which they are found again."""
+    table, taken = moment.data.frame[list(_shown_columns(moment))], {REFERENCE, *answer_columns()}
+    return table.rename(columns=lambda name: f"{name} (data)" if name.strip().lower() in taken else name)
+
+
+def _shown_columns(moment: Moment) -> dict[str, Column]:
     """Ignored columns are left out, since one may give the labels away."""
-    columns = moment.data.settings.columns
-    columns = used_columns(columns) or columns
-    rows = sample_rows(moment, count, only_random)
-    table = moment.data.frame.iloc[rows][list(columns)].reset_index(drop=True)
-    # Ours keep their names, by which they are found again.
-    taken = {REFERENCE, *answer_columns(DROP_DOWNS)}
-    table.columns = [f"{name} (data)" if name.strip().lower() in taken else name for name in table]
-    columns = dict(zip(table, columns.values(), strict=True))
-    table.insert(0, REFERENCE, pd.array([reference(identity, row) for row in rows], "str"))
+    return used_columns(moment.data.settings.columns) or moment.data.settings.columns
+
+
+def sample_file(moment: Moment, identity: bytes, suffix: str, count: int, only_random: bool) -> bytes:
+    rows, stamp = sample_rows(moment, count, only_random), stamp_of(moment.state.classes)
+    table = shown_cells(moment).iloc[rows].reset_index(drop=True)
+    columns = dict(zip(table, _shown_columns(moment).values(), strict=True))
+    table.insert(0, REFERENCE, pd.array([f"{row_code(identity, row)}-{stamp}" for row in rows], "str"))
     if suffix == ".alcore":
         return _project(moment, table, columns | {REFERENCE: Column("ignored")})
     if suffix == ".csv":
-        return write_table(table.assign(**{free_name(ANSWER, table.columns): ""}), "csv")
+        return write_table(table.assign(**{ANSWER: ""}), "csv")
     if suffix != ".xlsx":
         raise InputError("The sample's name must end in .xlsx, .csv or .alcore.")
     return _workbook(moment, table, columns)
@@ -69,11 +67,27 @@ def sample_file(moment: Moment, identity: bytes, suffix: str, count: int, only_r
 def save_sample(moment: Moment, identity: bytes, path: Path, count: int, only_random: bool) -> None:
     if path.suffix.lower() == ".alcore":
         check_free(path)  # It could be a project with work in it.
+    elif path.is_file() and path.stat().st_size:
+        _check_unanswered(path)
     save(sample_file(moment, identity, path.suffix.lower(), count, only_random), path)
 
 
-def answer_columns(count: int) -> list[str]:
-    return [ANSWER, *(f"{ANSWER} {number}" for number in range(2, count + 1))]
+def _check_unanswered(path: Path) -> None:
+    try:
+        sheets = read_returned(path).sheets
+    except InputError as error:
+        if path.suffix.lower() != ".xlsx":
+            return
+        # A colleague may have put a password on it.
+        raise InputError(
+            f"{path.name} exists and cannot be read, so it may hold answers. Choose another name."
+        ) from error
+    for sheet in sheets:
+        # Notes to the right of the answers are somebody's work too.
+        if ANSWER not in sheet or sheet.loc[:, ANSWER:].ne("").any(axis=None):
+            raise InputError(
+                f"{path.name} is a sample that somebody has worked on, so it was kept. Choose another name."
+            )
 
 
 def _project(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) -> bytes:
@@ -107,7 +121,7 @@ def _workbook(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) -
     answers = answer_columns(min(DROP_DOWNS, len(moment.state.classes)) if moment.state.label_type.several else 1)
     first, file = table.shape[1], io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        sheet, classes = book.add_worksheet("Rows"), book.add_worksheet("Classes")
+        sheet, classes = book.add_worksheet("Rows"), book.add_worksheet(CLASS_SHEET)
         # As text, or a spreadsheet would make the class 1/2 a date.
         look = {"text_wrap": True, "valign": "top", "num_format": "@"}
         plain, bold = book.add_format(look), book.add_format(look | {"bold": True, "bottom": 1})
@@ -119,7 +133,7 @@ def _workbook(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) -
                     style = bold if not row else field if page is sheet and column >= first else plain
                     page.write_string(row, column, cell, style) if cell else page.write_blank(row, column, None, style)
         widths = [
-            20,
+            27,
             *(70 if kind_of(one).display is Display.PROSE else 16 for one in columns.values()),
             *[26] * len(answers),
         ]
@@ -127,15 +141,19 @@ def _workbook(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) -
             page.freeze_panes(1, 0)
             for column, width in enumerate(sizes):
                 page.set_column(column, column, width)
+        # Its arrows sort whole rows.
+        sheet.autofilter(0, 0, len(table), first + len(answers) - 1)
         said = "\n".join(f"{name}: {text}" for name, text in choices.items() if text)
+        # XlsxWriter escapes these in a cell but not in its note, and XML cannot hold them.
+        said = re.sub(r"[\x00-\x09\x0b-\x1f\ufffe\uffff]", " ", said)
         # A cell's note holds at most 255 characters, and an emoji counts as two.
         fits = 0 < len(said.encode("utf-16-le")) <= 510
         rule = {
             "validate": "list",
-            "source": f"=Classes!$A$2:$A${len(choices) + 1}",
+            "source": f"={CLASS_SHEET}!$A$2:$A${len(choices) + 1}",
             "show_error": not moment.state.label_type.several,
         }
         rule["input_title"] = "One class in each column" if moment.state.label_type.several else "Choose a class"
-        rule["input_message"] = said if fits else "The sheet Classes lists them all, with any descriptions."
+        rule["input_message"] = said if fits else f"The sheet {CLASS_SHEET} lists them all, with any descriptions."
         sheet.data_validation(1, first, len(table), first + len(answers) - 1, rule)
     return file.getvalue()

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from active_labeller.people import MAX_ROWS, Agreement, Estimate, in_words
+from active_labeller.people import MAX_ROWS, REPLACE, Agreement, Estimate, in_words
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report
 from active_labeller.wording import counted
@@ -21,7 +21,7 @@ def second_opinion(project: OpenProject, report: Report, name: str) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         _send(project, report, name)
-        _bring_back(project)
+        _bring_back(project, report)
     with right:
         if found := report.agreement:
             _show(found, report, name)
@@ -45,32 +45,44 @@ def _send(project: OpenProject, report: Report, name: str) -> None:
     with st.container(horizontal=True):
         for title, suffix in KINDS.items():
             with st.container(width="content"):
-                download(title, partial(project.sample_file, suffix, rows, only_random), f"{name} sample{suffix}")
+                make = partial(project.sample_file, suffix, rows, only_random)
+                download(title, make, f"{name} sample{suffix}", project=project)
 
 
-def _bring_back(project: OpenProject) -> None:
+def _bring_back(project: OpenProject, report: Report) -> None:
     heading("Bring it back", tag="h3")
     # New keys empty the form, which is done only once the file has been taken.
     turn = st.session_state.get("opinions brought", 0)
-    keys = f"opinion name {turn}", f"opinion file {turn}"
+    keys = f"opinion name {turn}", f"opinion file {turn}", f"opinion replace {turn}"
 
     def bring() -> None:
-        person, file = (st.session_state[key] for key in keys)
+        person, file, replace = (st.session_state.get(key) for key in keys)
         if file is None:
             st.session_state["opinion problem"] = "Choose the file that your colleague sent back."
             return
         with noting_problem("opinion"):
-            count = project.import_opinion(file.getvalue(), person)
-            st.session_state["opinions brought"] = turn + 1
-            st.session_state["opinion done"] = f"Brought in {counted(count, 'answer')} by {person.strip()}."
+            event, replaced, left_out = project.bring_opinion(file.getvalue(), str(person), bool(replace))
+            done = f"Brought in {counted(len(event.rows), 'answer')} by {event.name}."
+            done += f" That replaced {counted(replaced, 'earlier answer')}." * bool(replaced)
+            # With corrections left out the form stays filled, so that one tick brings them in too.
+            st.session_state.update({"opinions brought": turn + (not left_out), "opinion done": (done, left_out)})
 
     with st.form("opinion", border=False):
         st.text_input("Your colleague's name", key=keys[0])
         st.file_uploader("Their file: the spreadsheet, a CSV of it, or the project file", key=keys[1])
+        if report.colleagues:
+            help = (
+                "Use this for a corrected file. Its answers then count as that person's first answers, so leave it "
+                "off if they have seen yours since."
+            )
+            st.checkbox(REPLACE, key=keys[2], help=help)
         st.form_submit_button("Bring it in", type="primary", on_click=bring)
     show_problem("opinion")
-    if done := st.session_state.pop("opinion done", None):
+    done, left_out = st.session_state.pop("opinion done", ("", ""))
+    if done:
         st.success(plain(done))
+    if left_out:
+        st.warning(plain(left_out))
 
 
 def _show(found: Agreement, report: Report, name: str) -> None:
