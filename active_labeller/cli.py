@@ -168,7 +168,7 @@ def _write(export: Any, given: argparse.Namespace) -> None:
 
     export.save(given.out, given.verbatim)
     table = export.table
-    print(f"Wrote {len(table):,} rows to {given.out}.")
+    print(f"Wrote {len(table):,} rows to {given.out}. {export.note}".strip())
     if given.out.suffix.lower() == ".csv" and not given.verbatim and (guarded := guarded_cells(table)):
         print(f"{guarded:,} cells that a spreadsheet would run got an apostrophe in front. --verbatim leaves it out.")
 

@@ -21,6 +21,11 @@ def were(count: int, noun: str = "") -> str:
     return f"{counted(count, noun) if noun else f'{count:,}'} {'was' if count == 1 else 'were'}"
 
 
+def encodable(text: str) -> str:
+    """No file can hold half of an emoji, which JSON and browsers let through, so it is spelt out."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def free_name(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of `name_2`, `name_3`... that is not taken."""
     return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)

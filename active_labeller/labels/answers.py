@@ -8,6 +8,7 @@ import pandas as pd
 
 from active_labeller.labels.classes import class_key
 from active_labeller.labels.label_types import NamedLabelType
+from active_labeller.wording import encodable
 from alcore.arrays import Ints
 from alcore.errors import InputError
 
@@ -51,7 +52,7 @@ class Answers:
 
 
 def clean_name(name: Any) -> str:
-    name = "" if name is None else str(name).strip()
+    name = "" if name is None else encodable(str(name).strip())
     if not name:
         raise InputError("A class needs a name. To leave a row unlabelled, skip it.")
     return name

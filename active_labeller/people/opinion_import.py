@@ -26,7 +26,7 @@ from active_labeller.people.returned import read_returned, reference_column
 from active_labeller.people.sample import shown_cells
 from active_labeller.storage.events import Opinion
 from active_labeller.storage.store import Store
-from active_labeller.wording import counted, listed
+from active_labeller.wording import counted, encodable, listed
 from alcore.errors import InputError
 
 MAX_NAME = 60
@@ -43,7 +43,7 @@ class Brought(NamedTuple):
 
 def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bool = False) -> Brought:
     """What that person has said before stands unless it is to be replaced, since agreement is of first answers."""
-    name, state = " ".join(str(name or "").split()), moment.state
+    name, state = " ".join(encodable(str(name or "")).split()), moment.state
     if not 0 < len(name) <= MAX_NAME or class_key(name) == OWNER:
         raise InputError(f"Give your colleague's name, in at most {MAX_NAME} characters. “{OWNER}” stands for you.")
     name = next((known for known in state.opinions if class_key(known) == class_key(name)), name)

@@ -8,6 +8,7 @@ from typing import Any, Self
 from active_labeller.features.cells import Progress
 from active_labeller.goals import GOALS
 from active_labeller.learning.question import Question
+from active_labeller.people.opinion_import import Brought
 from active_labeller.people.sample import sample_file
 from active_labeller.project.bulk import bulk_change
 from active_labeller.project.embedding_job import EmbeddingJob
@@ -85,6 +86,9 @@ class OpenProject(Project):
 
     def sample_file(self, suffix: str, rows: int, only_random: bool) -> bytes:
         return sample_file(self.report().moment, self._journal.store.identity, suffix, rows, only_random)
+
+    def bring_opinion(self, file: bytes, name: str, replace: bool) -> Brought:
+        return self._bring_opinion(file, name, replace)
 
     def history_file(self) -> bytes:
         return write_table(history(self._journal.store.events_after(0)), "csv")

@@ -1,11 +1,14 @@
 """Finds the project that an export came from, which knows what the export cannot hold."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from active_labeller.features.guessing import Column
+from active_labeller.features.kinds import number_columns
+from active_labeller.features.kinds.number import parse_numbers
 from active_labeller.labels.export_columns import find_remains, find_results
 from active_labeller.learning.data import ProjectData
 from active_labeller.project.creation import exported_labels
@@ -45,9 +48,14 @@ def find_origin(frame: pd.DataFrame) -> Origin | None:
                 state.described_classes,
                 {one.strip() for label in labels for one in state.label_type.names_in(label)},
             )
-            cells = ProjectData.load(store, None).frame.drop(columns=settings.results)
-            theirs = frame.head(COMPARED_ROWS).reindex(columns=cells.columns)
-            if named <= set(classes) and cells.head(COMPARED_ROWS).equals(theirs):
+            cells = ProjectData.load(store, None).frame.drop(columns=settings.results).head(COMPARED_ROWS)
+            theirs, columns = frame.head(COMPARED_ROWS).reindex(columns=cells.columns), dict(settings.columns)
+            # In a workbook, 45,10 has become the number 45.1.
+            for one in (one for one in number_columns(columns) if not cells[one].equals(theirs[one])):
+                was, columns[one] = parse_numbers(cells[one], columns[one]), replace(columns[one], decimal=".", note="")
+                if np.allclose(was, parse_numbers(theirs[one], columns[one]), 1e-12, 0, equal_nan=True):
+                    theirs[one] = cells[one]
+            if named <= set(classes) and cells.equals(theirs):
                 hidden = Column("ignored", note="It held the earlier project's labels or answer key.")
-                return Origin(name, classes, dict.fromkeys(cells, hidden) | settings.columns, state.label_type.several)
+                return Origin(name, classes, dict.fromkeys(cells, hidden) | columns, state.label_type.several)
     return None

@@ -309,12 +309,21 @@ class Project:
         """Labelled rows without their labels, for a colleague: as .xlsx, .csv or a project file."""
         sample.save_sample(report_of(self).moment, self._journal.store.identity, Path(path), rows, only_random)
 
+    def import_opinion(self, path: Any, name: str, *, replace: bool = False) -> int:
+        """Brings a sample back, and says how many answers were taken. `ask` then begins with the disagreements.
+
+        An answer that differs from that person's earlier one is taken only with `replace`, and otherwise warned of.
+        """
+        brought = self._bring_opinion(path, name, replace)
+        if brought.left_out:
+            warnings.warn(brought.left_out, stacklevel=2)
+        return len(brought.event.rows)
+
     @_current
-    def import_opinion(self, path: Any, name: str) -> int:
-        """Brings a sample back, and says how many answers were new. `ask` then begins with the disagreements."""
-        event = opinion_import.opinion_in(report_of(self).moment, self._journal.store.identity, path, name)
-        self._journal.save(event)
-        return len(event.rows)
+    def _bring_opinion(self, path: Any, name: str, replace: bool) -> opinion_import.Brought:
+        brought = opinion_import.opinion_in(report_of(self).moment, self._journal.store, path, name, replace)
+        self._journal.save(brought.event)
+        return brought
 
     def agreement(self) -> Agreement | None:
         """Of everybody's first answers. None until an opinion has been brought back."""

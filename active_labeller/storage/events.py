@@ -11,6 +11,7 @@ from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedL
 from active_labeller.storage.provenance import EXPORTED_CHECKS_AT, Check, Provenance, Selection, Source
 from active_labeller.storage.state import Audited, Choices, ProjectState, Undone
 from active_labeller.titles import title_of
+from active_labeller.wording import encodable
 from alcore.learner import Learner
 from alcore.strategies.base import COLD_START, Query
 
@@ -51,6 +52,12 @@ class Event:
 
     def __init_subclass__(cls, kind: str) -> None:
         cls.kind, KINDS[kind] = kind, cls
+
+    def __post_init__(self) -> None:
+        """Here, so that what a person typed is mended in older files too."""
+        for name in ("new_classes", "descriptions", "name", "text"):
+            if typed := getattr(self, name, None):
+                object.__setattr__(self, name, encodable(typed) if isinstance(typed, str) else [*map(encodable, typed)])
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> "Event":
