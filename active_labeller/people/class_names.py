@@ -6,6 +6,7 @@ from typing import NamedTuple
 from active_labeller.labels.answers import find_class
 from active_labeller.people.references import ANSWER, ANSWER_NOW, NOTHING_DONE, stamp_of
 from active_labeller.storage.events import Event, Merge
+from active_labeller.storage.replay import replayed
 from active_labeller.storage.state import ProjectState
 from active_labeller.wording import listed
 from alcore.errors import InputError
@@ -35,10 +36,8 @@ class _Naming(NamedTuple):
 class ClassNames:
     def __init__(self, state: ProjectState, events: Sequence[Event], sent_with: list[str]) -> None:
         """`events` includes the undone ones, since a sheet may have gone out before the undo."""
-        past, namings = [_Naming()], set()
-        for event in events:
-            event.stack(past, past[-1].after(event))
-            namings.add(past[-1])
+        past = [naming for _, naming in replayed(events, _Naming(), _Naming.after)]
+        namings = set(past)
         self._state, self._first_names, self._all = state, past[-1].first_names, namings
         self._stamps = {naming: stamp_of(naming.classes) for naming in namings}
         sent_with = [name for name in sent_with if name != state.label_type.blank]

@@ -60,7 +60,8 @@ class OpenProject(Project):
 
     def ask_skipped_disagreements(self) -> None:
         with self.held():
-            self._journal.save(AskAgain())
+            if self.report().disagreements_skipped:
+                self._journal.save(AskAgain())
 
     def look_ahead(self, version: str) -> None:
         with self.held(version):

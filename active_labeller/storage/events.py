@@ -72,9 +72,9 @@ class Event:
     def refits(self) -> Refits:
         return Refits.ALWAYS
 
-    def stack(self, active: list[Any], undone: list[Undone], entry: Any) -> None:
-        """What it does to the events that stand, and to those that Redo can bring back. `entry` stands for itself."""
-        active.append(entry)
+    def stack(self, active: list["Event"], undone: list[Undone]) -> None:
+        """What it does to the events that stand, and to those that Redo can bring back."""
+        active.append(self)
         if not self.automatic:
             undone.clear()
 
@@ -537,7 +537,7 @@ class Undo(Event, kind="undo"):
 
     refits, verb = Refits.LATER, "Undone"
 
-    def stack(self, active: list[Any], undone: list[Undone], entry: Any) -> None:
+    def stack(self, active: list["Event"], undone: list[Undone]) -> None:
         if not (last := active.pop()).automatic:
             undone.append(Undone(last, len(active)))
 
@@ -548,7 +548,7 @@ class Redo(Event, kind="redo"):
 
     refits, verb = Refits.LATER, "Redone"
 
-    def stack(self, active: list[Any], undone: list[Undone], entry: Any) -> None:
+    def stack(self, active: list["Event"], undone: list[Undone]) -> None:
         active.append(undone.pop().event)
 
 

@@ -108,7 +108,7 @@ class ProjectState:
         active, kept = list(self.active_events), len(self.active_events)
         undone, verb = list(self.undone), self.last_verb
         for event in events:
-            event.stack(active, undone, event)
+            event.stack(active, undone)
             kept, verb = min(kept, len(active)), verb if event.automatic else event.verb
         state = self if kept == len(self.active_events) else ProjectState()
         state.undone, state.last_verb = undone, verb

@@ -11,7 +11,7 @@ from active_labeller.reports import Report
 from active_labeller.wording import counted
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.downloads import download
-from pages.ui.navigation import page
+from pages.ui.session import go_to
 from pages.ui.text import heading, hint, plain
 
 KINDS = {"Spreadsheet": ".xlsx", "Project file": ".alcore"}
@@ -24,7 +24,7 @@ def second_opinion(project: OpenProject, report: Report, name: str) -> None:
         _bring_back(project, report)
     with right:
         if found := report.agreement:
-            _show(found, report, name)
+            _show(found, project, report, name)
         else:
             hint("Once a sample is back, this shows how well you agree, and Label shows where you do not.")
 
@@ -85,17 +85,15 @@ def _bring_back(project: OpenProject, report: Report) -> None:
         st.warning(plain(left_out))
 
 
-def _show(found: Agreement, report: Report, name: str) -> None:
+def _show(found: Agreement, project: OpenProject, report: Report, name: str) -> None:
     heading("Agreement", "of everybody's first answers", "h3")
     st.markdown(plain(f"{found} {found.basis}"))
     hint("Kappa and alpha take away the agreement that chance alone would give: 0 is chance, and 1 is perfect.")
     if left := report.disagreements_left:
-        st.page_link(
-            page("label"),
-            label=f"Settle {counted(left, 'disagreement')} on the card",
-            icon=":material/gavel:",
-            query_params={"project": name},
-        )
+        skipped = f", with the {report.disagreements_skipped:,} that you skipped" * bool(report.disagreements_skipped)
+        if st.button(f"Settle {counted(left, 'disagreement')} on the card{skipped}", icon=":material/gavel:"):
+            project.ask_skipped_disagreements()
+            go_to("label", name)
     _table(found.by_class, "has the class or not", found)
     if len(found.by_origin) > 1:
         _table(found.by_origin, "rows that were", found)
