@@ -2,11 +2,15 @@
 
 import warnings
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self, SupportsIndex
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.preprocessing import MultiLabelBinarizer
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from active_labeller.features.cells import cells_of
@@ -16,12 +20,12 @@ from active_labeller.features.matching import match_table
 from active_labeller.features.matrix import Features
 from active_labeller.features.term_features import TermFeatures
 from active_labeller.features.values import is_missing
-from active_labeller.labels.answers import Answers, Names
+from active_labeller.labels.answers import Names, clean_name, find_class
 from active_labeller.pickles import pack, unpack
+from active_labeller.project.refitting import flags_of, for_classes, values_of
 from active_labeller.reports.export import model_of
 from active_labeller.reports.report import Report
 from active_labeller.tables.typed import read_dataframe, text_of
-from active_labeller.wording import listed
 from alcore.arrays import Floats, Inputs, Ints
 from alcore.errors import InputError
 from alcore.models.base import Estimator, InformedEstimator, Model, fit
@@ -53,6 +57,14 @@ class Recipe:
             warnings.warn(warning, stacklevel=3)
         return self.features.transform(matched.frame)
 
+    def id_of(self, value: Any) -> int | None:
+        """The project's class that a value of `y` names. The number 1 names the class "1"."""
+        return find_class(clean_name(text_of(value)), self.classes)
+
+    def name_of(self, value: Any) -> str:
+        """As the project spells it, if it has that class."""
+        return clean_name(text_of(value)) if (one := self.id_of(value)) is None else self.classes[one]
+
     def __repr__(self) -> str:
         return f"<{len(self.classes)} classes>"
 
@@ -62,9 +74,12 @@ class Recipe:
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """Get one from `Project.classifier()`, fitted. Its classes are the project's names, sorted."""
+    """Get one from `Project.classifier()`, fitted. Its classes are the project's names, sorted, or a refit's `y`'s."""
 
     model_: Model
+    classes_: np.ndarray
+    # A refit's model counts its classes by their places in `classes_`, and the project's model by their ids.
+    _refitted = False
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
@@ -76,12 +91,22 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         """Learns afresh from these rows alone, with the project's features and kind of model. Without `y`, it stays."""
         if y is None:
-            check_is_fitted(self)
+            check_is_fitted(self, msg="%(name)s requires y to be passed, but the target y is None.")
             return self
-        labels = self._labels(y, len(X))
-        if (model := fit(self.recipe.estimator, self.recipe.inputs(X), labels, self.recipe.seed)) is None:
-            raise InputError("There is too little to learn from. Give rows of at least two classes.")
-        return self._holding(model)
+        inputs, (classes, ids, labels) = self.recipe.inputs(X), self._targets(y)
+        _check_lengths(inputs.shape[0], len(labels))
+        # scikit-learn's tools number the classes from 0, so a name that matches among others that do not is chance.
+        ids = [None] * len(ids) if None in ids else ids
+        seen = self.recipe.names.label_type.seen(labels)
+        taught = [one if place in seen else None for place, one in enumerate(ids)]
+        model = None
+        if len(np.unique(labels)) > 1:
+            model = fit(for_classes(self.recipe.estimator, taught, labels), inputs, labels, self.recipe.seed)
+        if model is None:
+            raise InputError("There is too little to learn from. Give rows of more than one class.")
+        self.model_, self.classes_, self._refitted = model, classes, True
+        self.n_features_in_ = np.shape(X)[1]
+        return self
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
         """A column for each of `classes_`. One that the model has not learned is all zeros."""
@@ -96,37 +121,55 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self.classes_[likeliest]
 
     def score(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> float:
-        """The share that is right. Classes are names, so the label 1 is the class "1"."""
-        check_is_fitted(self)
-        answers = Answers(self.recipe.classes, self.recipe.names)
-        right = self.model_.guess(self.recipe.inputs(X))[0] == [answers.label(one) for one in self._answers(y)]
-        return float(np.average(right, weights=sample_weight))
+        """The share that is right. Classes go by their names, so the label 1 is the class "1"."""
+        guessed, given = self._named(self.predict(X)), self._named(y)
+        _check_lengths(len(guessed), len(given))
+        return float(np.average([a == b for a, b in zip(guessed, given, strict=True)], weights=sample_weight))
 
-    def _labels(self, y: Any, rows: int) -> Ints:
-        answers = Answers(self.recipe.classes, self.recipe.names)
-        labels = np.array([answers.label(answer) for answer in self._answers(y)], np.int64)
-        if answers.new_classes:
-            known = listed(list(self.recipe.classes.values()))
-            raise InputError(f"The project has no class {answers.new_classes[0]!r}. Its classes: {known}.")
-        if len(labels) != rows:
-            raise InputError(f"There are {rows:,} rows and {len(labels):,} labels.")
-        return labels
+    def _targets(self, y: Any) -> tuple[np.ndarray, list[int | None], Ints]:
+        """The classes in `y`, the project's id for each, and the rows' labels by the classes' places."""
+        values = values_of(y)
+        classes, labels, counts = np.unique(values, return_inverse=True, return_counts=True)
+        ids = [self.recipe.id_of(one) for one in classes]
+        if None in ids:
+            check_classification_targets(values)
+            self.recipe.names.label_type.check_classes(list(classes), len(classes))
+            return classes, ids, labels
+        # Spellings that the project reads as one class are learned as the commonest of them.
+        commonest = {ids[place]: place for place in counts.argsort(kind="stable")}
+        return classes, ids, np.array([commonest[one] for one in ids], np.int64)[labels]
 
-    def _answers(self, y: Any) -> list[Any]:
-        return list(map(text_of, y))
+    def _named(self, y: Any) -> list[Any]:
+        codes, distinct = pd.factorize(values_of(y))
+        return list(np.array([self.recipe.name_of(one) for one in distinct], object)[codes])
 
     def _columns(self, known: Floats) -> Floats:
+        places = self.model_.classes
+        if not self._refitted:
+            places = self.classes_.searchsorted([self.recipe.classes[one] for one in places])
         probabilities = np.zeros((len(known), len(self.classes_)))
-        probabilities[:, self.classes_.searchsorted([self.recipe.classes[one] for one in self.model_.classes])] = known
+        probabilities[:, places] = known
         return probabilities
 
-    def _holding(self, model: Model) -> Self:
-        self.model_, self.classes_ = model, np.array(sorted(self.recipe.classes.values()), object)
+    def _project_classes(self) -> np.ndarray:
+        return np.array(sorted(self.recipe.classes.values()), object)
+
+    def _of_project(self, model: Model) -> Self:
+        self.model_, self.classes_ = model, self._project_classes()
         return self
 
 
 class MultiLabelClassifier(Classifier):
-    """As scikit-learn does with several classes a row, it gives a column for each of `classes_`."""
+    """As scikit-learn does with several classes a row, it gives a column for each of `classes_`.
+
+    `y` is such columns, lists of names, or joined names.
+    """
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = tags.target_tags.multi_output = True
+        tags.target_tags.single_output = False
+        return tags
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
         check_is_fitted(self)
@@ -137,12 +180,42 @@ class MultiLabelClassifier(Classifier):
         guesses, has = self.model_.guess(self.recipe.inputs(X))[0], self.recipe.names.label_type.has
         return self._columns(1.0 * np.column_stack([has(guesses, one) for one in self.model_.classes])).astype(int)
 
-    def _answers(self, y: Any) -> list[Any]:
-        """Lists of names, joined names, or such columns."""
-        flags = isinstance(y, np.ndarray | pd.DataFrame) and y.ndim == 2
-        if isinstance(y, pd.DataFrame) and set(y) == set(self.classes_):
-            y = y[list(self.classes_)]
-        return [self.classes_[row] for row in np.asarray(y, bool)] if flags else list(y)
+    def _targets(self, y: Any) -> tuple[np.ndarray, list[int | None], Ints]:
+        if (flags := flags_of(y)) is None:
+            binarizer = MultiLabelBinarizer()
+            flags, classes = binarizer.fit_transform(self._listed(y)), binarizer.classes_
+            ids = [self.recipe.id_of(one) for one in classes]
+        elif isinstance(y, pd.DataFrame):
+            classes, ids = y.columns.to_numpy(), [self.recipe.id_of(one) for one in y.columns]
+        else:
+            # `cross_val_predict` strips a DataFrame of its names, so nothing that is learned rests on this order.
+            width = flags.shape[1]
+            classes = self._project_classes() if width == len(self.recipe.classes) else np.arange(width)
+            ids = [None] * width
+        self.recipe.names.label_type.check_classes((), len(classes))
+        return classes, ids, flags @ (1 << np.arange(len(classes), dtype=np.int64))
+
+    def _listed(self, y: Any) -> list[list[Any]]:
+        """Whole numbers stay so, and are then sorted as `MultiLabelBinarizer` would."""
+        rows = [self.recipe.names.label_type.names_in(answer) for answer in y]
+        if all(isinstance(one, int | np.integer) for row in rows for one in row):
+            return rows
+        return [[self.recipe.name_of(one) for one in row] for row in rows]
+
+    def _named(self, y: Any) -> list[Any]:
+        if (flags := flags_of(y)) is None:
+            return [set(map(self.recipe.name_of, row)) for row in self._listed(y)]
+        names = [self.recipe.name_of(one) for one in self.classes_]
+        if flags.shape[1] != len(names):
+            raise InputError(f"There are {len(names):,} classes and {flags.shape[1]:,} columns of labels.")
+        if isinstance(y, pd.DataFrame) and set(theirs := [self.recipe.name_of(one) for one in y]) == set(names):
+            names = theirs
+        return [set(compress(names, row)) for row in flags]
+
+
+def _check_lengths(rows: int, labels: int) -> None:
+    if rows != labels:
+        raise InputError(f"There are {rows:,} rows and {labels:,} labels.")
 
 
 def classifier_of(report: Report) -> Classifier:
@@ -158,7 +231,7 @@ def classifier_of(report: Report) -> Classifier:
         report.classes,
         report.state.naming,
     )
-    return (MultiLabelClassifier if report.several else Classifier)(recipe)._holding(model)
+    return (MultiLabelClassifier if report.several else Classifier)(recipe)._of_project(model)
 
 
 def _for_matching(cells: pd.Series, column: Column | None) -> pd.Series:

@@ -89,7 +89,9 @@ def test_bad_input_gets_a_clear_message(taught, new_project):
         (lambda: classifier.predict(other.to_numpy()), "takes a DataFrame"),
         (lambda: classifier.predict(other.drop(columns="size")), 'lacks columns.*"size"'),
         (lambda: classifier.predict(other[:0]), "no rows"),
-        (lambda: classifier.fit(other, ["spam"] * 9), "no class 'spam'"),
+        (lambda: classifier.fit(other, ["refund"] * 9), "more than one class"),
+        (lambda: classifier.fit(other, [*kinds[:8], None]), "no label"),
+        (lambda: classifier.score(other, kinds[:5]), "9 rows and 5 labels"),
         (lambda: classifier.fit(other, kinds[:5]), "9 rows and 5 labels"),
         (lambda: new_project(other).classifier(), "no model yet"),
     ]:
