@@ -33,22 +33,26 @@ def key_of(*inputs: object) -> str:
     return digest.hexdigest()[:32]
 
 
-def cached(folder: Path | None, key: str, compute: Callable[[], Arrays]) -> Arrays:
+def cached(folder: Path | None, key: str | Callable[[], str], compute: Callable[[], Arrays]) -> Arrays:
+    """A key that is a function is asked again after the work, which may have fetched a model that it names."""
     if folder is None:
         return compute()
-    path = folder / f"{key}.npz"
+    name = key() if callable(key) else key
+    path = folder / f"{name}.npz"
     with suppress(OSError):
         saved = path.read_bytes()
-        if saved[-4:] == _seal(key, memoryview(saved)[:-4]):
+        if saved[-4:] == _seal(name, memoryview(saved)[:-4]):
             with suppress(OSError):
                 os.utime(path)
             return dict(np.load(io.BytesIO(saved), allow_pickle=False))
     arrays, buffer = compute(), io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
-    buffer.write(_seal(key, buffer.getbuffer()))
+    name = key() if callable(key) else key
+    # Before NumPy 2.2, `savez` takes `allow_pickle` for one more array.
+    np.savez(buffer, **arrays)  # type: ignore[arg-type]
+    buffer.write(_seal(name, buffer.getbuffer()))
     with suppress(OSError, InputError):
         folder.mkdir(parents=True, exist_ok=True)
-        save(buffer.getvalue(), path)
+        save(buffer.getvalue(), folder / f"{name}.npz")
         _prune(folder)
     return arrays
 

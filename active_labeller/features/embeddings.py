@@ -32,13 +32,19 @@ _TICK = 0.5
 
 def is_fetched(model: str) -> bool:
     """Whether its files are on this computer. Never uses the network."""
+    return Path(model).is_dir() or _snapshot(model) is not None
+
+
+def _snapshot(model: str) -> Path | None:
+    """The folder in Hugging Face's cache, which is named after the model's revision."""
     if name := _offered(model):
-        return hub.on_disk(name, bert.FILES) is not None
-    return Path(model).is_dir() or any(
+        return hub.on_disk(name, bert.FILES)
+    folders = (
         hub.on_disk(name, ["config.json", weights])
         for name in (model, f"sentence-transformers/{model}")
         for weights in ("model.safetensors", "pytorch_model.bin")
     )
+    return next(filter(None, folders), None)
 
 
 def embed(texts: list[str], model: str, cache: Path | None, progress: Progress | None = None) -> np.ndarray:
@@ -57,19 +63,24 @@ def embed(texts: list[str], model: str, cache: Path | None, progress: Progress |
         def compute(chunk: list[str] = chunk) -> Arrays:
             return {"rows": _compute(chunk, model, report).astype(np.float16)}
 
-        chunks.append(cached(cache, key_of("embeddings", identity(model), chunk), compute)["rows"])
+        def key(chunk: list[str] = chunk) -> str:
+            return key_of("embeddings", identity(model), chunk)
+
+        chunks.append(cached(cache, key, compute)["rows"])
     position = {text: index for index, text in enumerate(distinct)}
     return np.vstack(chunks)[[position[text] for text in texts]]
 
 
-def identity(model: str) -> tuple[str, float, int]:
+def identity(model: str) -> tuple[str, float | str, int]:
     """What the vectors depend on, besides the texts."""
-    return model, _version(Path(model)), MAX_PIECES
+    return model, _version(model), MAX_PIECES
 
 
-def _version(folder: Path) -> float:
-    """Changes when a model is saved again in the same folder."""
-    return max((file.stat().st_mtime for file in folder.glob("*")), default=0.0)
+def _version(model: str) -> float | str:
+    """When a folder was last saved, or the revision that was fetched. Empty until there is one."""
+    if Path(model).is_dir():
+        return max((file.stat().st_mtime for file in Path(model).glob("*")), default=0.0)
+    return snapshot.name if (snapshot := _snapshot(model)) else ""
 
 
 def _offered(model: str) -> str | None:
@@ -88,7 +99,7 @@ class _Loading:
     def __init__(self, model: str) -> None:
         self.network: Future[Network] = Future()
         self.doing = "Loading the embedding model"
-        self._model, self._bytes = model, 0.0
+        self._model = model
         Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
@@ -104,8 +115,8 @@ class _Loading:
             return OtherModel(self._model)
 
         def received(count: float) -> None:
-            self._bytes += count
-            self.doing = f"Fetching the embedding model: {self._bytes / 1e6:.0f} of {MODELS[name].megabytes} MB"
+            size = MODELS[name].megabytes
+            self.doing = f"Fetching the embedding model: {min(count / 1e6, size):.0f} of {size} MB"
 
         if not is_fetched(name):
             received(0)
@@ -135,4 +146,8 @@ def _load(model: str, progress: Progress) -> Network:
             del _loadings[next(iter(_loadings))]
     while wait([loading.network], _TICK).not_done:
         progress(0, loading.doing)
+    with _lock:
+        # A model that has just been fetched has a revision now.
+        if _loadings.get(key) is loading:
+            _loadings[identity(model)] = _loadings.pop(key)
     return loading.network.result()

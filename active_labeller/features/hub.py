@@ -54,27 +54,35 @@ def check_connection(model: str) -> None:
 
 
 def fetch(model: str, files: Sequence[str], received: Callable[[float], None]) -> Path:
-    """The model's folder. `received` is told each number of bytes that arrives."""
+    """The model's folder. `received` is told how many bytes of the files are here so far."""
     if folder := on_disk(model, files):
         return folder
     check_connection(model)
     from huggingface_hub import hf_hub_download
 
+    paths: list[Path] = []
+    # Xet counts a file on two bars: as it arrives, and as it is written.
+    bars: list[tqdm] = []
+
     class Counter(tqdm):
-        def __init__(self, *_: object, **options: object) -> None:
-            super().__init__(disable=True)
+        def __init__(self, *_: object, initial: float = 0, **options: object) -> None:
+            super().__init__(disable=True, initial=initial)
+            bars.append(self)
 
         def update(self, n: float | None = 1) -> None:
-            received(n or 0)
+            self.n += n or 0
+            received(sum(path.stat().st_size for path in paths) + max(bar.n for bar in bars))
 
     try:
-        paths = [hf_hub_download(model, file, tqdm_class=Counter) for file in files]
+        for file in files:
+            bars.clear()
+            paths.append(Path(hf_hub_download(model, file, tqdm_class=Counter)))
     except Exception as error:
         raise InputError(
             f'The embedding model "{model}" could not be fetched. Check the connection and the free disk space, and '
             f"try again. ({first_line(error)})"
         ) from error
-    return Path(paths[0]).parent
+    return paths[0].parent
 
 
 def first_line(error: Exception) -> str:
