@@ -1,6 +1,7 @@
 """Trains a policy from a folder of tables and saves it, with a progress bar."""
 
 import json
+import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,7 +14,7 @@ from active_labeller.atomic_files import save
 from active_labeller.comparisons.dataset import Dataset, load_folder
 from active_labeller.needs_torch import NO_TORCH, has_torch
 from alcore.errors import InputError, choice, whole_number
-from alcore.evaluation.parallel import give_way, use_one_thread
+from alcore.evaluation.parallel import end_with, give_way, use_one_thread
 from alcore.models import make_estimator
 from alcore.strategies.policy import Policy
 from alcore.training import evolution
@@ -41,6 +42,9 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
     use_one_thread()
     if log:
         give_way()
+    # The Train page sets it. A training that was started by hand may outlive its shell.
+    if app := os.environ.get("ALCORE_APP_PID"):
+        end_with(int(app))
     training, validation = split_by_family(load_folder(data, label), seed)
     # Only the paper's schedules keep to one model.
     practised = f" --model {model}" * (schedule is not None)

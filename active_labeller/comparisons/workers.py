@@ -12,7 +12,7 @@ from typing import Any
 from joblib.externals.loky import ProcessPoolExecutor
 
 from active_labeller.comparisons.comparison import Comparison, warm_up
-from alcore.evaluation.parallel import give_way, on_one_thread
+from alcore.evaluation.parallel import end_with, give_way, on_one_thread
 
 IDLE_SECONDS = 300
 
@@ -49,7 +49,9 @@ class Workers:
     def _submit(self, work: Callable[[Any], Any], job: Any) -> Future:
         with self._lock:
             fresh = self._pool is None
-            self._pool = self._pool or ProcessPoolExecutor(worker_count(), timeout=IDLE_SECONDS, initializer=give_way)
+            self._pool = self._pool or ProcessPoolExecutor(
+                worker_count(), timeout=IDLE_SECONDS, initializer=_start, initargs=(os.getpid(),)
+            )
             future = self._pool.submit(on_one_thread, work, job)
             if fresh:
                 # At exit the pool waits for its trials, before any `atexit` function runs. The later hook goes first.
@@ -58,13 +60,15 @@ class Workers:
             return future
 
 
+def _start(app: int) -> None:
+    give_way()
+    end_with(app)
+
+
 def _counting(job: tuple[Comparison, int, Path]) -> Any:
     comparison, trial, tally = job
-    parent = os.getppid()
 
     def tick() -> None:
-        if os.getppid() != parent:
-            os._exit(1)  # The app was killed.
         file.write(b".")
 
     with tally.open("ab", buffering=0) as file:

@@ -1,18 +1,23 @@
 """Runs independent jobs on this machine's cores, or on a Dask cluster."""
 
 import os
+import threading
+import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
+import psutil
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from alcore.errors import InputError
 
 Result = TypeVar("Result")
+WATCH_SECONDS = 0.5
 
 
 def run_jobs(
@@ -25,7 +30,21 @@ def run_jobs(
     if scheduler is not None:
         return _on_cluster(work, jobs, scheduler)
     calls = (delayed(on_one_thread)(work, job) for job in jobs)
-    return Parallel(workers or -1, return_as="generator", batch_size=1, max_nbytes=None)(calls)
+    watching = {"initializer": end_with, "initargs": (os.getpid(),)}
+    return Parallel(workers or -1, return_as="generator", batch_size=1, max_nbytes=None, **watching)(calls)
+
+
+def end_with(pid: int) -> None:
+    """Ends this process once that one has gone. `os.getppid` cannot tell, since on Windows it never changes."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            other = psutil.Process(pid)
+            while other.is_running() and other.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def give_way() -> None:

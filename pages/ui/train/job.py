@@ -54,9 +54,10 @@ class TrainingJob:
             *(f"--{flag}={value}" for flag, value in flags.items()),
         ]
         # A clone that was never installed is found only from its own folder.
-        root, quiet = Path(alcore.__file__).parents[1], os.environ | {"TQDM_DISABLE": "1"}
+        root = Path(alcore.__file__).parents[1]
+        environment = os.environ | {"TQDM_DISABLE": "1", "ALCORE_APP_PID": str(os.getpid())}
         with self._messages.open("wb") as messages:
-            self._process = subprocess.Popen(command, stdout=messages, stderr=messages, cwd=root, env=quiet)
+            self._process = subprocess.Popen(command, stdout=messages, stderr=messages, cwd=root, env=environment)
         atexit.register(self._process.kill)
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
