@@ -45,9 +45,10 @@ def test_a_pickled_classifier_predicts_as_it_did_and_can_be_fitted_again(name, r
     for model in (released_model(name), pickle.loads(pickle.dumps(released_model(name)))):
         assert (model.classes_.tolist(), model.predict(UNSEEN).tolist()) == (said["classes"], said["predictions"])
         assert np.allclose(model.predict_proba(UNSEEN), said["probabilities"], atol=2e-3)
-        assert not np.allclose(
-            model.fit(UNSEEN, UNSEEN["label"]).predict_proba(UNSEEN), said["probabilities"], atol=0.02
-        )
+        refitted = model.fit(UNSEEN, UNSEEN["label"]).predict_proba(UNSEEN)
+        assert model.classes_.tolist() == sorted(set(UNSEEN["label"]))
+        before = pd.DataFrame(said["probabilities"], columns=said["classes"])[model.classes_]
+        assert not np.allclose(refitted, before, atol=0.02)
 
 
 @pytest.mark.parametrize("name", EXPECTED["models"])

@@ -105,7 +105,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if model is None:
             raise InputError("There is too little to learn from. Give rows of more than one class.")
         self.model_, self.classes_, self._refitted = model, classes, True
-        self.n_features_in_ = np.shape(X)[1]
+        # It only notes the columns: another table's are matched by name.
+        self.n_features_in_ = (X if isinstance(X, pd.DataFrame) else inputs).shape[1]
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:

@@ -39,7 +39,10 @@ def flags_of(y: Any) -> np.ndarray | None:
     if hasattr(y, "toarray"):
         y = y.toarray()
     if getattr(y, "ndim", 1) != 2:
-        return None
+        # Lists that are all of one length, and hold only 0 and 1, would make no sense as names.
+        cells = np.asarray(list(y), object)
+        plain = cells.ndim == 2 and cells.shape[1] > 1 and np.isin(cells, (0, 1)).all()
+        return cells.astype(bool) if plain else None
     if not np.isin(y, (0, 1)).all():
         raise InputError("A column for a class may hold only 0 and 1.")
     return np.asarray(y, bool)
