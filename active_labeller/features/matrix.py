@@ -63,8 +63,11 @@ class Features:
             meaning = Meaning.fit(embedded, words)
             return meaning.arrays() | {"rows": LENGTH * meaning.smoothed(embedded, words)}
 
-        model = embeddings.identity(embedder.model) if isinstance(embedder, ModelEmbedder) else None
-        arrays = cached(cache, key_of("meaning", WIDTH, model, self.texts, words.shape, texts), compute)
+        def key() -> str:
+            model = embeddings.identity(embedder.model) if isinstance(embedder, ModelEmbedder) else None
+            return key_of("meaning", WIDTH, model, self.texts, words.shape, texts)
+
+        arrays = cached(cache, key, compute)
         matrix = np.hstack([self.matrix, arrays.pop("rows")])
         return replace(self, matrix=matrix, meaning=Meaning(**arrays), embedder=embedder)
 
