@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 
 NO_TORCH = (
-    "Training needs PyTorch, which is not installed. Install it with: pip install torch. It may not exist for "
-    "Intel Macs, Windows on ARM or Python 3.15 and later: there, train on another computer and add the policy "
-    "file. Labelling, Compare, Learn and trained policies work without it."
+    "Training needs PyTorch, which is not installed. Install it with: pip install torch. It is not made for "
+    "Intel Macs: there, train on another computer and add the policy file. Labelling, Compare, Learn and trained "
+    "policies work without it."
 )
 
 
