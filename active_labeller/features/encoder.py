@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from active_labeller.features.cells import Progress, sample_of
+from active_labeller.features.editions import LATEST
 from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import BY_NAME
 from active_labeller.features.kinds.base import Part, Room
@@ -34,6 +35,7 @@ class Encoder:
         columns: Mapping[str, Column],
         *,
         cache: Path | None = None,
+        edition: int = LATEST,
     ) -> None:
         used = {name: fit for name, column in columns.items() if (fit := BY_NAME[column.kind].part)}
         _require(frame, list(used))
@@ -51,7 +53,7 @@ class Encoder:
         # Modest columns go first, so that what they leave is shared among the rest.
         for done, name in enumerate(sorted(wanted, key=wanted.__getitem__)):
             share = min(wanted[name], room // (len(wanted) - done))
-            parts[name] = used[name](sample(name), columns[name], Room(share, cache))
+            parts[name] = used[name](sample(name), columns[name], Room(share, cache, edition))
             room -= parts[name].width
         self._parts = {name: parts[name] for name in used}
         # With nothing to learn from there is one nameless feature, always zero.
@@ -84,6 +86,11 @@ class Encoder:
         if progress:
             progress(1.0, "The features are ready")
         return matrix
+
+    @property
+    def paired(self) -> bool:
+        """Whether any text is read in pairs of letters, for want of spaces."""
+        return any(isinstance(part, TfIdf) and part.vectors.paired for part in self._parts.values())
 
     def place(self, column: str, phrases: pd.Series) -> np.ndarray:
         """A text column's features for these phrases."""

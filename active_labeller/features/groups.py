@@ -58,7 +58,7 @@ class Grouping:
         cells = _affordable(cells.take(np.random.default_rng(0).permutation(len(cells))))
         self.texts: list[str] = cells.to_pylist()
         self.rows, self.sampled = len(filled), len(cells) < len(filled)
-        vectors = unit(TextVectors(fit_text(cells, _WIDTH))(cells))
+        vectors = unit(TextVectors(fit_text(cells, _WIDTH, paired=True), paired=True)(cells))
         self._vectors = unit(vectors - vectors.mean(axis=0))
         self._smoothed = _smoothed(self._vectors)
         counter = CountVectorizer(analyzer=_words_in, binary=True)

@@ -9,11 +9,13 @@ import pandas as pd
 from active_labeller.features.guessing import Column, guess_columns
 from active_labeller.labels.classes import class_key, label_cells, placeholders
 from active_labeller.labels.export_columns import ExportColumns, final_columns, find_remains, find_results
+from active_labeller.labels.likely_column import CHOICES
 from active_labeller.labels.multilabel import flag_columns, single_names
 from alcore.errors import InputError
 
 _WRITTEN = Column("ignored", note="It looks like the output of an earlier model.")
 _COPY = Column("ignored", note="It repeats the labels, so the model would only copy it.")
+_ANSWERS = Column("ignored", note="It holds a labelling tool's answers or bookkeeping.")
 LOOKALIKE = "It often matches the labels. If it holds the true classes, choose it as the answer key, or ignore it."
 _ENOUGH_ROWS, _SAMPLE_ROWS = 10, 300
 # With check rows on, so many answers always include one.
@@ -25,6 +27,7 @@ _COMMON_NAME = re.compile(r"[-+]?[\d.,]+|.|yes|no|true|false|low|medium|high|oth
 def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
     """`guess_columns`, with whatever would give the answers away ignored. The user can overrule it."""
     columns, results = guess_columns(frame), find_results(frame)
+    columns |= dict.fromkeys(_of_a_labelling_tool(frame), _ANSWERS)
     remains = find_remains(frame)
     # Our predictions may have been moved to where they pass for the user's own.
     columns |= dict.fromkeys(remains[1] if remains else (), _WRITTEN)
@@ -47,6 +50,14 @@ def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
             elif columns[name] != _WRITTEN and _matches(known[name], known[results.label]) >= 0.5:
                 columns[name] = replace(columns[name], note=LOOKALIKE)
     return columns
+
+
+def _of_a_labelling_tool(frame: pd.DataFrame) -> list[str]:
+    """In Label Studio's tasks, all but `data` and `meta`. In any table, the raw records of such a tool's answers."""
+    if any(name.startswith(CHOICES) for name in frame) and any(name.startswith("data.") for name in frame):
+        return [name for name in frame if name.split(".")[0] not in ("data", "meta")]
+    names = [name for name in ("annotations", "completions", "predictions", "drafts", "spans") if name in frame]
+    return [name for name in names if frame[name].str.startswith('[{"').any()]
 
 
 def refuse_predictions(frame: pd.DataFrame, *chosen: str | None) -> None:

@@ -16,6 +16,7 @@ from active_labeller.features import embeddings
 from active_labeller.features.cache import Arrays, cached, key_of
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
+from active_labeller.features.editions import LATEST
 from active_labeller.features.encoder import Encoder
 from active_labeller.features.kinds import text_columns
 from active_labeller.features.kinds.text import LENGTH, TEXT
@@ -47,9 +48,14 @@ class Features:
 
     @classmethod
     def fit(
-        cls, frame: pd.DataFrame, columns: Mapping[str, Column], cache: Path | None, progress: Progress | None = None
+        cls,
+        frame: pd.DataFrame,
+        columns: Mapping[str, Column],
+        cache: Path | None,
+        progress: Progress | None = None,
+        edition: int = LATEST,
     ) -> "Features":
-        encoder = Encoder(frame, columns, cache=cache)
+        encoder = Encoder(frame, columns, cache=cache, edition=edition)
         return cls(encoder, encoder.transform(frame, progress), text_columns(columns))
 
     def with_embeddings(
@@ -65,7 +71,8 @@ class Features:
 
         def key() -> str:
             model = embeddings.identity(embedder.model) if isinstance(embedder, ModelEmbedder) else None
-            return key_of("meaning", WIDTH, model, self.texts, words.shape, texts)
+            recipe = "meaning with pairs" if self.encoder.paired else "meaning"
+            return key_of(recipe, WIDTH, model, self.texts, words.shape, texts)
 
         arrays = cached(cache, key, compute)
         matrix = np.hstack([self.matrix, arrays.pop("rows")])

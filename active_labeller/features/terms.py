@@ -13,9 +13,10 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from active_labeller.features.cells import cells_of
+from active_labeller.features.long_texts import MAX_SEARCHED
+from active_labeller.features.unspaced import UNSPACED
 from alcore.arrays import Floats, Ints
 
-_MAX_CHARACTERS = 10_000  # of each cell
 _STEM = 6  # letters
 _TITLE = 3  # the most that a word of a short column counts for, beside one of the longest
 _TOPICS = 24
@@ -23,11 +24,10 @@ _TOPIC_ROWS = 4000
 _TOPIC_LENGTH = 0.23  # beside the terms' length of 1
 _OTHER_COLUMN = 0.2  # a standardised column's weight
 _FEW_ROWS = 100
-# In scripts without spaces each character counts as a word, so that pairs of them do the work of words.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _MARKS = r"\s\x00-/:-@\[-`{-¿\u2000-\u206f\u3000-\u3004\u3008-\u3020\uff01-\uff0f\uff1a-\uff20।؟،"
+# In scripts without spaces each character counts as a word, so that pairs of them do the work of words.
 # Unlike \w+, this keeps accents and the vowel signs of Indic scripts inside their words.
-_WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|[^{_MARKS}{_UNSPACED}]+|[$£]")
+_WORD = re.compile(rf"[{UNSPACED}][\u3099\u309a\uff9e\uff9f]?|[^{_MARKS}{UNSPACED}]+|[$£]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # The model reads these like any other word, but showing them explains nothing.
 _STOP_WORD = re.compile(
@@ -64,7 +64,7 @@ class _Text:
     @classmethod
     def of(cls, cells: pa.Array) -> "_Text":
         """Slow Python sees each distinct space-separated piece only once."""
-        split = pc.utf8_split_whitespace(pc.utf8_slice_codeunits(cells, 0, _MAX_CHARACTERS))
+        split = pc.utf8_split_whitespace(pc.utf8_slice_codeunits(cells, 0, MAX_SEARCHED))
         pieces = split.flatten().dictionary_encode()
         inside = pa.array(map(_WORD.findall, pieces.dictionary.to_pylist()), pa.large_list(pa.large_string()))
         words = inside.flatten().dictionary_encode()
@@ -170,7 +170,7 @@ class Terms:
 
     def weighty(self, text: str, weights: Floats, count: int) -> list[tuple[int, int]]:
         """Where the `count` words stand that add most to the text's score: every use of them, from left to right."""
-        spans = [match.span() for match in _WORD.finditer(text[:_MAX_CHARACTERS])]
+        spans = [match.span() for match in _WORD.finditer(text[:MAX_SEARCHED])]
         words = _Text([text[start:end] for start, end in spans], np.arange(len(spans)), np.zeros(len(spans), np.int32))
         terms = np.array(self._vocabulary.terms(words))
         known = terms[terms >= 0]
@@ -224,7 +224,7 @@ class Terms:
         uses = self.matrix[rows].getnnz(axis=0)[stems : vocabulary.first_pair]
         pair = divmod(vocabulary.pairs[term - vocabulary.first_pair], stems)
         first, second = (vocabulary.names[np.argmax(uses * (vocabulary.stem_of == stem))] for stem in pair)
-        return first + ("" if re.match(f"[{_UNSPACED}]", second) else " ") + second
+        return first + ("" if re.match(f"[{UNSPACED}]", second) else " ") + second
 
     def _completed(self, weighed: sparse.csr_matrix, others: Floats | None) -> sparse.csr_matrix:
         dense = weighed @ self._topics

@@ -10,21 +10,23 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.utils.extmath import randomized_svd
 
 from active_labeller.features.cache import Arrays
+from active_labeller.features.long_texts import MAX_CHARACTERS
+from active_labeller.features.unspaced import in_pairs
 
 _MAX_TERMS = 20_000  # of each sort
-_MAX_CHARACTERS = 5000  # of each cell
 _FIT_CHARACTERS = 2_000_000
 # Unlike \w+, this keeps the vowel signs of Indic scripts inside their words.
 _WORD = r"[^\s!-/:-@\[-`{-~‘-‟…¡¿£€。、，！？]+|[$£€%!?]"
 _SORTS: dict[str, dict] = {"words": {"token_pattern": _WORD}, "grams": {"analyzer": "char_wb", "ngram_range": (2, 4)}}
 
 
-def _tokens(cells: pa.Array) -> tuple[sparse.csr_matrix, list[str]]:
+def _tokens(cells: pa.Array, paired: bool) -> tuple[sparse.csr_matrix, list[str]]:
     """How often each space-separated token is in each cell, and those tokens.
 
     No term spans a space, so slow Python has to analyse each distinct token only once.
     """
-    lists = pc.utf8_split_whitespace(pc.utf8_slice_codeunits(cells, 0, _MAX_CHARACTERS))
+    cells = pc.utf8_slice_codeunits(cells, 0, MAX_CHARACTERS)
+    lists = pc.utf8_split_whitespace(in_pairs(cells) if paired else cells)
     coded = lists.flatten().dictionary_encode()
     entries = np.ones(len(coded), np.float32), np.asarray(coded.indices), np.asarray(lists.offsets)
     return sparse.csr_matrix(entries, (len(cells), len(coded.dictionary))), coded.dictionary.to_pylist()
@@ -56,10 +58,10 @@ class _Terms:
         return self._weigher.transform(uses @ self._counter.transform(tokens), copy=False)
 
 
-def fit_text(cells: pa.Array, width: int) -> Arrays:
-    """Latent semantic analysis of these cells, as plain arrays that can be cached."""
-    size = np.minimum(pc.utf8_length(cells), _MAX_CHARACTERS).sum()
-    tokenised = _tokens(cells[:: 1 + int(size) // _FIT_CHARACTERS])
+def fit_text(cells: pa.Array, width: int, paired: bool = False) -> Arrays:
+    """Latent semantic analysis of these cells, as plain arrays that can be cached. `paired` applies `in_pairs`."""
+    size = np.minimum(pc.utf8_length(cells), MAX_CHARACTERS).sum()
+    tokenised = _tokens(cells[:: 1 + int(size) // _FIT_CHARACTERS], paired)
     arrays = {name: array for sort in _SORTS for name, array in _fit_terms(*tokenised, sort).items()}
     terms = sparse.hstack([_Terms(arrays, sort)(*tokenised) for sort in _SORTS], format="csr")
     _, strengths, axes = randomized_svd(terms, min(width, *terms.shape), n_iter=2, random_state=0)
@@ -68,14 +70,17 @@ def fit_text(cells: pa.Array, width: int) -> Arrays:
 
 
 class TextVectors:
-    def __init__(self, arrays: Arrays) -> None:
+    paired = False  # in a released pickle
+
+    def __init__(self, arrays: Arrays, paired: bool = False) -> None:
+        self.paired = paired
         self._words, self._grams, self._axes = _Terms(arrays, "words"), _Terms(arrays, "grams"), arrays["axes"]
 
     def _terms(self, uses: sparse.csr_matrix, tokens: list[str]) -> sparse.csr_matrix:
         return sparse.hstack([self._words(uses, tokens), self._grams(uses, tokens)], format="csr")
 
     def __call__(self, cells: pa.Array) -> np.ndarray:
-        return self._terms(*_tokens(cells)) @ self._axes
+        return self._terms(*_tokens(cells, self.paired)) @ self._axes
 
     def words(self, weights: np.ndarray, count: int) -> list[tuple[str, float]]:
         names = self._words.names

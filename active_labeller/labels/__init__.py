@@ -22,6 +22,7 @@ from active_labeller.labels.export_columns import (
     indicator_columns,
     opinion_columns,
 )
+from active_labeller.labels.final_edits import final_edits
 from active_labeller.labels.imported import (
     EMPTY_LIST,
     answers_in,
@@ -30,8 +31,10 @@ from active_labeller.labels.imported import (
     classes_named,
     empty_lists,
     names_of,
+    untyped_classes,
 )
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
+from active_labeller.labels.likely_column import likely_labels, named_as_labels, possible_labels
 from active_labeller.labels.multilabel import NOTHING, flag_columns, single_names, single_parts
 
 # What the pages use.
@@ -54,18 +57,23 @@ __all__ = [
     "class_names",
     "classes_named",
     "empty_lists",
+    "final_edits",
     "find_class",
     "find_remains",
     "find_results",
     "flag_columns",
     "indicator_columns",
+    "likely_labels",
     "merge_spellings",
+    "named_as_labels",
     "names_of",
     "opinion_columns",
     "parse_classes",
     "placeholders",
+    "possible_labels",
     "single_names",
     "single_parts",
     "table_classes",
+    "untyped_classes",
     "write_classes",
 ]

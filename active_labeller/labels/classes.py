@@ -1,16 +1,14 @@
 """How people write classes: spellings of the same one, lists of them, and ways to say that there is none."""
 
-import ast
-import json
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import zip_longest
 
 import pandas as pd
 
+from active_labeller.labels.keys import class_key
+from active_labeller.labels.lists import KnownClasses, names_listed
 from alcore.errors import InputError
 
 MAX_CLASSES = 200
@@ -29,23 +27,6 @@ _NAME_HEADER = re.compile(
     r"|klassen?|kategorien?|nom|nombre|classe|clase|catégorie|categoría"
 )
 _DESCRIPTION_HEADER = re.compile(r"(?i)(\w+[ _])?(desc|descri\w+|d[eé]finition|meaning|explanation|beschreibung)s?")
-
-
-def class_key(name: str) -> str:
-    """Equal for names that differ only in case, spaces or how their accents are stored."""
-    key = " ".join(unicodedata.normalize("NFD", name).casefold().split())
-    # pandas writes 1 as 1.0 in a column that has blanks.
-    return re.sub(r"^(-?\d+)\.0$", r"\1", key)
-
-
-def natural_order(name: str) -> list[str | tuple[int, str]]:
-    """A key for sorting, so that the classes 1 to 5 get the keys 1 to 5.
-
-    >>> sorted(["b", "10", "A", "9"], key=natural_order)
-    ['9', '10', 'A', 'b']
-    """
-    parts = re.split(r"(\d+)", class_key(name))
-    return [(len(part), part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def merge_spellings(values: pd.Series) -> dict[str, str]:
@@ -193,7 +174,7 @@ def blank_keys(unlabelled: Iterable[str]) -> set[str]:
     return {"", "asreview_not_seen", *(class_key(str(name)) for name in unlabelled)}
 
 
-def label_cells(cells: pd.Series, unlabelled: Iterable[str] = ()) -> pd.Series:
+def label_cells(cells: pd.Series, unlabelled: Iterable[str] = (), classes: Iterable[str] = ()) -> pd.Series:
     """A column of labels, with lists opened, and blank wherever it says one of `unlabelled`.
 
     >>> label_cells(pd.Series(['["a"]', "[]", "['b', 'a']", "", "na"]), ["NA"]).tolist()
@@ -202,13 +183,19 @@ def label_cells(cells: pd.Series, unlabelled: Iterable[str] = ()) -> pd.Series:
     spellings = cells.unique()
     if len(spellings) > 20 * MAX_CLASSES:
         return cells
-    blanks = blank_keys(unlabelled)
-    lists = {cell: names for cell in spellings if (names := names_listed(cell)) is not None}
-    # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges.
-    ranges = all(len(names) == 2 and re.fullmatch(r"[-\d.]+", "".join(names)) for names in lists.values())
-    opened = {} if ranges else {cell: "; ".join(names) for cell, names in lists.items()}
-    meant = {cell: opened.get(cell, cell) for cell in spellings}
+    blanks, known = blank_keys(unlabelled), KnownClasses(classes)
+    unknown = [cell for cell in spellings if cell not in known and class_key(cell) not in blanks]
+    lists = {cell: names for cell in unknown if (names := names_listed(cell)) is not None}
+    # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges, and 1,5 is one number.
+    if all(map(_two_numbers, lists.values())):
+        lists = {}
+    typed = {cell: names for cell in unknown if (names := known.within(cell)) and not _two_numbers(names)}
+    meant = {cell: cell for cell in spellings} | {cell: "; ".join(names) for cell, names in (typed | lists).items()}
     return cells.map({cell: "" if class_key(name) in blanks else name for cell, name in meant.items()}).astype("str")
+
+
+def _two_numbers(names: list[str]) -> bool:
+    return len(names) == 2 and bool(re.fullmatch(r"[-\d.]+", "".join(names)))
 
 
 def placeholders(cells: pd.Series, classes: Iterable[str] = ()) -> dict[str, int]:
@@ -216,14 +203,3 @@ def placeholders(cells: pd.Series, classes: Iterable[str] = ()) -> dict[str, int
     counts, named = cells.value_counts().head(MAX_CLASSES), set(map(class_key, classes))
     keys = {cell: class_key(cell) for cell in counts.index}
     return {cell: int(counts[cell]) for cell, key in keys.items() if key not in named and _PLACEHOLDER.fullmatch(key)}
-
-
-def names_listed(cell: str) -> list[str] | None:
-    """The names in a list, as JSON or pandas writes one."""
-    if not re.fullmatch(r"\s*\[.{0,2000}\]\s*", cell, re.DOTALL):
-        return None
-    for parse in (json.loads, ast.literal_eval):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
-            names = {str(name).strip() for name in parse(cell.strip()) if name is not None}
-            return sorted(names - {""}, key=natural_order)
-    return None

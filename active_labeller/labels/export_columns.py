@@ -81,7 +81,7 @@ def find_results(frame: pd.DataFrame) -> ExportColumns | None:
     chance = next((name for name in _family(frame, CHANCE) if place[name] > at and _chances(frame[name])), None)
     review = next((name for name in _family(frame, REVIEW) if place[name] > at and _flags(frame[name])), None)
     found = ExportColumns(label, source, prediction, confidence, chance, None, review)
-    final = _final_column(frame, found)
+    final = final_column(frame, found)
     untouched = final and not _rewritten(frame, found, final).any()
     return found._replace(final=final if untouched else None) if enough else None
 
@@ -108,14 +108,7 @@ def opinion_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name in frame if name.startswith(OPINION)]
 
 
-def corrections(frame: pd.DataFrame, results: ExportColumns) -> pd.Series:
-    """What a person has written over the predictions in `final_label`, and blanks elsewhere."""
-    if (final := _final_column(frame, results)) is None or results.prediction is None:
-        return pd.Series("", frame.index, "str")
-    return frame[final].where(_rewritten(frame, results, final) & ~frame[results.source].isin(LABELLED_SOURCES), "")
-
-
-def _final_column(frame: pd.DataFrame, results: ExportColumns) -> str | None:
+def final_column(frame: pd.DataFrame, results: ExportColumns) -> str | None:
     """Ours is the latest of its name, and stands to the right unless it still says just what we wrote."""
     finals = [name for name in _family(frame, FINAL)[:1] if results.label or results.prediction]
     after = [name for name in finals if frame.columns.get_loc(name) > frame.columns.get_loc(results.source)]

@@ -6,13 +6,18 @@ from typing import Any
 import pandas as pd
 
 from active_labeller.labels.answers import find_class
-from active_labeller.labels.classes import MAX_CLASSES, label_cells, merge_spellings, natural_order
+from active_labeller.labels.classes import MAX_CLASSES, class_key, label_cells, merge_spellings
 from active_labeller.labels.export_columns import LABELLED_SOURCES, ExportColumns
+from active_labeller.labels.final_edits import final_edits
+from active_labeller.labels.keys import natural_order
 from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.labels.multilabel import code_cells, single_names, single_parts
+from active_labeller.wording import counted, listed
 from alcore.errors import InputError
 
 EMPTY_LIST = "[]"
+# So many classes that were not typed suggest the wrong column, or lists that were misread.
+MANY_UNTYPED = 3
 
 
 def check_class_count(count: int, where: str = "") -> None:
@@ -43,9 +48,28 @@ def answers_in(
     """A column's labels as names. In an export's own column all were given as classes, whatever they look like."""
     if results and column == results.label:
         answered = frame[results.source].isin(LABELLED_SOURCES) & (frame[column] == "")
-        return frame[column].mask(answered, label_type.blank)
+        labels, edits = frame[column].mask(answered, label_type.blank), final_edits(frame, results, label_type.several)
+        if (edits.cells == "").all():
+            return labels
+        known = [*typed, *classes_named(labels.drop_duplicates(), column, label_type)]
+        edited = answers_in(edits.cells.to_frame(column), column, (), list(filter(None, known)), label_type, None)
+        return edited.where(edited != "", labels)
+    if label_type.several:
+        return code_cells(frame, column, unlabelled, typed)
+    return label_cells(frame[column], unlabelled, typed)
+
+
+def untyped_classes(cells: pd.Series, column: Any, typed: Sequence[str], label_type: NamedLabelType) -> str:
+    """A warning if the labels that were read from the column bring many classes besides the typed ones."""
+    if not typed or not isinstance(column, str):
+        return ""
+    named, found = set(map(class_key, typed)), classes_named(cells.drop_duplicates(), column, label_type)
+    new = {class_key(name): f"“{name.strip()[:40]}”" for name in found if class_key(name) not in {"", *named}}
+    if len(new) < MANY_UNTYPED:
+        return ""
     return (
-        code_cells(frame, column, unlabelled, typed) if label_type.several else label_cells(frame[column], unlabelled)
+        f"The column “{column}” brings {counted(len(new), 'class')} that you did not name: "
+        f"{listed(list(new.values()), 5)}. Check that it is the right column, and that these are classes."
     )
 
 

@@ -1,10 +1,12 @@
 """How people write several classes for a row: lists, joined names, or one 0/1 column a class."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from active_labeller.labels.classes import blank_keys, class_key, names_listed
+from active_labeller.labels.classes import blank_keys, class_key
+from active_labeller.labels.lists import KnownClasses, names_listed
 from alcore.errors import InputError
 
 NOTHING = "none of these"
@@ -20,19 +22,22 @@ def code_cells(
     >>> code_cells(pd.DataFrame({"a": ['["x", "y"]', "y|z", "[]", "", "NA"]}), "a", ["NA"]).tolist()
     ['x; y', 'y; z', 'none of these', '', '']
     """
-    blanks, known = blank_keys(unlabelled), set(map(class_key, classes))
+    blanks, known = blank_keys(unlabelled), KnownClasses(classes)
     if not isinstance(columns, str):
         return _from_flags(frame[list(columns)], blanks)
     spellings = frame[columns].unique().tolist()
-    lists = {cell: names for cell in spellings if (names := names_listed(cell)) is not None}
-    plain = "\t".join(cell for cell in spellings if cell not in lists and class_key(cell) not in known)
-    mark = next((mark for mark in ";|\n,；，" if mark in plain), ";")
+    lists = {cell: names for cell in spellings if cell not in known and (names := names_listed(cell)) is not None}
+    plain = "\t".join(cell for cell in spellings if cell not in lists and cell not in known)
+    # doccano joins names with #, but C# is one name.
+    mark = next((mark for mark in ";|\n,；，" if mark in plain), "#" if re.search(r"\w#\w", plain) else ";")
 
     def meant(cell: str) -> str:
         if class_key(cell) in blanks:
             return ""
         names = lists[cell] if cell in lists else _parted(cell, mark, known)
-        return "; ".join(name for name in names if class_key(name) in known or class_key(name) not in NONES) or NOTHING
+        if cell not in lists and not all(name in known for name in names):
+            names = known.within(cell) or [one for name in names for one in known.within(name) or [name]]
+        return "; ".join(name for name in names if name in known or class_key(name) not in NONES) or NOTHING
 
     return frame[columns].map({cell: meant(cell) for cell in spellings}).astype("str")
 
@@ -53,11 +58,13 @@ def flag_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name, found in values.items() if found & _YES and found <= {"", *_YES, *_NO}]
 
 
-def _parted(cell: str, mark: str, known: set[str]) -> list[str]:
+def _parted(cell: str, mark: str, known: KnownClasses) -> list[str]:
     """A class that the user named stays whole, though it has a comma of its own."""
-    pieces, names = cell.split(mark), []
+    if cell not in known and (bare := re.fullmatch(r"\s*(?:\[([^][]*)\]|\{([^{}]*)\})\s*", cell)):
+        cell = "".join(bare.groups(""))
+    pieces, names = re.split(r"(?<=\S)#(?=\w)", cell) if mark == "#" else cell.split(mark), []
     while pieces:
-        size = next((n for n in range(len(pieces), 1, -1) if class_key(mark.join(pieces[:n])) in known), 1)
+        size = next((n for n in range(len(pieces), 1, -1) if mark.join(pieces[:n]) in known), 1)
         names.append(mark.join(pieces[:size]).strip())
         del pieces[:size]
     return list(filter(None, names))

@@ -69,7 +69,7 @@ class ProjectData:
 
     @cached_property
     def _words(self) -> Features:
-        return Features.fit(self.frame, self.settings.columns, self.cache, self.progress)
+        return Features.fit(self.frame, self.settings.columns, self.cache, self.progress, self.settings.edition)
 
     @property
     def has_text(self) -> bool:
@@ -112,7 +112,7 @@ class ProjectData:
 
     @cached_property
     def duplicates(self) -> Duplicates:
-        return Duplicates.of(self.frame, self.settings.columns)
+        return Duplicates.of(self.frame, self.settings.columns, self.settings.edition)
 
     def label_quality(self, view: View, labels: dict[int, int]) -> LabelQuality:
         """The last one is kept."""

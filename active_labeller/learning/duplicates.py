@@ -1,4 +1,4 @@
-"""Rows that are identical in every column that the model sees."""
+"""Rows that say the same in every column that the model sees."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -6,10 +6,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from active_labeller.features.cells import cells_of, normalised
+from active_labeller.features.editions import FIRST, LATEST
 from active_labeller.features.guessing import Column
-from active_labeller.features.kinds import text_columns, used_columns
+from active_labeller.features.kinds import kind_of, text_columns, used_columns
 from alcore.arrays import Floats, Ints
 
 # A table's duplicates are copies if so much of it is distinct, or if a column has so many words a cell.
@@ -25,11 +28,12 @@ class Duplicates:
     copies: bool
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, columns: Mapping[str, Column]) -> "Duplicates":
+    def of(cls, frame: pd.DataFrame, columns: Mapping[str, Column], edition: int = LATEST) -> "Duplicates":
         seen = frame[list(used_columns(columns))]
         groups, said = np.zeros(len(frame), np.int64), np.zeros(len(frame), bool)
         for name in seen:
             cells = seen[name].str.strip()
+            cells = cells if edition == FIRST or kind_of(columns[name]).numeric else _folded(cells)
             codes, values = cells.factorize()
             groups, said = pd.factorize(groups * len(values) + codes)[0], said | (cells != "").to_numpy()
             if groups.max() + 1 == len(frame):
@@ -77,6 +81,14 @@ class Duplicates:
     def _given(self, labels: Mapping[int, int]) -> pd.DataFrame:
         rows, given = np.fromiter(labels, int), np.fromiter(labels.values(), int)
         return pd.DataFrame({"row": rows, "group": self.groups[rows], "label": given})[self.has_duplicate[rows]]
+
+
+def _folded(cells: pd.Series) -> pd.Series:
+    """Without capitals, extra spaces or a last full stop. In a short code, any of these may carry meaning."""
+    text = cells_of(cells)
+    spaced = pc.replace_substring_regex(pc.utf8_lower(normalised(text)), r"\s\s+|[\t\r\n]", " ")
+    folded = pc.utf8_rtrim(spaced, ".。। ")
+    return pd.Series(pc.if_else(pc.greater(pc.utf8_length(folded), 2), folded, text), cells.index, "str")
 
 
 def by_duplicates(guesses: Ints, confidence: Floats, votes: Ints, share: Floats, copies: bool) -> tuple[Ints, Floats]:

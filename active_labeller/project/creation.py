@@ -8,20 +8,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from active_labeller.features.editions import LATEST
 from active_labeller.features.guessing import KINDS, Column
+from active_labeller.features.kinds import text_columns
 from active_labeller.features.leaks import guess_features, refuse_predictions
+from active_labeller.features.long_texts import unread_ends
 from active_labeller.labels.answers import clean_name, find_class
 from active_labeller.labels.classes import class_key, placeholders
 from active_labeller.labels.export_columns import (
-    corrections,
     find_remains,
     find_results,
     indicator_columns,
     opinion_columns,
 )
-from active_labeller.labels.imported import answers_in, column_or_list, empty_lists, labels_of, names_of, register
+from active_labeller.labels.final_edits import final_edits
+from active_labeller.labels.imported import (
+    answers_in,
+    column_or_list,
+    empty_lists,
+    labels_of,
+    names_of,
+    register,
+    untyped_classes,
+)
 from active_labeller.labels.label_types import SINGLE_LABEL, NamedLabelType
-from active_labeller.labels.multilabel import code_cells
 from active_labeller.project.sources import label_sources, refuse_guesses
 from active_labeller.storage.events import Start
 from active_labeller.storage.provenance import Source
@@ -96,16 +106,17 @@ def initial_settings(
         if unlabelled is None and column != ours and (doubtful := list(placeholders(cells, typed))):
             message = f'In {column!r}, {doubtful[0]!r} is taken as a class. If it means "no label", pass '
             warnings.warn(f"{message}unlabelled={doubtful!r}; if not, unlabelled=[].", stacklevel=4)
+        if column != ours and (untyped := untyped_classes(cells, column, typed, label_type)):
+            warnings.warn(untyped, stacklevel=4)
+        if column != ours and not label_type.several and (joined := _joined(cells, frame[column])):
+            message = f"In {column!r}, {joined[:60]!r} is taken as one class. If it means several, pass several=True."
+            warnings.warn(message, stacklevel=4)
         return cells
 
     cells = labels_in(label_column) if label_column else pd.Series(dtype="str")
     if results and ours and not resumed:
         # An export's labels always carry over. Where another column was chosen, they fill its blanks.
         cells = cells.where(cells.str.strip() != "", labels_in(ours))
-    if results and ours:
-        corrected = corrections(frame, results)
-        corrected = code_cells(corrected.to_frame(""), "", (), typed) if label_type.several else corrected
-        cells = cells.where(cells.str.strip() != "", corrected)
 
     names: dict[int, str] = {}
     register(pd.Series(typed, dtype="str"), names, merge, None)
@@ -122,7 +133,11 @@ def initial_settings(
     sources, skipped = pd.Series("imported", given.index), []
     if results:
         skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
-        sources = label_sources(frame, results, names_of(label_column), cells[given.index], resumed)
+        edits = final_edits(frame, results, label_type.several)
+        edited = edits.cells[given.index] != ""
+        sources = label_sources(frame, results, names_of(label_column), cells[given.index], resumed, edited)
+        for doubt in edits.doubts if resumed else ():
+            warnings.warn(doubt, stacklevel=3)
 
     free = (
         np.ones(len(frame), dtype=bool)
@@ -148,7 +163,10 @@ def initial_settings(
         check_every=0 if answer_key else int(check_every),
         embeddings=embeddings,
         seed=int(seed),
+        edition=LATEST,
     )
+    for doubt in unread_ends(frame, text_columns(settings.columns)):
+        warnings.warn(doubt, stacklevel=3)
     described = {find_class(clean_name(name), names): classes[name] for name in classes if isinstance(classes, Mapping)}
     descriptions = [clean_description(described.get(label)) for label in names]
     return settings, Start(
@@ -163,6 +181,11 @@ def initial_settings(
         skipped=skipped or None,
         several=label_type.several or None,
     )
+
+
+def _joined(labels: pd.Series, cells: pd.Series) -> str:
+    """The first label that was made of a list of several classes."""
+    return next(iter(labels[(labels != cells) & labels.str.contains("; ", regex=False)].head(1)), "")
 
 
 def _wanted(find: str, names: dict[int, str]) -> int:

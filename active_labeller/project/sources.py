@@ -19,13 +19,20 @@ def refuse_guesses(frame: pd.DataFrame, results: ExportColumns | None, answer_ke
 
 
 def label_sources(
-    frame: pd.DataFrame, results: ExportColumns, columns: Sequence[str], cells: pd.Series, resumed: bool
+    frame: pd.DataFrame,
+    results: ExportColumns,
+    columns: Sequence[str],
+    cells: pd.Series,
+    resumed: bool,
+    edited: pd.Series,
 ) -> pd.Series:
-    """`cells` are the labels that were read from the `columns`."""
+    """`cells` are the labels that were read from the `columns`. A person has `edited` some in `final_label`."""
     old = frame[results.source][cells.index]
     labelled = old.isin(LABELLED_SOURCES)
     # A label that has been typed into the export since is a person's.
-    sources = old.where(labelled, Source.PERSON.value) if resumed else pd.Series(Source.IMPORT.value, cells.index)
+    # A check row that was corrected was still drawn at random.
+    stands = labelled & (~edited | (old == "check"))
+    sources = old.where(stands, Source.PERSON.value) if resumed else pd.Series(Source.IMPORT.value, cells.index)
     predicted = bool(partly_predicted(frame, results).intersection(columns))
 
     def repeats(name: str | None, unknown: bool) -> pd.Series:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from active_labeller.errors import newer
+from active_labeller.features.editions import FIRST
 from active_labeller.features.guessing import Column
 
 # A field's key in the file, where the two differ.
@@ -33,6 +34,8 @@ class Settings:
     check_every: int
     embeddings: str | None
     seed: int
+    # Which rules make its features and its duplicates.
+    edition: int = FIRST
 
     def to_json(self) -> bytes:
         return json.dumps({FILE_KEYS.get(name, name): value for name, value in asdict(self).items()}).encode()

@@ -21,6 +21,8 @@ from active_labeller.wording import listed
 from alcore.errors import InputError
 
 _BLOCK = 2**21
+_ENCLOSED = rf"(?<![^\r\n]){QUOTED}".encode()
+_MANY_LINES = 15  # in one cell
 
 
 def read_delimited(data: bytes, context: ReadContext) -> pd.DataFrame:
@@ -86,5 +88,7 @@ def _records(data: bytes, separator: str, first_line: int, context: ReadContext)
     records = Records(cells, places, np.full(len(places), len(cells) + 1) if padded else widths, starts, "line")
     if len(places) < lines and len(spanning := np.flatnonzero(breaks)):
         context.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
-        doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, context)
+        # In one column any line looks like a row. But a program that writes CSV leaves no comma outside quotes.
+        if usual > 1 or breaks.max() >= _MANY_LINES or re.search(b",", re.sub(_ENCLOSED, b"", data)):
+            doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, context)
     return records

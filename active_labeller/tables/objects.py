@@ -12,6 +12,7 @@ import pyarrow as pa
 from active_labeller.tables.context import ReadContext
 from active_labeller.tables.decoding import open_text
 from active_labeller.tables.limits import check_lines, check_shape
+from active_labeller.tables.nested import Nesting
 from active_labeller.tables.table import frame_of
 from active_labeller.tables.typed import text_of
 from active_labeller.wording import listed
@@ -59,12 +60,15 @@ def _row(row: object, text: str) -> dict[str, Any]:
 
 def read_json(data: bytes, context: ReadContext) -> pd.DataFrame:
     """One object a line, an array of objects, or one object that wraps such an array."""
-    text = open_text(data, "utf-8-sig")
+    text, nesting = open_text(data, "utf-8-sig"), Nesting(context)
+    rows: Iterable[dict[str, Any]]
     if re.match(rb"(\xef\xbb\xbf)?\s*\[", data):
-        return frame_of_rows(_array(text), context.notes)
-    if re.match(rb"\s*+[^\r\n]*+(\s*+\Z|(?<=[{\[,]))", data):  # the first line is all, or is unfinished
-        return frame_of_rows(_wrapped(text, context), context.notes)
-    return frame_of_rows(_lines(text, context.notes), context.notes)
+        rows = _array(text)
+    elif re.match(rb"\s*+[^\r\n]*+(\s*+\Z|(?<=[{\[,]))", data):  # the first line is all, or is unfinished
+        rows = _wrapped(text, context)
+    else:
+        rows = _lines(text, context.notes)
+    return nesting.flattened(frame_of_rows(nesting.watched(rows), context.notes))
 
 
 def _lines(text: io.TextIOWrapper, notes: list[str]) -> Iterator[dict[str, Any]]:

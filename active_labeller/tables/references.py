@@ -14,13 +14,14 @@ from alcore.errors import InputError
 
 # Databases differ in the tag that they use for these.
 _USUAL = {
-    "title": ("title", "primary_title", "document_title"),
-    "abstract": ("abstract", "notes_abstract"),
+    "title": ("title", "primary_title", "document_title", "book_title"),
+    "abstract": ("abstract", "notes_abstract", "other_abstract"),
     "year": ("year", "publication_year"),
     "authors": ("authors", "first_authors", "short_authors"),
 }
 _PUBMED = {"PMID": "pubmed_id", "TI": "title", "AB": "abstract", "DP": "year", "FAU": "authors", "JT": "journal"}
 _PUBMED |= {"AU": "short_authors", "MH": "mesh_terms", "OT": "keywords", "LA": "language", "AD": "author_address"}
+_PUBMED |= {"BTI": "book_title", "OAB": "other_abstract"}
 
 
 class PubMed(rispy.RisParser):

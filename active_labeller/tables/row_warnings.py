@@ -115,12 +115,21 @@ def doubt_swallowed(records: Records, rows: np.ndarray, mark: str, width: int, c
     """Two stray quotes can pair up, and the rows between them become one cell."""
     if context.quotes or 10 * len(rows) > max(len(records.lines), 20):
         return
+    others = np.setdiff1d(np.arange(1, min(len(records.lines), 300)), rows)
+    usual = {_shape(cells) for cells in records.texts(others) if len(cells) == width}
     for row, cells in zip(rows, records.texts(rows), strict=True):
-        counts = [line.count(mark) + 1 for line in mark.join(cells).splitlines()]
-        if np.mean(np.array(counts) == width) >= 0.8 and (len(counts) - 1) * max(width - 1, 1) > 2:
+        lines = mark.join(cells).splitlines()
+        # An address or a letter may have as many commas a line as the table has, but not in the same places.
+        alike = [_shape(line.split(mark)) in usual for line in lines[1:]]
+        if len(alike) * max(width - 1, 1) > 2 and np.mean(alike) >= 0.8:
             start = records.lines[row]
             context.doubts[
-                f"Quotes join lines {start} to {start + len(counts) - 1} into one row, though they look like rows of "
+                f"Quotes join lines {start} to {start + len(lines) - 1} into one row, though they look like rows of "
                 "their own. If they are, read quotes as ordinary text."
             ] = "quotes"
             return
+
+
+def _shape(cells: list[str]) -> tuple[tuple[bool, bool], ...]:
+    """For each cell, whether it starts with a space, as after a comma in a sentence, and whether it is a number."""
+    return tuple((cell[:1] == " ", bool(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell))) for cell in cells)

@@ -8,7 +8,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from active_labeller.features.guessing import guess_columns
+from active_labeller.features.guessing import Column, guess_columns
+from active_labeller.features.kinds import text_columns
+from active_labeller.features.long_texts import unread_ends
 from active_labeller.tables.column_warnings import unread_columns
 from active_labeller.wording import free_name, listed
 
@@ -33,7 +35,8 @@ class Table:
     @cached_property
     def warnings(self) -> list[str]:
         """What needs a look, each with its remedy. A clean file has none."""
-        return [*self.doubts, *unread_columns(self.frame, self.kinds)]
+        texts = text_columns({name: Column(kind) for name, kind in self.kinds.items()})
+        return [*self.doubts, *unread_columns(self.frame, self.kinds), *unread_ends(self.frame, texts)]
 
     @property
     def stem(self) -> str:

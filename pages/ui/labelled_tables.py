@@ -8,6 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from active_labeller import read_table
 from active_labeller.comparisons import Dataset
+from active_labeller.labels import named_as_labels
 from active_labeller.tables import Table
 from pages.ui.samples import SAMPLES
 from pages.ui.text import hint
@@ -32,7 +33,9 @@ def sample_table(title: str) -> Labelled:
 
 def class_column(table: Table, key: str) -> str:
     names = list(table.frame.columns)
-    likely = names.index("label") if "label" in names else len(names) - 1
+    likely = max(
+        range(len(names)), key=lambda place: (names[place] == "label", named_as_labels(names[place]) == 2, place)
+    )
     return st.selectbox("Column with the true classes", names, likely, key=f"{key} {hash(tuple(names))}")
 
 

@@ -62,7 +62,7 @@ def test_parquet_values_become_text() -> None:
 
 def test_json_lines_keep_numbers_as_written() -> None:
     table = read_table(b'{"a": 1.10, "b": null}\n\n{"c": {"d": [1]}, "a": true}\n')
-    assert table.frame.to_dict("list") == {"a": ["1.10", "true"], "b": ["", ""], "c": ["", '{"d": [1]}']}
+    assert table.frame.to_dict("list") == {"a": ["1.10", "true"], "b": ["", ""], "c.d": ["", "[1]"]}
     assert "Blank lines were left out, at line 2." in table.notes
 
 

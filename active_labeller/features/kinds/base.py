@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
+from active_labeller.features.editions import LATEST
 from active_labeller.features.kinds.sample import ColumnSample
 
 _MAX_Z, _DIGITS = 1000.0, 20
@@ -28,10 +29,11 @@ class Part(Protocol):
 
 @dataclass(frozen=True)
 class Room:
-    """The features that a part may have, and where it may keep what is slow to compute."""
+    """The features that a part may have, where it may keep what is slow to compute, and the rules that it follows."""
 
     width: int
     cache: Path | None
+    edition: int = LATEST
 
 
 @dataclass(frozen=True)

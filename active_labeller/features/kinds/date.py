@@ -48,10 +48,15 @@ def _guess(sample: ColumnSample) -> Column | None:
 class _Date:
     """A trend, the places in the year, week and day, and whether the date is missing."""
 
+    # The first and the last of the table's dates, in seconds. A released pickle has none, and predicts as it did.
+    _span = (-np.inf, np.inf)
+
     def __init__(self, series: pd.Series, column: Column, room: Room) -> None:
         self._column = column
         seconds = self._seconds(series)
         self._scale = ZScores(seconds)
+        if not np.isnan(seconds).all():
+            self._span = (float(np.nanmin(seconds)), float(np.nanmax(seconds)))
         raw = self._raw(seconds)
         self._means = np.nansum(raw, axis=0) / np.maximum(np.isfinite(raw).sum(axis=0), 1)
         self._varies = (np.abs(raw - self._means) > 1e-6).any(axis=0)
@@ -61,9 +66,11 @@ class _Date:
         return (parse_dates(series, self._column) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
     def _raw(self, seconds: np.ndarray) -> np.ndarray:
-        days, time = np.divmod(seconds, 86_400)
-        angles = 2 * np.pi * np.column_stack([days / 365.2425, days % 7 / 7, time / 86_400])
-        return np.column_stack([self._scale(seconds), np.sin(angles), np.cos(angles), np.isnan(seconds)])
+        """Nothing is extrapolated: neither the trend, nor a cycle that the table has not been through once."""
+        held, covered = seconds.clip(*self._span), (self._span[1] - self._span[0]) / 86_400 + 1
+        year, week = ((seconds if covered >= days else held) // 86_400 for days in (365, 7))
+        angles = 2 * np.pi * np.column_stack([year / 365.2425, week % 7 / 7, seconds % 86_400 / 86_400])
+        return np.column_stack([self._scale(held), np.sin(angles), np.cos(angles), np.isnan(seconds)])
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
         return np.nan_to_num(self._raw(self._seconds(series)) - self._means)[:, self._varies]

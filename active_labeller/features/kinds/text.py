@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 from active_labeller.features.cache import Arrays, cached, key_of
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
+from active_labeller.features.editions import FIRST
 from active_labeller.features.kinds.base import ColumnKind, Display, Room
 from active_labeller.features.kinds.sample import ID_NAME, IDENTIFIER, ColumnSample, distinct, share
+from active_labeller.features.unspaced import has_unspaced
 from alcore.arrays import unit
 
 _TFIDF_WIDTH = 256
@@ -29,7 +31,9 @@ def _guess(sample: ColumnSample) -> Column | None:
         return Column("text")
     if variety <= 0.5 or count < 2:
         return None
-    if variety > 0.9 and (ID_NAME.search(sample.name) or share(values, r"^[\w#-]*\d[\w-]*$") > 0.9):
+    if (ID_NAME.search(sample.name) and (variety > 0.9 or count > 20)) or (
+        variety > 0.9 and share(values, r"^[\w#-]*\d[\w-]*$") > 0.9
+    ):
         return IDENTIFIER
     return Column("text") if count > 20 or share(values, r"\s") > 0.5 else None
 
@@ -43,15 +47,16 @@ class TfIdf:
         from active_labeller.features.tf_idf import TextVectors, fit_text  # scikit-learn takes a second to import
 
         cells, width = _spread_over(series, 20_000), max(room.width, 16)
+        paired = room.edition > FIRST and has_unspaced(cells)
 
         def fit() -> Arrays:
-            arrays = fit_text(cells, width)
-            vectors = _encode(TextVectors(arrays), cells)
+            arrays = fit_text(cells, width, paired)
+            vectors = _encode(TextVectors(arrays, paired), cells)
             return arrays | {"mean": vectors.sum(axis=0) / np.float32(max(vectors.any(axis=1).sum(), 1))}
 
-        self._cache, self._key = room.cache, key_of("tf-idf", width, cells)
+        self._cache, self._key = room.cache, key_of("tf-idf of pairs" if paired else "tf-idf", width, cells)
         arrays = cached(self._cache_for(cells), self._key, fit)
-        self.vectors, self._mean = TextVectors(arrays), arrays["mean"]
+        self.vectors, self._mean = TextVectors(arrays, paired), arrays["mean"]
         self.width = len(self._mean)
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:

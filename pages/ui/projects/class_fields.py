@@ -21,17 +21,21 @@ from active_labeller.labels import (
     class_names,
     classes_named,
     empty_lists,
+    final_edits,
     flag_columns,
+    likely_labels,
     merge_spellings,
+    named_as_labels,
     names_of,
     placeholders,
+    possible_labels,
+    untyped_classes,
 )
 from active_labeller.project import Origin, clean_description, exported_labels, opposite
 from active_labeller.wording import counted
 from pages.ui.projects.class_box import class_box, show_classes
 from pages.ui.text import hint, plain
 
-LABEL_NAMES = ("label", "labels", "class", "category")
 ROLES = {
     "label_column": ("Labels I already have", "A column in which some rows are labelled and the rest are blank."),
     "answer_key": (
@@ -79,6 +83,15 @@ def class_fields(
     except InputError as error:
         st.warning(plain(error))
         return roles, str(error)
+    doubts = [
+        untyped_classes(cells, roles[role], classes, label_type)
+        for role, cells in answers.items()
+        if roles[role] != (results and results.label)
+    ]
+    if results and roles["label_column"] == results.label:
+        doubts += final_edits(frame, results, several).doubts
+    for doubt in filter(None, doubts):
+        st.warning(plain(doubt))
     found = {role: classes_named(cells, roles[role], label_type) for role, cells in answers.items()}
     if results and results.label and roles["label_column"]:
         found["export"] = classes_named(frame[results.label], results.label, label_type)
@@ -149,10 +162,12 @@ def _column_fields(
     aim: type[Goal],
     label_type: NamedLabelType,
 ) -> tuple[dict[str, Any], str]:
-    """A column is taken unasked only if it holds labels, and brings no class besides those that were typed."""
+    """A column is taken unasked only if it is named as labels, and brings no class besides those that were typed."""
     names = [name for name in frame if name not in (results or ())[1:]]
     exported = exported_labels(frame)
-    likely = exported or next((name for name in names if name.strip().lower() in LABEL_NAMES), None)
+    likely = exported or likely_labels(
+        {name: cells for name, cells in _possible(frame).items() if name in names}, classes
+    )
     guesses: dict[str, str | None] = dict.fromkeys(ROLES, NONE)
     offer, values = "", []
     if likely:
@@ -165,9 +180,11 @@ def _column_fields(
         # A full column is there to be checked, unless the person has set out to label afresh.
         labels = exported or blanks.any() or aim.needs_labels or (aim.asks_check_rows and not typed)
         offer = "" if len(values) > MAX_CLASSES else "label_column" if labels else "answer_key"
-        if offer and (theirs <= typed or (offer == "label_column" and not typed)):
+        named = exported or named_as_labels(likely)
+        if offer and named and (theirs <= typed or (offer == "label_column" and not typed)):
             guesses[offer] = likely
-        elif offer and (exported or theirs & typed):
+        # Any full column may hold the likes of yes and no, so that offer need not be answered.
+        elif offer and (exported or (theirs & typed and (named or labels))):
             guesses[offer] = None
 
     picked = st.session_state.setdefault(f"{key} picked", {})
@@ -206,6 +223,13 @@ def _column_fields(
     if set(names_of(roles["label_column"] or None)) & set(names_of(roles["answer_key"] or None)):
         question = "One column cannot be both the labels and the answer key. Set one of the two to None."
     return {role: name or None for role, name in roles.items()}, question
+
+
+def _possible(frame: pd.DataFrame) -> dict[str, list[str]]:
+    """The form runs again at every key press, and this reads every cell."""
+    if st.session_state.get("upload possible labels", (None,))[0] is not frame:
+        st.session_state["upload possible labels"] = frame, possible_labels(frame)
+    return st.session_state["upload possible labels"][1]
 
 
 def _placeholder_fields(counts: dict[str, int], key: str) -> tuple[list[str], str]:

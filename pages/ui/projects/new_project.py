@@ -10,8 +10,10 @@ from active_labeller import InputError, read_table
 from active_labeller.features import BY_NAME, LOOKALIKE, Column, guess_features, kind_of, text_columns, used_columns
 from active_labeller.goals import GOALS, USUAL_RECALL
 from active_labeller.labels import (
-    LABELLED_SOURCES,
+    MULTI_LABEL,
+    SINGLE_LABEL,
     ExportColumns,
+    answers_in,
     find_remains,
     find_results,
     indicator_columns,
@@ -124,8 +126,9 @@ def _carried_over(
         lines = ["Its column of labels has been deleted, so no label carries over."]
     else:
         sources = frame[results.source]
-        count = ((frame[results.label] != "") | (sources.isin(LABELLED_SOURCES) & several)).sum()
-        checks, skips = counted((sources == "check").sum(), "check row"), counted((sources == "skipped").sum(), "skip")
+        given = answers_in(frame, results.label, (), (), MULTI_LABEL if several else SINGLE_LABEL, results) != ""
+        count, checks = given.sum(), counted((given & (sources == "check")).sum(), "check row")
+        skips = counted((~given & (sources == "skipped")).sum(), "skip")
         lines = [f"{counted(count, 'label')} ({checks}) and {skips} carry over. The predictions are made afresh."]
     if origin:
         lines.append(f"The order of the classes and the columns' kinds come from your project “{origin.name}”.")
