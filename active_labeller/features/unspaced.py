@@ -19,13 +19,14 @@ def has_unspaced(cells: pa.Array) -> bool:
 
 
 def in_pairs(cells: pa.Array) -> pa.Array:
-    """Each pair of neighbouring letters in such a script becomes a word, which needs no dictionary.
+    """In such a script each letter, and each pair of neighbours, becomes a word, which needs no dictionary.
 
     >>> in_pairs(pa.array(["iPhone退款了", "café"])).to_pylist()
-    ['iPhone 退款 款了 ', 'café']
+    ['iPhone 退 款 了 退款 款了 ', 'café']
     """
 
     def spaced(run: re.Match[str]) -> str:
-        return f" {' '.join(map(''.join, pairwise(_LETTER.findall(run[0])))) or run[0]} "
+        letters = _LETTER.findall(run[0])
+        return " ".join(["", *letters, *map("".join, pairwise(letters)), ""])
 
     return rewritten(cells, lambda cell: _RUN.sub(spaced, cell))

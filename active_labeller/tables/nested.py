@@ -83,7 +83,7 @@ def _choices(task: Row) -> dict[str, set[tuple[str, ...]]]:
     given = [one for one in _records(task.get("annotations")) if not one.get("was_cancelled")]
     answers = defaultdict(set)
     for annotation in [one for one in given if one.get("ground_truth")] or given:
-        chosen = defaultdict(set)
+        chosen: dict[str, set[str]] = defaultdict(set)
         for result in _records(annotation.get("result")):
             if isinstance(value := result.get("value"), dict) and isinstance(value.get("choices"), list):
                 chosen[f"{CHOICES}{result.get('from_name', 'choices')}"].update(map(text_of, value["choices"]))
