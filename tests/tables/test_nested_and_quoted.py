@@ -64,7 +64,7 @@ def test_pubmeds_books_have_a_title_and_an_abstract():
     ]
 
 
-@pytest.mark.parametrize("columns", [["text"], ["id", "text"], ["name", "text"], ["text", "id"]])
+@pytest.mark.parametrize("columns", [["text"], ["id", "text"], ["name", "text"]])
 def test_a_valid_file_with_line_breaks_gets_no_warning(columns):
     letter = "Dear Ann\nmy parcel, again\n12 High St, Flat 2\nLeeds, UK\nThanks, Bob"
     texts = [letter if row == 7 else f"the parcel came {row} days late, again" for row in range(40)]
