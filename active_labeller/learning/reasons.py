@@ -26,7 +26,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     if state.wanted is not None and why.get(COLD_START):
         return _before_the_first_find(learner.view, state.names[state.wanted])
     if learner.view.repeats is not None and learner.view.repeats[learner.query.row]:
-        return "Every row that is left is identical to one that you have already seen."
+        return "Every row that is left is a duplicate of one that you have already seen."
     if model is None:
         return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
     if why.get("pinned"):

@@ -16,7 +16,7 @@ from active_labeller.reports.export import results, with_class
 from active_labeller.reports.report import Report
 from alcore.arrays import Ints
 
-ALL, DOUBTFUL, CONFLICTS = "All rows", "Doubtful labels", "Identical rows that differ in label"
+ALL, DOUBTFUL, CONFLICTS = "All rows", "Doubtful labels", "Duplicates that differ in label"
 DISAGREEMENTS = "People disagreed"
 FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
     ALL: lambda report: np.arange(report.rows),

@@ -118,7 +118,7 @@ def _model(report: Report) -> Iterator[str]:
         duplicates = report.data.duplicates.exist and report.data.duplicates.like(report.evidence.own).sum() > len(
             report.evidence.own
         )
-        copied = ", but a row identical to a labelled one took that row's label" * bool(duplicates)
+        copied = ", but a duplicate of a labelled row took that row's label" * bool(duplicates)
         yield f"The other {were(left, 'row')} model-labelled{copied}."
 
 
