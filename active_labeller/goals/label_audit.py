@@ -203,7 +203,8 @@ class LabelAudit(Goal):
     @property
     def _wrong_in_words(self) -> str:
         if (wrong := self.wrong_left) is None:
-            return "How many are still wrong is not known until you have answered some random rows."
+            more = max(FIRST_LOOK - sum(one is not None for one in self.sample), 1)
+            return f"How many are still wrong is not known until you have answered {counted(more, 'more random row')}."
         if not wrong.high:
             return "You have looked at all of them."
         basis = f"By {counted(len(self.sample), 'random row')}"

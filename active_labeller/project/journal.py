@@ -138,7 +138,7 @@ class Journal:
         if not self.state.changes:
             return False
         while self.state.active_events[-1].automatic:
-            self.save(Undo())
+            self._set_embeddings_aside()
         self.save(Undo())
         self.take_up_embeddings()
         return True
@@ -148,10 +148,15 @@ class Journal:
             return False
         # Embeddings that came in since the undo go after it again, so that the last snapshot is the present model's.
         while len(self.state.active_events) > self.state.undone[-1].place and self.state.active_events[-1].automatic:
-            self.save(Undo())
+            self._set_embeddings_aside()
         self.save(Redo())
         self.take_up_embeddings()
         return True
+
+    def _set_embeddings_aside(self) -> None:
+        """They are loaded first, since a project that has just been opened could not take them up again otherwise."""
+        self.data.features(embedded=True)
+        self.save(Undo())
 
     def rescue(self, path: Path | None) -> None:
         """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""

@@ -45,7 +45,8 @@ class Lookahead:
         if (question := report.question) is None:
             return [], False
         # What follows depends on how many rows are labelled and on the learner, not on the class that is recorded.
-        state = report.state.copy().after([report.asker.event_for(question, Reply(0 if _labels(question) else None))])
+        reply = Reply(0 if question.label is None else None)
+        state = report.state.copy().after([report.asker.event_for(question, reply)])
 
         def ahead(after: str | None, learner: Learner) -> list[Ahead]:
             following = Report(Moment(report.data, state, learner), "").question

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from active_labeller.features.cells import cells_of, normalised
+from active_labeller.features.unspaced import UNSPACED
 from active_labeller.reports.report import Report
 from alcore.arrays import Ints
 
@@ -35,7 +36,13 @@ def examples(report: Report, words: str) -> Ints:
     found = np.ones(report.rows, dtype=bool)
     found[list(report.state.labels)] = False
     columns = [normalised(cells_of(report.data.frame[name]), "NFC") for name in report.data.settings.columns]
-    for word in filter(None, re.split(r"[\s,;\"“”]+", unicodedata.normalize("NFC", words))):
-        found &= np.any([pc.match_substring(cells, word, ignore_case=True) for cells in columns], axis=0)
+
+    def holding(word: str) -> np.ndarray:
+        return np.any([pc.match_substring(cells, word, ignore_case=True) for cells in columns], axis=0)
+
+    for word in filter(None, re.split(r"[\s,;，、\"“”]+", unicodedata.normalize("NFC", words))):
+        # In a script without spaces this may be several words, which a row can have in another order.
+        whole, letters = holding(word), re.findall(f"[{UNSPACED}]|[^{UNSPACED}]+", word)
+        found &= whole if (whole & found).any() else np.all([holding(one) for one in letters], axis=0)
     rows, probabilities = np.flatnonzero(found), report.learner.view.wanted_probabilities
     return rows if probabilities is None else rows[np.argsort(-probabilities[rows], kind="stable")]

@@ -95,7 +95,10 @@ def learning_curve(
         lines.append(line | {"name": title, "legendgroup": title, "mode": mode, "hovertemplate": "%{y:.1%}"})
     middle = np.mean([curve["labels"].mean() for curve in curves.values()]) if switches else 0
     span = max((np.ptp(curve["labels"]) for curve in curves.values()), default=0)
-    shapes = [upright(at, "dash", name, "left" if at <= middle else "right") for at, name in _apart(switches, span)]
+    shapes = [
+        upright(at, "dash", name and f"from here: {name}", "left" if at <= middle else "right")
+        for at, name in _apart(switches, span)
+    ]
     if target is not None:
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
         label = {"text": "target", "textposition": "start", "yanchor": "bottom", "font": {"size": 11}}

@@ -100,4 +100,13 @@ def test_the_editor_follows_a_search_and_keeps_a_typed_note(tickets, page):
     page.get_by_role("textbox", name="Note").fill("ask Kim")
     page.locator(".al-rows tr[data-row='5'] td.prose").click()
     expect(page.get_by_role("spinbutton", name="Row")).to_have_value("6")
-    assert report_of(tickets).state.notes == {1: "ask Kim"}
+    # Typing can begin before the page has caught up with the click.
+    page.locator(".al-rows tr[data-row='7'] td.prose").click()
+    page.locator(".al-note input").focus()
+    page.keyboard.type("and Lee", delay=80)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved: note on row 8")).to_be_visible()
+    assert report_of(tickets).state.notes == {1: "ask Kim", 7: "and Lee"}
+    page.locator(".al-rows tr[data-row='5'] td.prose").click()
+    page.keyboard.press("u")
+    expect(page.get_by_text("Undone: note on row 8")).to_be_visible()

@@ -7,6 +7,7 @@ import pandas as pd
 from driver import go, press, ready
 from playwright.sync_api import expect
 
+from active_labeller.project.project import report_of
 from alcore import Project, read_table
 
 
@@ -53,6 +54,9 @@ def test_from_the_form_to_a_settled_disagreement(server, page, tmp_path):
     page.get_by_role("button", name="<Kim> said").click()
     expect(page.locator(".al-card .status")).to_contain_text("settled as price")
     assert project.labels[row] == ["price"] and project.to_frame(opinions=True)["label_by_me"][row] != "price"
+
+    left = report_of(project).disagreements_left
+    expect(page.locator(".al-card .reason")).to_contain_text(f"{left} are left")
 
     # Enter keeps the person's own classes, also after a click on the top bar.
     while not (own := project.labels[row := ready(page)]):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from active_labeller.project.project import journal_of, report_of
-from active_labeller.reports import explain, rare_rows
+from active_labeller.reports import examples, explain, rare_rows
 from alcore import InputError, Project, read_table
 from alcore.strategies.registry import BUILT_IN
 
@@ -152,3 +152,9 @@ def test_examples_hold_every_word_and_are_unlabelled(notes, finding):
     finding.set_label(7, "hit")
     assert set(rare_rows.examples(report_of(finding), "FLAMES, smoke")) == set(range(42, 400, 35))
     assert not len(rare_rows.examples(report_of(finding), "smoke .*"))
+
+
+def test_words_without_spaces_are_looked_up_in_any_order(new_project):
+    texts = ["再次被重复扣费了", "包裹还没有送到", "请问怎么修改密码"] * 4
+    project = new_project(pd.DataFrame({"text": texts}), classes=["x"], find="x", columns={"text": "text"})
+    assert sorted(examples(report_of(project), "扣费再次")) == [0, 3, 6, 9]

@@ -157,6 +157,7 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     assert report_of(project).switches == [(2, "embeddings")]
     assert project.undo() and project.undo() and not project.undo()
     assert (history(journal_of(project).store.events)["kind"] == "undo").sum() == 4
+    project = Project.open(project.path)
     assert project.redo() and project.redo()
     assert (list(project.labels), report_of(project).switches) == (rows[:2], [(2, "embeddings")])
 

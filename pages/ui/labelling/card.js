@@ -1,13 +1,12 @@
 // The row card, which follows outbox.js, keys.js, row.js, classes.js and menus.js. Users' text only ever goes in through textContent.
 // A quicker save needs no notice, and painting one would slow it.
 const SAVING_NOTICE_MS = 150
-const SWITCH_MS = 1000
 // The card asks for the rows ahead until it has them all, each time after a longer wait.
 const FETCH_MS = 220, FETCH_GROWTH = 1.2
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
 const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800
 
-// A second press of Enter must not give the next row no class.
+// Nobody has read a row in less. A key that comes sooner after an unexpected row, or a second Enter, was meant for the last.
 const READING_MS = 400
 
 const TEMPLATE = `
@@ -59,8 +58,7 @@ class Card {
       this.onClick(button, () => this.choose(name)),
     )
     this.ticked = new Set()
-    // A new strategy may bring another row, so the keys wait for it.
-    this.stopWatching = watchMenus(() => this.setSwitching(true))
+    this.stopWatching = watchMenus()
     this.paintedAt = Infinity
     this.ahead = null
     this.lastSent = -Infinity
@@ -106,7 +104,7 @@ class Card {
     this.component = component
     const receipt = this.outbox.update(component), changed = before?.version !== data.version || before.row !== data.row
     // Fetching rows ahead can bring news of another tab. A key on its way must not land on the row that this brings.
-    const unasked = !receipt && !this.switching && before !== undefined && before.row !== data.row
+    const unasked = !receipt && before !== undefined && before.row !== data.row
     if (receipt || changed) this.setSwitching(unasked)
     if (receipt) this.settle(receipt, before)
     else if (changed && !this.ahead) this.draw(data)
@@ -160,13 +158,12 @@ class Card {
   setSwitching(switching) {
     this.switching = switching
     clearTimeout(this.switchTimer)
-    // If the app turns out to have nothing to do, no new data will come to free the keys.
     const free = () => {
-      this.setSwitching(running())
+      this.setSwitching(false)
       this.undoOn()
       this.playOn()
     }
-    if (switching) this.switchTimer = setTimeout(free, SWITCH_MS)
+    if (switching) this.switchTimer = setTimeout(free, READING_MS)
     this.root.dataset.ready = !switching && !this.outbox.event
   }
 
@@ -222,7 +219,7 @@ class Card {
     const known = this.data.classes.map(({ name }) => name), wanted = new Set(names)
     this.ticked = new Set(known.filter(name => wanted.has(name)))
     for (const { name, button } of this.classes.entries) button.setAttribute("aria-pressed", this.ticked.has(name))
-    this.find(".confirm span").textContent = this.ticked.size ? `Confirm ${this.ticked.size}` : "None of these"
+    this.find(".confirm span").textContent = this.ticked.size ? `Confirm ${this.ticked.size} class${this.ticked.size > 1 ? "es" : ""}` : "None of these"
     this.find(".confirm").classList.toggle("some", this.ticked.size > 0)
   }
 

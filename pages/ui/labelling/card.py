@@ -130,6 +130,8 @@ def _outlived_settings(project: OpenProject, event: dict[str, Any], question: Qu
                 project.add_class(event["name"])
             case "skip" if stands:
                 project.skip(question)
+            case "skip":
+                raise InputError("The strategy or the goal changed just then, and another row comes first.")
             case "answer" if stands:
                 project.answer(question, event["name"])
             case "answer":

@@ -1,7 +1,7 @@
 // Hands the keyboard to the card or to Review's list, whatever was clicked last and whatever the layout.
 const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio], [role=combobox][aria-expanded=false])"
 const CONTROLS = "a, button, summary, input, [role=radio], [role=tab]"
-const OVERLAYS = "[role=dialog], [role=listbox], [data-testid=stPopoverBody]"
+const OVERLAYS = "[role=dialog], [role=combobox][aria-expanded=true], [data-testid=stPopoverBody]"
 // Safari ends the composition before it sends the Enter that accepts it, and then marks that key only by this code.
 const COMPOSING = 229
 

@@ -1,23 +1,11 @@
 // A menu above the card keeps the focus when it closes, and would swallow the keys. This hands them back.
-function watchMenus(onChoice) {
-  const before = new WeakMap()
+function watchMenus() {
   const observer = new MutationObserver(changes => {
     for (const { target: menu, oldValue } of changes) {
-      if (oldValue !== "true" || !menu.closest(".st-key-toolbar")) continue
-      // Its text and its focus settle just after it closes.
-      setTimeout(() => {
-        if (menu.ariaExpanded === "true") return
-        if (before.has(menu) && before.get(menu) !== menu.value) onChoice()
-        before.delete(menu)
-        menu.blur()
-      })
+      // Its focus settles just after it closes.
+      if (oldValue === "true" && menu.closest(".st-key-toolbar")) setTimeout(() => menu.ariaExpanded === "true" || menu.blur())
     }
   })
-  const remember = ({ target }) => before.set(target, target.value)
-  document.addEventListener("focusin", remember)
   observer.observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true })
-  return () => {
-    observer.disconnect()
-    document.removeEventListener("focusin", remember)
-  }
+  return () => observer.disconnect()
 }

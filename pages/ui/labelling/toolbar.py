@@ -35,8 +35,9 @@ def toolbar(name: str, project: OpenProject) -> None:
                 choices.mark_groups("Strategy", names)
                 _menu("Strategy", names, entry, title_of, switch_strategy)
             _menu("Model", list(MODEL_TITLES), model, choices.model_title, lambda chosen: project.switch(model=chosen))
-            # A new key closes it after Apply, so that the keys work again.
-            with st.popover("Options", key=f"options {st.session_state.get('options applied', 0)}"):
+            # A new key closes it after Apply or a change of goal, so that the keys work again.
+            turn = f"{st.session_state.get('options applied', 0)} {report.goal.menu_title}"
+            with st.popover("Options", key=f"options {turn}"):
                 _options(project, report, entry, options)
             with st.container(width="content"):
                 download_table(project, "Download CSV", name, "csv")

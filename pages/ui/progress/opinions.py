@@ -90,7 +90,7 @@ def _show(found: Agreement, project: OpenProject, report: Report, name: str) -> 
     st.markdown(plain(f"{found} {found.basis}"))
     hint("Kappa and alpha take away the agreement that chance alone would give: 0 is chance, and 1 is perfect.")
     if left := report.disagreements_left:
-        skipped = f", with the {report.disagreements_skipped:,} that you skipped" * bool(report.disagreements_skipped)
+        skipped = f" ({report.disagreements_skipped:,} skipped before)" * bool(report.disagreements_skipped)
         if st.button(f"Settle {counted(left, 'disagreement')} on the card{skipped}", icon=":material/gavel:"):
             project.ask_skipped_disagreements()
             go_to("label", name)

@@ -9,6 +9,7 @@ from active_labeller.labels import NOTHING, find_class, single_parts
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report
 from pages.ui.callbacks import bound, noting_problem, show_problem
+from pages.ui.review.note import note_field
 from pages.ui.text import heading, hint
 
 PREVIEW_CHARACTERS, SHORT_NAME = 90, 20
@@ -22,9 +23,7 @@ def row_editor(project: OpenProject, report: Report) -> None:
         cells = " · ".join(cell.text for cell in report.card_cells(row))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
         _row_form(project, row, report)
-        # It is saved as the field is left, so that a click on another row cannot drop it.
-        note = bound("row", f"note {row}", report.note(row), lambda text: project.set_note(row, text))
-        st.text_input("Note", placeholder="Saved when you leave this field", **note)
+        note_field(project, report, row)
         show_problem("row")
 
 

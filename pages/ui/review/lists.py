@@ -45,7 +45,9 @@ def _remark(project: OpenProject, report: Report, show: str) -> None:
                 project.set_goal("check")
                 go_to("label", project.path.stem)
     elif show != browse.CONFLICTS and len(report.conflicts):
-        hint(f"{counted(len(report.conflicts), 'row')} are duplicates of a row with another label. See them under Show.")
+        hint(
+            f"{counted(len(report.conflicts), 'row')} are duplicates of a row with another label. See them under Show."
+        )
 
 
 def confirm_guesses(project: OpenProject, report: Report) -> None:

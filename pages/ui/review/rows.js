@@ -15,7 +15,7 @@ const TEMPLATE = `
 <p class="said" role="alert" hidden></p>
 <div class="scroll" tabindex="0" aria-label="The rows"><table><thead></thead><tbody></tbody></table><p class="none">No row matches.</p></div>
 <div class="bar">
-  <span class="keys"><kbd>↑</kbd> <kbd>↓</kbd> move, <kbd>Space</kbd> ticks or unticks<span class="confirming">, <kbd>Enter</kbd> confirms</span></span>
+  <span class="keys"><kbd>↑</kbd> <kbd>↓</kbd> move, <kbd>Space</kbd> ticks or unticks, <kbd>U</kbd> undoes, <kbd>R</kbd> redoes<span class="confirming">, <kbd>Enter</kbd> confirms</span></span>
   <span class="pages browsing"><span></span><button class="back">Previous</button><button class="on">Next</button></span>
 </div>`
 
@@ -89,9 +89,10 @@ class RowList {
   }
 
   moveTo(at) {
-    const { row } = this.data.rows[at] ?? {}
+    const { row, note } = this.data.rows[at] ?? {}
     if (row === undefined) return
     this.cursor = at
+    dispatchEvent(new CustomEvent("al-row", { detail: { row, note } }))
     this.drawTicks()
     this.find("tbody").children[at].firstChild.scrollIntoView({ block: "nearest" })
     clearTimeout(this.timer)
@@ -161,8 +162,8 @@ class RowList {
     find(".none").hidden = rows.length > 0
     this.root.dataset.ready = !busy
     if (confirming) {
-      find(".question").textContent = `The model calls ${total > 1 ? `these ${total}` : "this one"} “${confirming}”. Untick any that are not.`
-      return Object.assign(find(".confirm"), { textContent: count ? `Confirm ${count}` : "None is right", disabled: busy })
+      find(".question").textContent = `The model calls ${total > 1 ? `these ${total} rows` : "this one"} “${confirming}”. Untick any that are not.`
+      return Object.assign(find(".confirm"), { textContent: count ? `Confirm ${count} row${count > 1 ? "s" : ""}` : "None is right", disabled: busy })
     }
     find(".count").textContent = `${count ? `${number(count)} ticked of ` : ""}${number(total)} row${total === 1 ? "" : "s"}`
     Object.assign(find(".all"), { textContent: this.all ? "Untick all" : `Tick all ${number(total)}`, hidden: !total })

@@ -1,7 +1,7 @@
 // Review's Undo and Redo. Streamlit's own buttons merge quick clicks into one, so this sends a running list of them.
 // Runs that overlap can swallow a change, so the list is sent again until the server has caught up with it.
 const RESEND_MS = 1000
-const states = new WeakMap()
+const states = new WeakMap(), listening = new WeakMap()
 
 export default function ({ parentElement: parent, data, setStateValue }) {
   if (states.get(parent)?.turn !== data.turn) states.set(parent, { turn: data.turn, id: `${Math.random()}`, steps: [] })
@@ -23,4 +23,17 @@ export default function ({ parentElement: parent, data, setStateValue }) {
       send()
     }
   }
+  if (!listening.has(parent)) listening.set(parent, listenForKeys((event, _, typing) => !typing && pressButton(parent, event)))
+  return () =>
+    setTimeout(() => {
+      if (parent.isConnected) return
+      listening.get(parent)?.()
+      listening.delete(parent)
+    })
+}
+
+function pressButton(parent, event) {
+  const button = parent.isConnected && parent.querySelectorAll("button")[["u", "r"].indexOf(keyOf(event))]
+  if (button && !event.repeat) button.click()
+  return Boolean(button)
 }

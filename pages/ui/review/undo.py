@@ -39,6 +39,6 @@ def undo_buttons(project: OpenProject, report: Report) -> None:
     changes = {"Undo": report.last_change, "Redo": report.undone_change}
     with st.container(gap="xxsmall"):
         data = {"turn": seen["turn"], "done": dict(seen["done"]), "changes": changes}
-        mount("review/undo", key="undo", data=data, width="content", on_clicks_change=catch_up)
+        mount("review/undo", "../labelling/keys", key="undo", data=data, width="content", on_clicks_change=catch_up)
         hint(report.status or "Nothing has been changed yet.")
     show_problem("undo")
