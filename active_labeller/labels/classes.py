@@ -186,10 +186,11 @@ def label_cells(cells: pd.Series, unlabelled: Iterable[str] = (), classes: Itera
     blanks, known = blank_keys(unlabelled), KnownClasses(classes)
     unknown = [cell for cell in spellings if cell not in known and class_key(cell) not in blanks]
     lists = {cell: names for cell in unknown if (names := names_listed(cell)) is not None}
-    # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges, and 1,5 is one number.
+    # Pairs of numbers alone, such as [0, 5] and [5, 10], are the names of ranges.
     if all(map(_two_numbers, lists.values())):
         lists = {}
-    typed = {cell: names for cell in unknown if (names := known.within(cell)) and not _two_numbers(names)}
+    # A row has one class here, so en>fr and fr>en are classes of their own.
+    typed = {cell: [name] for cell in unknown if (name := known.alone(cell))}
     meant = {cell: cell for cell in spellings} | {cell: "; ".join(names) for cell, names in (typed | lists).items()}
     return cells.map({cell: "" if class_key(name) in blanks else name for cell, name in meant.items()}).astype("str")
 

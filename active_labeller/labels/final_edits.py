@@ -1,12 +1,19 @@
 """What a person has changed in an export's `final_label`, which was written as the label or else the prediction."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from active_labeller.labels.classes import class_key
-from active_labeller.labels.export_columns import LABELLED_SOURCES, ExportColumns, final_column, partly_predicted
+from active_labeller.labels.export_columns import (
+    LABELLED_SOURCES,
+    OWN_SOURCES,
+    ExportColumns,
+    final_column,
+    find_results,
+    partly_predicted,
+)
 from active_labeller.wording import counted, listed
 
 
@@ -15,51 +22,76 @@ class FinalEdits(NamedTuple):
     cells: pd.Series
     # Sentences about every label that is replaced, and every change that is not used.
     doubts: list[str]
+    # What `final_label` is called in this file.
+    column: str | None = None
+    # A sentence about the rows that a person had labelled, if only they can say which column they corrected there.
+    contested: str = ""
+
+    @property
+    def warnings(self) -> list[str]:
+        """For a program, which cannot be asked."""
+        remedy = (
+            " The file does not show which of the two you corrected, so the column of labels is kept there. "
+            f'If you corrected “{self.column}”, pass label_column="{self.column}".'
+        )
+        return [self.contested + remedy, *self.doubts] if self.contested else self.doubts
 
 
-def final_edits(frame: pd.DataFrame, results: ExportColumns, several: bool) -> FinalEdits:
-    """Where the two columns differ, the file does not say which was edited.
+def labels_meant(frame: pd.DataFrame, column: Any) -> tuple[Any, bool]:
+    """To choose an export's `final_label` is to choose its labels, and to say that the corrections are in there."""
+    results = find_results(frame) if isinstance(column, str) else None
+    if results and results.label and column == _final(frame, results):
+        return results.label, True
+    return column, False
 
-    A label that still equals the prediction is taken for the untouched one. Elsewhere `final_label` may be a guess of
-    the model's that the person has corrected in `label`, so it is not used.
+
+def final_edits(frame: pd.DataFrame, results: ExportColumns, several: bool, in_final: bool = False) -> FinalEdits:
+    """Where a person's label differs from `final_label`, either may have been edited, so it takes `in_final` to say.
+
+    An accepted guess that still equals the prediction is taken for the untouched one. Beside any other, `final_label`
+    may be a guess of the model's that the person has corrected in `label`.
     """
-    name, nothing = final_column(frame, results), pd.Series("", frame.index, "str")
-    if name is None or name not in partly_predicted(frame, results):
+    name, nothing = _final(frame, results), pd.Series("", frame.index, "str")
+    if name is None:
         return FinalEdits(nothing, [])
     if results.label is None:
         doubt = f"The column “label” is gone, so nothing is taken from “{name}” unless you choose it as the labels."
         return FinalEdits(nothing, [doubt])
-    final, label = _compared(frame[name]), _compared(frame[results.label])
-    prediction = _compared(frame[results.prediction]) if results.prediction else None
-    labelled, filled, differs = frame[results.source].isin(LABELLED_SOURCES), final != "", final != label
-    doubts = []
-    if prediction is None:
-        used, unclear = pd.Series(False, frame.index), differs & labelled
+    final, label, sources = _compared(frame[name]), _compared(frame[results.label]), frame[results.source]
+    labelled, filled, differs = sources.isin(LABELLED_SOURCES), final != "", final != label
+    own, doubts = sources.isin(OWN_SOURCES), []
+    if results.prediction is None:
+        used, edited = pd.Series(False, frame.index), differs & labelled
         if (differs & filled & ~labelled).any():
             doubts.append(
-                f"The column “prediction” is gone, so your edits in “{name}” cannot be told from the model's guesses, "
-                f"and none is used. To keep an edit, write its class in “{results.label}”."
+                f"The column “prediction” is gone, so in rows without a label your edits in “{name}” cannot be told "
+                f"from the model's guesses, and none is used. To keep an edit, write its class in “{results.label}”."
             )
     else:
+        prediction = _compared(frame[results.prediction])
         edited = differs & (labelled | (filled & (final != prediction)))
         untouched = np.where(labelled, (label == prediction) & ((label != "") | several), label == "")
-        used = edited & filled & untouched
-        unclear = edited & ~used
-    differ = f"“{name}” differs from “{results.label}” in"
-    if (replaced := used & labelled).any():
+        used = edited & filled & ~own & (((final != prediction) & in_final) | untouched)
+    contested, differ = edited & filled & own, f"“{name}” differs from “{results.label}” in"
+    if not in_final and (replaced := used & labelled).any():
         doubts.append(
             f"{differ} {_rows(replaced, 'labelled row')}. There “{name}” is taken as your correction. "
             f"If you edited “{results.label}” instead, delete the column “{name}” from the file."
         )
-    if unclear.any():
-        accepted = (frame[results.source][unclear] == "accepted").any()
+    if (unclear := edited & ~used & ~contested).any():
         doubts.append(
             f"{differ} {_rows(unclear, 'row')} where the file does not show which of the two you meant. There "
             f"“{results.label}” is kept. To use what “{name}” says, copy it into “{results.label}” in the file."
             + f" An accepted guess counts as your own label once its “{results.source}” says “person”."
-            * bool(accepted)
+            * bool((sources[unclear] == "accepted").any())
         )
-    return FinalEdits(frame[name].where(used, ""), doubts)
+    question = f"{differ} {_rows(contested, 'labelled row')}." if contested.any() and not in_final else ""
+    return FinalEdits(frame[name].where(used | (contested & in_final), ""), doubts, name, question)
+
+
+def _final(frame: pd.DataFrame, results: ExportColumns) -> str | None:
+    name = final_column(frame, results)
+    return name if name in partly_predicted(frame, results) else None
 
 
 def _compared(cells: pd.Series) -> pd.Series:

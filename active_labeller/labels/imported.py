@@ -44,11 +44,13 @@ def answers_in(
     typed: Sequence[str],
     label_type: NamedLabelType,
     results: ExportColumns | None,
+    in_final: bool = False,
 ) -> pd.Series:
     """A column's labels as names. In an export's own column all were given as classes, whatever they look like."""
     if results and column == results.label:
         answered = frame[results.source].isin(LABELLED_SOURCES) & (frame[column] == "")
-        labels, edits = frame[column].mask(answered, label_type.blank), final_edits(frame, results, label_type.several)
+        labels = frame[column].mask(answered, label_type.blank)
+        edits = final_edits(frame, results, label_type.several, in_final)
         if (edits.cells == "").all():
             return labels
         known = [*typed, *classes_named(labels.drop_duplicates(), column, label_type)]

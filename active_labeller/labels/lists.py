@@ -18,6 +18,8 @@ _WRAPPED = re.compile(
 _SCALAR = re.compile(rf"np\.\w+\(({_ITEM.pattern})\)")
 # Other marks at a name's edge are part of it: A+, C#, -1 and >50K.
 _BEFORE, _AFTER = (re.compile(rf"""[\s\[\](){{}}'"“”‘’,;|，；、{more}]*""") for more in ("#", ".。"))
+_SEPARATORS = set(",;|/，；、")
+_PADDING = re.compile(r"""[\s\[\](){}'"“”‘’]""")
 
 
 def names_listed(cell: str) -> list[str] | None:
@@ -65,13 +67,24 @@ class KnownClasses:
         # A number, a range or a time is one name, whatever its digits are.
         if len(pieces) > 3 and re.fullmatch(r"[\W\d]*\d[-–./:]\d[\W\d]*", key):
             return None
-        only_classes = all(map(_is_punctuation, pieces[2:-1:2]))
+        only_classes = all(map(_only_parts, pieces[2:-1:2]))
         return _ordered(self._names[name] for name in pieces[1::2]) if only_classes else None
+
+    def alone(self, cell: str) -> str | None:
+        """The class, if the cell names just one, and only once."""
+        names = self.within(cell)
+        return names[0] if names and len(self._pattern.findall(class_key(cell))) == 1 else None
 
 
 def _ordered(names: Iterable[str]) -> list[str]:
     return sorted(set(names) - {""}, key=natural_order)
 
 
-def _is_punctuation(gap: str) -> bool:
+def _only_parts(gap: str) -> bool:
+    """Whether the text between two names belongs to neither. A sign beside a separator does: C++;Java and A+ B."""
+    marks = set(_PADDING.sub("", gap))
+    if marks & _SEPARATORS:
+        return marks <= _SEPARATORS
+    if re.match(r"[-+#*]+\s|[+#]{2}", gap):
+        return False
     return bool(gap) and all(unicodedata.category(mark).startswith(("P", "Z", "Sm", "Sk")) for mark in gap)

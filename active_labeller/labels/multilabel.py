@@ -28,13 +28,20 @@ def code_cells(
     spellings = frame[columns].unique().tolist()
     lists = {cell: names for cell in spellings if cell not in known and (names := names_listed(cell)) is not None}
     plain = "\t".join(cell for cell in spellings if cell not in lists and cell not in known)
-    # doccano joins names with #, but C# is one name.
-    mark = next((mark for mark in ";|\n,；，" if mark in plain), "#" if re.search(r"\w#\w", plain) else ";")
+    mark = next((mark for mark in ";|\n,；，" if mark in plain), ";")
+    parts = {cell: lists[cell] if cell in lists else _parted(cell, mark, known) for cell in spellings}
+    alone = {class_key(name) for names in parts.values() for name in names} - blanks
+
+    def unhashed(name: str) -> list[str]:
+        """doccano joins names with #, but C# and PR#12 are one name each."""
+        pieces = re.split(r"(?<=\S)#(?=\w)", name)
+        joined = name not in known and all(piece in known or class_key(piece) in alone for piece in pieces)
+        return pieces if joined else [name]
 
     def meant(cell: str) -> str:
         if class_key(cell) in blanks:
             return ""
-        names = lists[cell] if cell in lists else _parted(cell, mark, known)
+        names = lists[cell] if cell in lists else [one for name in parts[cell] for one in unhashed(name)]
         if cell not in lists and not all(name in known for name in names):
             names = known.within(cell) or [one for name in names for one in known.within(name) or [name]]
         return "; ".join(name for name in names if name in known or class_key(name) not in NONES) or NOTHING
@@ -62,7 +69,7 @@ def _parted(cell: str, mark: str, known: KnownClasses) -> list[str]:
     """A class that the user named stays whole, though it has a comma of its own."""
     if cell not in known and (bare := re.fullmatch(r"\s*(?:\[([^][]*)\]|\{([^{}]*)\})\s*", cell)):
         cell = "".join(bare.groups(""))
-    pieces, names = re.split(r"(?<=\S)#(?=\w)", cell) if mark == "#" else cell.split(mark), []
+    pieces, names = cell.split(mark), []
     while pieces:
         size = next((n for n in range(len(pieces), 1, -1) if mark.join(pieces[:n]) in known), 1)
         names.append(mark.join(pieces[:size]).strip())

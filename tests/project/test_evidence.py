@@ -194,8 +194,9 @@ def test_predictions_pasted_into_an_export_stay_guesses_but_for_those_corrected(
     row = frame.index[frame["final_label"] != truth][0]
     frame.loc[row, "final_label"] = truth[row]
     pasted = frame.assign(label=frame["final_label"]).drop(columns="final_label")
-    for again in (new_project(pasted), new_project(frame, label_column="final_label")):
+    for again in (new_project(pasted), new_project(frame.drop(columns="label"), label_column="final_label")):
         assert report_of(again).accepted == 369 and again.advice() != "reached"
+    assert new_project(frame, label_column="final_label").labels == project.labels | {row: truth[row]}
     assert len(Dataset.from_table(read_table(frame), "final_label").labels) == 30
 
 

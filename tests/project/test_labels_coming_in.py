@@ -24,7 +24,6 @@ def labels_of(new_project):
 
 def test_lists_need_no_typed_classes(labels_of):
     assert list(labels_of(LISTS[:-1], several=True).values()) == [["delay", "staff"]] * (len(LISTS) - 1)
-    assert labels_of(["delay#staff", "C#"], several=True) == {0: ["delay", "staff"], 1: ["C#"]}
     assert labels_of(["[1 2]", "[3]"], several=True) == {0: ["1", "2"], 1: ["3"]}
 
 
@@ -32,7 +31,24 @@ def test_typed_classes_and_punctuation_mean_those_classes(labels_of):
     cells = LISTS + PUNCTUATED
     assert list(labels_of(cells, classes=CLASSES, several=True).values()) == [["delay", "staff"]] * len(cells)
     with pytest.warns(UserWarning, match="'delay; staff' is taken as one class.*several=True"):
-        assert set(labels_of([*cells, "[price]"], classes=CLASSES).values()) == {"delay; staff", "price"}
+        assert set(labels_of([*LISTS[:8], "[price]"], classes=CLASSES).values()) == {"delay; staff", "price"}
+
+
+@pytest.mark.parametrize("cell", ["C++;Java", "C#;Java", "C+|Java", "Java, -C", "['C++', Java]", "C++/Java", "C# Java"])
+def test_a_sign_beside_a_separator_is_part_of_a_name(cell, labels_of):
+    assert "C" not in labels_of([cell, ""], classes=["C", "Java"], several=True)[0]
+
+
+def test_a_hash_parts_only_names_that_are_known_to_be_classes(labels_of):
+    cells = ["PR#12", "delay#staff", "C#", "delay", "staff", "delay#2"]
+    expected = [["PR#12"], ["delay", "staff"], ["C#"], ["delay"], ["staff"], ["delay#2"]]
+    assert list(labels_of(cells, several=True).values()) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*classes that you did not name")
+def test_single_classes_that_are_made_of_typed_ones_stay_distinct(labels_of):
+    cells = ["en>fr", "fr>en", "en-fr", "en>en", "en", "fr"]
+    assert list(labels_of(cells, classes=["en", "fr"]).values()) == cells
 
 
 @pytest.mark.parametrize("name", ["labels_as_numpy.csv", "labels_as_choices.csv"])
@@ -59,14 +75,14 @@ def export(*rows):
 @pytest.mark.parametrize(
     ("row", "label", "source", "said"),
     [
-        (["a", "person", "a", "b"], "b", "person", "taken as your correction"),
+        (["a", "person", "a", "b"], "a", "person", 'pass label_column="final_label"'),
         (["a", "accepted", "a", "b"], "b", "person", "taken as your correction"),
-        (["a", "imported", "a", " B"], "b", "person", "taken as your correction"),
-        (["a", "check", "a", "new"], "new", "check", "taken as your correction"),
-        (["b", "person", "a", "a"], "b", "person", "“label” is kept"),
+        (["a", "imported", "a", " B"], "a", "imported", "labels is kept"),
+        (["a", "check", "a", "new"], "a", "check", "labels is kept"),
+        (["b", "person", "a", "a"], "b", "person", "labels is kept"),
         (["b", "accepted", "a", "a"], "b", "accepted", "“label” is kept.*says “person”"),
         (["a", "person", "a", ""], "a", "person", "“label” is kept"),
-        (["", "person", "a", "a"], "", "model", "“label” is kept"),
+        (["", "person", "a", "a"], "", "model", "labels is kept"),
         (["b", "model", "a", "c"], "b", "person", "“label” is kept"),
         (["", "model", "a", "A "], "", "model", ""),
         (["a", "accepted", "b", "A"], "a", "accepted", ""),
@@ -80,10 +96,26 @@ def test_an_edit_to_the_final_label_is_used_or_named(row, label, source, said, n
     assert project.to_frame().loc[0, ["label", "label_source"]].tolist() == [label, source]
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_choosing_the_final_label_takes_its_corrections_and_resumes_the_export(new_project):
+    rows = [
+        (["b", "person", "a", "a"], ["a", "person"]),
+        (["a", "imported", "a", "b"], ["b", "person"]),
+        (["a", "check", "a", "b"], ["b", "check"]),
+        (["a", "check", "b", "a"], ["a", "check"]),
+        (["a", "accepted", "a", "a"], ["a", "accepted"]),
+        (["", "skipped", "a", "a"], ["", "skipped"]),
+        (["", "model", "a", "a"], ["", "model"]),
+        (["", "model", "a", "b"], ["b", "person"]),
+        (["a", "model", "a", "a"], ["a", "person"]),
+    ]
+    project = new_project(export(*(row for row, _ in rows)), label_column="final_label", model="logistic")
+    assert project.to_frame()[["label", "label_source"]][: len(rows)].to_numpy().tolist() == [out for _, out in rows]
+
+
 def test_edits_with_several_classes(new_project):
     rows = ["a; b", "accepted", "a; b", "b;a"], ["a", "accepted", "a", "b, a"], ["", "person", "", "b"]
-    with pytest.warns(UserWarning, match=r"2 labelled rows \(number 2, 3,"):
-        out = new_project(export(*rows), several=True, model="logistic").to_frame()[:3]
+    out = new_project(export(*rows), label_column="final_label", several=True, model="logistic").to_frame()[:3]
     assert out["label"].tolist() == ["a; b", "a; b", "b"]
     assert out["label_source"].tolist() == ["accepted", "person", "person"]
 

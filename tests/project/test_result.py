@@ -77,8 +77,7 @@ def test_a_finished_export_resumes_without_its_predictions(ending, worked, new_p
     assert resumed.labels == project.labels
     assert set(report_of(resumed).data.encoder.sources) == {"x", "y"}
     assert list(resumed.to_frame(final=True)) == list(project.to_frame(final=True))
-    with pytest.raises(InputError, match="written by the model"):
-        new_project(read_table(path), label_column="final_label")
+    assert new_project(read_table(path), label_column="final_label").labels == project.labels
 
 
 def test_corrections_made_in_the_final_column_come_back(worked, new_project):

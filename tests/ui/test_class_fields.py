@@ -62,3 +62,13 @@ def test_an_edited_final_label_is_named(form):
     columns = ["x", "label", "label_source", "prediction", "confidence", "final_label"]
     rows = [["1", "a", "accepted", "a", "0.9", "b"], ["2", "", "model", "a", "0.9", "a"]]
     assert "1 labelled row (number 1," in warned(form(pd.DataFrame(rows, columns=columns)))
+
+
+@pytest.mark.parametrize("column", ["label", "final_label"])
+def test_the_form_asks_which_column_was_corrected(column, form):
+    columns = ["x", "label", "label_source", "prediction", "confidence", "final_label"]
+    rows = [["1", "a", "person", "a", "0.9", "b"], ["2", "", "model", "a", "0.9", "a"]]
+    page = form(pd.DataFrame(rows, columns=columns))
+    assert page.radio[0].label == "Which column did you correct?" and "which column" in page.session_state["result"][1]
+    page.radio[0].set_value(column).run()
+    assert (chosen(page), page.session_state["result"][1], warned(page)) == (column, "", "")
