@@ -88,7 +88,13 @@ def _records(data: bytes, separator: str, first_line: int, context: ReadContext)
     records = Records(cells, places, np.full(len(places), len(cells) + 1) if padded else widths, starts, "line")
     if len(places) < lines and len(spanning := np.flatnonzero(breaks)):
         context.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
-        # In one column any line looks like a row. But a program that writes CSV leaves no comma outside quotes.
-        if usual > 1 or breaks.max() >= _MANY_LINES or re.search(b",", re.sub(_ENCLOSED, b"", data)):
+        # In one column any line looks like a row, so a file that was written as CSV gets the benefit of the doubt.
+        if usual > 1 or breaks.max() >= _MANY_LINES or not _written_as_csv(data):
             doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, context)
     return records
+
+
+def _written_as_csv(data: bytes) -> bool:
+    """Whether one column has quotes around cells of a single line too, and no comma or quote outside any."""
+    one_line = any(not re.search(rb"[\r\n]", cell[0]) for cell in re.finditer(_ENCLOSED, data))
+    return one_line and not re.search(b'[,"]', re.sub(_ENCLOSED, b"", data))

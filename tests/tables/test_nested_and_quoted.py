@@ -77,3 +77,9 @@ def test_a_valid_file_with_line_breaks_gets_no_warning(columns):
 def test_stray_quotes_in_plain_lines_still_get_one(line, joined):
     lines = ["text", *[line] * 30, '"so it began', *[line] * joined, 'it was 5"', line]
     assert "Quotes join lines 32" in read_table("\n".join(lines).encode(), separator="").warnings[0]
+
+
+def test_stray_quotes_in_lines_without_commas_get_one():
+    lines = ["text", *(f"ticket about thing {number} is late" for number in range(100))]
+    lines[11], lines[21] = '"the screen is broken', 'it measures 12"'
+    assert "Quotes join lines 12 to 22" in read_table("\n".join(lines).encode()).warnings[0]
