@@ -21,8 +21,15 @@ def check_in_step(sheet: pd.DataFrame, sent: pd.DataFrame, whole: pd.DataFrame, 
         if not differs.any():
             continue
         strayed = sheet[name][differs & (theirs.isin(ours) | sheet[name].isin(whole[name])).to_numpy()]
-        # One cell alone may be a corrected category, unless only one row has it.
-        if 2 * len(strayed) > differs.sum() and (len(strayed) > 1 or (whole[name] == strayed.iloc[0]).sum() == 1):
+        if 2 * len(strayed) <= differs.sum():
+            continue
+        if 2 * whole[name].nunique() <= len(whole):
+            # Any corrected category is some other row's. A sort changes many, or only trades them among the lines.
+            traded = sorted(theirs[differs]) == sorted(ours[differs])
+            moved = len(strayed) > 2 and (traded or 4 * len(strayed) > len(sheet))
+        else:
+            moved = len(strayed) > 1 or (whole[name] == strayed.iloc[0]).sum() == 1
+        if moved:
             raise InputError(
                 f"The references no longer stand beside their rows: in the column “{name}”, {strayed.index[0]} has "
                 f"another row's “{strayed.iloc[0][:40]}”. Probably only some of the columns were sorted. If each "

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from active_labeller.labels.answers import Names, find_class
 from active_labeller.learning.data import ProjectData
-from active_labeller.people.references import ANSWER, PATTERN, REFERENCE
+from active_labeller.people.references import ANSWER, NOTHING_DONE, PATTERN, REFERENCE
 from active_labeller.storage.state import ProjectState
 from active_labeller.storage.store import Store, making_sense
 from active_labeller.tables.read import as_table, read_table
@@ -58,6 +59,19 @@ def _labelled(path: Path) -> Returned:
     store = Store(path)
     with making_sense(path):
         state, frame = ProjectState().after(store.events_after(0)), ProjectData.load(store, None).frame
-        own = {row: state.naming.of(label) for row, label in state.own_labels.items()}
+        sent = state.active_events[0].new_classes or []
+        naming = _as_sent(state, sent)
+        own = {row: naming.of(label) for row, label in state.own_labels.items()}
         frame = frame.assign(**{ANSWER: pd.Series(own, dtype="str").reindex(frame.index, fill_value="")})
-        return Returned(_with_references([frame]), state.active_events[0].new_classes or [])
+        return Returned(_with_references([frame]), sent)
+
+
+def _as_sent(state: ProjectState, sent: list[str]) -> Names:
+    """The references' stamp is of the names that went out, whatever the colleague has called the classes since."""
+    for one, name in state.classes.items():
+        if one >= len(sent) and find_class(name, dict(enumerate(sent))) is not None:
+            raise InputError(
+                f"A class that was added to that sample is called “{name[:60]}”, as another was when the sample was "
+                f"made. Open the sample, and rename or merge the added class. {NOTHING_DONE}"
+            )
+    return Names([*sent, *state.names[len(sent) :]], state.label_type)

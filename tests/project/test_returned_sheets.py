@@ -106,6 +106,42 @@ def test_a_name_means_what_it_did_when_the_sheet_was_made(change, project, tmp_p
     assert agreed(project) == (12, 1)
 
 
+@pytest.mark.parametrize("values", [("web", "web"), ("web", "phone")])
+def test_two_corrected_categories_are_no_sorting(values, project, tmp_path):
+    sheet = answered(project, tmp_path / "sample.csv")
+    for value in values:
+        line = sheet.index[(sheet["channel"] == value) & ~sheet["message"].str.endswith(" ")][0]
+        sheet.loc[line, ["channel", "message"]] = "phone" if value == "web" else "web", sheet["message"][line] + " "
+    project.import_opinion(sheet, "Kim")
+    assert agreed(project) == (12, 1)
+
+
+def test_a_column_of_categories_that_was_sorted_alone_is_noticed(project, tmp_path):
+    sheet = answered(project, tmp_path / "sample.csv")
+    with pytest.raises(InputError, match="only some of the columns were sorted"):
+        project.import_opinion(sheet.assign(channel=sorted(sheet["channel"])), "Kim")
+
+
+def test_a_sample_project_is_read_by_the_classes_that_it_was_sent_with(project, tmp_path):
+    project.export_sample(path := tmp_path / "sample.alcore")
+    theirs = Project.open(path)
+    theirs.set_labels(agreeing(project, theirs.to_frame())["label"].to_dict())
+    swap(theirs, "billing", "staff")
+    theirs.rename_class("delivery", "post")
+    project.import_opinion(path, "Kim")
+    assert agreed(project) == (12, 1)
+    theirs.add_class("delivery")
+    with pytest.raises(InputError, match="added to that sample is called “delivery”"):
+        project.import_opinion(path, "Lee")
+
+
+def test_a_colleagues_sign_is_not_dropped_from_a_name(new_project, tmp_path):
+    project = new_project(pd.DataFrame({"x": [1, 2], "y": ["C", "C;Java"]}), label_column="y", several=True)
+    project.export_sample(path := tmp_path / "sample.csv")
+    with pytest.raises(InputError, match=r"“C\+\+” is not one of the classes"):
+        project.import_opinion(read_table(path).frame.assign(label="C++; Java"), "Kim")
+
+
 def test_several_classes_are_swapped_back_too(new_project, tmp_path):
     frame = pd.DataFrame({"x": [1, 2, 3], "codes": ["a, b; c", "d", "a, b"]})
     project = new_project(frame, classes=["a, b", "c", "d"], label_column="codes", several=True)
