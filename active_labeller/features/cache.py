@@ -37,14 +37,8 @@ def cached(folder: Path | None, key: str | Callable[[], str], compute: Callable[
     """A key that is a function is asked again after the work, which may have fetched a model that it names."""
     if folder is None:
         return compute()
-    name = key() if callable(key) else key
-    path = folder / f"{name}.npz"
-    with suppress(OSError):
-        saved = path.read_bytes()
-        if saved[-4:] == _seal(name, memoryview(saved)[:-4]):
-            with suppress(OSError):
-                os.utime(path)
-            return dict(np.load(io.BytesIO(saved), allow_pickle=False))
+    if (found := stored(folder, key() if callable(key) else key)) is not None:
+        return found
     arrays, buffer = compute(), io.BytesIO()
     name = key() if callable(key) else key
     # Before NumPy 2.2, `savez` takes `allow_pickle` for one more array.
@@ -55,6 +49,30 @@ def cached(folder: Path | None, key: str | Callable[[], str], compute: Callable[
         save(buffer.getvalue(), folder / f"{name}.npz")
         _prune(folder)
     return arrays
+
+
+def stored(folder: Path, key: str) -> Arrays | None:
+    path = folder / f"{key}.npz"
+    with suppress(OSError):
+        saved = path.read_bytes()
+        if saved[-4:] == _seal(key, memoryview(saved)[:-4]):
+            with suppress(OSError):
+                os.utime(path)
+            return dict(np.load(io.BytesIO(saved), allow_pickle=False))
+    return None
+
+
+def remember(folder: Path, key: str, text: str) -> None:
+    """Keeps a short text beside the arrays."""
+    if recall(folder, key) != text:
+        with suppress(OSError, InputError):
+            save(text.encode(), folder / f"{key}.txt")
+
+
+def recall(folder: Path, key: str) -> str:
+    with suppress(OSError):
+        return (folder / f"{key}.txt").read_text("utf-8", "replace")
+    return ""
 
 
 def _seal(key: str, content: memoryview) -> bytes:

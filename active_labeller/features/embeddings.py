@@ -1,5 +1,6 @@
 """Sentence embeddings, computed once and kept on disk."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
 from threading import Lock, Thread
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from active_labeller.features import bert, hub
-from active_labeller.features.cache import Arrays, cached, key_of
+from active_labeller.features.cache import Arrays, cached, key_of, recall, remember, stored
 from active_labeller.features.cells import Progress
 from active_labeller.features.other_models import OtherModel
 from active_labeller.features.windows import MAX_PIECES, Network, pooled
@@ -28,6 +29,8 @@ MODELS = {
 }
 _CHUNK = 2000
 _TICK = 0.5
+# Stands for the revision in the keys of releases that did not note it.
+_UNNOTED = 0.0
 
 
 def is_fetched(model: str) -> bool:
@@ -53,6 +56,7 @@ def embed(texts: list[str], model: str, cache: Path | None, progress: Progress |
     They are cached a chunk at a time, so that work that was interrupted carries on.
     """
     distinct, chunks = list(dict.fromkeys(texts)) or [""], []
+    before = identity(model)
     for top in range(0, len(distinct), _CHUNK):
         chunk = distinct[top : top + _CHUNK]
 
@@ -63,12 +67,32 @@ def embed(texts: list[str], model: str, cache: Path | None, progress: Progress |
         def compute(chunk: list[str] = chunk) -> Arrays:
             return {"rows": _compute(chunk, model, report).astype(np.float16)}
 
-        def key(chunk: list[str] = chunk) -> str:
-            return key_of("embeddings", identity(model), chunk)
+        def key(made_by: object, chunk: list[str] = chunk) -> str:
+            return key_of("embeddings", made_by, chunk)
 
-        chunks.append(cached(cache, key, compute)["rows"])
+        chunks.append(cached_for(model, cache, key, compute)["rows"])
+    if cache and len(chunks) > 1 and identity(model) != before:
+        # The model was fetched on the way, and the chunks before that may be another revision's.
+        return embed(texts, model, cache)
     position = {text: index for index, text in enumerate(distinct)}
     return np.vstack(chunks)[[position[text] for text in texts]]
+
+
+def cached_for(
+    model: str | None, cache: Path | None, key: Callable[[object], str], compute: Callable[[], Arrays]
+) -> Arrays:
+    """`key` is given the model's `identity`. Without the model on disk, what it computed last still serves."""
+    if model is None or cache is None:
+        return cached(cache, key(None), compute)
+    last = key_of("revision", model)
+    if not is_fetched(model):
+        for version in (recall(cache, last), _UNNOTED):
+            if (found := stored(cache, key((model, version, MAX_PIECES)))) is not None:
+                return found
+    arrays = cached(cache, lambda: key(identity(model)), compute)
+    if isinstance(revision := _version(model), str) and revision:
+        remember(cache, last, revision)
+    return arrays
 
 
 def identity(model: str) -> tuple[str, float | str, int]:

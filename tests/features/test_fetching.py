@@ -9,8 +9,9 @@ import pytest
 from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
 from active_labeller.features import bert, embeddings, hub
-from active_labeller.features.cache import cached
+from active_labeller.features.cache import cached, key_of
 from active_labeller.features.embeddings import DEFAULT_MODEL, embed
+from active_labeller.features.windows import MAX_PIECES
 
 
 def test_bytes_that_xet_reports_twice_are_counted_once(monkeypatch, tmp_path):
@@ -75,7 +76,25 @@ def test_another_revision_of_the_model_has_vectors_of_its_own(publisher, tmp_pat
     assert revision() == 2
     publisher.revision = 3
     publisher.forget()
-    assert (revision(), publisher.loaded) == (3, [1, 2, 3])
+    assert (revision(), publisher.loaded) == (2, [1, 2])
+    assert (revision("new"), revision(), publisher.loaded) == (3, 3, [1, 2, 3])
+
+
+def test_without_the_model_a_released_cache_serves_beside_a_newer_one(publisher, tmp_path):
+    key = key_of("embeddings", (DEFAULT_MODEL, 0.0, MAX_PIECES), ["old"])
+    cached(tmp_path, key, lambda: {"rows": np.full((1, 4), 7)})
+    embed(["new"], DEFAULT_MODEL, tmp_path)
+    publisher.forget()
+    assert [embed([text], DEFAULT_MODEL, tmp_path)[0, 0] for text in ("old", "new")] == [7, 1]
+    assert publisher.computed == 1
+
+
+def test_the_vectors_of_two_revisions_are_never_mixed(publisher, monkeypatch, tmp_path):
+    monkeypatch.setattr(embeddings, "_CHUNK", 1)
+    embed(["a"], DEFAULT_MODEL, tmp_path)
+    publisher.forget()
+    publisher.revision = 2
+    assert embed(["a", "b"], DEFAULT_MODEL, tmp_path)[:, 0].tolist() == [2, 2]
 
 
 def test_the_cache_holds_only_its_arrays_with_a_savez_that_has_no_options(monkeypatch, tmp_path):
