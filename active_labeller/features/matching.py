@@ -10,6 +10,7 @@ from active_labeller.features.cells import cells_of, sample_of
 from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import kind_of, used_columns
 from active_labeller.features.kinds.base import Foreign
+from active_labeller.features.records import align_records
 from active_labeller.features.values import is_missing
 from active_labeller.labels.classes import class_key
 from active_labeller.wording import listed
@@ -29,6 +30,7 @@ class Matched:
 def match_table(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
     """`own` is the project's table, and `columns` how it was read."""
     used = used_columns(columns)
+    other = align_records(other, own, used)
     names = _match_names(list(used), list(other.columns), list(own.columns))
     frame = other[list(names.values())].set_axis(list(names), axis=1)
     matched, sample = Matched(frame), sample_of(frame, _SAMPLE_ROWS)

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from active_labeller.features import embeddings
-from active_labeller.features.cache import Arrays, cached, key_of
+from active_labeller.features.cache import Arrays, key_of
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
 from active_labeller.features.editions import LATEST
@@ -69,12 +69,12 @@ class Features:
             meaning = Meaning.fit(embedded, words)
             return meaning.arrays() | {"rows": LENGTH * meaning.smoothed(embedded, words)}
 
-        def key() -> str:
-            model = embeddings.identity(embedder.model) if isinstance(embedder, ModelEmbedder) else None
+        def key(model: object) -> str:
             recipe = "meaning with pairs" if self.encoder.paired else "meaning"
             return key_of(recipe, WIDTH, model, self.texts, words.shape, texts)
 
-        arrays = cached(cache, key, compute)
+        name = embedder.model if isinstance(embedder, ModelEmbedder) else None
+        arrays = embeddings.cached_for(name, cache, key, compute)
         matrix = np.hstack([self.matrix, arrays.pop("rows")])
         return replace(self, matrix=matrix, meaning=Meaning(**arrays), embedder=embedder)
 

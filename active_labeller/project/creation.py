@@ -13,6 +13,7 @@ from active_labeller.features.guessing import KINDS, Column
 from active_labeller.features.kinds import text_columns
 from active_labeller.features.leaks import guess_features, refuse_predictions
 from active_labeller.features.long_texts import unread_ends
+from active_labeller.features.records import kinds_by_field
 from active_labeller.labels.answers import clean_name, find_class
 from active_labeller.labels.classes import class_key, placeholders
 from active_labeller.labels.export_columns import (
@@ -21,7 +22,7 @@ from active_labeller.labels.export_columns import (
     indicator_columns,
     opinion_columns,
 )
-from active_labeller.labels.final_edits import final_edits
+from active_labeller.labels.final_edits import final_edits, labels_meant
 from active_labeller.labels.imported import (
     answers_in,
     column_or_list,
@@ -78,6 +79,8 @@ def initial_settings(
     if isinstance(unlabelled, str):
         raise InputError('Give what means "no label" as a list, such as ["NA"].')
     label_column, answer_key = (column_or_list(given, label_type) for given in (label_column, answer_key))
+    label_column, in_final = labels_meant(frame, label_column)
+    columns = kinds_by_field(columns, frame)
     for name in (*names_of(label_column), *names_of(answer_key), *columns):
         if name not in frame:
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
@@ -95,7 +98,7 @@ def initial_settings(
     hidden = {*names_of(label_column), *names_of(answer_key), *written, *(opinion_columns(frame) if results else ())}
 
     def labels_in(column: Any) -> pd.Series:
-        cells = answers_in(frame, column, unlabelled or (), typed, label_type, results)
+        cells = answers_in(frame, column, unlabelled or (), typed, label_type, results, in_final)
         if unlabelled is None and column != ours and (empty := empty_lists(frame, column, label_type)).any():
             # Labelling tools write an empty list for a row that nobody has seen, too.
             unseen = empty.mean() > 0.5
@@ -133,10 +136,10 @@ def initial_settings(
     sources, skipped = pd.Series("imported", given.index), []
     if results:
         skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
-        edits = final_edits(frame, results, label_type.several)
+        edits = final_edits(frame, results, label_type.several, in_final)
         edited = edits.cells[given.index] != ""
         sources = label_sources(frame, results, names_of(label_column), cells[given.index], resumed, edited)
-        for doubt in edits.doubts if resumed else ():
+        for doubt in edits.warnings if resumed else ():
             warnings.warn(doubt, stacklevel=3)
 
     free = (

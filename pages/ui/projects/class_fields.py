@@ -34,6 +34,7 @@ from active_labeller.labels import (
 from active_labeller.project import Origin, clean_description, exported_labels, opposite
 from active_labeller.wording import counted
 from pages.ui.projects.class_box import class_box, show_classes
+from pages.ui.projects.corrected_column import corrected_column
 from pages.ui.text import hint, plain
 
 ROLES = {
@@ -63,11 +64,13 @@ def class_fields(
     several = not finding and st.checkbox("A row can have several classes", origin.several if origin else joined)
     label_type = MULTI_LABEL if several else SINGLE_LABEL
     roles, question = _column_fields(frame, results, classes, key, aim, label_type)
+    roles["label_column"], final, unsaid = corrected_column(frame, results, roles["label_column"], several, key)
 
     def read(unlabelled: list[str]) -> dict[str, pd.Series]:
         chosen = {role: column for role, column in roles.items() if column}
         return {
-            role: answers_in(frame, column, unlabelled, classes, label_type, results) for role, column in chosen.items()
+            role: answers_in(frame, column, unlabelled, classes, label_type, results, bool(final))
+            for role, column in chosen.items()
         }
 
     try:
@@ -89,7 +92,7 @@ def class_fields(
         if roles[role] != (results and results.label)
     ]
     if results and roles["label_column"] == results.label:
-        doubts += final_edits(frame, results, several).doubts
+        doubts += final_edits(frame, results, several, bool(final)).doubts
     for doubt in filter(None, doubts):
         st.warning(plain(doubt))
     found = {role: classes_named(cells, roles[role], label_type) for role, cells in answers.items()}
@@ -139,7 +142,7 @@ def class_fields(
         "merge_spellings": merge,
         "several": several,
     }
-    return roles | settings | goal, problem or question or undecided
+    return roles | settings | goal | final, problem or question or unsaid or undecided
 
 
 def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) -> str:
