@@ -85,10 +85,17 @@ class Pool:
     def norms(self) -> Floats:
         return np.maximum(np.sqrt(np.einsum("ij,ij->i", self.features, self.features)), 1e-9)
 
+    @property
+    def reads_terms(self) -> bool:
+        return not isinstance(self.inputs, np.ndarray)
+
+    @cached_property
+    def sample_rows(self) -> Ints:
+        return np.random.default_rng(self.seed).permutation(self.inputs.shape[0])[:SAMPLE_ROWS]
+
     @cached_property
     def sample(self) -> Floats:
-        order = np.random.default_rng(self.seed).permutation(len(self.features))
-        return self.features[order[:SAMPLE_ROWS]].astype(np.float64)
+        return self.features[self.sample_rows].astype(np.float64)
 
     @cached_property
     def sketch(self) -> Floats:

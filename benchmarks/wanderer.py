@@ -3,6 +3,7 @@
 A new action is a method of `Wanderer` and an entry in `HISTORIES`. A new figure is a line of `Wanderer.look`.
 """
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,9 @@ import pandas as pd
 
 from active_labeller import InputError, Project, read_table
 from active_labeller.goals.label_audit import LabelAudit
+from active_labeller.labels import DIFFERS
 from active_labeller.project.project import report_of
+from active_labeller.reports import by_file
 from active_labeller.wording import percent
 from alcore.arrays import Ints
 
@@ -21,6 +24,7 @@ _WORK = ("answer", "answer", "answer_checks")
 _PICKING = ("search", "label_most_of_a_class", "label_one", "take_labels_off")
 _ACCEPTING = ("accept", "accept", "confirm_accepted", "untick_and_label")
 _TIDYING = ("skip", "undo", "merge", "second_opinion", "switch")
+_FILES = ("add_rows", "upload_again")
 # Each kind of history: the goal that it starts with, and the actions that it draws from.
 HISTORIES = {
     "only answering": ("sort", _WORK),
@@ -29,10 +33,17 @@ HISTORIES = {
     "skipping, undoing, merging, second opinions": ("sort", _WORK + _TIDYING),
     "changing the goal": ("sort", (*_WORK, "change_goal", "change_goal")),
     "uploading the export again": ("sort", (*_WORK, "upload_again", "upload_again", "search", "accept")),
-    "everything": ("sort", (*_WORK * 2, *_PICKING, *_ACCEPTING, *_TIDYING, "change_goal", "upload_again")),
+    "everything": ("sort", (*_WORK * 2, *_PICKING, *_ACCEPTING, *_TIDYING, "change_goal", *_FILES)),
     "finding": ("find", ("read_on",) * 6 + ("search", "accept", "skip", "undo", "switch", "upload_again")),
     "finding, with noisy answers": ("find", ("read_on",) * 8 + ("search", "undo")),
     "checking labels": ("check", (*_WORK * 2, "search", "skip", "undo", "upload_again")),
+    "adding rows": ("sort", (*_WORK * 2, *_FILES, "add_rows", "add_rows", "search", "accept", "skip", "undo")),
+    "finding, with added rows": ("find", ("read_on",) * 7 + ("add_rows", "add_rows", "search", "undo")),
+    "starting from guesses": (
+        "sort",
+        (*_WORK * 2, *_FILES, "search", "accept", "skip", "undo", "merge", "change_goal"),
+    ),
+    "finding, from guesses": ("find", ("read_on",) * 7 + ("search", "accept", "undo", "upload_again")),
 }
 
 
@@ -47,19 +58,46 @@ class Look(NamedTuple):
 
 class Wanderer:
     def __init__(self, frame: pd.DataFrame, truth: Any, history: str, seed: int, folder: Path, **settings: Any) -> None:
-        self.frame, self.truth, self.folder = frame, np.array(truth, dtype=object), folder
-        self.rng = np.random.default_rng(seed)
+        # Of all the rows, those that the project has come first, and the rest wait to be added.
+        self._frame, self._truth, self.folder = frame, np.array(truth, dtype=object), folder
+        self.rng, self._first = np.random.default_rng(seed), len(frame)
         self.settings: dict[str, Any] = settings | {"seed": seed}
         (self.goal, self.actions), self.done = HISTORIES[history], list[str]()
-        classes, start = sorted(set(self.truth)), dict[str, Any]()
+        classes, start = sorted(set(self._truth)), dict[str, Any]()
         if self.goal == "find":
-            self.truth = self._one_rare_class(noisy="noisy" in history)
+            self._truth = self._one_rare_class(noisy="noisy" in history)
             classes, start = ["wanted", "other"], {"find": "wanted"}
-        elif self.goal == "check":
-            frame, start = frame.assign(given=self._faulty_labels()), {"label_column": "given"}
-        self.project = Project.create(folder / "0.alcore", frame, classes, **start, **self.settings)
+        if "add_rows" in self.actions:
+            self._hold_rows_back()
+        # The column that the project is given beside the features, and the classes that its names mean by now.
+        self._extra = pd.DataFrame(index=self._frame.index)
+        if self.goal == "check":
+            self._extra["given"], start["label_column"] = self._faulty_labels(), "given"
+        elif "guesses" in history:
+            self._extra["guess"] = np.where(self.rng.random(len(frame)) < 0.03, "", self._faulty_labels())
+            self._guessed, start["guesses"] = self._extra["guess"].to_numpy(object, copy=True), "guess"
+        first = self._frame.join(self._extra)[: self._first]
+        with warnings.catch_warnings(action="ignore"):
+            self.project = Project.create(folder / "0.alcore", first, classes, **start, **self.settings)
         if self.goal == "check":
             self.project.set_goal("check")
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self._frame[: report_of(self.project).rows]
+
+    @property
+    def truth(self) -> Any:
+        return self._truth[: report_of(self.project).rows]
+
+    def add_rows(self) -> None:
+        """Now and then the file brings labels for the rows of one class."""
+        rows = slice(start := len(self.truth), start + round(self.rng.uniform(0.03, 0.35) * len(self._truth)))
+        known = (self._truth[rows] == self._a_class()) & (self.rng.random() < 0.25)
+        more = self._frame.join(self._extra)[rows].assign(known=np.where(known, self._truth[rows], ""))
+        if len(more):
+            with warnings.catch_warnings(action="ignore"):
+                self.project.add_rows(more, label_column="known", keep_repeats=True)
 
     def walk(self, steps: int = STEPS) -> Iterator[Look]:
         self.answer()
@@ -142,7 +180,9 @@ class Wanderer:
         if len(classes := self.project.classes) > 2:
             old, new = self.rng.choice(classes, 2, replace=False).tolist()
             self.project.rename_class(old, new)
-            self.truth[self.truth == old] = new
+            self._truth[self._truth == old] = new
+            if "guess" in self._extra:
+                self._guessed[self._guessed == old] = new
 
     def second_opinion(self) -> None:
         path = self.folder / f"sample {len(self.done)}.csv"
@@ -170,9 +210,14 @@ class Wanderer:
         self.project.export(path, final=True, ranked=report.can_rank)
         table = read_table(path)
         order = self.project.to_frame(ranked=report.can_rank).index
-        self.frame, self.truth = self.frame.iloc[order].reset_index(drop=True), self.truth[order]
+        order = np.r_[order, len(order) : len(self._truth)]
+        self._frame, self._extra = (one.iloc[order].reset_index(drop=True) for one in (self._frame, self._extra))
+        self._truth = self._truth[order]
+        if "guess" in self._extra:
+            self._guessed = self._extra["guess"].to_numpy(object, copy=True)
         settings: dict[str, Any] = self.settings | {"find": report.wanted, "columns": report.data.settings.columns}
-        self.project = Project.create(path.with_suffix(".alcore"), table, self.project.classes, **settings)
+        with warnings.catch_warnings(action="ignore"):
+            self.project = Project.create(path.with_suffix(".alcore"), table, self.project.classes, **settings)
         if self.goal == "check":
             self.project.set_goal("check")
 
@@ -185,7 +230,8 @@ class Wanderer:
             wrong, left = report.goal.wrong_left, int((~right & own).sum())
             yield _look("wrong labels left", wrong, left, report.rows)
         elif report.wanted:
-            read = (own & (self.truth == report.wanted)).sum() / (self.truth == report.wanted).sum()
+            wanted = self.truth == report.wanted
+            read = (own & wanted).sum() / wanted.sum() if wanted.any() else 1.0
             recall = project.recall()
             yield Look("recall", bool(recall.low <= read) if recall else None)
             yield from self._reached(read)
@@ -199,7 +245,19 @@ class Wanderer:
             if (unflagged := ~own & ~export["needs_review"]).any():
                 yield _look("the unflagged rows", project.accuracy(unflagged=True), right[unflagged].mean())
             yield from self._shares(export["final_label"])
+            yield from self._files(right)
+            if "guess" in self._extra:
+                yield _look("the column", project.guess_accuracy(), (self._guessed[: report.rows] == self.truth).mean())
             yield from self._reached(right.mean())
+
+    def _files(self, right: Any) -> Iterator[Look]:
+        report = report_of(self.project)
+        for one in by_file.file_figures(report) if report.state.added else ():
+            if report.evidence.unknown[one.file.slice].any():
+                yield _look("a file", one.right, right[one.file.slice].mean())
+            real = pd.Series(self.truth[one.file.slice]).value_counts(normalize=True)
+            for name, share in by_file.shares_of(report, one.file).iterrows():
+                yield _look("a share of a file", None if np.isnan(share["value"]) else share, real.get(name, 0))
 
     def _shares(self, final: pd.Series) -> Iterator[Look]:
         found, real = self.project.shares(), pd.Series(self.truth).value_counts(normalize=True)
@@ -220,7 +278,7 @@ class Wanderer:
 
     def _export(self) -> pd.DataFrame:
         export = self.project.to_frame(final=True, keep_types=False)
-        ours = export.iloc[:, -6:].set_axis(_OURS, axis=1).fillna("")
+        ours = export.drop(columns=DIFFERS + "guess", errors="ignore").iloc[:, -6:].set_axis(_OURS, axis=1).fillna("")
         flagged, confidence = ours["needs_review"] == "true", pd.to_numeric(ours["confidence"])
         return ours.assign(needs_review=flagged, confidence=confidence)
 
@@ -230,10 +288,20 @@ class Wanderer:
     def _a_class(self) -> str:
         return str(self.rng.choice(sorted(set(self.truth))))
 
+    def _hold_rows_back(self) -> None:
+        """The later rows have other shares of the classes and, when sorting, up to a third have a class by chance."""
+        lateness = {name: self.rng.uniform(0, 0.7) for name in sorted(set(self._truth))}
+        order = np.argsort([lateness[name] for name in self._truth] + self.rng.random(len(self._truth)))
+        self._frame, self._truth = self._frame.iloc[order].reset_index(drop=True), self._truth[order]
+        self._first = len(order) // 2
+        slips = self.rng.random(len(order)) < self.rng.uniform(0, 0.33) * (self.goal == "sort")
+        slips[: self._first] = False
+        self._truth = np.where(slips, self.rng.permutation(self._truth), self._truth)
+
     def _one_rare_class(self, noisy: bool) -> Any:
         """The person's own answers are the truth, slips and all."""
-        counts = pd.Series(self.truth).value_counts()
-        wanted = self.truth == self.rng.choice(counts.index[counts <= 1.5 * counts.min()])
+        counts = pd.Series(self._truth).value_counts()
+        wanted = self._truth == self.rng.choice(counts.index[counts <= 1.5 * counts.min()])
         if noisy:
             noise, draws = self.rng.uniform(0.03, 0.2), self.rng.random(len(wanted))
             wanted = np.where(wanted, draws > noise / 2, draws < noise * wanted.sum() / (~wanted).sum())
@@ -242,10 +310,10 @@ class Wanderer:
     def _faulty_labels(self) -> Any:
         """Random slips, or the guesses of a weak model, whose mistakes another model tends to repeat."""
         if self.rng.random() < 0.5:
-            slips = self.rng.random(len(self.truth)) < self.rng.uniform(0.02, 0.2)
-            return np.where(slips, self.rng.permutation(self.truth), self.truth)
-        weak = Project.create(self.folder / "weak.alcore", self.frame, model="logistic")
-        weak.set_labels({int(row): self.truth[row] for row in self.rng.permutation(len(self.truth))[:150]})
+            slips = self.rng.random(len(self._truth)) < self.rng.uniform(0.02, 0.2)
+            return np.where(slips, self.rng.permutation(self._truth), self._truth)
+        weak = Project.create(self.folder / "weak.alcore", self._frame, model="logistic")
+        weak.set_labels({int(row): self._truth[row] for row in self.rng.permutation(len(self._truth))[:150]})
         return weak.to_frame(final=True).iloc[:, -2].to_numpy(object)
 
 

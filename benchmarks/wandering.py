@@ -24,7 +24,15 @@ TABLES = (
 )
 # One walk in so many has the automatic model. The others have logistic regression, which is many times quicker.
 WALKS, AUTOMATIC = 42, 3
-INTERVALS = ("the export", "the model's rows", "the unflagged rows", "a class's share", "recall", "wrong labels left")
+INTERVALS: tuple[str, ...] = (
+    "the export",
+    "the model's rows",
+    "the unflagged rows",
+    "a class's share",
+    "recall",
+    "wrong labels left",
+)
+INTERVALS += ("a file", "a share of a file", "the column")
 
 
 @cache

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from active_labeller.labels import CHANCE, FINAL, REVIEW, added_columns
+from active_labeller.labels import CHANCE, DIFFERS, FINAL, REVIEW, added_columns
 from active_labeller.reports import export, html_report, shares
+from active_labeller.wording import counted
 from pages.ui import panels
 from pages.ui.downloads import download, download_table, every_format
 from pages.ui.export.applying import PREVIEW_ROWS, apply_model, use_in_python
@@ -45,9 +46,12 @@ if report.has_model and report.labelled - report.accepted < report.rows:
     hint(f"{flags}. {report.needs_review}", f"{ours[REVIEW]}.")
 if report.has_model and report.labelled - report.accepted < report.rows:
     hint(f"{shares.WARNING} Progress has each class's share, corrected by the check rows.", "Shares.")
+for differs in (name for name in ours if name.startswith(DIFFERS)):
+    count = counted(int((table[differs] == "true").sum()), "row")
+    hint(f"True for the {count} whose final class is not what the machine guessed.", f"{differs}.")
 if unknown := panels.unknown_classes(report):
     hint(unknown, "The model.")
-first = [ours[name] for name in (FINAL, REVIEW, CHANCE) if name in ours]
+first = [ours[name] for name in (FINAL, REVIEW, CHANCE, f"{DIFFERS}{report.guess_column}") if name in ours]
 order = [*first, *table.columns.drop(first)]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:

@@ -48,8 +48,9 @@ def charts() -> None:
             hint(report.advice.text)
         elif report.advice.state == "reached":
             hint("Progress says what that rests on, and Export has your table.", "You can stop.")
-        else:
+        elif report.guess_column is None:
             hint(panels.model_in_use(report), "Model.")
+        panels.guess_line(report)
         suggest_finding(project, report)
         suggest_audit(project, report)
         panels.three_charts(project, report, CHART_HEIGHT)

@@ -9,6 +9,8 @@ from pages.ui.chart import chart, placeholder
 from pages.ui.navigation import ensure_routed
 from pages.ui.progress import figures
 from pages.ui.progress.classes import class_by_class, class_shares
+from pages.ui.progress.files import file_by_file
+from pages.ui.progress.guesses import guess_report
 from pages.ui.progress.opinions import second_opinion
 from pages.ui.progress.stopping import stopping_advice
 from pages.ui.session import current_project
@@ -19,10 +21,19 @@ name, project = current_project()
 report = project.report()
 heading("Progress", name)
 panels.accuracy_line(report)
+panels.guess_line(report)
 panels.class_counts(report)
 stopping_advice(project, report)
 TABS = ["Charts", "Class by class", "Shares", "What the model goes by", "Second opinion"]
-charts, classes, shares, model, opinion = st.tabs(TABS, on_change="rerun", key="progress tab")
+# These are there only in a project that has such a thing.
+MORE = {"The machine's guesses": guess_report} if report.guess_column else {}
+MORE |= {"File by file": file_by_file} if len(report.file_names) > 1 else {}
+charts, classes, shares, model, opinion, *more = st.tabs([*TABS, *MORE], on_change="rerun", key="progress tab")
+
+for tab, draw in zip(more, MORE.values(), strict=True):
+    if tab.open:
+        with tab:
+            draw(report)
 
 if charts.open:
     with charts:

@@ -32,7 +32,7 @@ LAYERS = {
         "evaluation",
         "active_learner estimation",
         "learner array_pool",
-        "strategies batches",
+        "strategies batches guess_pool",
         "view",
         "pool",
         "label_types",

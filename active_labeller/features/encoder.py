@@ -1,6 +1,8 @@
 """A table of cell text becomes the matrix that models learn from."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +13,29 @@ from active_labeller.features.editions import LATEST
 from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import BY_NAME
 from active_labeller.features.kinds.base import Part, Room
-from active_labeller.features.kinds.text import TfIdf
+from active_labeller.features.kinds.text import NewWords, TfIdf
 from alcore.errors import InputError
 
 _FIT_ROWS = 50_000
 _CHUNK_ROWS = 25_000
 _MATRIX_CELLS = 80_000_000  # 320 MB, beyond which categories and text get fewer features
 _MAX_WIDTH = 4096
+# However full the matrix is, an added file may bring so many features for a column.
+_LEAST_ROOM = 8
+
+
+class JoinedParts:
+    """A column's first part, and then those that added files have called for."""
+
+    def __init__(self, parts: list[Part]) -> None:
+        self.parts, self.width = parts, sum(part.width for part in parts)
+
+    def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
+        return np.hstack([part(series, progress) for part in self.parts])
+
+
+def _parts_of(part: Part | None) -> list[Part]:
+    return part.parts if isinstance(part, JoinedParts) else [] if part is None else [part]
 
 
 class Encoder:
@@ -59,6 +77,33 @@ class Encoder:
         # With nothing to learn from there is one nameless feature, always zero.
         self.sources: list[str] = [name for name in used for _ in range(parts[name].width)] or [""]
 
+    def grown(
+        self, matrix: np.ndarray, old: pd.DataFrame, new: pd.DataFrame, columns: Mapping[str, Column]
+    ) -> tuple["Encoder", np.ndarray]:
+        """An encoder that has also learned what is new in the `new` rows, and its matrix of the `old` and the new.
+
+        `matrix` is this encoder's of the old rows. Their features stay, so little is worked out again.
+        """
+        room, novel = min(_MATRIX_CELLS // (len(old) + len(new)), _MAX_WIDTH) - len(self.sources), {}
+        for name, part in self._parts.items():
+            fit = BY_NAME[columns[name].kind].novelty
+            if fit and (more := fit(new[name], old[name], _parts_of(part), Room(max(room, _LEAST_ROOM), None))):
+                novel[name], room = more, room - more.width
+        grown = copy(self)
+        grown._parts = self._parts | {
+            name: JoinedParts([*_parts_of(self._parts[name]), more]) for name, more in novel.items()
+        }
+        grown.sources = [name for name, part in grown._parts.items() for _ in range(part.width)] or [""]
+        whole = np.zeros((len(old) + len(new), len(grown.sources)), np.float32)
+        whole[len(old) :], left, moved = grown.transform(new), 0, 0
+        for name, part in self._parts.items():
+            whole[: len(old), left + moved : left + moved + part.width] = matrix[:, left : left + part.width]
+            left += part.width
+            if more := novel.get(name):
+                whole[: len(old), left + moved : left + moved + more.width] = more(old[name], lambda *_: None)
+                moved += more.width
+        return grown, whole
+
     def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> np.ndarray:
         """A finite, C-contiguous float32 matrix, with one column for each of `sources`."""
         _require(frame, list(self._parts))
@@ -90,7 +135,8 @@ class Encoder:
     @property
     def paired(self) -> bool:
         """Whether any text is read in pairs of letters, for want of spaces."""
-        return any(isinstance(part, TfIdf) and part.vectors.paired for part in self._parts.values())
+        firsts = (_parts_of(part)[0] for part in self._parts.values())
+        return any(isinstance(part, TfIdf) and part.vectors.paired for part in firsts)
 
     def place(self, column: str, phrases: pd.Series) -> np.ndarray:
         """A text column's features for these phrases."""
@@ -98,8 +144,13 @@ class Encoder:
 
     def words(self, column: str, weights: np.ndarray, count: int = 30) -> list[tuple[str, float]]:
         """The words that `weights`, one for each feature of `column`, favour or oppose most strongly."""
-        part = self._parts.get(column)
-        return part.vectors.words(np.asarray(weights), count) if isinstance(part, TfIdf) else []
+        scores, left = defaultdict[str, float](float), 0
+        for part in _parts_of(self._parts.get(column)):
+            if isinstance(part, TfIdf | NewWords):
+                for word, score in part.vectors.words(np.asarray(weights)[left : left + part.width], count):
+                    scores[word] += score
+            left += part.width
+        return sorted(scores.items(), key=lambda pair: -abs(pair[1]))[:count]
 
 
 def _require(frame: pd.DataFrame, names: list[str]) -> None:

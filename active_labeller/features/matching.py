@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from active_labeller.features.cells import cells_of, sample_of
 from active_labeller.features.guessing import Column
@@ -13,7 +15,7 @@ from active_labeller.features.kinds.base import Foreign
 from active_labeller.features.records import align_records
 from active_labeller.features.values import is_missing
 from active_labeller.labels.classes import class_key
-from active_labeller.wording import listed
+from active_labeller.wording import counted, listed
 from alcore.errors import InputError
 
 _SAMPLE_ROWS = 5000
@@ -25,15 +27,20 @@ class Matched:
     frame: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # By the project's name for a column, the other file's, and which of its cells the project can use.
+    names: dict[str, str] = field(default_factory=dict)
+    usable: dict[str, np.ndarray] = field(default_factory=dict)
 
 
-def match_table(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
-    """`own` is the project's table, and `columns` how it was read."""
+def match_table(
+    other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column], learning: bool = False
+) -> Matched:
+    """`own` is the project's table, and `columns` how it was read. A project that is `learning` takes new values."""
     used = used_columns(columns)
     other = align_records(other, own, used)
     names = _match_names(list(used), list(other.columns), list(own.columns))
     frame = other[list(names.values())].set_axis(list(names), axis=1)
-    matched, sample = Matched(frame), sample_of(frame, _SAMPLE_ROWS)
+    matched, sample = Matched(frame, names=names), sample_of(frame, _SAMPLE_ROWS)
     if renamed := [f'"{theirs}" as "{ours}"' for ours, theirs in names.items() if ours != theirs]:
         matched.notes.append(f"Columns were matched by their names: {listed(renamed)}.")
 
@@ -47,7 +54,10 @@ def match_table(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Co
         frame[name], usable, doubt = kind_of(column).match(Foreign(cells, verdict), own[name], column)
         if doubt:
             matched.warnings.append(f'In "{names[name]}", {doubt}')
-        missing = is_missing(cells_of(cells))
+        matched.usable[name] = usable
+        if usable.all() and kind_of(column).parse:
+            continue  # Every cell is a value, so none is missing.
+        missing, usable = is_missing(cells_of(cells)), usable | (learning and kind_of(column).novelty is not None)
         if (unusable := ~usable & ~missing).any():
             lost[name] = int(unusable.sum()), cells.iloc[int(unusable.argmax())]
         elif missing.all() and not is_missing(cells_of(own[name].head(_SAMPLE_ROWS))).any():
@@ -57,12 +67,56 @@ def match_table(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Co
         matched.warnings.append(
             f"{sum(count for count, _ in lost.values()):,} of the cells could not be used, and count as missing: "
             f"{'; '.join(where[:8])}{'; and more' * (len(where) > 8)}. They are not a number or date like the "
-            "project's, or not one of its categories."
+            f"project's{', or not one of its categories' * (not learning)}."
         )
     return matched
 
 
-def _match_names(wanted: list[str], offered: list[str], own: list[str]) -> dict[str, str]:
+def match_rows(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
+    """For rows that are to join the project's: all the columns that both have, rewritten only where they must be."""
+    matched = match_table(other, own, columns, learning=True)
+    for name, theirs in matched.names.items():
+        if matched.frame[name].equals(cells := other[theirs]):
+            continue
+        if (parse := kind_of(columns[name]).parse) is not None:
+            meant = parse(matched.frame[name], columns[name])
+            _check_fit(theirs, cells, matched.usable[name], pd.notna(parse(cells, columns[name])), columns[name])
+            # The first of these that the project reads as was meant is the nearest to what the person wrote.
+            for spelling in (_plainly(meant, columns[name]), cells.str.translate(str.maketrans(".,", ",.")), cells):
+                matched.frame[name] = spelling.where(parse(spelling, columns[name]) == meant, matched.frame[name])
+            matched.frame[name] = matched.frame[name].where(matched.usable[name], cells)
+        if (changed := matched.frame[name] != other[theirs]).any():
+            was, now = (cells[changed].iloc[0] for cells in (other[theirs], matched.frame[name]))
+            count = counted(int(changed.sum()), "cell")
+            matched.notes.append(f'In "{theirs}", {count} will be written as the project has it: "{was}" as "{now}".')
+    spare = [name for name in other if name not in matched.names.values()]
+    rest = find_columns([name for name in own if name not in matched.names], spare, list(own.columns))
+    matched.frame = matched.frame.assign(**{name: other[theirs] for name, theirs in rest.items()})
+    matched.names |= rest
+    return matched
+
+
+def _plainly(values: np.ndarray, column: Column) -> pd.Series:
+    if np.issubdtype(values.dtype, np.datetime64):
+        return pd.Series(np.datetime_as_string(values), dtype="str").str.removesuffix("T00:00:00").str.replace("T", " ")
+    return pd.Series(pa.array(values).cast(pa.large_string()), dtype="str").str.replace(".", column.decimal)
+
+
+def _check_fit(name: str, cells: pd.Series, usable: np.ndarray, readable: np.ndarray, column: Column) -> None:
+    filled = ~is_missing(cells_of(cells))
+    if (misread := ~usable & readable).any():
+        raise InputError(
+            f'In "{name}", "{cells[misread].iloc[0][:40]}" is not written as the project\'s cells are, perhaps for its '
+            "unit, and would be misread. Convert such cells in the file. No row was added."
+        )
+    if (odd := ~usable & filled).sum() > max(filled.sum() / 2, 1):
+        raise InputError(
+            f'In the project, the column "{name}" holds a {column.kind}, but in this file it holds the likes of '
+            f'"{cells[odd].iloc[0][:40]}". Check that it is the right file and column. No row was added.'
+        )
+
+
+def find_columns(wanted: list[str], offered: list[str], own: list[str]) -> dict[str, str]:
     """The same name, else the only one that differs just in case, spaces or underscores and the like."""
 
     def loosely(name: str) -> str:
@@ -76,6 +130,11 @@ def _match_names(wanted: list[str], offered: list[str], own: list[str]) -> dict[
         if alike:
             names[name] = alike[0]
             spare = [other for other in spare if other != alike[0]]
+    return names
+
+
+def _match_names(wanted: list[str], offered: list[str], own: list[str]) -> dict[str, str]:
+    names = find_columns(wanted, offered, own)
     if missing := [f'"{name}"' for name in wanted if name not in names]:
         raise InputError(f"The table lacks columns that the model uses: {listed(missing)}. Add or rename them.")
     return names

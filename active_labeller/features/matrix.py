@@ -58,14 +58,26 @@ class Features:
         encoder = Encoder(frame, columns, cache=cache, edition=edition)
         return cls(encoder, encoder.transform(frame, progress), text_columns(columns))
 
+    def grown(self, old: pd.DataFrame, new: pd.DataFrame, columns: Mapping[str, Column]) -> "Features":
+        """With the `new` rows after the `old` ones, which it was fitted on. It must have no embeddings yet."""
+        return Features(*self.encoder.grown(self.matrix, old, new, columns), self.texts)
+
     def with_embeddings(
-        self, frame: pd.DataFrame, embedder: Embedder, cache: Path | None = None, progress: Progress | None = None
+        self,
+        frame: pd.DataFrame,
+        embedder: Embedder,
+        cache: Path | None = None,
+        progress: Progress | None = None,
+        files: Sequence[slice] = (slice(None),),
     ) -> "Features":
-        """`frame` is the one that it was fitted on. The matrix gains the columns of `Meaning` at its end."""
+        """`frame` is the one that it was fitted on. The matrix gains the columns of `Meaning` at its end.
+
+        The rows of each of the `files` are embedded apart, so that the earlier ones' are found in the cache.
+        """
         texts, words = self._to_embed(frame), self.matrix[:, self._words]
 
         def compute() -> Arrays:
-            embedded = _embedded(texts, embedder, progress)
+            embedded = np.vstack([_embedded(texts[rows], embedder, progress) for rows in files])
             meaning = Meaning.fit(embedded, words)
             return meaning.arrays() | {"rows": LENGTH * meaning.smoothed(embedded, words)}
 

@@ -35,6 +35,13 @@ class TermFeatures:
         others = Encoder(frame, rest) if rest else None
         return cls(Terms.fit(frame, texts, others.transform(frame) if others else None), others)
 
+    def grown(self, old: pd.DataFrame, new: pd.DataFrame, columns: Mapping[str, Column]) -> "TermFeatures":
+        """With the `new` rows after the `old` ones, which it was fitted on."""
+        others, matrix = (
+            self.others.grown(self.others.transform(old), old, new, columns) if self.others else (None, None)
+        )
+        return TermFeatures(self.terms.grown(new, matrix), others)
+
     @property
     def matrix(self) -> Inputs:
         return self.terms.matrix

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -87,6 +88,20 @@ class _Vocabulary:
         self.stems: dict[str, int] = {}
         self.names: list[str] = []  # each word's commonest spelling
         self.commonest: list[int] = []  # word of each stem
+        self._learn(text, small, np.zeros((2, 0), np.int64))
+
+    def grown(self, text: _Text, small: bool) -> tuple["_Vocabulary", Ints]:
+        """One that also has this text's terms, and the number that each of our own terms has there."""
+        grown = copy(self)
+        grown.words, grown.stems = dict(self.words), dict(self.stems)
+        grown.names, grown.commonest = list(self.names), list(self.commonest)
+        vars(grown).pop("stem_of", None)
+        first, second = np.divmod(self.pairs, max(len(self.stems), 1))
+        grown._learn(text, small, np.array([first, second]))
+        pairs = grown.first_pair + grown.pairs.searchsorted(first * len(grown.stems) + second)
+        return grown, np.r_[np.arange(len(self.stems)), len(grown.stems) + np.arange(len(self.words)), pairs]
+
+    def _learn(self, text: _Text, small: bool, known_pairs: Ints) -> None:
         stem_of = np.zeros(len(text.spellings), np.int32)
         for place in np.argsort(-np.bincount(text.spelling), kind="stable").tolist():
             word = _plain(text.spellings[place])
@@ -98,6 +113,7 @@ class _Vocabulary:
         pairs = np.sort(text.pairs(stem_of[text.spelling], len(self.stems)))
         # Most pairs are used once, and so link no two rows.
         pairs = pairs if small else pairs[1:][pairs[1:] == pairs[:-1]]
+        pairs = np.sort(np.r_[known_pairs[0] * len(self.stems) + known_pairs[1], pairs], kind="stable")
         self.pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         self.first_pair = len(self.stems) + len(self.words)
         self.size = self.first_pair + len(self.pairs)
@@ -152,10 +168,29 @@ class Terms:
         emphasis = np.minimum(np.sqrt(usual.max(initial=1) / usual), _TITLE).astype(np.float32)
         counts = vocabulary.counts(text, emphasis, rows)
         rows_with = np.bincount(counts.indices, minlength=vocabulary.size)
-        rarity = ((1 + np.log((1 + rows) / (1 + rows_with))) ** 0.8).astype(np.float32)
+        rarity = _rarity(rows_with, rows)
         weighed = _weighed(counts, rarity)
         terms = cls(texts, weighed, vocabulary, emphasis, rarity, _find_topics(weighed))
         return replace(terms, matrix=terms._completed(weighed, others))
+
+    def grown(self, new: pd.DataFrame, others: Floats | None) -> "Terms":
+        """With the `new` rows and their new terms. Earlier terms keep their weights. `others` is of all the rows."""
+        text, before = _Text.of(_stacked(new, self.texts)), self.matrix.shape[0]
+        vocabulary, moved = self._vocabulary.grown(text, len(new) < _FEW_ROWS)
+        counts = vocabulary.counts(text, self._emphasis, len(new))
+        rarity = _rarity(np.bincount(counts.indices, minlength=vocabulary.size), before + len(new))
+        topics = np.zeros((vocabulary.size, self._topics.shape[1]), np.float32)
+        rarity[moved], topics[moved] = self._rarity, self._topics
+        terms = Terms(self.texts, self.matrix, vocabulary, self._emphasis, rarity, topics)
+        places = np.r_[moved, vocabulary.size + np.arange(topics.shape[1])].astype(self.matrix.indices.dtype)
+        old = self.matrix if self.matrix.shape[1] == len(places) else self.matrix[:, : len(places)]
+        old = sparse.csr_matrix(
+            (old.data, places[old.indices], old.indptr), (before, vocabulary.size + topics.shape[1])
+        )
+        matrix = sparse.vstack([old, terms._completed(_weighed(counts, rarity), None)], format="csr")
+        if others is not None and others.shape[1]:
+            matrix = sparse.hstack([matrix, sparse.csr_matrix(_scaled(others), dtype=np.float32)], format="csr")
+        return replace(terms, matrix=matrix)
 
     def transform(self, frame: pd.DataFrame, others: Floats | None = None) -> sparse.csr_matrix:
         counts = self._vocabulary.counts(_Text.of(_stacked(frame, self.texts)), self._emphasis, len(frame))
@@ -229,8 +264,16 @@ class Terms:
     def _completed(self, weighed: sparse.csr_matrix, others: Floats | None) -> sparse.csr_matrix:
         dense = weighed @ self._topics
         if others is not None and others.shape[1]:
-            dense = np.hstack([dense, min(_OTHER_COLUMN, others.shape[1] ** -0.5) * others], dtype=np.float32)
+            dense = np.hstack([dense, _scaled(others)], dtype=np.float32)
         return sparse.hstack([weighed, sparse.csr_matrix(dense)], format="csr")
+
+
+def _rarity(rows_with: Ints, rows: int) -> Floats:
+    return ((1 + np.log((1 + rows) / (1 + rows_with))) ** 0.8).astype(np.float32)
+
+
+def _scaled(others: Floats) -> Floats:
+    return min(_OTHER_COLUMN, others.shape[1] ** -0.5) * others
 
 
 def _stacked(frame: pd.DataFrame, texts: Sequence[str]) -> pa.Array:

@@ -15,6 +15,8 @@ from active_labeller.features.unspaced import in_pairs
 
 _MAX_TERMS = 20_000  # of each sort
 _FIT_CHARACTERS = 2_000_000
+# A word is new if an added file has it in at least so many rows, and so many times as often as the earlier ones.
+_NEW_ROWS, _NEW_RATIO = 2, 4
 # Unlike \w+, this keeps the vowel signs of Indic scripts inside their words.
 _WORD = r"[^\s!-/:-@\[-`{-~‘-‟…¡¿£€。、，！？]+|[$£€%!?]"
 _SORTS: dict[str, dict] = {"words": {"token_pattern": _WORD}, "grams": {"analyzer": "char_wb", "ngram_range": (2, 4)}}
@@ -60,13 +62,36 @@ class _Terms:
 
 def fit_text(cells: pa.Array, width: int, paired: bool = False) -> Arrays:
     """Latent semantic analysis of these cells, as plain arrays that can be cached. `paired` applies `in_pairs`."""
-    size = np.minimum(pc.utf8_length(cells), MAX_CHARACTERS).sum()
-    tokenised = _tokens(cells[:: 1 + int(size) // _FIT_CHARACTERS], paired)
+    tokenised = _tokens(_enough(cells), paired)
     arrays = {name: array for sort in _SORTS for name, array in _fit_terms(*tokenised, sort).items()}
     terms = sparse.hstack([_Terms(arrays, sort)(*tokenised) for sort in _SORTS], format="csr")
+    return arrays | {"axes": _axes(terms, width)}
+
+
+def fit_new_words(new: pa.Array, old: pa.Array, width: int, paired: bool) -> Arrays | None:
+    """As `fit_text`, on only those words of the `new` cells that the `old` ones seldom have. None if there are none."""
+    tokenised = _tokens(_enough(new), paired)
+    words = _Terms(arrays := _fit_terms(*tokenised, "words"), "words")
+    here, before = words(*tokenised), words(*_tokens(_enough(old), paired))
+    expected = before.getnnz(axis=0) * here.shape[0] / before.shape[0]
+    novel = np.flatnonzero(here.getnnz(axis=0) >= _NEW_ROWS + _NEW_RATIO * expected)
+    if not len(novel):
+        return None
+    found = _axes(here[:, novel], width)
+    axes = np.zeros((here.shape[1], found.shape[1]), np.float32)
+    axes[novel] = found
+    return arrays | {"axes": axes}
+
+
+def _enough(cells: pa.Array) -> pa.Array:
+    size = np.minimum(pc.utf8_length(cells), MAX_CHARACTERS).sum()
+    return cells[:: 1 + int(size) // _FIT_CHARACTERS]
+
+
+def _axes(terms: sparse.csr_matrix, width: int) -> np.ndarray:
     _, strengths, axes = randomized_svd(terms, min(width, *terms.shape), n_iter=2, random_state=0)
     # Beyond the rank of the texts, an axis is rounding noise.
-    return arrays | {"axes": np.ascontiguousarray(axes[strengths >= 1e-4 * strengths[0]].T)}
+    return np.ascontiguousarray(axes[strengths >= 1e-4 * strengths[0]].T)
 
 
 class TextVectors:
@@ -86,3 +111,13 @@ class TextVectors:
         names = self._words.names
         scores = self._axes[: len(names)] @ weights
         return [(names[i], float(scores[i])) for i in np.argsort(-np.abs(scores))[:count] if scores[i]]
+
+
+class WordVectors(TextVectors):
+    """Whole words alone, without their pieces."""
+
+    def __init__(self, arrays: Arrays, paired: bool) -> None:
+        self.paired, self._words, self._axes = paired, _Terms(arrays, "words"), arrays["axes"]
+
+    def _terms(self, uses: sparse.csr_matrix, tokens: list[str]) -> sparse.csr_matrix:
+        return self._words(uses, tokens)

@@ -120,6 +120,8 @@ class Goal:
             probabilities = {state.names[one]: float(p) for one, p in zip(view.model.classes, guess[0], strict=True)}
             likely = [state.names[one] for one in state.label_type.classes(int(view.model.decide(guess)[0][0]))]
         reason = reason_for_query(self.learner, state, self.strategy_in_use(state)[0])
+        if self.data.guesses is not None and (guessed := self.data.guesses.labels(state)[query.row]) >= 0:
+            reason += f" The machine's guess was “{state.naming.of(int(guessed))}”."
         return Question(query.row, state.resolved, False, reason, probabilities, likely=likely)
 
     def event_for(self, question: Question, reply: Reply) -> Event:
@@ -219,6 +221,8 @@ class Goal:
             f"The model was {self.state.label_type.right} on {grades.right.sum():,} of "
             f"{counted(len(grades.truth), 'row')} drawn at random, withheld from training and {how}."
         )
+        if self.state.added:
+            yield "Those rows were drawn from each file apart, and used in proportion to its number of unlabelled rows."
         if grades.unknown:
             models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
             yield (

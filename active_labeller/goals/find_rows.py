@@ -12,7 +12,6 @@ from active_labeller.storage.state import ProjectState
 from alcore.arrays import Floats, Ints
 from alcore.estimation.recall import LEAST_ODDS, MOST_ODDS, expected_hits
 from alcore.estimation.search import Recall, Search
-from alcore.pool import TermPool
 
 USUAL_RECALL = 0.95
 # So many rows without a find are a dry run.
@@ -78,11 +77,12 @@ class FindRows(Goal):
         if view.wanted_probabilities is None:
             return None
         probabilities = view.wanted_probabilities.astype(float)
-        if isinstance(view.pool, TermPool):
+        if view.pool.reads_terms:
             # The ranker is fitted to the top of the ranking, and is far too hopeful further down.
             unread = np.flatnonzero(known < 0)
             unread = unread[np.argsort(-probabilities[unread], kind="stable")]
-            expected = expected_hits(search.read, search.earlier, len(unread)) if len(search.read) else np.nan
+            before = 0 if search.outdated else search.earlier
+            expected = expected_hits(search.recent, before, len(unread)) if len(search.recent) else np.nan
             probabilities[unread] = np.minimum(probabilities[unread], expected)
         probabilities[known >= 0] = known[known >= 0] == self.state.wanted
         return probabilities
@@ -139,11 +139,13 @@ class FindRows(Goal):
             return Advice("too early", "too early", said + reason, step)
         if not len(search.draws):
             said = "The bound on recall rests on rows asked likeliest first or at random, and there are none yet."
+            if search.outdated:
+                said = "Rows have been added, so the bound on recall starts again with the rows that you read next."
             return Advice("too early", "too early", said + reason, step)
-        if search.since_last >= DRY_RUN:
+        if min(search.since_last, len(search.recent)) >= DRY_RUN:
             said = f"None of the last {_rows(search.since_last)} was wanted, but more may be left."
             return Advice("levelled off", "drying up", said + reason, step)
-        recent = search.read[-DRY_RUN:]
+        recent = search.recent[-DRY_RUN:]
         return Advice(
             "still improving",
             "still finding",
@@ -182,7 +184,9 @@ def statement(search: Search, name: str, target: float | None) -> str:
         return f"{done}."
     said = [f"{done}, with none in the last {search.since_last:,}." if search.since_last else f"{done}."]
     if search.earlier:
-        said.append(f"The first {search.earlier:,} were imported, and their order of reading is not known.")
+        said.append(f"Of those, {search.earlier:,} were imported, and their order of reading is not known.")
+    if search.outdated:
+        said.append(f"The bound rests on the {len(search.recent):,} that we read after last adding rows to the table.")
     said.append(
         f"With 95% confidence, recall is at least {_percent(search.low)} (the target was {100 * target:g}%), "
         f"by {METHOD}."

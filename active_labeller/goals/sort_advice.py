@@ -24,7 +24,8 @@ class Situation:
     check_rows_left: int
     only_checks: bool
     can_teach: bool
-    lapsed: bool
+    # Why the check rows that were answered give no figure, or nothing.
+    lapsed: str
 
     @property
     def target(self) -> float | None:
@@ -84,9 +85,9 @@ def _without_a_figure(now: Situation) -> tuple[str, str]:
             other if now.moment.state.training_rows else now.more_labels,
         )
     if not now.check_rows_left:
-        return f"{LAPSED if now.lapsed else 'The model is not measured.'} No check row is left to ask.", now.more_labels
+        return f"{now.lapsed or 'The model is not measured.'} No check row is left to ask.", now.more_labels
     if now.lapsed:
-        return LAPSED, now.more_checks(FRESH_CHECKS)
+        return now.lapsed, now.more_checks(FRESH_CHECKS)
     return "No check row has measured the model yet.", _first_checks(now, 0)
 
 
@@ -107,7 +108,8 @@ def _progress(now: Situation, grades: Grades) -> tuple[str, str]:
         state = "levelled off" if now.target and grades.export.high < now.target else "too early"
         return state, "Only check rows are being asked, so the model is not learning."
     if (checks := len(grades.truth)) < stopping.FIRST_LOOK:
-        return "too early", f"The figure rests on only {counted(checks, now.measured_on)}."
+        shared = ", since each file's count in proportion to its size" * bool(now.moment.state.added)
+        return "too early", f"The figure rests on only {counted(checks, now.measured_on)}{shared}."
     return trend(grades, now.moment.holdout_predictions)
 
 

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from active_labeller.goals.base import Advice, Goal, Headline
+from active_labeller.goals.drift import drift
 from active_labeller.goals.sort_advice import LAPSED, Situation, advise
 from active_labeller.learning.class_scores import class_scores, f1_scores
 from active_labeller.learning.data import ProjectData
+from active_labeller.learning.files import File
 from active_labeller.learning.question import Question
 from active_labeller.storage.state import ProjectState
-from active_labeller.wording import counted, percent, range_in_words
+from active_labeller.wording import counted, listed, percent, range_in_words
 from alcore.estimation import stopping
 
 NO_MODEL = "Appears once you have given two rows different labels."
@@ -53,11 +55,16 @@ class SortRows(Goal):
     @cached_property
     def waiting_check_rows(self) -> list[int]:
         state, duplicates = self.state, self.data.duplicates
-        # A row with an accepted guess is as unknown as any, and leaving it out would bias the sample.
-        waiting = [row for row in self.data.settings.holdout if not (state.has_own_label(row) or row in state.skipped)]
+        files = sorted(self.data.files, key=self._measured) if state.added else self.data.files
+        waiting = [row for file in files for row in self.moment.waiting_check_rows(file)]
         if not (duplicates.exist and duplicates.copies):
             return waiting
         return sorted(waiting, key=duplicates.like([*self.moment.evidence.own, *state.skipped]).__getitem__)
+
+    def _measured(self, file: File) -> tuple[bool, bool, float]:
+        """Each file first gets enough check rows for a figure of its own, and then its share by its size."""
+        checks, unknown = self.moment.standing_answers(file), int(self.moment.evidence.unknown[file.slice].sum())
+        return not unknown, checks >= stopping.FIRST_LOOK, checks / max(unknown, 1)
 
     @property
     def check_rows_left(self) -> int:
@@ -82,20 +89,26 @@ class SortRows(Goal):
             return "This project has no check rows, so there is nothing honest to measure on."
         if self.learner.view.model is None:
             return NO_MODEL
-        if self.checks_have_lapsed:
-            return f"{LAPSED} {self.advice.step}"
+        if self.lapsed:
+            return f"{self.lapsed} {self.advice.step}"
         return "Appears after your first check row: a random row that the model never learns from."
 
     @property
-    def checks_have_lapsed(self) -> bool:
-        return self.moment.evidence.has_checks and not self.moment.check_sample.checks
+    def lapsed(self) -> str:
+        """Why the check rows that were answered give no figure, or nothing."""
+        if not self.moment.evidence.has_checks:
+            return ""
+        if not self.moment.check_sample.checks:
+            return LAPSED
+        names = [f"“{file.name}”" for file in self.moment.unmeasured_files]
+        return f"No check row so far stands for the rows of {listed(names, 3)}." if names else ""
 
     @property
     def headline(self) -> Headline:
         grades, label_type = self.moment.grades, self.state.label_type
         if self.all_labelled:
             return Headline("100%", "of the export has a label")
-        if grades is None and self.checks_have_lapsed and self.learner.view.model:
+        if grades is None and self.lapsed and self.learner.view.model:
             return Headline("–", f"accuracy is not known. {self.why_no_accuracy}")
         if grades is None:
             return Headline("–", "accuracy is not known yet" if len(self.data.holdout) else "accuracy is not measured")
@@ -111,6 +124,8 @@ class SortRows(Goal):
             detail += f" On {counted(found.rows, self.measured_on)}, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
         if rare and found.rows >= stopping.FIRST_LOOK:
             detail += f" There are too few {self.measured_on}s to judge {counted(rare, 'class')}."
+        if self.state.added and (change := drift(self.moment)):
+            detail += f" {change}"
         if grades.accepted:
             detail += f" The {grades.accepted:,} accepted in bulk still count as the model's guesses."
         return Headline(percent(found.value), detail)
@@ -124,6 +139,6 @@ class SortRows(Goal):
                 check_rows_left=self.check_rows_left,
                 only_checks=self.asks_only_checks,
                 can_teach=self.can_teach,
-                lapsed=self.checks_have_lapsed,
+                lapsed=self.lapsed,
             )
         )

@@ -12,17 +12,21 @@ from active_labeller.labels.classes import (
 )
 from active_labeller.labels.export_columns import (
     CHANCE,
+    DIFFERS,
     FINAL,
     LABELLED_SOURCES,
     REVIEW,
     ExportColumns,
     added_columns,
+    added_to_an_export,
+    exported_guesses,
     find_remains,
     find_results,
     indicator_columns,
     opinion_columns,
 )
 from active_labeller.labels.final_edits import final_edits
+from active_labeller.labels.guess_cells import check_guesses, guessed_classes, sounds_like_a_machine
 from active_labeller.labels.imported import (
     EMPTY_LIST,
     answers_in,
@@ -40,6 +44,7 @@ from active_labeller.labels.multilabel import NOTHING, flag_columns, single_name
 # What the pages use.
 __all__ = [
     "CHANCE",
+    "DIFFERS",
     "EMPTY_LIST",
     "FINAL",
     "LABELLED_SOURCES",
@@ -51,17 +56,21 @@ __all__ = [
     "ExportColumns",
     "NamedLabelType",
     "added_columns",
+    "added_to_an_export",
     "answers_in",
     "check_class_count",
+    "check_guesses",
     "class_key",
     "class_names",
     "classes_named",
     "empty_lists",
+    "exported_guesses",
     "final_edits",
     "find_class",
     "find_remains",
     "find_results",
     "flag_columns",
+    "guessed_classes",
     "indicator_columns",
     "likely_labels",
     "merge_spellings",
@@ -73,6 +82,7 @@ __all__ = [
     "possible_labels",
     "single_names",
     "single_parts",
+    "sounds_like_a_machine",
     "table_classes",
     "untyped_classes",
     "write_classes",

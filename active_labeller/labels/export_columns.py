@@ -12,6 +12,8 @@ _NAMES = ("label", "label_source", "prediction", "confidence")
 CHANCE, FINAL, REVIEW = "chance_wanted", "final_label", "needs_review"
 # What the names of the optional columns start with: one for each class, and one for each person.
 INDICATOR, OPINION = "label_is_", "label_by_"
+# With the name of a column of guesses after it, this names the column that says where the export differs.
+DIFFERS = "differs_from_"
 OWN_SOURCES = ("person", "check", "bulk", "imported", "answer key")
 LABELLED_SOURCES = (*OWN_SOURCES, "accepted")
 _SOURCES = (*LABELLED_SOURCES, "model", "skipped", "")
@@ -104,6 +106,21 @@ def indicator_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name in frame if name.startswith(INDICATOR) and frame[name].isin(["", "0", "1"]).all()]
 
 
+def exported_guesses(frame: pd.DataFrame) -> str | None:
+    """In an export, the column that held a machine's guesses."""
+    return next((name for name in frame if DIFFERS + name in frame and _flags(frame[DIFFERS + name])), None)
+
+
+def written_afresh(frame: pd.DataFrame, results: ExportColumns | None) -> list[str]:
+    """An export's columns that the next export writes again."""
+    differs = [name for name in frame if name.startswith(DIFFERS) and _flags(frame[name])]
+    return [*results.names, *indicator_columns(frame), *differs] if results else []
+
+
+def added_to_an_export(frame: pd.DataFrame, results: ExportColumns | None) -> list[str]:
+    return [*written_afresh(frame, results), *opinion_columns(frame)] if results else []
+
+
 def opinion_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name in frame if name.startswith(OPINION)]
 
@@ -124,7 +141,9 @@ def _rewritten(frame: pd.DataFrame, results: ExportColumns, final: str) -> pd.Se
 def added_columns(export: pd.DataFrame) -> dict[str, str]:
     """What each of ours is called in an export that has just been made, where they stand last."""
     ours = export.columns[_last(export, "label_source") - 1 :]
-    return {name if name.startswith((INDICATOR, OPINION)) else re.sub(r"_\d+$", "", name): name for name in ours}
+    return {
+        name if name.startswith((INDICATOR, OPINION, DIFFERS)) else re.sub(r"_\d+$", "", name): name for name in ours
+    }
 
 
 def _last(frame: pd.DataFrame, name: str) -> int:

@@ -1,11 +1,12 @@
-"""What never changes in a project: its table, how the columns are read, and the rows set aside."""
+"""What changes in a project only when rows are added: its table, how the columns are read, and the rows set aside."""
 
 import io
 import warnings
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,9 @@ from active_labeller.features.matrix import Features, ModelEmbedder
 from active_labeller.features.term_features import TermFeatures
 from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.learning.duplicates import Duplicates
+from active_labeller.learning.files import File
+from active_labeller.learning.guess_column import GuessColumn
+from active_labeller.storage.events import AddRows
 from active_labeller.storage.settings import Settings, key_texts
 from active_labeller.storage.store import Store
 from active_labeller.tables.write import write_table
@@ -31,6 +35,7 @@ from alcore.pool import SHORTLIST, STATE_SIZE, Pool, TermPool
 from alcore.view import View
 
 CACHE_FOLDER = ".embeddings"
+Growing = TypeVar("Growing", Features, TermFeatures)
 
 
 @dataclass(eq=False)
@@ -44,6 +49,9 @@ class ProjectData:
     lacks_embeddings: bool = False
     # Why the names could not be embedded, if the rows' embeddings were cached but their model is gone.
     names_problem: str = ""
+    # With added rows: the files that the table is made of, and how many of its columns the first one had.
+    _files: tuple[File, ...] = ()
+    _first_width: int = 0
     _embedded: Features | None = field(default=None, init=False)
     _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
     _term_pools: dict[bool, TermPool] = field(default_factory=dict, init=False)
@@ -52,12 +60,48 @@ class ProjectData:
 
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
-        frame = pd.read_parquet(io.BytesIO(store.part("cells"))).astype("str")
+        frame = read_cells(store.part("cells"))
         return cls(frame, Settings.from_json(store.part("settings")), cache_beside(store.path), progress, saved=True)
 
     def parts(self, source: bytes) -> dict[str, bytes]:
         """The cells are kept as they were read, so that a better reader can never shift a label's row."""
         return {"settings": self.settings.to_json(), "cells": write_table(self.frame, "parquet"), "source": source}
+
+    def without_features(self) -> "ProjectData":
+        return replace(self)
+
+    def with_file(self, event: AddRows, cells: pd.DataFrame) -> "ProjectData":
+        """A column that only one of the two has is blank in the other. What has been worked out is carried over."""
+        old, frame = self.settings, pd.concat([self.frame, cells], ignore_index=True)
+        frame = frame.assign(**{name: frame[name].fillna("").astype("str") for name in {*self.frame} ^ {*cells}})
+        holdout, key_labels = old.holdout + event.holdout, old.key_labels | (event.key_labels or {})
+        settings = replace(old, rows=len(frame), holdout=holdout, key_labels=key_labels)
+        file = File(event.file_name, range(event.start, event.stop), range(len(old.holdout), len(holdout)))
+        grown = replace(self, frame=frame, settings=settings, _files=(*self.files, file), _first_width=self.first_width)
+        for name in ("_words", "terms"):
+            if name in vars(self):
+                vars(grown)[name] = grown._grown(getattr(self, name), [file])
+        return grown
+
+    def _grown(self, features: Growing, files: Sequence[File]) -> Growing:
+        for file in files:
+            new = self.frame[file.slice].reset_index(drop=True)
+            features = features.grown(self.frame[: file.rows.start], new, self.settings.columns)
+        return features
+
+    @cached_property
+    def files(self) -> tuple[File, ...]:
+        settings = self.settings
+        return self._files or (File(settings.file_name, range(settings.rows), range(len(settings.holdout))),)
+
+    @property
+    def first_width(self) -> int:
+        return self._first_width or self.frame.shape[1]
+
+    @cached_property
+    def guesses(self) -> GuessColumn | None:
+        name = self.settings.guesses
+        return None if name is None else GuessColumn(self.frame[name], self._probes)
 
     @cached_property
     def holdout(self) -> Ints:
@@ -69,7 +113,9 @@ class ProjectData:
 
     @cached_property
     def _words(self) -> Features:
-        return Features.fit(self.frame, self.settings.columns, self.cache, self.progress, self.settings.edition)
+        first, settings = self.frame[self.files[0].slice], self.settings
+        features = Features.fit(first, settings.columns, self.cache, self.progress, settings.edition)
+        return self._grown(features, self.files[1:])
 
     @property
     def has_text(self) -> bool:
@@ -88,7 +134,8 @@ class ProjectData:
         """Computes the sentence embeddings, or reads them from the cache."""
         if self._embedded is None and self.settings.embeddings:
             embedder = ModelEmbedder(self.settings.embeddings, self.cache)
-            self._embedded = self._words.with_embeddings(self.frame, embedder, self.cache, progress)
+            files = [file.slice for file in self.files]
+            self._embedded = self._words.with_embeddings(self.frame, embedder, self.cache, progress, files)
 
     def features(self, embedded: bool) -> Features:
         if not (embedded and self.wants_embeddings):
@@ -129,13 +176,15 @@ class ProjectData:
 
     @cached_property
     def _probes(self) -> Ints:
-        if len(self.holdout) >= STATE_SIZE:
-            return self.holdout[-STATE_SIZE:]
-        return np.resize(np.random.default_rng(self.settings.seed).permutation(len(self.frame)), STATE_SIZE)
+        """They are of the first file, so that the heatmap follows the same rows throughout."""
+        rows, reserved = len(self.files[0].rows), len(self.files[0].reserved)
+        if reserved >= STATE_SIZE:
+            return self.holdout[reserved - STATE_SIZE : reserved]
+        return np.resize(np.random.default_rng(self.settings.seed).permutation(rows), STATE_SIZE)
 
     @cached_property
     def terms(self) -> TermFeatures:
-        return TermFeatures.fit(self.frame, self.settings.columns)
+        return self._grown(TermFeatures.fit(self.frame[self.files[0].slice], self.settings.columns), self.files[1:])
 
     def term_pool(self, embedded: bool) -> TermPool:
         if embedded not in self._term_pools:
@@ -199,6 +248,10 @@ class ProjectData:
         """The answer key's class for each holdout row, or -1."""
         labels = map(self.key_label, self.settings.holdout)
         return np.array([-1 if label is None else label for label in labels], dtype=np.int64)
+
+
+def read_cells(part: bytes) -> pd.DataFrame:
+    return pd.read_parquet(io.BytesIO(part)).astype("str")
 
 
 def cache_beside(project: Path) -> Path:

@@ -5,13 +5,15 @@ drawn, so rows that the person picks afterwards weaken them.
 """
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from active_labeller.learning.data import ProjectData
+from active_labeller.learning.files import File
 from active_labeller.storage.provenance import EXPORTED_AT, EXPORTED_CHECKS_AT, Check, Provenance, Selection, Source
 from active_labeller.storage.state import ProjectState
 from alcore.arrays import Floats, Ints
@@ -19,6 +21,7 @@ from alcore.estimation.check_rows import first_standing
 from alcore.estimation.search import Search
 
 RANDOM, PICKED, OTHER = "drawn at random", "picked by a strategy", "imported or chosen by hand"
+Value = TypeVar("Value")
 _WAYS = {Source.IMPORT: "imported with the table", Source.ANSWER_KEY: "taken from an answer key"}
 
 
@@ -33,6 +36,12 @@ class CheckSample(NamedTuple):
     order_known: bool
     # How many accepted guesses differ from what the checks have graded.
     stale: float
+
+    @classmethod
+    def joined(cls, samples: Sequence["CheckSample"]) -> "CheckSample":
+        checks, picked, weights, order_known, stale = zip(*samples, strict=True)
+        together = {row: check for some in checks for row, check in some.items()}
+        return cls(together, np.concatenate(picked), np.concatenate(weights), all(order_known), sum(stale))
 
 
 class Evidence:
@@ -78,26 +87,35 @@ class Evidence:
         return self.known < 0
 
     @cached_property
-    def outside_the_draw(self) -> int:
-        """How many unknown rows could never have been drawn as check rows, such as those whose import was undone."""
+    def never_drawn(self) -> NDArray[np.bool_]:
+        """For every row, whether it could not have been reserved here, such as one that came with a label."""
         start, outside = self._state.active_events[0], ~self._data.has_key_label
-        guesses = [row for row, source in zip(start.rows, start.sources, strict=True) if source == Source.MODEL]
-        outside[[*start.rows, *(start.skipped or ())]] = True
-        # Projects of format 2 reserved none of an export's accepted rows.
-        outside[guesses] = not np.isin(self._data.holdout, guesses).any()
-        return int((outside & self.unknown).sum())
+        outside[list(start.skipped or ())] = True
+        for event in (start, *self._state.added):
+            guesses = [row for row, source in zip(event.rows, event.sources, strict=True) if source == Source.MODEL]
+            outside[event.rows] = True
+            # Projects of format 2 reserved none of an export's accepted rows.
+            outside[guesses] = not np.isin(self._data.holdout, guesses).any()
+        return outside
 
-    def check_sample(self, stale_share: float) -> CheckSample:
+    def outside_the_draw(self, files: Sequence[File]) -> int:
+        """How many unknown rows could never have been drawn as check rows, such as those whose import was undone."""
+        return sum(int((self.never_drawn[file.slice] & self.unknown[file.slice]).sum()) for file in files)
+
+    def of_file(self, by_row: Mapping[int, Value], file: File) -> Mapping[int, Value]:
+        return {row: value for row, value in by_row.items() if row in file.rows} if self._state.added else by_row
+
+    def check_sample(self, file: File, stale_share: float) -> CheckSample:
         """`stale_share` of the accepted guesses are not what the model would say now."""
-        provenance, unknown = self._state.provenance, int(self.unknown.sum())
-        checks = sorted(self._state.checks.items(), key=lambda pair: pair[1].at)
+        provenance, unknown = self.of_file(self._state.provenance, file), int(self.unknown[file.slice].sum())
+        checks = sorted(self.of_file(self._state.checks, file).items(), key=lambda pair: pair[1].at)
         times = np.array([check.at for _, check in checks], np.int64)
         first = int(times[0]) if len(times) and unknown else np.inf
         picked = {row: one.at for row, one in provenance.items() if one.at > first and _hand_picked(one)}
         picks = np.fromiter(picked.values(), np.int64)
-        accepts = np.array([provenance[row].at for row in self.accepted], np.int64)
+        accepts = np.array([provenance[row].at for row in self.of_file(self.accepted, file)], np.int64)
         stale = stale_share * _later(accepts, times)
-        start = first_standing(_later(picks, times), stale + self.outside_the_draw, unknown)
+        start = first_standing(_later(picks, times), stale + self.outside_the_draw([file]), unknown)
         standing = times[start:]
         weights = standing.searchsorted(picks) / max(len(standing), 1)
         rows = np.fromiter(picked, np.int64)[weights > 0]
@@ -106,12 +124,13 @@ class Evidence:
             dict(checks[start:]), rows, weights[weights > 0], EXPORTED_CHECKS_AT not in standing, mean_stale
         )
 
-    def taken_by_strategy(self, sample: CheckSample) -> Ints:
+    def taken_by_strategy(self, file: File, sample: CheckSample) -> Ints:
         """A strategy leaves the reserved rows alone, so the check rows stand for the rows that it took, too.
 
         That ends with a pick by hand, which may take reserved rows, before the check rows were drawn.
         """
-        provenance, first = self._state.provenance, min((one.at for one in sample.checks.values()), default=np.inf)
+        provenance = self.of_file(self._state.provenance, file)
+        first = min((one.at for one in self.of_file(sample.checks, file).values()), default=np.inf)
         since = max((one.at for one in provenance.values() if one.at < first and _hand_picked(one)), default=0)
         taken = (row for row, one in provenance.items() if one.selection is Selection.STRATEGY and one.at > since)
         return np.array([row for row in taken if not _hand_picked(provenance[row])], np.int64)
@@ -127,7 +146,10 @@ class Evidence:
         return any(check.label is not None for check in self._state.checks.values())
 
     def search(self, wanted: int) -> Search:
-        """A guess leaves its row unread, and so does ruling it out in bulk. An import's order is no reading order."""
+        """A guess leaves its row unread, and so does ruling it out in bulk. An import's order is no reading order.
+
+        Rows that were read before others were added could not be drawn from those, so they do not raise the bound.
+        """
         state, earlier, swept, read = self._state, list[bool](), list[int](), []
         for row, label in self.own.items():
             one = state.provenance[row]
@@ -137,12 +159,12 @@ class Evidence:
                 earlier.append(label == wanted)
             else:
                 fair = one.sought == wanted and one.selection in (Selection.LIKELIEST, Selection.RANDOM)
-                read.append((one.at, label == wanted, fair))
+                read.append((one.at, label == wanted, fair and one.at > state.added_at))
         times, hits, drawn = np.array(sorted(read), np.int64).reshape(-1, 3).T
         others = _later(np.r_[times[drawn == 0], swept], times[drawn == 1])
         set_aside = len(state.labels) - len(earlier) - len(read) - len(swept)
         skipped = sum(row not in state.labels for row in state.skipped)
-        counts = (skipped, set_aside, len(swept), len(earlier), sum(earlier))
+        counts = (skipped, set_aside, len(swept), len(earlier), sum(earlier), int((times < state.added_at).sum()))
         return Search(self._data.settings.rows, hits == 1, hits[drawn == 1] == 1, others, *counts)
 
     @cached_property

@@ -39,6 +39,11 @@ def restore_learner(
         pool, estimator = data.term_pool(state.embedded), _ranker(data, state, state.wanted, phrases[state.wanted])
     else:
         pool, estimator = data.pool(state.embedded), data.estimator(model, state.embedded, phrases, state.label_type)
+    # A model that knows the classes by name needs no search for them, unless the strategy would never stray.
+    known = isinstance(estimator, TextBlend) and estimator.names.any(axis=1).sum() >= state.expected_classes
+    expected = 2 if known and STRATEGIES[strategy[0]].explores else state.expected_classes
+    if data.guesses is not None:
+        pool, estimator = data.guesses.guide(pool, estimator, state)
     rows = np.array(list(state.training_rows), dtype=np.int64)
     labels = np.array([state.labels[row] for row in state.training_rows], dtype=np.int64)
     importance = np.array(list(state.training_rows.values()), dtype=float)
@@ -46,9 +51,6 @@ def restore_learner(
     view = View(
         pool, estimator, still_open, rows, labels, importance, state.step, state.wanted, *repeats, state.label_type
     )
-    # A model that knows the classes by name needs no search for them, unless the strategy would never stray.
-    known = isinstance(estimator, TextBlend) and estimator.names.any(axis=1).sum() >= state.expected_classes
-    expected = 2 if known and STRATEGIES[strategy[0]].explores else state.expected_classes
     player = make_strategy(*strategy, finding=state.wanted is not None)
     return Learner(view, player, state.memory, expected, state.pinned)
 

@@ -21,6 +21,7 @@ from active_labeller.features.matrix import Features
 from active_labeller.features.term_features import TermFeatures
 from active_labeller.features.values import is_missing
 from active_labeller.labels.answers import Names, clean_name, find_class
+from active_labeller.learning.guess_column import GuessReader
 from active_labeller.pickles import pack, unpack
 from active_labeller.project.refitting import flags_of, for_classes, values_of
 from active_labeller.reports.export import model_of
@@ -43,8 +44,10 @@ class Recipe:
     seed: int
     classes: dict[int, str]
     names: Names
+    # How the project's own model reads a column of a machine's guesses. A refit learns without those.
+    guesses: GuessReader | None = None
 
-    def inputs(self, frame: Any) -> Inputs:
+    def inputs(self, frame: Any, with_guesses: bool = False) -> Inputs:
         if not isinstance(frame, pd.DataFrame):
             raise InputError(
                 "The classifier takes a DataFrame with the project's columns. In a Pipeline, call "
@@ -52,10 +55,11 @@ class Recipe:
             )
         if not len(frame):
             raise InputError("The table has no rows of data.")
-        matched = match_table(read_dataframe(frame, []), self.own, self.columns)
+        matched = match_table(cells := read_dataframe(frame, []), self.own, self.columns)
         for warning in matched.warnings:
             warnings.warn(warning, stacklevel=3)
-        return self.features.transform(matched.frame)
+        inputs = self.features.transform(matched.frame)
+        return self.guesses.extend(inputs, cells) if self.guesses and with_guesses else inputs
 
     def id_of(self, value: Any) -> int | None:
         """The project's class that a value of `y` names. The number 1 names the class "1"."""
@@ -112,7 +116,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: pd.DataFrame) -> Floats:
         """A column for each of `classes_`. One that the model has not learned is all zeros."""
         check_is_fitted(self)
-        known = self.model_.all_probabilities(self.recipe.inputs(X)).astype(float)
+        known = self.model_.all_probabilities(self.recipe.inputs(X, not self._refitted)).astype(float)
         # A tie goes to the class that the project would name, which need not be the first in the alphabet.
         known[np.arange(len(known)), known.argmax(axis=1)] += 1e-12
         return self._columns(known / known.sum(axis=1, keepdims=True))
@@ -174,11 +178,11 @@ class MultiLabelClassifier(Classifier):
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
         check_is_fitted(self)
-        return self._columns(self.model_.all_probabilities(self.recipe.inputs(X)))
+        return self._columns(self.model_.all_probabilities(self.recipe.inputs(X, not self._refitted)))
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self)
-        guesses, has = self.model_.guess(self.recipe.inputs(X))[0], self.recipe.names.label_type.has
+        guesses, has = self.model_.guess(self.recipe.inputs(X, not self._refitted))[0], self.recipe.names.label_type.has
         return self._columns(1.0 * np.column_stack([has(guesses, one) for one in self.model_.classes])).astype(int)
 
     def _targets(self, y: Any) -> tuple[np.ndarray, list[int | None], Ints]:
@@ -227,10 +231,11 @@ def classifier_of(report: Report) -> Classifier:
         data.settings.columns,
         own,
         features,
-        report.learner.view.estimator,
+        report.plain_estimator,
         data.settings.seed,
         report.classes,
         report.state.naming,
+        report.guess_reader,
     )
     return (MultiLabelClassifier if report.several else Classifier)(recipe)._of_project(model)
 

@@ -17,12 +17,14 @@ from active_labeller.features.records import kinds_by_field
 from active_labeller.labels.answers import clean_name, find_class
 from active_labeller.labels.classes import class_key, placeholders
 from active_labeller.labels.export_columns import (
+    added_to_an_export,
+    exported_guesses,
     find_remains,
     find_results,
-    indicator_columns,
-    opinion_columns,
+    written_afresh,
 )
 from active_labeller.labels.final_edits import final_edits, labels_meant
+from active_labeller.labels.guess_cells import check_guesses, guessed_classes
 from active_labeller.labels.imported import (
     answers_in,
     column_or_list,
@@ -69,6 +71,7 @@ def initial_settings(
     unlabelled: Sequence[str] | None,
     find: str | None = None,
     label_type: NamedLabelType = SINGLE_LABEL,
+    guesses: str | None = None,
 ) -> tuple[Settings, Start]:
     """The first event's only choice is the wanted class."""
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
@@ -81,7 +84,9 @@ def initial_settings(
     label_column, answer_key = (column_or_list(given, label_type) for given in (label_column, answer_key))
     label_column, in_final = labels_meant(frame, label_column)
     columns = kinds_by_field(columns, frame)
-    for name in (*names_of(label_column), *names_of(answer_key), *columns):
+    if not isinstance(guesses, str | None):
+        raise InputError("Give the name of one column as the guesses.")
+    for name in (*names_of(label_column), *names_of(answer_key), *names_of(guesses), *columns):
         if name not in frame:
             raise InputError(f"The table has no column {name!r}. Its columns: {', '.join(frame.columns[:30])}.")
     refuse_predictions(frame, *names_of(label_column), *names_of(answer_key))
@@ -92,10 +97,20 @@ def initial_settings(
     if ours in columns and ours != label_column:
         results = ours = None
     resumed = results is not None and label_column in (None, ours)
-    if ours and label_column is None and (results or (ours != answer_key and _among(frame[ours], typed))):
+    if (
+        ours
+        and label_column is None
+        and (results or (ours not in (answer_key, guesses) and _among(frame[ours], typed)))
+    ):
         label_column = ours
-    written = [*results.names, *indicator_columns(frame)] if results else []
-    hidden = {*names_of(label_column), *names_of(answer_key), *written, *(opinion_columns(frame) if results else ())}
+    if results and guesses is None and (earlier := exported_guesses(frame)) not in columns:
+        guesses = earlier
+    written, answered = written_afresh(frame, results), {*names_of(label_column), *names_of(answer_key)}
+    if guesses in answered:
+        raise InputError(f"The column {guesses!r} holds a machine's guesses, so it cannot be labels or an answer key.")
+    if resumed and guesses in written:
+        raise InputError(f"The column {guesses!r} is written afresh by each export. Rename it to use it as guesses.")
+    hidden = {*answered, *names_of(guesses), *added_to_an_export(frame, results)}
 
     def labels_in(column: Any) -> pd.Series:
         cells = answers_in(frame, column, unlabelled or (), typed, label_type, results, in_final)
@@ -132,7 +147,13 @@ def initial_settings(
     ids = labels_of(cells, label_column, names, merge, label_type)
     codes, spellings = (filled := cells[cells.isin(list(ids))]).factorize()
     given = pd.Series(np.array([ids[spelling] for spelling in spellings], np.int64)[codes], filled.index)
+    if guesses is not None and len(typed) < 2:
+        more = guessed_classes(frame[guesses], names.values(), unlabelled or (), label_type)
+        names |= enumerate(more, len(names))
+        label_type.check_classes(names.values(), len(names), f" with {guesses!r}")
     wanted = None if find is None else _wanted(find, names)
+    if guesses is not None and (doubt := check_guesses(frame[guesses], list(names.values()), label_type)):
+        warnings.warn(f"{doubt} Those rows are taken to have no guess.", stacklevel=4)
     sources, skipped = pd.Series("imported", given.index), []
     if results:
         skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
@@ -142,11 +163,7 @@ def initial_settings(
         for doubt in edits.warnings if resumed else ():
             warnings.warn(doubt, stacklevel=3)
 
-    free = (
-        np.ones(len(frame), dtype=bool)
-        if answer_key is None
-        else key_texts(frame, answer_key).isin(key_labels).to_numpy()
-    )
+    free = in_the_key(frame, answer_key, key_labels)
     candidates = np.setdiff1d(
         np.flatnonzero(free), [*given.index[sources != Source.MODEL], *skipped], assume_unique=True
     )
@@ -167,6 +184,7 @@ def initial_settings(
         embeddings=embeddings,
         seed=int(seed),
         edition=LATEST,
+        guesses=guesses,
     )
     for doubt in unread_ends(frame, text_columns(settings.columns)):
         warnings.warn(doubt, stacklevel=3)
@@ -179,11 +197,18 @@ def initial_settings(
         rows=given.index.tolist(),
         labels=given.tolist(),
         sources=sources.tolist(),
-        taught=_spread(given[sources != Source.MODEL].drop(checked), rng, wanted),
+        taught=to_teach(given[sources != Source.MODEL].drop(checked), rng, wanted),
         checked=checked,
         skipped=skipped or None,
         several=label_type.several or None,
     )
+
+
+def in_the_key(frame: pd.DataFrame, answer_key: Any, key_labels: Mapping[str, int]) -> np.ndarray:
+    """For every row, whether the answer key has its class. All true if there is no key."""
+    if answer_key is None:
+        return np.ones(len(frame), dtype=bool)
+    return key_texts(frame, answer_key).isin(key_labels).to_numpy()
 
 
 def _joined(labels: pd.Series, cells: pd.Series) -> str:
@@ -237,9 +262,9 @@ def _kinds(frame: pd.DataFrame, hidden: set[str], chosen: Mapping[str, str | Col
     return {name: columns[name] for name in shown}
 
 
-def _spread(labels: pd.Series, rng: np.random.Generator, wanted: int | None) -> list[int]:
+def to_teach(labels: pd.Series, rng: np.random.Generator, wanted: int | None, room: int | None = None) -> list[int]:
     """The rows in a random order, cut to the limit, but with some of every class, and as many again of a wanted one."""
     shuffled = labels.iloc[rng.permutation(len(labels))]
     least = np.where(shuffled == wanted, MAX_IMPORTED, LEAST_TAUGHT)
-    keep = (np.arange(len(shuffled)) < MAX_IMPORTED) | (shuffled.groupby(shuffled).cumcount() < least)
+    keep = (np.arange(len(shuffled)) < (room or MAX_IMPORTED)) | (shuffled.groupby(shuffled).cumcount() < least)
     return shuffled.index[keep].tolist()

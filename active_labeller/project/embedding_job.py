@@ -28,7 +28,9 @@ class EmbeddingJob:
     def _work(self) -> None:
         try:
             with within_memory():
-                self._journal.data.embed(self._report)
+                # Rows may be added meanwhile, and then there is another table to embed.
+                while (data := self._journal.data).wants_embeddings and not data.has_embeddings:
+                    data.embed(self._report)
                 self._report(1.0, self.doing)
                 self._journal.take_up_embeddings()
         except InputError as error:

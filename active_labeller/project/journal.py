@@ -1,8 +1,8 @@
 """Keeps a project's state and learner in step with its file, whatever other threads and programs do to that."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,13 @@ from active_labeller.learning.learner import changes_the_learner
 from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Question
 from active_labeller.project.lookahead import Lookahead
+from active_labeller.project.tables import Tables
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import Answer, Embed, Event, Redo, Refits, Skip, Undo
 from active_labeller.storage.migration import migrate
 from active_labeller.storage.snapshot import take_snapshot
 from active_labeller.storage.state import ProjectState
 from active_labeller.storage.store import Store, making_sense
-from alcore.errors import InputError
 from alcore.learner import Learner
 from alcore.models.base import InformedEstimator
 
@@ -32,7 +32,7 @@ STALE_QUESTION = "This was not saved: that question has been resolved or replace
 class Journal:
     def __init__(self, store: Store, data: ProjectData, own_model: Any, learner: Learner | None = None) -> None:
         """`own_model` is the user's own scikit-learn classifier, if any, until they switch to another."""
-        self.store, self.data, self.own_model = store, data, own_model
+        self.store, self.tables, self.own_model = store, Tables(store, data), own_model
         self.state, self.lookahead = ProjectState(), Lookahead(data.holdout)
         # Each history that was open when a copy without all of it took the file's place.
         self.displaced: list[list[Event]] = []
@@ -73,6 +73,10 @@ class Journal:
                 self._holds -= 1
 
     @property
+    def data(self) -> ProjectData:
+        return self.tables.current
+
+    @property
     def learner(self) -> Learner:
         if self._learner is None:
             self._learner = self._restored(self.state)
@@ -91,7 +95,7 @@ class Journal:
                 self._report = Report(Moment(self.data, self.state, self.learner), self.store.version)
             return self._report
 
-    def save(self, event: Event) -> None:
+    def save(self, event: Event, parts: Mapping[str, bytes] | None = None) -> None:
         """Disk first: if that fails, memory is as it was too."""
         learner = None if event.refits is Refits.LATER else self._learner
         if isinstance(event, Answer | Skip):
@@ -99,9 +103,9 @@ class Journal:
         if event.refits is Refits.ALWAYS or (event.refits is Refits.WITH_NAMES and self._reads_names):
             if event.keeps_row and (question := self.present().question) and not question.check:
                 event = replace(event, keep=question.row)
-            learner = self._restored(self.state.copy().after([event]))
-            event = replace(event, snapshot=take_snapshot(learner.view, self.data.holdout))
-        self.store.append(event)
+            learner = self._restored(after := self.state.copy().after([event]))
+            event = replace(event, snapshot=take_snapshot(learner.view, self.tables.with_files(after.added).holdout))
+        self.store.append(event, parts)
         self._take([event], learner)
 
     def _step(self, event: Answer | Skip) -> tuple[Event, Learner | None]:
@@ -117,12 +121,13 @@ class Journal:
 
     def _restored(self, state: ProjectState) -> Learner:
         own_model = self.own_model if state.own_model is None else state.own_model
-        return goal_named(state.choices.goal).restore_learner(self.data, state, own_model)
+        return goal_named(state.choices.goal).restore_learner(self.tables.with_files(state.added), state, own_model)
 
     @property
     def _reads_names(self) -> bool:
-        """Whether the classes' names, or the wanted one's, are part of the model."""
-        return self.data.has_text and isinstance(self.learner.view.estimator, InformedEstimator)
+        """Whether the classes' names, or the wanted one's, are part of the model. Guesses are read by them too."""
+        reads = self.data.has_text or self.data.guesses is not None
+        return reads and isinstance(self.learner.view.estimator, InformedEstimator)
 
     @property
     def awaits_embeddings(self) -> bool:
@@ -162,10 +167,8 @@ class Journal:
         """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""
         with self._lock:
             if path is not None:
-                source = b""
-                with suppress(InputError):
-                    source = self.store.part("source")
-                Store.create(path, self.data.parts(source), [*self.displaced, self.store.events][0])
+                events = [*self.displaced, self.store.events][0]
+                Store.create(path, self.tables.all_parts(events), events)
             self.displaced = self.displaced[1:]
 
     def _catch_up(self) -> None:
@@ -177,8 +180,12 @@ class Journal:
             self._take(events, None)
 
     def _take(self, events: list[Event], learner: Learner | None) -> None:
-        state = self.state.copy() if self._handed_out else self.state
+        self.tables.load(events)
+        state, before = self.state.copy() if self._handed_out else self.state, self.data
         self.state, self._report, self._handed_out = state.after(events), None, False
-        if learner is not self._learner:
+        self.tables.use(self.state.added)
+        if learner is not self._learner or self.data is not before:
             self.lookahead.forget()
+        if self.data is not before:
+            self.lookahead = Lookahead(self.data.holdout)
         self._learner = learner

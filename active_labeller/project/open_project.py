@@ -5,11 +5,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Self
 
+from active_labeller.errors import within_memory
 from active_labeller.features.cells import Progress
 from active_labeller.goals import GOALS
 from active_labeller.learning.question import Question
 from active_labeller.people.opinion_import import Brought
 from active_labeller.people.sample import sample_file
+from active_labeller.project.adding import Addition, plan
 from active_labeller.project.bulk import bulk_change
 from active_labeller.project.embedding_job import EmbeddingJob
 from active_labeller.project.journal import Journal
@@ -19,6 +21,7 @@ from active_labeller.reports import export
 from active_labeller.reports.history import history
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import AskAgain, Choose, Keep, Note
+from active_labeller.tables.table import Table
 from active_labeller.tables.write import write_table
 
 
@@ -81,6 +84,18 @@ class OpenProject(Project):
         with self.held():
             if event := bulk_change(self.report(), labels, guesses.__contains__):
                 self._journal.save(event)
+
+    def plan_addition(self, table: Table, label_column: str | None, keep_repeats: bool) -> Addition:
+        return plan(self.report(), table, label_column, keep_repeats)
+
+    def add(self, addition: Addition, version: str, progress: Progress) -> int:
+        """`version` is the one that the addition was planned on."""
+        with self.held(version), within_memory():
+            self._data.progress = progress
+            try:
+                return self._add(addition)
+            finally:
+                self._data.progress = None
 
     def export_table(self, **how: bool) -> export.Export:
         return export.of_project(self.report(), self._journal.store, **how)

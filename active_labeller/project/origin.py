@@ -41,15 +41,17 @@ def find_origin(frame: pd.DataFrame) -> Origin | None:
     for name in home.names():
         with suppress(InputError), making_sense(path := home.path_of(name)):
             settings = Settings.from_json((store := Store(path)).part("settings"))
-            if settings.rows != len(frame) or not set(settings.columns) <= set(frame):
+            if settings.rows > len(frame) or not set(settings.columns) <= set(frame):
                 continue
             state = ProjectState().after(store.events_after(0))
+            if len(frame) != (state.added[-1].stop if state.added else settings.rows):
+                continue
             classes, named = (
                 state.described_classes,
                 {one.strip() for label in labels for one in state.label_type.names_in(label)},
             )
             cells = ProjectData.load(store, None).frame.drop(columns=settings.results).head(COMPARED_ROWS)
-            theirs, columns = frame.head(COMPARED_ROWS).reindex(columns=cells.columns), dict(settings.columns)
+            theirs, columns = frame.head(len(cells)).reindex(columns=cells.columns), dict(settings.columns)
             # In a workbook, 45,10 has become the number 45.1.
             for one in (one for one in number_columns(columns) if not cells[one].equals(theirs[one])):
                 was, columns[one] = parse_numbers(cells[one], columns[one]), replace(columns[one], decimal=".", note="")

@@ -22,7 +22,7 @@ from active_labeller.learning.data import ProjectData, cache_beside
 from active_labeller.learning.question import Question, Reply
 from active_labeller.people import opinion_import, sample
 from active_labeller.people.agreement import Agreement
-from active_labeller.project import creation
+from active_labeller.project import adding, creation
 from active_labeller.project.bulk import bulk_change
 from active_labeller.project.journal import STALE_QUESTION, Journal
 from active_labeller.reports import export, html_report
@@ -88,6 +88,7 @@ class Project:
         find: str | None = None,
         several: bool = False,
         target: float | None = None,
+        guesses: str | None = None,
         progress: Progress | None = None,
         _embed_later: bool = False,
         _goal: str | None = None,
@@ -116,6 +117,7 @@ class Project:
             unlabelled,
             find,
             MULTI_LABEL if several else SINGLE_LABEL,
+            guesses,
         )
         data = ProjectData(table.frame, settings, cache_beside(path), progress)
         start = replace(start, choices=start.choices | choices | {"check_every": settings.check_every})
@@ -216,6 +218,30 @@ class Project:
             self._journal.save(events.Note(row=row, text=str(text)))
 
     @_current
+    @within_memory()
+    def add_rows(
+        self,
+        table: Table | pd.DataFrame,
+        *,
+        label_column: str | Sequence[str] | None = None,
+        keep_repeats: bool = False,
+    ) -> int:
+        """Puts another table's rows after the last, as one change, and says how many were added.
+
+        Rows that the project has already are left out, with a warning, unless `keep_repeats`. Labels are imported from
+        `label_column`, which by default is the one that the project's first labels came from, or one called "label".
+        """
+        addition = adding.plan(report_of(self), as_table(table), label_column, keep_repeats)
+        for warning in addition.warnings:
+            warnings.warn(warning, stacklevel=4)
+        return self._add(addition)
+
+    def _add(self, addition: adding.Addition) -> int:
+        if addition.event is not None:
+            self._journal.save(addition.event, self._journal.tables.new_parts(addition.event, addition.cells))
+        return len(addition.cells)
+
+    @_current
     def add_class(self, name: str) -> None:
         label = (answers := Answers(self._state.classes, self._state.naming)).class_id(name)
         if answers.new_classes:
@@ -296,6 +322,10 @@ class Project:
         With `unflagged`, that of the model-labelled rows whose needs_review is false.
         """
         return report_of(self).unsure.accuracy if unflagged else report_of(self).accuracy
+
+    def guess_accuracy(self) -> Accuracy | None:
+        """The share of all rows that the column of `guesses` has right, by the check rows. None while unknown."""
+        return report_of(self).guess_accuracy
 
     def doubts(self) -> pd.DataFrame:
         """By row, the most doubtful first: label, belief and suggestion, from models that were not shown the row."""

@@ -1,7 +1,7 @@
 """What is shown and exported of a project."""
 
 from active_labeller.learning.class_scores import f1_scores
-from active_labeller.reports import browse, explain, export, html_report, shares
+from active_labeller.reports import browse, by_file, explain, export, guesses, html_report, shares
 from active_labeller.reports.explain import marked_cells
 from active_labeller.reports.rare_rows import RARE_SHARE, examples, rare_class
 from active_labeller.reports.report import Report
@@ -13,10 +13,12 @@ __all__ = [
     "RARE_SHARE",
     "Report",
     "browse",
+    "by_file",
     "examples",
     "explain",
     "export",
     "f1_scores",
+    "guesses",
     "html_report",
     "marked_cells",
     "rare_class",

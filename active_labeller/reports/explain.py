@@ -9,7 +9,7 @@ from active_labeller.features.kinds import text_columns
 from active_labeller.features.kinds.base import Display
 from active_labeller.reports.report import Report
 from alcore.arrays import Floats
-from alcore.pool import TermPool
+from alcore.models.guesses import Stack
 from alcore.view import View
 
 MAP_ROWS = 2000
@@ -25,9 +25,10 @@ def column_influence(report: Report) -> pd.Series:
     """
     if report.reads_terms:
         return pd.Series(dtype=float)
-    model, sources = report.learner.view.fitted, np.array(report.features.sources)
-    names = list(dict.fromkeys(report.features.sources))
-    rows = report.learner.view.pool.sample[: np.clip(EFFORT // len(names), 20, 500)].astype(np.float32)
+    model, pool, own = report.learner.view.fitted, report.learner.view.pool, report.features.sources
+    sources = np.array(own + [report.guess_column] * (pool.inputs.shape[1] - len(own)))
+    names = list(dict.fromkeys(sources.tolist()))
+    rows = pool.inputs[pool.sample_rows[: np.clip(EFFORT // len(names), 20, 500)]]
     before, other, moves = model.probabilities(rows), np.roll(rows, 1, axis=0), []
     for name in names:
         after = model.probabilities(np.where(sources == name, other, rows))
@@ -40,8 +41,8 @@ def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
     if report.wanted and (weights := term_weights(report.learner.view)) is not None:
         return {report.wanted: report.data.terms.terms.strongest(weights, count)}
     model, encoder = report.learner.view.fitted, report.data.encoder
-    rows, sources = report.learner.view.pool.sample.astype(np.float32), np.array(encoder.sources)
-    probabilities = model.probabilities(rows)
+    pool, sources = report.learner.view.pool, np.array(encoder.sources)
+    rows, probabilities = pool.features[pool.sample_rows], model.probabilities(pool.inputs[pool.sample_rows])
     slopes = rows[:, : len(sources)].T @ (probabilities - probabilities.mean(axis=0))
     texts = text_columns(report.data.settings.columns)
     words = {}
@@ -54,9 +55,10 @@ def telling_words(report: Report, count: int = 12) -> dict[str, list[str]]:
 
 def term_weights(view: View) -> Floats | None:
     """What each term adds to a row's being wanted, if the model reads terms."""
-    return (
-        getattr(view.model.probabilities, "weights", None) if isinstance(view.pool, TermPool) and view.model else None
-    )
+    model = view.model if view.pool.reads_terms else None
+    if model is not None and isinstance(model.probabilities, Stack):
+        model = model.probabilities.base
+    return getattr(model.probabilities, "weights", None) if model else None
 
 
 def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[str, list[str], Display]]:

@@ -18,6 +18,7 @@ from active_labeller.features.matching import Matched, match_table
 from active_labeller.labels.answers import Names
 from active_labeller.labels.export_columns import (
     CHANCE,
+    DIFFERS,
     FINAL,
     INDICATOR,
     LABELLED_SOURCES,
@@ -29,8 +30,9 @@ from active_labeller.labels.export_columns import (
 )
 from active_labeller.people.disagreements import first_answers
 from active_labeller.reports.report import Report
+from active_labeller.storage.provenance import Source
 from active_labeller.storage.store import Store
-from active_labeller.tables.source_types import Typed, Types, source_types
+from active_labeller.tables.source_types import Typed, Types, source_types, with_added_rows
 from active_labeller.tables.table import Table
 from active_labeller.tables.typed import read_dataframe
 from active_labeller.tables.write import Format, arrow_table, write_table
@@ -49,7 +51,14 @@ def results(report: Report) -> pd.DataFrame:
     table.loc[list(state.skipped), "source"] = "skipped"
     table.loc[list(state.labels), "label"] = state.naming.of_each(np.fromiter(state.labels.values(), np.int64))
     table.loc[list(state.provenance), "source"] = list(map(report.goal.label_source, state.provenance.values()))
+    table.loc[report.moment.surplus_check_rows, "source"] = Source.PERSON.value
     return table
+
+
+def _final_labels(report: Report) -> Ints:
+    labels = report.guesses[0].copy() if report.guesses else np.full(report.rows, -1)
+    labels[list(report.state.labels)] = list(report.state.labels.values())
+    return labels
 
 
 def with_class(report: Report, one: int) -> np.ndarray:
@@ -69,6 +78,9 @@ def labelled_table(
     table, more = _joined(report.data.frame.drop(columns=report.data.settings.results), added), dict[str, Any]()
     if final:
         more = {FINAL: added[FINAL], REVIEW: pd.array(["false", "true"], "str").take(report.unsure.flagged * 1)}
+    if report.guess_column is not None:
+        differs = 1 * (_final_labels(report) != report.guess_labels)
+        more[DIFFERS + report.guess_column] = pd.array(["false", "true", ""], "str").take(np.where(known, differs, 2))
     for one, name in report.classes.items() if indicators else ():
         more[INDICATOR + name] = pd.array(["", "0", "1"], "str").take(known.to_numpy() * (1 + with_class(report, one)))
     for name, labels in first_answers(report.state).items() if opinions else ():
@@ -106,6 +118,8 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     model, frame, data = model_of(report), table.frame, report.data
     matched = match_table(frame, data.frame, data.settings.columns)
     features = (data.terms if report.reads_terms else report.features).transform(matched.frame)
+    if reader := report.guess_reader:
+        features = reader.extend(features, frame)
     guesses = _blanked(_guesses(report.state.naming, len(frame), model.guess(features)), report)
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.
@@ -148,21 +162,23 @@ class Export(NamedTuple):
 def of_project(report: Report, store: Store, *, keep_types: bool = False, **columns: bool) -> Export:
     settings, table = report.data.settings, labelled_table(report, **columns)
     source = partial(store.part, "source") if keep_types else None
-    found = _export(table, report.data.frame, settings.columns, settings.read_options, source)
+    first = report.data.frame.iloc[report.data.files[0].slice, : report.data.first_width]
+    found = _export(table, report.data.frame, settings.columns, settings.read_options, source, first)
     return found._replace(note=mended_note(report, table))
 
 
 def mended_note(report: Report, table: pd.DataFrame) -> str:
     """Which column of the export has the corrections, where the labels that came with the table stand beside it."""
-    state, settings, start = report.state, report.data.settings, report.state.active_events[0]
-    came = state.current_labels(dict(zip(start.rows, start.labels, strict=True)))
+    state, settings = report.state, report.data.settings
+    imports = (state.active_events[0], *state.added)
+    came = state.current_labels({row: one for some in imports for row, one in zip(some.rows, some.labels, strict=True)})
     if not report.goal.needs_labels and came.items() <= state.labels.items():
         return ""
     ours, key = added_columns(table), settings.answer_key or []
     mended = " and ".join(f"“{ours[name]}”" for name in ("label", FINAL) if name in ours)
     note = f"The labels with your corrections are in the column{'s' * (FINAL in ours)} {mended}."
-    others = {*settings.columns, *settings.results, *([key] if isinstance(key, str) else key)}
-    if old := [f"“{name}”" for name in report.data.frame if name not in others]:
+    others = {settings.guesses, *settings.columns, *settings.results, *([key] if isinstance(key, str) else key)}
+    if old := [f"“{name}”" for name in report.data.frame.columns[: report.data.first_width] if name not in others]:
         note += f" Your table's own {listed(old, 5)} {'is' if len(old) == 1 else 'are'} unchanged, with no corrections."
     return note
 
@@ -178,8 +194,9 @@ def _export(
     columns: Mapping[str, Column],
     options: Mapping[str, Any],
     source: Callable[[], bytes] | None,
+    first: pd.DataFrame | None = None,
 ) -> Export:
-    """`table` was made from `cells`. With their `source`, types are kept."""
+    """`table` was made from `cells`. With their `source`, types are kept. If rows were added, it is of the `first`."""
     ours = added_columns(table)
     chances = {ours[name]: "." for name in ours if name in _CHANCES or name.startswith(INDICATOR)}
     numbers = {name: columns[name].decimal for name in number_columns(columns)}
@@ -192,7 +209,9 @@ def _export(
         return Export(table, (numbers if "sheet" in options else {}) | chances)
 
     def types() -> Types:
-        found, rows = source_types(cells, source(), options), table.index.to_numpy()
+        found, rows = source_types(cells if first is None else first, source(), options), table.index.to_numpy()
+        if first is not None and len(first) < len(cells):
+            found = with_added_rows(found, cells[len(first) :], columns)
         theirs = {name: found[name].take(rows) for name in table.columns[: -len(ours)] if name in found}
         return theirs | _our_types(table)
 
@@ -202,6 +221,7 @@ def _export(
 def _our_types(table: pd.DataFrame) -> Types:
     ours = added_columns(table)
     kinds = dict.fromkeys(_CHANCES, pa.float64()) | {REVIEW: pa.bool_()}
+    kinds |= {name: pa.bool_() for name in ours if name.startswith(DIFFERS)}
     kinds |= {name: pa.int8() for name in ours if name.startswith(INDICATOR)}
     texts = {name: cells_of(table[ours[name]]) for name in kinds if name in ours}
     return {

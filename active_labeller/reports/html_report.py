@@ -13,7 +13,7 @@ from active_labeller.atomic_files import save
 from active_labeller.learning.class_scores import f1_scores
 from active_labeller.people.agreement import Estimate, in_words
 from active_labeller.people.disagreements import first_answers
-from active_labeller.reports import shares, svg_charts
+from active_labeller.reports import by_file, guesses, shares, svg_charts
 from active_labeller.reports.methods import methods
 from active_labeller.reports.report import Report
 from active_labeller.titles import title_of
@@ -42,7 +42,7 @@ def page(report: Report, name: str, opinions: bool = False, by: str | None = Non
     sections = SECTIONS + [("Each person's first answers", _first_answers)] * opinions
     if by is not None:
         sections.insert(SECTIONS.index(("Agreement", _agreement)), (f"Shares by {escape(by)}", partial(_split, by)))
-    about = f"{report.data.settings.file_name} · {report.goal.title} · {date.today().isoformat()}"
+    about = f"{listed(report.file_names, 3)} · {report.goal.title} · {date.today().isoformat()}"
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -154,6 +154,22 @@ def _split(by: str, report: Report) -> str:
     return _table(pd.DataFrame(lines, columns=[by, "class", "share of the group", "rows"])) + note
 
 
+def _guesses(report: Report) -> str:
+    if report.guess_column is None:
+        return ""
+    confused = guesses.confusions(report)
+    confused = confused.assign(rows=[f"{len(rows):,}" for rows in confused["rows"]])
+    said = _paragraph(guesses.verdict(report)) + _paragraph(guesses.cell_notes(report))
+    return said + _note("Its mistakes among the labelled rows:") * bool(len(confused)) + _table(confused, 12)
+
+
+def _files(report: Report) -> str:
+    if len(report.file_names) < 2:
+        return ""
+    share_table = _table(by_file.share_table(report).reset_index(allow_duplicates=True))
+    return _table(by_file.accuracy_table(report)) + _note("Each class's share of each file:") + share_table
+
+
 def _agreement(report: Report) -> str:
     if (found := report.agreement) is None:
         return ""
@@ -182,6 +198,8 @@ SECTIONS: list[tuple[str, Callable[[Report], str]]] = [
     ("Counts", _counts),
     ("Charts", _charts),
     ("Class by class", _classes),
+    ("The machine's guesses", _guesses),
+    ("File by file", _files),
     ("Agreement", _agreement),
     ("Methods", _methods),
 ]
@@ -202,8 +220,8 @@ def _by_class(report: Report) -> pd.DataFrame:
 
 def _predicted_counts(report: Report) -> list[str]:
     assert report.guesses
-    guesses = np.delete(report.guesses[0], np.fromiter(report.state.labels, int))
-    return [f"{report.state.label_type.has(guesses, one).sum():,}" for one in report.classes]
+    predicted = np.delete(report.guesses[0], np.fromiter(report.state.labels, int))
+    return [f"{report.state.label_type.has(predicted, one).sum():,}" for one in report.classes]
 
 
 def _progress(report: Report) -> str:

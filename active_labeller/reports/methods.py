@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from active_labeller.features.kinds import BY_NAME, used_columns
 from active_labeller.features.kinds.base import ColumnKind
+from active_labeller.reports import guesses
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import Answer, Verdict
 from active_labeller.storage.state import Choices
@@ -36,7 +37,7 @@ def methods(report: Report) -> str:
 
 
 def model_in_words(report: Report) -> str:
-    estimator, weights = report.learner.view.estimator, report.member_weights
+    estimator, weights = report.plain_estimator, report.member_weights
     if report.reads_terms:
         return "a linear support vector machine"
     if isinstance(estimator, MultiLabelEstimator):
@@ -57,6 +58,8 @@ def _table(report: Report) -> Iterator[str]:
     names = [f"“{name}”" for name in report.classes.values()]
     classes = f" and {counted(len(names), 'class')} ({listed(names, 10)})" if names else ""
     yield f"We used Active Labeller on a table with {counted(report.rows, 'row')}{classes}."
+    if report.state.added:
+        yield f"Its rows came from {len(report.file_names)} files in turn ({listed(report.file_names, 12)})."
     if report.several:
         yield "A row could have any number of the classes."
     ways = [f"{were(count)} {way}" for way, count in report.evidence.ways.items()]
@@ -107,7 +110,11 @@ def _model(report: Report) -> Iterator[str]:
     source = (
         f"had {counted(taught, 'label')} to learn from" if taught else "went by the classes' names and descriptions"
     )
-    yield f"The final model, {model_in_words(report)}, {source}."
+    if report.guess_column is None:
+        yield f"The final model, {model_in_words(report)}, {source}."
+    else:
+        own = f", and {model_in_words(report)} that {source}" * bool(taught)
+        yield f"The final model combined, by a conditional logit, each row's guess, the guesses for similar rows{own}."
     kinds = Counter(column.kind for column in used_columns(report.data.settings.columns).values())
     columns = [
         f"{counted(count, f'{kind} column')} ({_features(BY_NAME[kind], report)})" for kind, count in kinds.items()
@@ -152,6 +159,7 @@ def _opinions(report: Report) -> Iterator[str]:
 
 PARTS: list[Callable[[Report], Iterator[str]]] = [
     _table,
+    guesses.methods,
     _strategies,
     _model,
     lambda report: report.goal.accuracy_methods(),

@@ -25,7 +25,7 @@ def rare_class(report: Report) -> str | None:
         return None
     if report.labelled > report.rows / 2 or report.several:
         return None
-    guesses = view.model.predict(view.pool.sample.astype(np.float32)) if view.model else view.labels
+    guesses = view.model.predict(view.pool.inputs[view.pool.sample_rows]) if view.model else view.labels
     label = min(classes, key=lambda label: np.count_nonzero(guesses == label))
     seldom = report.counts[classes[label]] < MOST_OF_THE_LABELS * report.labelled
     return classes[label] if seldom and len(guesses) and np.mean(guesses == label) < RARE_SHARE else None

@@ -19,6 +19,8 @@ from active_labeller.learning.class_scores import class_scores
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.doubts import doubts_table
 from active_labeller.learning.evidence import Evidence
+from active_labeller.learning.guess_column import GuessReader
+from active_labeller.learning.guess_grades import guess_accuracy
 from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Asker, Question
 from active_labeller.people.agreement import Agreement
@@ -33,7 +35,8 @@ from alcore.estimation.grades import Grades
 from alcore.estimation.unsure import Unsure, unsure_rows
 from alcore.learner import Learner
 from alcore.models.auto import Blend
-from alcore.pool import TermPool
+from alcore.models.base import Estimator, InformedEstimator
+from alcore.models.guesses import GuessBlend, Stack
 from alcore.view import no_rows
 
 
@@ -230,7 +233,7 @@ class Report:
 
     @property
     def reads_terms(self) -> bool:
-        return isinstance(self.learner.view.pool, TermPool)
+        return self.learner.view.pool.reads_terms
 
     @property
     def unknown_classes(self) -> list[str]:
@@ -240,8 +243,9 @@ class Report:
 
     @property
     def member_weights(self) -> dict[str, float]:
-        """Empty unless the model is a blend."""
+        """Of the model that learns from the labels alone. Empty unless that is a blend."""
         model = self.learner.view.model
+        model = model.probabilities.base if model and isinstance(model.probabilities, Stack) else model
         return model.probabilities.weights if model and isinstance(model.probabilities, Blend) else {}
 
     @property
@@ -268,6 +272,31 @@ class Report:
     @property
     def guesses(self) -> tuple[Ints, Floats] | None:
         return self.goal.guesses
+
+    @property
+    def guess_column(self) -> str | None:
+        """The name of the column that holds a machine's guesses, if there is one."""
+        return self.data.settings.guesses
+
+    @property
+    def guess_labels(self) -> Ints:
+        """What that column says of every row. Below zero where it names no class."""
+        assert self.data.guesses is not None
+        return self.data.guesses.labels(self.state)
+
+    @property
+    def plain_estimator(self) -> Estimator | InformedEstimator:
+        """The one that learns from the labels alone, without that column."""
+        estimator = self.learner.view.estimator
+        return estimator.base if isinstance(estimator, GuessBlend) else estimator
+
+    @property
+    def guess_reader(self) -> GuessReader | None:
+        return GuessReader.of(self.guess_column, self.state, self.learner.view.pool)
+
+    @cached_property
+    def guess_accuracy(self) -> Accuracy | None:
+        return None if self.guess_column is None else guess_accuracy(self.moment, self.guess_labels)
 
     @cached_property
     def agreement(self) -> Agreement | None:
@@ -302,13 +331,13 @@ class Report:
     def needs_review(self) -> str:
         return in_words(self.unsure, self.goal.measured_on if self.goal.asks_check_rows else None)
 
-    @cached_property
+    @property
     def curve(self) -> pd.DataFrame:
-        """The share of the export that was right at every model so far, by every row whose class is known by now."""
-        if self.grades is None or not self.state.refits:
-            return pd.DataFrame(columns=["labels", "value", "low", "high"])
-        accepted = np.array([one.accepted for one in self.state.refits])
-        return pd.DataFrame(self.grades.curve(self.steps, self.moment.holdout_predictions, accepted))
+        return self.moment.curve
+
+    @property
+    def file_names(self) -> list[str]:
+        return [file.name for file in self.data.files]
 
     @property
     def steps(self) -> list[int]:
@@ -336,7 +365,7 @@ class Report:
         Only the latest ensemble's unbroken run, or the chart would bridge rows that another strategy chose.
         """
         steps, broken = list[dict](), False
-        for at, event, _ in self.state.refits:
+        for at, event, *_ in self.state.refits:
             broken |= isinstance(event, Choose) and "strategy" in event.changes
             if step := event.ensemble_step():
                 steps, broken = [] if broken else steps, False
@@ -346,7 +375,7 @@ class Report:
     @property
     def switches(self) -> list[tuple[int, str]]:
         """Where the strategy or the model was changed, and to what."""
-        return [(labels, mark) for labels, event, _ in self.state.refits if (mark := event.chart_mark())]
+        return [(labels, mark) for labels, event, *_ in self.state.refits if (mark := event.chart_mark())]
 
     @property
     def confusion(self) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from active_labeller.learning.files import File
 from active_labeller.reports.report import Report
 from alcore.arrays import Floats, Ints
 from alcore.estimation.label_quality import cross_validated
@@ -36,28 +37,28 @@ class ShareEstimate:
     """Check rows stand for the unknown rows and for those picked since. So the count is estimated for both
     together, and the picked rows' known classes are then taken off."""
 
-    def __init__(self, report: Report) -> None:
-        self._report, self._known, grades = report, report.evidence.known.copy(), report.grades
+    def __init__(self, report: Report, file: File | None = None) -> None:
+        """With a `file`, it goes by that one's check rows, and is only for its rows."""
+        files, moment = report.data.files if file is None else [file], report.moment
+        grades, sample = report.grades if file is None else moment.grades_of(files), moment.check_sample_of(files)
+        self._report, self._known, self._order_known = report, report.evidence.known.copy(), sample.order_known
         self._weights, self._classes = np.ones(report.rows), np.array(list(report.classes))
         if grades is None or not report.evidence.unknown.any():
             self._checks = None
             return
-        rows, duplicates, sample = (
-            report.data.holdout[grades.graded],
-            report.data.duplicates,
-            report.moment.check_sample,
-        )
+        rows, duplicates = report.data.holdout[np.flatnonzero(grades.graded)], report.data.duplicates
+        self._outside = report.evidence.outside_the_draw(files) + grades.imbalance
         # Whether the model was right is judged strictly, but a class is counted by the label as it now stands.
         self._known[rows] = np.where(self._known[rows] < 0, grades.truth, self._known[rows])
         if report.evidence.copies_count:
             # A row with so many copies was bound to be drawn, and stands for those alone.
-            rows = rows[np.bincount(duplicates.groups)[duplicates.groups[rows]] <= max(1, report.rows / len(rows))]
-        unknown = np.flatnonzero(self._known < 0)
+            rows = rows[np.bincount(duplicates.groups)[duplicates.groups[rows]] <= max(1, grades.rows / len(rows))]
+        unknown = np.concatenate([one.rows.start + np.flatnonzero(self._known[one.slice] < 0) for one in files])
         some = unknown[:: 1 + len(unknown) // SAMPLE_ROWS]
         picked = sample.picked if grades.picked else sample.picked[:0]
         self._weights[picked] = sample.weights[: len(picked)]
         # A strategy takes more than its share of a rare class. That shows once it has taken a check row's worth.
-        taken = report.evidence.taken_by_strategy(sample)
+        taken = np.concatenate([report.evidence.taken_by_strategy(one, sample) for one in files])
         left_out = self._left_out(np.r_[picked, taken] if len(taken) * len(rows) >= len(unknown) else picked)
         self._checks, self._unknown, self._taken = self._seen(rows), self._seen(some), left_out
         self._picked = left_out.within(np.isin(np.arange(report.rows), picked))
@@ -138,7 +139,6 @@ class ShareEstimate:
 
     def _among_unknown(self, inside: NDArray[np.bool_], unknown: int) -> tuple[Floats, Floats, Floats]:
         assert self._checks is not None
-        assert self._report.grades is not None
         checks, rest = self._checks.within(inside), self._unknown.within(inside)
         weights = np.full(len(rest.rows), unknown / max(len(rest.rows), 1))
 
@@ -149,11 +149,11 @@ class ShareEstimate:
 
         # The value leans on the model's probabilities, which already allow for what the strategy took. The ends do not.
         found = np.array([allowing_for(self._picked)[0], *allowing_for(self._taken)[1:]])
-        if len(self._picked.rows) and not self._report.moment.check_sample.order_known:
+        if len(self._picked.rows) and not self._order_known:
             # The rows may have been picked before the check rows or after, so the interval covers both.
             before = self._corrected(checks, rest, weights)
             found = np.array([(found[0] + before[0]) / 2, np.minimum(found, before)[1], np.maximum(found, before)[2]])
-        value, outside = found[0].clip(0, unknown), self._report.evidence.outside_the_draw
+        value, outside = found[0].clip(0, unknown), self._outside
         if not self._report.several and value.sum():
             value *= unknown / value.sum()
         return (

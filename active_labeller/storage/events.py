@@ -11,7 +11,7 @@ from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedL
 from active_labeller.storage.provenance import EXPORTED_CHECKS_AT, Check, Provenance, Selection, Source
 from active_labeller.storage.state import Audited, Choices, ProjectState, Undone
 from active_labeller.titles import title_of
-from active_labeller.wording import encodable
+from active_labeller.wording import counted, encodable
 from alcore.learner import Learner
 from alcore.strategies.base import COLD_START, Query
 
@@ -55,7 +55,7 @@ class Event:
 
     def __post_init__(self) -> None:
         """Here, so that what a person typed is mended in older files too."""
-        for name in ("new_classes", "descriptions", "name", "text"):
+        for name in ("new_classes", "descriptions", "name", "text", "file_name"):
             if typed := getattr(self, name, None):
                 object.__setattr__(self, name, encodable(typed) if isinstance(typed, str) else [*map(encodable, typed)])
 
@@ -141,6 +141,43 @@ class Start(Event, kind="start"):
 
     def history(self, names: Names) -> dict[str, Any]:
         return {"classes": names.classes, "imported": len(self.rows)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddRows(Event, kind="rows"):
+    """Another file's rows go after the table's last."""
+
+    # The name of the part that holds its cells.
+    part: str
+    file_name: str
+    # The numbers that its rows get, the second not included.
+    start: int
+    stop: int
+    # Its own reserved rows, and the spellings that it adds to the answer key.
+    holdout: list[int]
+    key_labels: dict[str, int] | None = None
+    # As in `Start`.
+    rows: list[int]
+    labels: list[int]
+    sources: list[str]
+    taught: list[int]
+
+    def apply(self, state: ProjectState) -> None:
+        state.labels |= zip(self.rows, self.labels, strict=True)
+        state.provenance |= zip(self.rows, map(Provenance.from_file, self.sources), strict=True)
+        state.training_rows |= dict.fromkeys(self.taught, 0.0)
+        state.guessed += self.sources.count(Source.MODEL)
+        state.added, state.added_at, state.pinned = (*state.added, self), len(state.active_events), None
+        state.begin_goal()
+
+    def summary(self, names: Names) -> str:
+        return f"{counted(self.stop - self.start, 'row')} added from {self.file_name}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"file": self.file_name, "first row": self.start + 1, "last row": self.stop, "imported": len(self.rows)}
+
+    def chart_mark(self) -> str:
+        return "rows added"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -74,6 +74,7 @@ def summary(name: str) -> Summary:
     store = Store(path_of(name))
     with making_sense(store.path):
         state, rows = ProjectState().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
+        rows = state.added[-1].stop if state.added else rows
         return Summary(rows, len(state.labels), state.choices.options.get("name") or title_of(state.choices.strategy))
 
 

@@ -7,8 +7,8 @@ from active_labeller.errors import DamagedError
 from active_labeller.storage.store import VERSION, Store
 from alcore.errors import InputError
 
-# The SQL that takes each format to the next. Format 2 adds to what an event may say, and changes none that exists.
-STEPS = {1: "PRAGMA user_version = 2"}
+# The SQL that takes each format to the next. Formats 2 and 3 add to what a file may say, and change nothing in it.
+STEPS = {1: "PRAGMA user_version = 2", 2: "PRAGMA user_version = 3"}
 
 
 def migrate(store: Store) -> None:

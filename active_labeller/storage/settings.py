@@ -36,6 +36,8 @@ class Settings:
     seed: int
     # Which rules make its features and its duplicates.
     edition: int = FIRST
+    # The column that holds a machine's guess of each row's class. The card does not show it.
+    guesses: str | None = None
 
     def to_json(self) -> bytes:
         return json.dumps({FILE_KEYS.get(name, name): value for name, value in asdict(self).items()}).encode()

@@ -36,6 +36,8 @@ class Refit(NamedTuple):
     labels: int
     event: Any
     accepted: int = 0
+    # How many files the table was made of then.
+    files: int = 1
 
 
 class Undone(NamedTuple):
@@ -54,6 +56,8 @@ class Audited(NamedTuple):
 class ProjectState:
     # A class's id is its place here. Ids only grow: a merged class keeps its place.
     names: list[str] = field(default_factory=list)
+    # Every name that a class has had, with the first class to have had it. Other files may still use an old one.
+    every_name: dict[str, int] = field(default_factory=dict)
     label_type: NamedLabelType = SINGLE_LABEL
     merged_into: dict[int, int] = field(default_factory=dict)
     descriptions: dict[int, str] = field(default_factory=dict)
@@ -66,6 +70,9 @@ class ProjectState:
     # The rows that the model learns from, in order, each with its importance weight.
     training_rows: dict[int, float] = field(default_factory=dict)
     checks: dict[int, Check] = field(default_factory=dict)
+    # The events that added rows to the table, and the number of the last.
+    added: tuple[Any, ...] = ()
+    added_at: int = 0
     # The labels as they were when the goal was last set, without the model's guesses, and the verdicts since then.
     labels_at_goal_start: dict[int, int] = field(default_factory=dict)
     audited_rows: dict[int, Audited] = field(default_factory=dict)
@@ -114,11 +121,13 @@ class ProjectState:
         state.undone, state.last_verb = undone, verb
         for event in active[len(state.active_events) :]:
             event.apply(state)
-            state.names, state.choices = event.names_after(state.names), event.choices_after(state.choices)
+            if (names := event.names_after(state.names)) is not state.names:
+                state.names, state.every_name = names, {name: one for one, name in enumerate(names)} | state.every_name
+            state.choices = event.choices_after(state.choices)
             state.pinned = state.pinned if event.keep is None else event.keep
             state.active_events.append(event)
             if event.snapshot:
-                state.refits.append(Refit(len(state.labels), event, state.guessed))
+                state.refits.append(Refit(len(state.labels), event, state.guessed, 1 + len(state.added)))
         return state
 
     def copy(self) -> "ProjectState":

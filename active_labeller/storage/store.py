@@ -19,7 +19,7 @@ from active_labeller.storage.events import KINDS, Event
 from alcore.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"ALCR")
-VERSION = 2
+VERSION = 3
 BUSY_SECONDS = 10
 # EXTRA also syncs the folder, without which a power cut could bring the journal back. On macOS, only fullfsync
 # empties the disk's own cache.
@@ -60,12 +60,7 @@ class Store:
             with draft_of(path) as draft:
                 with _connection(draft, "mode=rwc") as database:
                     database.executescript(f"BEGIN; {SCHEMA}")
-                    for name, content in {"identity": uuid.uuid4().bytes, **parts}.items():
-                        # Bound as a value, a big part would be copied twice.
-                        values = (name, zlib.crc32(content), len(content))
-                        row = database.execute("INSERT INTO parts VALUES (?, ?, zeroblob(?))", values).lastrowid
-                        with database.blobopen("parts", "content", row or 0) as blob:
-                            blob.write(content)
+                    _insert_parts(database, {"identity": uuid.uuid4().bytes, **parts})
                     for number, event in enumerate(events, 1):
                         _insert(database, number, event)
                     database.execute("COMMIT")
@@ -93,13 +88,17 @@ class Store:
             self._stamp = stamp
         return kept
 
-    def append(self, event: Event) -> None:
-        """On disk when this returns. The file must hold just the history in `events`, which settles races."""
+    def append(self, event: Event, parts: Mapping[str, bytes] | None = None) -> None:
+        """It is on disk when this returns, and so are the parts that it names, or else none of them is.
+
+        The file must hold just the history in `events`, which settles races.
+        """
         with self._connect("This was not saved.") as database:
             database.execute("BEGIN IMMEDIATE")
             count = len(self.events)
             if self._inspect(database)[1] != count or self._read(database, count):
                 raise StaleError("This was not saved: the project has just been changed elsewhere. Try again.")
+            _insert_parts(database, parts or {})
             crc = _insert(database, count + 1, event)
             database.execute("COMMIT")
         self._extend(count, [(crc, event)])
@@ -254,6 +253,15 @@ def _version(crcs: array) -> str:
 
 def _crc(kind: str, data: str, snapshot: bytes) -> int:
     return zlib.crc32(snapshot, zlib.crc32(f"{kind}{data}".encode()))
+
+
+def _insert_parts(database: sqlite3.Connection, parts: Mapping[str, bytes]) -> None:
+    for name, content in parts.items():
+        # Bound as a value, a big part would be copied twice.
+        values = (name, zlib.crc32(content), len(content))
+        row = database.execute("INSERT INTO parts VALUES (?, ?, zeroblob(?))", values).lastrowid
+        with database.blobopen("parts", "content", row or 0) as blob:
+            blob.write(content)
 
 
 def _insert(database: sqlite3.Connection, number: int, event: Event) -> int:

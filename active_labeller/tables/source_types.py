@@ -10,8 +10,12 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from active_labeller.features.cells import cells_of
+from active_labeller.features.column import Column
+from active_labeller.features.kinds import kind_of
 from active_labeller.tables.decoding import unpack
 from active_labeller.tables.display_formats import DisplayFormat, display_formats
 from active_labeller.tables.typed import spells, text_of
@@ -52,6 +56,32 @@ def source_types(frame: pd.DataFrame, source: bytes, options: Mapping[str, Any])
         return _of_sheet(frame, unpack(source, []), options)
     data = unpack(source, [])
     return _of_parquet(frame, data) if data.startswith(b"PAR1\x15") else {}
+
+
+def with_added_rows(types: Types, added: pd.DataFrame, columns: Mapping[str, Column]) -> Types:
+    """The added rows take each column's type. A column in which they cannot is left to its text."""
+    longer = {}
+    for name, typed in types.items():
+        if (
+            isinstance(typed.values, list)
+            or (more := _as_type(added[name], typed.values.type, columns.get(name))) is None
+        ):
+            continue
+        values, usual = pa.concat_arrays([typed.values, more]), next(filter(None, reversed(typed.formats or ())), None)
+        formats = typed.formats and [*typed.formats, *[usual or typed.formats[-1]] * len(more)]
+        longer[name] = Typed(values, _nullable(values) or typed.pandas, formats)
+    return longer
+
+
+def _as_type(cells: pd.Series, kind: pa.DataType, column: Column | None) -> pa.Array | None:
+    blank, parse = (cells == "").to_numpy(), column and kind_of(column).parse
+    with suppress(pa.ArrowException):
+        if spells(values := pc.if_else(blank, None, cells_of(cells)).cast(kind), cells):
+            return values
+    with suppress(pa.ArrowException):
+        if column and parse and (pd.isna(parsed := parse(cells, column)) == blank).all():
+            return pa.array(parsed, mask=blank).cast(kind)
+    return None
 
 
 def _of_parquet(frame: pd.DataFrame, data: bytes) -> Types:

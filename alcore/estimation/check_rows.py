@@ -24,3 +24,20 @@ def first_standing(picked: Ints, unvouched: Floats, unknown: int) -> int:
     # A check row that mostly stands for other rows than the unknown ones has lapsed.
     widths[(picked > unknown) | (unvouched > unknown / 2)] = np.inf
     return int(widths.argmin()) if np.isfinite(widths).any() else len(picked)
+
+
+def in_proportion(checks: Ints, unknown: Ints) -> tuple[Ints, float]:
+    """How many of each stratum's check rows to use, so that together they are like one random sample of all its rows.
+
+    Also for how many of the `unknown` rows that sample cannot vouch, because it has too few of their stratum.
+
+    >>> kept, unvouched = in_proportion(np.array([100, 9, 0]), np.array([900, 300, 5]))
+    >>> kept.tolist(), round(unvouched)
+    ([28, 9, 0], 12)
+    """
+    measured = (checks > 0) & (unknown > 0)
+    if not measured.any():
+        return checks, float(unknown.sum())
+    rate = ((checks[measured] + 0.499) / unknown[measured]).min()
+    kept = np.minimum(checks, np.round(rate * unknown)).astype(np.int64)
+    return kept, float(np.maximum(0, unknown - unknown.sum() * kept / kept.sum()).sum())

@@ -38,6 +38,8 @@ class Grades:
     # cannot vouch at all.
     picked: float = 0.0
     unvouched: float = 0.0
+    # The part of `unvouched` that is only because the table's strata have not quite their share of the check rows.
+    imbalance: float = 0.0
 
     @property
     def given(self) -> int:
@@ -117,7 +119,7 @@ class Grades:
     @property
     def weakened(self) -> bool:
         """Whether what the check rows cannot speak for widens the interval by more than a little."""
-        return self.picked + 2 * self.unvouched > WEAKENED * self.unknown > 0
+        return self.picked + 2 * (self.unvouched - self.imbalance) > WEAKENED * self.unknown > 0
 
     def widened(self, found: Accuracy, rows: int) -> Accuracy:
         """For so many `rows`. At worst the model was right on all the picked rows, and at best on none of them."""

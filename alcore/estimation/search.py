@@ -35,6 +35,8 @@ class Search:
     # How many were read before, in an order that is not known, and how many of those are wanted.
     earlier: int = 0
     earlier_found: int = 0
+    # How many of those in `read` came before rows were last added to the table, and so say nothing of the new ones.
+    outdated: int = 0
 
     @property
     def found(self) -> int:
@@ -57,6 +59,11 @@ class Search:
     def since_last(self) -> int:
         """How many rows are known to have been read after the last find."""
         return int(self.read[::-1].argmax()) if self.read.any() else len(self.read)
+
+    @property
+    def recent(self) -> NDArray[np.bool_]:
+        """Of `read`, those that were read with the table as it is now."""
+        return self.read[self.outdated :]
 
     @cached_property
     def low(self) -> float:

@@ -39,7 +39,7 @@ def _first_find(view: View) -> Query | None:
         return None
     if view.wanted_probabilities is not None:
         return _choose(view, likeliest(view))
-    far = len(view.labelled) % 2 and isinstance(view.pool.inputs, np.ndarray) and view.pool.text is None
+    far = len(view.labelled) % 2 and not view.pool.reads_terms and view.pool.text is None
     return _choose(view, (furthest_first if far else random)(view))
 
 

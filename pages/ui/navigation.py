@@ -17,16 +17,24 @@ PAGES = {
     "progress": ("Progress", ":material/monitoring:"),
     "review": ("Review", ":material/fact_check:"),
     "export": ("Export", ":material/download:"),
+    "add_rows": ("Add rows", ":material/playlist_add:"),
     "compare": ("Compare", ":material/compare_arrows:"),
     "learn": ("Learn", ":material/school:"),
     "train": ("Train", ":material/model_training:"),
 }
+# Pages that are reached from a project's own, and stay out of the top bar.
+LINKED_ONLY = ("add_rows",)
 
 
 def page(name: str) -> st.Page:
     (title, icon), first = PAGES[name], name == "projects"
     return st.Page(
-        HERE.parent / f"{name}.py", title=title, icon=icon, url_path="start" if first else name, default=first
+        HERE.parent / f"{name}.py",
+        title=title,
+        icon=icon,
+        url_path="start" if first else name,
+        default=first,
+        visibility="hidden" if name in LINKED_ONLY else "visible",
     )
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from active_labeller.goals import NO_MODEL, Tally
 from active_labeller.project import OpenProject
-from active_labeller.reports import Report
+from active_labeller.reports import Report, guesses
 from active_labeller.titles import MODEL_TITLES
 from active_labeller.wording import listed
 from alcore.strategies.registry import STRATEGIES
@@ -27,6 +27,11 @@ def accuracy_line(report: Report) -> None:
     figure, detail = map(html.escape, report.headline)
     badge = f" <em>{html.escape(report.advice.badge)}</em>"
     st.html(f'<div class="al-figure" data-testid="accuracy"><strong>{figure}</strong> {detail}{badge}</div>')
+
+
+def guess_line(report: Report) -> None:
+    if report.guess_column is not None:
+        hint(guesses.verdict(report), "The machine's guesses.")
 
 
 def model_in_use(report: Report) -> str:

@@ -14,6 +14,8 @@ class Sample(NamedTuple):
     # The class to find, and a description of it, if the sample is for finding rare rows.
     find: str | None = None
     sought: str = ""
+    # The column that holds a machine's guesses, if there is one.
+    guesses: str | None = None
 
     @property
     def path(self) -> Path:
@@ -33,6 +35,12 @@ SAMPLES = {
         "Find the 40 among 2,000 bank questions that report a lost or stolen card.",
         find="lost or stolen card",
         sought="My card is lost, or someone has stolen it.",
+    ),
+    "Guessed topics": Sample(
+        "guessed_topics.csv",
+        "topic",
+        "A weak model has labelled every row. See how right it is, and improve on it.",
+        guesses="model_guess",
     ),
     "SMS messages": Sample("sms_messages.csv", "kind", "Spam or not? Text that anyone can label."),
     "Penguins": Sample("penguins.csv", "species", "Three species, from beaks, flippers and islands."),

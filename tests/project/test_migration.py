@@ -1,8 +1,10 @@
+import pickle
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from active_labeller.storage import migration
@@ -17,14 +19,18 @@ def contents(path):
         return database.execute("PRAGMA user_version").fetchone()[0], tables
 
 
-@pytest.mark.parametrize("name", ["format-1.alcore", "format-1-text.alcore"])
-def test_format_1_becomes_format_2_with_all_that_it_held(name, tmp_path):
+@pytest.mark.filterwarnings("ignore:The text is read by TF-IDF")
+@pytest.mark.parametrize("name", ["format-1.alcore", "format-1-text.alcore", "format-2.alcore"])
+def test_an_earlier_format_becomes_format_3_with_all_that_it_held(name, tmp_path):
     path = Path(shutil.copy(FIXTURES / name, tmp_path))
     version, before = contents(path)
     project = Project.open(path)
-    assert (version, contents(path)) == (1, (2, before)) and not list(tmp_path.glob(".alcore-draft*"))
+    assert (version, contents(path)) == (int(name[7]), (3, before)) and not list(tmp_path.glob(".alcore-draft*"))
     project.answer(question := project.ask(), project.classes[0])
-    assert Project.open(path).labels[question.row] == project.classes[0]
+    rows = project.to_frame(keep_types=False).iloc[:, :-4]
+    assert project.add_rows(rows[:3], label_column="", keep_repeats=True) == 3
+    export = Project.open(path).to_frame()
+    assert (export["label"][question.row], len(export)) == (project.classes[0], len(rows) + 3)
 
 
 def test_a_migration_that_goes_wrong_leaves_the_file_as_it_was(tmp_path, monkeypatch):
@@ -43,3 +49,16 @@ def test_format_2_opens_whole(tmp_path):
     while project.undo():
         pass
     assert project.labels == {0: ["price", "queue"], 1: [], 2: ["staff"]}
+
+
+def test_format_3_opens_whole(tmp_path):
+    project = Project.open(shutil.copy(FIXTURES / "format-3.alcore", tmp_path))
+    export = project.to_frame()
+    assert (len(export), len(project.labels), project.classes) == (90, 22, ["billing", "delivery", "login"])
+    assert export["label_source"][60:62].tolist() == ["imported"] * 2 and project.guess_accuracy().rows == 4
+    model = pickle.loads((FIXTURES / "format-3.pickle").read_bytes())
+    assert model.predict(pd.DataFrame({"text": ["password locked"], "shop": ["east"], "gpt": ["login"]})) == ["login"]
+    assert project.redo() and len(project.labels) == 23
+    while project.undo():
+        pass
+    assert (len(project.to_frame()), project.labels) == (60, {})

@@ -162,6 +162,20 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     assert (list(project.labels), report_of(project).switches) == (rows[:2], [(2, "embeddings")])
 
 
+def test_of_a_table_that_grows_only_the_new_rows_are_embedded(tickets, new_project, monkeypatch):
+    frame, seen = tickets[0].frame, []
+
+    def compute(texts, *_):
+        seen.extend(texts)
+        return np.random.default_rng(0).normal(size=(len(texts), 8))
+
+    monkeypatch.setattr("active_labeller.features.embeddings._compute", compute)
+    project, more = new_project(frame, classes=["a", "b"], embeddings="counted"), frame[:30] + " please"
+    seen.clear()
+    project.add_rows(more)
+    assert seen == more["text"].tolist() and report_of(project).features.meaning
+
+
 def test_a_saved_text_project_opens_whole(stand_in, tmp_path):
     """The fixture holds the events that only a table with text has."""
     project = Project.open(shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1-text.alcore", tmp_path))

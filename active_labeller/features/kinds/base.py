@@ -88,9 +88,13 @@ class ColumnKind:
     guess: Callable[[ColumnSample], Column | None]
     # Fits the features on a sample of the column. None if the kind has no features.
     part: Callable[[pd.Series, Column, Room], Part] | None
+    # Fits a further part, if need be, from an added file's cells, the earlier cells and the column's parts so far.
+    novelty: Callable[[pd.Series, pd.Series, Sequence[Part], Room], Part | None] | None = None
     # The width that a sample would like. 0 if the part takes no notice of its room.
     wanted_width: Callable[[pd.Series], int] = lambda series: 0
     sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = natural_order
+    # The cells' values, for a kind that can be written in more than one way.
+    parse: Callable[[pd.Series, Column], np.ndarray] | None = None
     # Which of two ways of writing the cells show, such as a decimal comma or point, or None if they do not tell.
     verdict: Callable[[pa.Array], bool | None] = lambda cells: None
     match: Callable[[Foreign, pd.Series, Column], Match] = _as_it_is

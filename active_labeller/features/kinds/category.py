@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,10 @@ import pyarrow.compute as pc
 
 from active_labeller.features.cells import Progress, cells_of
 from active_labeller.features.column import Column
-from active_labeller.features.kinds.base import ColumnKind, Foreign, Match, Room
+from active_labeller.features.kinds.base import ColumnKind, Foreign, Match, Part, Room
 from active_labeller.labels.classes import class_key
 
-_WIDTH = 100
+_WIDTH, _NEW_WIDTH = 100, 30
 
 
 def _folded(series: pd.Series) -> pa.Array:
@@ -36,6 +37,19 @@ class _Category:
         return (np.asarray(codes)[:, None] == np.arange(self.width)) - self._frequencies
 
 
+def _new_values(new: pd.Series, old: pd.Series, parts: Sequence[Part], room: Room) -> Part | None:
+    """The values that have no feature yet. Among many, one that is in a single row is not worth one."""
+    known = pa.concat_arrays([part._values for part in parts if isinstance(part, _Category)])
+    fresh = new[~np.asarray(pc.is_in(_folded(new), known))]
+    if fresh.nunique() > _NEW_WIDTH:
+        fresh = fresh[fresh.duplicated(keep=False)]
+    if fresh.empty:
+        return None
+    part = _Category(fresh, Column("category"), Room(min(room.width, _NEW_WIDTH), None))
+    part._frequencies *= len(fresh) / (len(old) + len(new))
+    return part
+
+
 def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
     """A spreadsheet turns the code 00292 into 292, and 1,5 into 1.5."""
 
@@ -53,6 +67,7 @@ CATEGORY = ColumnKind(
     turn=9,
     guess=lambda sample: Column("category"),  # whatever no other kind takes
     part=_Category,
+    novelty=_new_values,
     wanted_width=lambda series: min(series.nunique(), _WIDTH),
     match=_match,
     method="one-hot",

@@ -98,6 +98,7 @@ DATE = ColumnKind(
     guess=_guess,
     part=_Date,
     sort_keys=parse_dates,
+    parse=parse_dates,
     verdict=_has_day_first,
     match=_match,
     method="trend and cycles",

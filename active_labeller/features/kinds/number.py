@@ -84,9 +84,13 @@ class _Number:
 
 
 def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
-    cells = theirs.cells
+    cells, usual = theirs.cells, _size(parse_numbers(own.head(_SAMPLE_ROWS), ours))
+    # The usual case needs no second reading, which is slow: bare numbers of the project's size and decimal mark.
+    bare = pc.match_substring_regex(cells_of(cells), rf"^(-?\d+([{ours.decimal}]\d+)?)?$").false_count == 0
+    if bare and abs(_size(values := parse_numbers(cells, ours)) - usual) < 1:
+        return Match(cells, np.isfinite(values))
     readings = {mark: to_numbers(cells_of(cells), mark) for mark in ".,"}
-    commas, usual = clearly(readings[","], readings["."]), _size(parse_numbers(own.head(_SAMPLE_ROWS), ours))
+    commas = clearly(readings[","], readings["."])
     mark = ours.decimal if commas is None else ".,"[commas]
     if (two_ways := np.abs(readings["."] - readings[","]) > 0).any() and commas is None:
         # The two readings of 5,406 are a thousand times apart, so the project's own numbers tell which is meant.
@@ -120,6 +124,7 @@ NUMBER = ColumnKind(
     guess=_guess,
     part=_Number,
     sort_keys=parse_numbers,
+    parse=parse_numbers,
     match=_match,
     numeric=True,
     method="standardised",

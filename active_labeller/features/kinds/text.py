@@ -12,12 +12,12 @@ from active_labeller.features.cache import Arrays, cached, key_of
 from active_labeller.features.cells import Progress, cells_of, normalised
 from active_labeller.features.column import Column
 from active_labeller.features.editions import FIRST
-from active_labeller.features.kinds.base import ColumnKind, Display, Room
+from active_labeller.features.kinds.base import ColumnKind, Display, Part, Room
 from active_labeller.features.kinds.sample import ID_NAME, IDENTIFIER, ColumnSample, distinct, share
 from active_labeller.features.unspaced import has_unspaced
 from alcore.arrays import unit
 
-_TFIDF_WIDTH = 256
+_TFIDF_WIDTH, _NEW_WIDTH = 256, 32
 _WORTH_CACHING = 20_000  # bytes of text
 LENGTH = 5.0  # a text weighs as much as 25 standardised numbers
 
@@ -78,9 +78,35 @@ class TfIdf:
 
 
 def _encode(vectors: Callable[[pa.Array], np.ndarray], cells: pa.Array) -> np.ndarray:
+    return _in_chunks(lambda some: unit(vectors(some)), cells)
+
+
+def _in_chunks(vectors: Callable[[pa.Array], np.ndarray], cells: pa.Array) -> np.ndarray:
     # Long texts go a few at a time, because their n-grams take far more memory than they do.
     step = max(1, len(cells) * 2_000_000 // (pc.sum(pc.binary_length(cells)).as_py() + 1))
-    return np.vstack([LENGTH * unit(vectors(cells[i : i + step])) for i in range(0, len(cells), step)])
+    return np.vstack([LENGTH * vectors(cells[i : i + step]) for i in range(0, len(cells), step)])
+
+
+class NewWords:
+    """The words that an added file uses far more than the earlier rows. The first file's axes know little of those."""
+
+    def __init__(self, arrays: Arrays, paired: bool) -> None:
+        from active_labeller.features.tf_idf import WordVectors
+
+        self.vectors, self.width = WordVectors(arrays, paired), arrays["axes"].shape[1]
+
+    def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
+        """Not brought to one length, so that a text with none of those words stays at zero."""
+        return _in_chunks(self.vectors, normalised(cells_of(series)))
+
+
+def _new_words(new: pd.Series, old: pd.Series, parts: Sequence[Part], room: Room) -> Part | None:
+    from active_labeller.features.tf_idf import fit_new_words
+
+    cells = _spread_over(new, 20_000)
+    paired = has_unspaced(cells)
+    arrays = fit_new_words(cells, _spread_over(old, 20_000), min(room.width, _NEW_WIDTH), paired)
+    return None if arrays is None else NewWords(arrays, paired)
 
 
 def joined_texts(frame: pd.DataFrame, names: Sequence[str]) -> pa.Array:
@@ -93,6 +119,7 @@ TEXT = ColumnKind(
     turn=3,
     guess=_guess,
     part=TfIdf,
+    novelty=_new_words,
     wanted_width=lambda series: _TFIDF_WIDTH,
     to_embed=joined_texts,
     has_words=True,

@@ -12,6 +12,7 @@ from pages.ui.callbacks import bound, show_problem
 from pages.ui.downloads import download_table
 from pages.ui.goal_menu import goal_menu
 from pages.ui.labelling.finding import search_button
+from pages.ui.navigation import page
 from pages.ui.text import heading, hint, reported
 
 
@@ -28,6 +29,9 @@ def toolbar(name: str, project: OpenProject) -> None:
             heading(name, tag="h2")
             if report.wanted:
                 search_button(project)
+            if not report.is_sample:
+                help = "Take another file's rows into this project."
+                st.page_link(page("add_rows"), help=help, query_params={"project": name})
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             entry, model = choices.entry_of(strategy, options), report.choices.model
             if report.goal.strategy:

@@ -17,28 +17,35 @@ from active_labeller.labels import (
     ExportColumns,
     NamedLabelType,
     answers_in,
+    check_guesses,
     class_key,
     class_names,
     classes_named,
     empty_lists,
     final_edits,
     flag_columns,
+    guessed_classes,
     likely_labels,
     merge_spellings,
     named_as_labels,
     names_of,
     placeholders,
     possible_labels,
+    sounds_like_a_machine,
     untyped_classes,
 )
 from active_labeller.project import Origin, clean_description, exported_labels, opposite
 from active_labeller.wording import counted
 from pages.ui.projects.class_box import class_box, show_classes
 from pages.ui.projects.corrected_column import corrected_column
+from pages.ui.projects.guess_fields import MACHINE, maker_key, who_made
 from pages.ui.text import hint, plain
 
 ROLES = {
-    "label_column": ("Labels I already have", "A column in which some rows are labelled and the rest are blank."),
+    "label_column": (
+        "Labels I already have",
+        "A column with labels for some rows or all, made by people or by a machine.",
+    ),
     "answer_key": (
         "Answer key",
         "A column with every row's true class, for teaching or testing. It is hidden from you and the model.",
@@ -65,6 +72,8 @@ def class_fields(
     label_type = MULTI_LABEL if several else SINGLE_LABEL
     roles, question = _column_fields(frame, results, classes, key, aim, label_type)
     roles["label_column"], final, unsaid = corrected_column(frame, results, roles["label_column"], several, key)
+    roles |= who_made(frame, roles, results, key)
+    guesses = roles.pop("guesses")
 
     def read(unlabelled: list[str]) -> dict[str, pd.Series]:
         chosen = {role: column for role, column in roles.items() if column}
@@ -116,11 +125,15 @@ def class_fields(
         columns = [found[name] for name in sorted(found, key=lambda role: role != "answer_key")]
         flags = [name.strip() for role in reversed(ROLES) if isinstance(roles[role], list) for name in roles[role]]
         names = class_names([*classes, *flags], columns, merge)
+        if guesses and len(classes) < 2:
+            names += guessed_classes(frame[guesses], names, unlabelled, label_type)
         label_type.check_classes(names, len(names))
         if finding and names:
-            goal["find"] = _wanted_field(names, classes, columns)
+            goal["find"] = _wanted_field(names, classes, [*columns, *(frame[name] for name in names_of(guesses))])
             names += [opposite(names[0])] * (len(names) == 1)
         show_classes({name: clean_description(said.get(spelling(name))) for name in names})
+        if guesses and (unusable := check_guesses(frame[guesses], names, label_type)):
+            hint(f"{unusable} Those rows are taken to have no guess.")
     except InputError as error:
         st.warning(plain(error))
     labels = answers.get("label_column")
@@ -130,9 +143,11 @@ def class_fields(
         and (aim.needs_labels or ((labels.str.strip() != "").all() and not undecided))
     ):
         goal["_goal"] = "check"
-    if aim.needs_labels and labels is None:
+    if aim.needs_labels and labels is None and guesses:
+        question = question or "To find out how right a machine's guesses are, choose the goal “Sort every row”."
+    elif aim.needs_labels and labels is None:
         question = question or "Under “Labels I already have”, choose the column that you want checked."
-    elif not (classes or found):
+    elif not (classes or found or guesses):
         question = question or "Type the class names, or choose a column that holds some labels."
     elif finding and not goal:
         question = question or "Type a name for the rows that you want to find."
@@ -141,6 +156,7 @@ def class_fields(
         "unlabelled": unlabelled,
         "merge_spellings": merge,
         "several": several,
+        "guesses": guesses,
     }
     return roles | settings | goal | final, problem or question or unsaid or undecided
 
@@ -184,7 +200,9 @@ def _column_fields(
         labels = exported or blanks.any() or aim.needs_labels or (aim.asks_check_rows and not typed)
         offer = "" if len(values) > MAX_CLASSES else "label_column" if labels else "answer_key"
         named = exported or named_as_labels(likely)
-        if offer and named and (theirs <= typed or (offer == "label_column" and not typed)):
+        if offer and not exported and sounds_like_a_machine(likely) and theirs & typed:
+            guesses[offer := "label_column"] = likely
+        elif offer and named and (theirs <= typed or (offer == "label_column" and not typed)):
             guesses[offer] = likely
         # Any full column may hold the likes of yes and no, so that offer need not be answered.
         elif offer and (exported or (theirs & typed and (named or labels))):
@@ -208,6 +226,10 @@ def _column_fields(
             on_change=lambda role=role, field=field: picked.update({role: st.session_state[field] or NONE}),
         )
     undecided = None in roles.values()
+
+    def take_as_guesses() -> None:
+        picked["label_column"], st.session_state[maker_key(key, str(likely))] = likely, MACHINE
+
     if offer and values and likely not in roles.values() and offer not in picked:
         with st.container(border=True, gap="xsmall"):
             listed = ", ".join(value[:30] for value in values[:5]) + "…" * (len(values) > 5)
@@ -215,6 +237,8 @@ def _column_fields(
             with st.container(horizontal=True, gap="xsmall"):
                 use = "Yes, keep these labels" if offer == "label_column" else "Yes, as the answer key"
                 st.button(use, on_click=picked.update, args=({offer: likely},))
+                if not exported:
+                    st.button("Yes, but they are a machine's guesses", on_click=take_as_guesses)
                 st.button("No, it is ordinary data", on_click=picked.update, args=({offer: NONE},))
     question = f"Say first whether the column “{likely}” holds the classes that you want." if undecided else ""
     for role in (role for role, name in roles.items() if name == FLAGS):

@@ -13,10 +13,10 @@ from active_labeller.labels import (
     MULTI_LABEL,
     SINGLE_LABEL,
     ExportColumns,
+    added_to_an_export,
     answers_in,
     find_remains,
     find_results,
-    indicator_columns,
     names_of,
     opinion_columns,
 )
@@ -48,7 +48,8 @@ def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None
 
 def start_sample(name: str, sample: Sample) -> None:
     goal = {"classes": {sample.find: sample.sought}, "find": sample.find, "target": USUAL_RECALL} if sample.find else {}
-    start(name, read_table(sample.path), False, answer_key=sample.label, embeddings=sample.embeddings, **goal)
+    columns = {"answer_key": sample.label, "guesses": sample.guesses}
+    start(name, read_table(sample.path), False, embeddings=sample.embeddings, **columns, **goal)
 
 
 def setup_form(table: Table) -> None:
@@ -83,7 +84,8 @@ def setup_form(table: Table) -> None:
         hidden = {
             *names_of(settings["label_column"]),
             *names_of(settings["answer_key"]),
-            *((*results, *indicator_columns(frame), *opinion_columns(frame)) if results and resumed else ()),
+            *names_of(settings.get("guesses")),
+            *(added_to_an_export(frame, results) if resumed else ()),
         }
         shown = {name: one for name, one in guesses.items() if name not in hidden}
         if resumed or (not results and settings["label_column"] == (find_remains(frame) or [""])[0]):

@@ -1,0 +1,35 @@
+"""The tab of Progress that grades a column of a machine's guesses, and shows where it goes wrong."""
+
+import streamlit as st
+
+from active_labeller.reports import Report, guesses
+from active_labeller.wording import counted
+from pages.ui.text import heading, hint
+
+SHOWN = 12
+
+
+def guess_report(report: Report) -> None:
+    heading("How right are the guesses?", tag="h3")
+    hint(guesses.verdict(report))
+    if (found := report.guess_accuracy) and found.low < found.high:
+        hint(f"The column's figure rests on {counted(found.rows, 'random row')}. More of those narrow its range.")
+    if notes := guesses.cell_notes(report):
+        hint(notes)
+    heading("Which classes does it confuse?", tag="h3")
+    confused = guesses.confusions(report)
+    if confused.empty:
+        hint("None of your labels differs from its guess so far.")
+        return
+    hint(
+        "These are the rows where your label differs from the guess, with examples that may help you to mend your "
+        "prompt or rules. You are mostly asked the hard rows, so the counts do not say how often each mistake is made."
+    )
+    for really, guessed, rows in confused.head(SHOWN).itertuples(index=False):
+        with st.container(border=True, gap="xxsmall"):
+            said = "no class" if guessed == guesses.NO_GUESS else f"“{guessed}”"
+            hint(f"{counted(len(rows), 'row')}.", f"You said “{really}”, and it guessed {said}:")
+            for example in guesses.examples(report, rows):
+                hint(example)
+    if len(rest := confused[SHOWN:]):
+        st.dataframe(rest.assign(rows=rest["rows"].map(len)), hide_index=True)
