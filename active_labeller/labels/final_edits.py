@@ -26,6 +26,8 @@ class FinalEdits(NamedTuple):
     column: str | None = None
     # A sentence about the rows that a person had labelled, if only they can say which column they corrected there.
     contested: str = ""
+    # Whether every edit has become a label, so that the column holds nothing more.
+    spent: bool = False
 
     @property
     def warnings(self) -> list[str]:
@@ -86,7 +88,9 @@ def final_edits(frame: pd.DataFrame, results: ExportColumns, several: bool, in_f
             * bool((sources[unclear] == "accepted").any())
         )
     question = f"{differ} {_rows(contested, 'labelled row')}." if contested.any() and not in_final else ""
-    return FinalEdits(frame[name].where(used | (contested & in_final), ""), doubts, name, question)
+    taken = used | (contested & in_final)
+    spent = results.prediction is not None and bool((taken == edited).all())
+    return FinalEdits(frame[name].where(taken, ""), doubts, name, question, spent)
 
 
 def _final(frame: pd.DataFrame, results: ExportColumns) -> str | None:

@@ -32,16 +32,17 @@ def code_cells(
     parts = {cell: lists[cell] if cell in lists else _parted(cell, mark, known) for cell in spellings}
     alone = {class_key(name) for names in parts.values() for name in names} - blanks
 
-    def unhashed(name: str) -> list[str]:
-        """doccano joins names with #, but C# and PR#12 are one name each."""
-        pieces = re.split(r"(?<=\S)#(?=\w)", name)
-        joined = name not in known and all(piece in known or class_key(piece) in alone for piece in pieces)
+    def unjoined(name: str) -> list[str]:
+        """A column may mix ways of joining names, but C#, PR#12 and "late, again" are one name each."""
+        pieces = [piece.strip() for piece in re.split(r"(?<=\S)#(?=\w)|\||[,，](?!\d)", name)]
+        familiar = [piece in known or class_key(piece) in alone for piece in pieces]
+        joined = name not in known and all(pieces) and (all(familiar) or ("|" in name and any(familiar)))
         return pieces if joined else [name]
 
     def meant(cell: str) -> str:
         if class_key(cell) in blanks:
             return ""
-        names = lists[cell] if cell in lists else [one for name in parts[cell] for one in unhashed(name)]
+        names = lists[cell] if cell in lists else [one for name in parts[cell] for one in unjoined(name)]
         if cell not in lists and not all(name in known for name in names):
             names = known.within(cell) or [one for name in names for one in known.within(name) or [name]]
         return "; ".join(name for name in names if name in known or class_key(name) not in NONES) or NOTHING

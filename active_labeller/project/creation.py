@@ -111,6 +111,10 @@ def initial_settings(
     if resumed and guesses in written:
         raise InputError(f"The column {guesses!r} is written afresh by each export. Rename it to use it as guesses.")
     hidden = {*answered, *names_of(guesses), *added_to_an_export(frame, results)}
+    if results and resumed and (edits := final_edits(frame, results, label_type.several, in_final)).column:
+        # It holds the model's guesses, which a check row must not show. An edit that was not used stays in the table.
+        hidden.add(edits.column)
+        written += [edits.column] * (edits.spent and edits.column not in written)
 
     def labels_in(column: Any) -> pd.Series:
         cells = answers_in(frame, column, unlabelled or (), typed, label_type, results, in_final)

@@ -5,6 +5,7 @@ import warnings
 import pandas as pd
 import pytest
 
+from active_labeller.project.project import report_of
 from alcore import read_table
 
 CLASSES = ["delay", "staff", "price"]
@@ -123,3 +124,17 @@ def test_edits_with_several_classes(new_project):
 def test_without_the_predictions_no_guess_is_taken_for_an_edit(new_project):
     with pytest.warns(UserWarning, match="“prediction” is gone"):
         assert 0 not in new_project(export(["", "model", "a", "b"]).drop(columns="prediction")).labels
+
+
+@pytest.mark.parametrize(("row", "kept"), [(["", "model", "a", "b"], False), (["b", "model", "a", "c"], True)])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_edited_final_label_is_not_shown_and_stays_only_if_an_edit_was_not_used(row, kept, new_project):
+    project = new_project(export(row), model="logistic")
+    assert [cell.column for cell in report_of(project).cells(0)] == ["x"]
+    assert ("final_label_2" in project.to_frame(final=True)) == kept
+
+
+def test_a_column_may_mix_ways_of_joining_classes(new_project):
+    cells = ["a; b", "a|c", "b, c", "c", "late, again", ""]
+    project = new_project(pd.DataFrame({"x": range(6), "codes": cells}), label_column="codes", several=True)
+    assert list(project.labels.values()) == [["a", "b"], ["a", "c"], ["b", "c"], ["c"], ["late, again"]]
