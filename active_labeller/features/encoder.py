@@ -94,14 +94,14 @@ class Encoder:
             name: JoinedParts([*_parts_of(self._parts[name]), more]) for name, more in novel.items()
         }
         grown.sources = [name for name, part in grown._parts.items() for _ in range(part.width)] or [""]
-        whole = np.zeros((len(old) + len(new), len(grown.sources)), np.float32)
-        whole[len(old) :], left, moved = grown.transform(new), 0, 0
+        blocks, start, stop = [], 0, 0
         for name, part in self._parts.items():
-            whole[: len(old), left + moved : left + moved + part.width] = matrix[:, left : left + part.width]
-            left += part.width
+            stop += part.width
             if more := novel.get(name):
-                whole[: len(old), left + moved : left + moved + more.width] = more(old[name], lambda *_: None)
-                moved += more.width
+                blocks, start = [*blocks, matrix[:, start:stop], more(old[name], lambda *_: None)], stop
+        whole = np.empty((len(old) + len(new), len(grown.sources)), np.float32)
+        np.concatenate([*blocks, matrix[:, start:]], axis=1, out=whole[: len(old)], casting="same_kind")
+        whole[len(old) :] = grown.transform(new)
         return grown, whole
 
     def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> np.ndarray:

@@ -33,8 +33,9 @@ class _Category:
         self.width = len(commonest)
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
-        codes = pc.index_in(_folded(series), self._values).fill_null(-1)
-        return (np.asarray(codes)[:, None] == np.arange(self.width)) - self._frequencies
+        places, spellings = series.factorize(use_na_sentinel=False)
+        codes = np.asarray(pc.index_in(_folded(pd.Series(spellings)), self._values).fill_null(-1))
+        return (codes[places, None] == np.arange(self.width)) - self._frequencies
 
 
 def _new_values(new: pd.Series, old: pd.Series, parts: Sequence[Part], room: Room) -> Part | None:
