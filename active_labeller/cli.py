@@ -48,7 +48,9 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.set_defaults(run=lambda given: launch(given.file, given.port, not given.no_browser))
+    parser.add_argument("--share", action="store_true", help="let people on your network in, by invitation")
+    parser.add_argument("--host", metavar="ADDRESS", help="with --share, the one address to listen on (default: all)")
+    parser.set_defaults(run=lambda given: launch(given.file, given.port, not given.no_browser, given.share, given.host))
     return parser
 
 

@@ -19,7 +19,9 @@ class GuessPool(Pool):
     def __init__(self, pool: Pool, guesses: Ints, label_type: LabelType, probe_rows: Ints) -> None:
         self.wrapped, self.guesses, self._several = pool, guesses, label_type.several
         self.seed, self.shortlist, self.scheduled, self._fits = pool.seed, pool.shortlist, pool.scheduled, {}
-        self.columns, self._similar = learn_columns(pool.inputs, guesses, label_type, pool.seed)
+        self.columns, self._similar = learn_columns(
+            pool.inputs, guesses, label_type.seen(guesses[guesses >= 0]), label_type.has, pool.seed
+        )
         self._inputs = self.columns.extend(pool.inputs, guesses, self._similar)
         self._probe_inputs = self._inputs[probe_rows]
         self._estimator: GuessBlend | None = None

@@ -75,6 +75,12 @@ class Learner:
             view.__dict__["model"] = self.view.model
         return queries
 
+    def beside(self, waiting: Sequence[int]) -> "Learner":
+        """The same learner, whose `query` is the next of a batch. Its answer goes to `answer_batch`."""
+        learner = replace(self)
+        learner.__dict__["query"] = next(iter(self.batch(1, waiting)), None)
+        return learner
+
     def _next_in(self, batch: Batch) -> Query:
         if first := cold_start_query(batch.as_if_labelled(), self.expected_classes):
             return first

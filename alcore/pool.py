@@ -1,6 +1,7 @@
 """The rows that can be asked about: their features, and what is worked out from them once and kept."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -54,6 +55,12 @@ class Pool:
         """In a table with text and some rows that are wholly blank, which rows are not."""
         said = None if self.text is None else np.asarray(self.features.any(axis=1))
         return None if said is None or said.all() else said
+
+    def reseeded(self, seed: int) -> "Pool":
+        """What has been worked out from the features so far is shared."""
+        pool = copy(self)
+        pool.seed, pool._fits = seed, {}
+        return pool
 
     def directions(self, rows: Floats) -> Floats:
         """Unit vectors whose products say how alike these rows of features are."""

@@ -5,6 +5,7 @@ A new action is a method of `Wanderer` and an entry in `HISTORIES`. A new figure
 
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,9 +13,11 @@ import numpy as np
 import pandas as pd
 
 from active_labeller import InputError, Project, read_table
+from active_labeller.errors import StaleError
 from active_labeller.goals.label_audit import LabelAudit
 from active_labeller.labels import DIFFERS
-from active_labeller.project.project import report_of
+from active_labeller.learning.question import Question
+from active_labeller.project.project import journal_of, report_of
 from active_labeller.reports import by_file
 from active_labeller.wording import percent
 from alcore.arrays import Ints
@@ -24,6 +27,7 @@ _WORK = ("answer", "answer", "answer_checks")
 _PICKING = ("search", "label_most_of_a_class", "label_one", "take_labels_off")
 _ACCEPTING = ("accept", "accept", "confirm_accepted", "untick_and_label")
 _TIDYING = ("skip", "undo", "merge", "second_opinion", "switch")
+_TEAM = ("members_skip_and_undo", "member_leaves")
 _FILES = ("add_rows", "upload_again")
 # Each kind of history: the goal that it starts with, and the actions that it draws from.
 HISTORIES = {
@@ -44,7 +48,12 @@ HISTORIES = {
         (*_WORK * 2, *_FILES, "search", "accept", "skip", "undo", "merge", "change_goal"),
     ),
     "finding, from guesses": ("find", ("read_on",) * 7 + ("search", "accept", "undo", "upload_again")),
+    "a team": ("sort", (*_WORK * 2, *_TEAM * 2, "search", "accept", "undo", "switch", "change_goal", "add_rows")),
+    "a team, finding": ("find", ("read_on",) * 7 + (*_TEAM, "search", "undo", "switch")),
+    "a team, checking labels": ("check", (*_WORK * 2, *_TEAM, "search", "undo")),
 }
+# In a history with a team, these answer in a random order, each with a row in hand whatever else happens. None owns it.
+MEMBERS = (None, "Ana", "Ben", "Chen", "Dara")
 
 
 class Look(NamedTuple):
@@ -81,6 +90,9 @@ class Wanderer:
             self.project = Project.create(folder / "0.alcore", first, classes, **start, **self.settings)
         if self.goal == "check":
             self.project.set_goal("check")
+        self._in_hand: dict[str | None, Question] | None = {} if "team" in history else None
+        if self._in_hand is not None:
+            self.project.set_overlap(0.1)
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -108,8 +120,31 @@ class Wanderer:
 
     def answer(self, count: int | None = None) -> None:
         for _ in range(count or self.rng.integers(20, 45)):
-            if question := self.project.ask():
+            if self._in_hand is not None:
+                self._take_turn(self._in_hand, skip=False)
+            elif question := self.project.ask():
                 self.project.answer(question, self.truth[question.row])
+
+    def _take_turn(self, in_hand: dict[str | None, Question], skip: bool) -> None:
+        person = MEMBERS[self.rng.integers(len(MEMBERS))]
+        if question := in_hand.pop(person, None) or self.project.ask(person):
+            with suppress(StaleError):  # The owner has changed that row, or the goal, meanwhile.
+                self.project.skip(question) if skip else self.project.answer(question, self._truth[question.row])
+        if question := self.project.ask(person):
+            in_hand[person] = question
+
+    def members_skip_and_undo(self) -> None:
+        assert self._in_hand is not None
+        for person in MEMBERS[1:]:
+            self._take_turn(self._in_hand, skip=True)
+            with suppress(StaleError):  # Someone else has answered that row since.
+                for _ in range(self.rng.integers(3)):
+                    self.project.undo(person)
+
+    def member_leaves(self) -> None:
+        """Their row goes to someone else, and they answer it all the same when they are back."""
+        journal_of(self.project).team.release(str(self.rng.choice(MEMBERS[1:])))
+        self.answer()
 
     def answer_checks(self) -> None:
         self.project.ask_only_checks(True)
@@ -129,7 +164,8 @@ class Wanderer:
             # The truth would have to change with a merge, and with the goal of checking, which alone doubts labels.
             kept = ("two classes merged", *["a change of goal"] * (self.goal == "check"))
             if report_of(self.project).last_change not in kept:
-                self.project.undo()
+                with suppress(StaleError):  # In a team, others' answers may rest on the change.
+                    self.project.undo()
         if self.rng.random() < 0.4:
             self.project.redo()
 

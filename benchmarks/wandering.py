@@ -76,7 +76,7 @@ def intervals(looks: pd.DataFrame) -> str:
 
 def verdicts(looks: pd.DataFrame) -> str:
     lines = []
-    for history, some in looks[looks["history"] != "checking labels"].groupby("history", sort=False):
+    for history, some in looks[~looks["history"].str.contains("checking labels")].groupby("history", sort=False):
         wrong = 1 - some[some["figure"] == "reached"].groupby("walk")["held"].min().mean()
         errors = [some["error"][some["figure"] == f"misplaced by {how}"].mean() for how in ("the shares", "counting")]
         lines.append([history, 100 * wrong, *("" if np.isnan(error) else 100 * error for error in errors)])

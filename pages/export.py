@@ -29,6 +29,7 @@ extras = {
     "ranked": ranked,
     "indicators": report.several and st.checkbox("Add a 0/1 column for each class"),
     "opinions": bool(report.colleagues) and st.checkbox("Add a column for each person's first answers"),
+    "people": not report.team.empty and st.checkbox("Add a column that says who gave each label", True),
 }
 with st.spinner("Predicting every row"):
     table = export.labelled_table(report, final=True, **extras)

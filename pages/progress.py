@@ -7,11 +7,11 @@ from active_labeller.reports import explain
 from pages.ui import panels
 from pages.ui.chart import chart, placeholder
 from pages.ui.navigation import ensure_routed
+from pages.ui.opinions import second_opinion
 from pages.ui.progress import figures
 from pages.ui.progress.classes import class_by_class, class_shares
 from pages.ui.progress.files import file_by_file
 from pages.ui.progress.guesses import guess_report
-from pages.ui.progress.opinions import second_opinion
 from pages.ui.progress.stopping import stopping_advice
 from pages.ui.session import current_project
 from pages.ui.text import heading, hint

@@ -64,6 +64,14 @@ def home_folder(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_secrets(tmp_path_factory):
+    """Invitations are kept outside the home folder, and those of the tests must not end up among the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def sample_data():
     return SAMPLE_DATA

@@ -17,6 +17,8 @@ LAYERS = {
     "active_labeller": [
         "cli",
         "launcher training lessons",
+        "sharing",
+        "open_projects",
         "project comparisons",
         "reports",
         "goals people",
@@ -25,7 +27,7 @@ LAYERS = {
         "tables",
         "features",
         "labels",
-        "pickles titles wording needs_torch atomic_files errors",
+        "pickles palette titles wording needs_torch atomic_files errors",
     ],
     "alcore": [
         "training",
@@ -102,9 +104,12 @@ def test_pages_use_each_packages_interface_and_what_the_report_gives():
         )
         assert not re.findall(reaching, path.read_text(encoding="utf-8")), path
         used |= {name.rpartition(".")[0] for name in imports(path) if name.split(".")[0] in LAYERS}
-    # The groups need scikit-learn, which the other pages should not wait for.
-    assert {name for name in used if re.match(r"active_labeller\.\w+\.", name)} == {"active_labeller.features.groups"}
-    assert len(used) <= 24
+    # These two need heavy libraries, which the other pages should not wait for.
+    assert {name for name in used if re.match(r"active_labeller\.\w+\.", name)} == {
+        "active_labeller.features.groups",
+        "active_labeller.sharing.classroom",
+    }
+    assert len(used) <= 28
 
 
 def test_requirements_and_the_package_agree():

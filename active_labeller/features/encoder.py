@@ -94,7 +94,7 @@ class Encoder:
             name: JoinedParts([*_parts_of(self._parts[name]), more]) for name, more in novel.items()
         }
         grown.sources = [name for name, part in grown._parts.items() for _ in range(part.width)] or [""]
-        blocks, start, stop = [], 0, 0
+        blocks, start, stop = list[np.ndarray](), 0, 0
         for name, part in self._parts.items():
             stop += part.width
             if more := novel.get(name):

@@ -1,6 +1,6 @@
 """What a goal is. The rest of the application asks it, and never tests which one it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -79,8 +79,12 @@ class Goal:
     # What a page says while `prepare` is at work.
     preparing: ClassVar[str] = ""
 
-    def __init__(self, moment: Moment) -> None:
+    def __init__(self, moment: Moment, held: Sequence[Question] | None = None) -> None:
+        """In a team, `held` are the questions that other people are answering, and its own is about another row."""
         self.moment, self.data, self.state, self.learner = moment, moment.data, moment.state, moment.learner
+        self.held_rows = [question.row for question in held or ()]
+        if held is not None:
+            self.learner = self.learner.beside([question.row for question in held if not question.check])
 
     @classmethod
     def menu(cls, state: ProjectState) -> dict[str, str | None]:
@@ -135,6 +139,9 @@ class Goal:
         if name is None:
             return row in self.state.skipped
         return self.state.has_own_label(row) and self.moment.label(row) == name
+
+    def still_asks(self, question: Question) -> bool:
+        return not (self.state.has_own_label(question.row) or question.row in self.state.skipped)
 
     def prepare(self) -> None:
         """Does the slow work that its question and headline need, so that a page can show that it is busy."""

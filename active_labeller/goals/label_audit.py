@@ -59,7 +59,7 @@ class LabelAudit(Goal):
     def _waiting(self) -> NDArray[np.bool_]:
         """For each judged label, whether the model disagrees with it and the card has still to show it."""
         judged = self.judged
-        unseen = (self._now == judged.labels) & ~np.isin(judged.rows, list(self.state.verdicts))
+        unseen = (self._now == judged.labels) & ~np.isin(judged.rows, [*self.state.verdicts, *self.held_rows])
         return unseen & (judged.suggestion != judged.labels)
 
     @cached_property
@@ -88,7 +88,7 @@ class LabelAudit(Goal):
         order = np.random.default_rng((self.data.settings.seed, 2)).permutation(self.moment.rows)
         unseen = np.zeros(self.moment.rows, bool)
         unseen[self.judged.rows[self._now == self.judged.labels]] = True
-        unseen[list(self.state.verdicts)] = False
+        unseen[[*self.state.verdicts, *self.held_rows]] = False
         return order[unseen[order]]
 
     @cached_property
@@ -127,7 +127,7 @@ class LabelAudit(Goal):
     @property
     def _random_row_due(self) -> bool:
         """The most doubtful labels come first, since those are the likeliest to be wrong."""
-        every, asked = self.state.choices.check_every, len(self.state.audited_rows)
+        every, asked = self.state.choices.check_every, len(self.state.audited_rows) + len(self.held_rows)
         if not every or not len(self._unseen):
             return False
         if not self._waiting.any():
@@ -165,6 +165,9 @@ class LabelAudit(Goal):
 
     def is_resolved(self, row: int, name: str | None) -> bool:
         return row in self.state.verdicts and name in (None, self.moment.label(row))
+
+    def still_asks(self, question: Question) -> bool:
+        return question.row not in self.state.verdicts and self.moment.label(question.row) == question.label
 
     @property
     def _by_check_rows(self) -> bool:

@@ -1,6 +1,7 @@
 """The goal of giving every row its class."""
 
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,9 +44,11 @@ class SortRows(Goal):
     def _check_row(self) -> int | None:
         """One is asked when it is due or nothing else is left. Either way, a row that repeats another comes last."""
         learner, every, copies = self.learner, self.state.choices.check_every, self.data.duplicates.copies
-        due, repeats = bool(every) and (self.state.answers + 1) % every == 0, learner.view.repeats
+        due, repeats = bool(every) and (self.state.answers + len(self.held_rows) + 1) % every == 0, learner.view.repeats
         only_repeats = repeats is not None and not (learner.view.open & ~repeats).any()
-        if not (due or only_repeats or learner.query is None) or not (waiting := self.waiting_check_rows):
+        if not (due or only_repeats or learner.query is None):
+            return None
+        if not (waiting := list(islice((row for row in self.waiting_check_rows if row not in self.held_rows), 1))):
             return None
         if repeats is None or learner.query is None:
             return waiting[0]

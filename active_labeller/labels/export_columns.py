@@ -12,6 +12,7 @@ _NAMES = ("label", "label_source", "prediction", "confidence")
 CHANCE, FINAL, REVIEW = "chance_wanted", "final_label", "needs_review"
 # What the names of the optional columns start with: one for each class, and one for each person.
 INDICATOR, OPINION = "label_is_", "label_by_"
+PEOPLE = "labelled_by"
 # With the name of a column of guesses after it, this names the column that says where the export differs.
 DIFFERS = "differs_from_"
 OWN_SOURCES = ("person", "check", "bulk", "imported", "answer key")
@@ -118,7 +119,12 @@ def written_afresh(frame: pd.DataFrame, results: ExportColumns | None) -> list[s
 
 
 def added_to_an_export(frame: pd.DataFrame, results: ExportColumns | None) -> list[str]:
-    return [*written_afresh(frame, results), *opinion_columns(frame)] if results else []
+    if not results:
+        return []
+    people = [
+        name for name in _family(frame, PEOPLE) if frame.columns.get_loc(name) > frame.columns.get_loc(results.source)
+    ]
+    return [*written_afresh(frame, results), *opinion_columns(frame), *people]
 
 
 def opinion_columns(frame: pd.DataFrame) -> list[str]:

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -69,6 +70,13 @@ class ProjectData:
 
     def without_features(self) -> "ProjectData":
         return replace(self)
+
+    def reseeded(self, seed: int) -> "ProjectData":
+        """For another run on the same table. It shares the features, and draws its own random numbers."""
+        other = copy(self)
+        other.settings = replace(self.settings, seed=seed)
+        other._pools = {features: pool.reseeded(seed) for features, pool in self._pools.items()}
+        return other
 
     def with_file(self, event: AddRows, cells: pd.DataFrame) -> "ProjectData":
         """A column that only one of the two has is blank in the other. What has been worked out is carried over."""

@@ -5,11 +5,24 @@ from typing import NamedTuple, Protocol
 
 from active_labeller.storage.events import Event
 
+GOAL, SECOND, DISAGREEMENT = "goal", "second", "disagreement"
+
+
+class Context(NamedTuple):
+    """What a question that is held for someone was asked under, since the project may change before the answer."""
+
+    # Who asks: the goal, the disagreements, or the second opinions of a team.
+    asker: str
+    goal: str
+    # The part that holds the row's cells, since an undo can give the row's number to another file.
+    file: str
+
 
 @dataclass(frozen=True)
 class Question:
     row: int
-    # How many questions were resolved before it. With the row, this tells whether it still stands.
+    # With the row, this tells whether it still stands: how many questions were resolved before it or, for a team
+    # member, how many changes they had made.
     number: int
     # A check row measures the model, and so comes without the model's guess.
     check: bool = False
@@ -22,6 +35,9 @@ class Question:
     likely: list[str] = field(default_factory=list, compare=False)
     # When people disagree about the row: each one's answer, by name.
     opinions: dict[str, str] = field(default_factory=dict, compare=False)
+    # The team member for whom it is held. None is the project's owner.
+    person: str | None = None
+    context: Context | None = field(default=None, compare=False, repr=False)
 
     def is_same(self, other: "Question | None") -> bool:
         return other is not None and (self.row, self.number) == (other.row, other.number)
@@ -45,3 +61,6 @@ class Asker(Protocol):
 
     def is_resolved(self, row: int, name: str | None) -> bool:
         """Whether its question about this row has had this answer or, with None, has been skipped."""
+
+    def still_asks(self, question: Question) -> bool:
+        """Whether a question that it asked at an earlier moment is still open."""

@@ -78,3 +78,6 @@ class Disagreements:
     def is_resolved(self, row: int, name: str | None) -> bool:
         state = self._moment.state
         return row in state.put_off if name is None else row in state.settled and name == self._moment.label(row)
+
+    def still_asks(self, question: Question) -> bool:
+        return question.row not in self._moment.state.settled and self._moment.state.has_opinions(question.row)

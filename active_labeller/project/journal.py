@@ -1,7 +1,7 @@
 """Keeps a project's state and learner in step with its file, whatever other threads and programs do to that."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,17 +13,19 @@ from active_labeller.goals import goal_named
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.learner import changes_the_learner
 from active_labeller.learning.moment import Moment
-from active_labeller.learning.question import Question
+from active_labeller.learning.question import Question, Reply
 from active_labeller.project.lookahead import Lookahead
 from active_labeller.project.tables import Tables
+from active_labeller.project.team import Team
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import Answer, Embed, Event, Redo, Refits, Skip, Undo
+from active_labeller.storage.events import Answer, Embed, Event, Redo, Refits, Skip, Undo, Withdraw
 from active_labeller.storage.migration import migrate
 from active_labeller.storage.snapshot import take_snapshot
 from active_labeller.storage.state import ProjectState
 from active_labeller.storage.store import Store, making_sense
 from alcore.learner import Learner
 from alcore.models.base import InformedEstimator
+from alcore.strategies.base import Query
 
 STALE_VERSION = "This was not saved: the project had just been changed, here or in another tab or program."
 STALE_QUESTION = "This was not saved: that question has been resolved or replaced, and another row comes first."
@@ -33,7 +35,7 @@ class Journal:
     def __init__(self, store: Store, data: ProjectData, own_model: Any, learner: Learner | None = None) -> None:
         """`own_model` is the user's own scikit-learn classifier, if any, until they switch to another."""
         self.store, self.tables, self.own_model = store, Tables(store, data), own_model
-        self.state, self.lookahead = ProjectState(), Lookahead(data.holdout)
+        self.state, self.lookahead, self.team = ProjectState(), Lookahead(data.holdout), Team()
         # Each history that was open when a copy without all of it took the file's place.
         self.displaced: list[list[Event]] = []
         self._lock, self._holds = threading.RLock(), 0
@@ -57,20 +59,57 @@ class Journal:
     def held(self, version: str | None = None, question: Question | None = None) -> Iterator[None]:
         """One thread at a time, and only after reading what other processes have saved.
 
-        It refuses a change that was decided on another `version`, or on a `question` that no longer stands.
+        It refuses a change that was decided on another `version`, or on a `question` that no longer stands. What
+        other members of a team have saved since that version does not count.
         """
         with self._lock:
             if not self._holds:
                 self._catch_up()
             self._holds += 1
             try:
-                if version not in (None, self.store.version):
+                if version is not None and self.owners_changes_since(version) != []:
                     raise StaleError(STALE_VERSION)
-                if question and not question.is_same(self.present().question):
+                if question and not self._stands(question):
                     raise StaleError(STALE_QUESTION)
                 yield
             finally:
                 self._holds -= 1
+
+    def owners_changes_since(self, version: str) -> list[Event] | None:
+        """None if the file's history never had that version."""
+        changes = [] if version == self.store.version else self.store.changes_since(version)
+        return changes and [event for event in changes if event.person is None]
+
+    def _stands(self, question: Question) -> bool:
+        if question.person is not None:
+            return question.number == len(self.events_by(question.person))
+        return question.is_same(self.team.held_for(None) or self.ask(None))
+
+    def events_by(self, person: str) -> list[Event]:
+        """All that a team member has ever saved, undos too."""
+        return [event for event in self.store.events if event.person == person]
+
+    def ask(self, person: str | None) -> Question | None:
+        self._enter(person)
+        return self.team.ask(self.present(), person, None if person is None else len(self.events_by(person)))
+
+    def reply(self, question: Question, reply: Callable[[], Reply]) -> None:
+        with self.held(question=question):
+            person, report = question.person, self.present()
+            self._enter(person)
+            if not self.team.at_work:
+                assert report.question is not None
+                self.save(report.asker.event_for(report.question, reply()))
+                return
+            # The card names only the owner's row and number, and the hold has the rest.
+            held = question if person else self.team.held_for(None) or question
+            event, query = self.team.outcome(report, held, reply())
+            self.save(event, query=query)
+            self.team.answered(person)
+
+    def _enter(self, person: str | None) -> None:
+        if person is not None:
+            self.team.enter(self.present())
 
     @property
     def data(self) -> ProjectData:
@@ -95,11 +134,11 @@ class Journal:
                 self._report = Report(Moment(self.data, self.state, self.learner), self.store.version)
             return self._report
 
-    def save(self, event: Event, parts: Mapping[str, bytes] | None = None) -> None:
-        """Disk first: if that fails, memory is as it was too."""
+    def save(self, event: Event, parts: Mapping[str, bytes] | None = None, query: Query | None = None) -> None:
+        """Disk first: if that fails, memory is as it was too. An answer to a row of a batch comes with its `query`."""
         learner = None if event.refits is Refits.LATER else self._learner
         if isinstance(event, Answer | Skip):
-            event, learner = self._step(event)
+            event, learner = self._step(event, query)
         if event.refits is Refits.ALWAYS or (event.refits is Refits.WITH_NAMES and self._reads_names):
             if event.keeps_row and (question := self.present().question) and not question.check:
                 event = replace(event, keep=question.row)
@@ -108,13 +147,16 @@ class Journal:
         self.store.append(event, parts)
         self._take([event], learner)
 
-    def _step(self, event: Answer | Skip) -> tuple[Event, Learner | None]:
+    def _step(self, event: Answer | Skip, query: Query | None) -> tuple[Event, Learner | None]:
         """The learner after its question is resolved, or None if it has to be built again."""
         learner = self.learner
         if event.check:
             return event, None if changes_the_learner(self.data, event.row) else learner
         if isinstance(event, Skip):
             return event, learner.skip(event.row)
+        if query is not None:
+            after = learner.answer_batch({event.row: event.label}, {event.row: query})
+            return event.with_step(query, after, take_snapshot(after.view, self.data.holdout)), after
         assert learner.query is not None
         after, snapshot = self.lookahead.outcome(learner, event.label)
         return event.with_step(learner.query, after, snapshot), after
@@ -139,22 +181,38 @@ class Journal:
             if self.awaits_embeddings and self.data.has_embeddings:
                 self.save(Embed())
 
-    def undo(self) -> bool:
-        if not self.state.changes:
+    def undo(self, person: str | None = None) -> bool:
+        if not (places := self.state.changes_by(person)):
             return False
-        while self.state.active_events[-1].automatic:
-            self._set_embeddings_aside()
-        self.save(Undo())
-        self.take_up_embeddings()
+        self._enter(person)
+        event, *later = self.state.active_events[places[-1] :]
+        if all(one.automatic for one in later):
+            while self.state.active_events[-1].automatic:
+                self._set_embeddings_aside()
+            self.save(Undo(person=person))
+            self.take_up_embeddings()
+        else:
+            self._check_nothing_rests_on(event, later)
+            self.save(Withdraw(person=person, place=places[-1]))
+        self.team.undone(person, event)
         return True
 
-    def redo(self) -> bool:
-        if not self.state.undone:
+    def _check_nothing_rests_on(self, event: Event, later: list[Event]) -> None:
+        change = event.summary(self.state.naming)
+        if event.touched is None:
+            raise StaleError(f"Nothing was undone: others have answered since {change}, and their answers rest on it.")
+        rows = set(event.touched)
+        if (shared := next((row for one in later for row in one.touched or () if row in rows), None)) is not None:
+            raise StaleError(f"Nothing was undone: someone else has answered or changed row {shared + 1:,} since.")
+
+    def redo(self, person: str | None = None) -> bool:
+        if self.state.undone_by(person) is None:
             return False
+        self._enter(person)
         # Embeddings that came in since the undo go after it again, so that the last snapshot is the present model's.
         while len(self.state.active_events) > self.state.undone[-1].place and self.state.active_events[-1].automatic:
             self._set_embeddings_aside()
-        self.save(Redo())
+        self.save(Redo(person=person))
         self.take_up_embeddings()
         return True
 

@@ -20,7 +20,7 @@ from active_labeller.project.project import Project
 from active_labeller.reports import export
 from active_labeller.reports.history import history
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import AskAgain, Choose, Keep, Note
+from active_labeller.storage.events import AskAgain, Choose, Event, Keep, Note
 from active_labeller.tables.table import Table
 from active_labeller.tables.write import write_table
 
@@ -51,9 +51,35 @@ class OpenProject(Project):
 
     def _only_changed(self, version: str, kind: type) -> bool:
         with self.held():
-            store = self._journal.store
-            changes = None if version == store.version else store.changes_since(version)
-            return changes is not None and all(isinstance(change, kind) for change in changes)
+            changes = self._journal.owners_changes_since(version)
+            return bool(changes) and all(isinstance(change, kind) for change in changes or ())
+
+    def owner_changed_since(self, version: str) -> bool:
+        with self.held():
+            return self._journal.owners_changes_since(version) != []
+
+    def saved_for(self, person: str, number: int) -> Event | None:
+        """What a team member saved while their question of this number stood, if anything."""
+        with self.held():
+            return next(iter(self._journal.events_by(person)[number:]), None)
+
+    def changes_made_by(self, person: str) -> int:
+        with self.held():
+            return len(self._journal.events_by(person))
+
+    def release(self, person: str) -> None:
+        """The row that is held for them can go to someone else at once."""
+        with self.held():
+            self._journal.team.release(person)
+
+    @property
+    def rows_held(self) -> int:
+        with self.held():
+            return self._journal.team.rows_held(self._journal.present())
+
+    @property
+    def identity(self) -> str:
+        return self._journal.store.identity.hex()
 
     def change_goal(self, goal: str, wanted: str | None = None) -> None:
         """As `set_goal`, with the goal's usual target if the project has not had that goal before."""
@@ -68,11 +94,13 @@ class OpenProject(Project):
 
     def look_ahead(self, version: str) -> None:
         with self.held(version):
-            self._journal.lookahead.start(self.report())
+            if not self._journal.team.at_work:
+                self._journal.lookahead.start(self.report())
 
     def questions_ahead(self) -> tuple[list[Ahead], bool]:
+        """There are none in a team, where the next row depends on everyone's answers."""
         with self.held():
-            return self._journal.lookahead.questions(self.report())
+            return ([], False) if self._journal.team.at_work else self._journal.lookahead.questions(self.report())
 
     def keep_labels(self, rows: Sequence[int]) -> None:
         with self.held():

@@ -22,6 +22,8 @@ from active_labeller.learning.data import ProjectData, cache_beside
 from active_labeller.learning.question import Question, Reply
 from active_labeller.people import opinion_import, sample
 from active_labeller.people.agreement import Agreement
+from active_labeller.people.disagreements import OWNER
+from active_labeller.people.members import clean_person, members, name_key
 from active_labeller.project import adding, creation
 from active_labeller.project.bulk import bulk_change
 from active_labeller.project.journal import STALE_QUESTION, Journal
@@ -154,9 +156,12 @@ class Project:
         return list(self._state.classes.values())
 
     @_current
-    def ask(self) -> Question | None:
-        """The same question stands until it is answered or skipped. None when no row is left."""
-        return self._journal.present().question
+    def ask(self, person: str | None = None) -> Question | None:
+        """The same question stands until it is answered or skipped. None when no row is left.
+
+        In a team, name the `person`. The row is held for them for ten minutes, and the answer is saved as theirs.
+        """
+        return self._journal.ask(self._member(person))
 
     @_current
     def answer(self, question: Question, name: str | Sequence[str]) -> None:
@@ -180,14 +185,14 @@ class Project:
         self._reply(question, Reply)
 
     @_current
-    def undo(self) -> bool:
-        """Takes back the last change. False if there was none."""
-        return self._journal.undo()
+    def undo(self, person: str | None = None) -> bool:
+        """Takes back the last change of this person or else of the owner, never another's. False if there was none."""
+        return self._journal.undo(self._member(person))
 
     @_current
-    def redo(self) -> bool:
+    def redo(self, person: str | None = None) -> bool:
         """Brings back the change that was last undone. False if there is none, or another has been made since."""
-        return self._journal.redo()
+        return self._journal.redo(self._member(person))
 
     @_current
     def set_label(self, row: int, name: str | Sequence[str] | None, *, note: str | None = None) -> None:
@@ -316,6 +321,11 @@ class Project:
         """Check rows narrow the interval without changing the model."""
         self._choose("check_every", 1 if only else self._data.settings.check_every)
 
+    @_current
+    def set_overlap(self, share: float) -> None:
+        """In a team, this share of the rows that are answered from now on also goes to a second person."""
+        self._choose("overlap", number("The share", share, 0, 1))
+
     def accuracy(self, *, unflagged: bool = False) -> Accuracy | None:
         """On check rows or rows held out of the answer key; cross-validated when checking labels. None if unknown.
 
@@ -356,7 +366,7 @@ class Project:
         return brought
 
     def agreement(self) -> Agreement | None:
-        """Of everybody's first answers. None until an opinion has been brought back."""
+        """Of everybody's first answers. None until two people have answered the same row."""
         return report_of(self).agreement
 
     def recall(self) -> Recall | None:
@@ -377,9 +387,10 @@ class Project:
         keep_types: bool = False,
         indicators: bool = False,
         opinions: bool = False,
+        people: bool = False,
     ) -> None:
         """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
-        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
+        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions, "people": people}
         export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).save(
             Path(path), verbatim
         )
@@ -392,9 +403,10 @@ class Project:
         keep_types: bool = True,
         indicators: bool = False,
         opinions: bool = False,
+        people: bool = False,
     ) -> pd.DataFrame:
-        """The export, by row number. `final` adds final_label and needs_review."""
-        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions}
+        """The export, by row number. `final` adds final_label and needs_review, and `people` adds labelled_by."""
+        columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions, "people": people}
         return export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).to_frame()
 
     def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False, by: str | None = None) -> None:
@@ -431,10 +443,13 @@ class Project:
     def _reply(self, question: Question, reply: Callable[[], Reply]) -> None:
         if not isinstance(question, Question):
             raise StaleError(STALE_QUESTION)
-        with self._journal.held(question=question):
-            asker = self._journal.present().asker
-            assert asker.question is not None
-            self._journal.save(asker.event_for(asker.question, reply()))
+        self._journal.reply(question, reply)
+
+    def _member(self, person: str | None) -> str | None:
+        """The name as the project knows it. The owner has none."""
+        if person is None or name_key(person := clean_person(person)) == OWNER:
+            return None
+        return next((known for known in members(self._state) if name_key(known) == name_key(person)), person)
 
     def _existing(self, name: str) -> int:
         if (label := find_class(clean_name(name), self._state.classes)) is None:

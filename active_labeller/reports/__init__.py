@@ -2,7 +2,7 @@
 
 from active_labeller.learning.class_scores import f1_scores
 from active_labeller.reports import browse, by_file, explain, export, guesses, html_report, shares
-from active_labeller.reports.explain import marked_cells
+from active_labeller.reports.card import card_data, face
 from active_labeller.reports.rare_rows import RARE_SHARE, examples, rare_class
 from active_labeller.reports.report import Report
 from alcore.estimation.accuracy import RARE
@@ -14,13 +14,14 @@ __all__ = [
     "Report",
     "browse",
     "by_file",
+    "card_data",
     "examples",
     "explain",
     "export",
     "f1_scores",
+    "face",
     "guesses",
     "html_report",
-    "marked_cells",
     "rare_class",
     "shares",
 ]

@@ -23,12 +23,14 @@ from active_labeller.labels.export_columns import (
     INDICATOR,
     LABELLED_SOURCES,
     OPINION,
+    PEOPLE,
     REVIEW,
     added_columns,
     find_results,
     with_results,
 )
 from active_labeller.people.disagreements import first_answers
+from active_labeller.people.members import labelled_by
 from active_labeller.reports.report import Report
 from active_labeller.storage.provenance import Source
 from active_labeller.storage.store import Store
@@ -70,7 +72,12 @@ def with_class(report: Report, one: int) -> np.ndarray:
 
 
 def labelled_table(
-    report: Report, ranked: bool = False, final: bool = False, indicators: bool = False, opinions: bool = False
+    report: Report,
+    ranked: bool = False,
+    final: bool = False,
+    indicators: bool = False,
+    opinions: bool = False,
+    people: bool = False,
 ) -> pd.DataFrame:
     added = results(report)
     added[FINAL] = added["label"].where(added["label"] != "", added["prediction"])
@@ -86,6 +93,8 @@ def labelled_table(
     for name, labels in first_answers(report.state).items() if opinions else ():
         answers = report.state.naming.of_each(np.fromiter(labels.values(), np.int64))
         more[OPINION + name] = pd.Series(answers, list(labels)).reindex(table.index, fill_value="")
+    if people:
+        more[PEOPLE] = pd.Series(labelled_by(report.state), dtype="str").reindex(table.index, fill_value="")
     for name, cells in more.items():
         table = table.assign(**{free_name(name, table.columns): cells})
     return _ranked(table, report) if ranked else table

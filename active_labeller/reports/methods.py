@@ -64,6 +64,8 @@ def _table(report: Report) -> Iterator[str]:
         yield "A row could have any number of the classes."
     ways = [f"{were(count)} {way}" for way, count in report.evidence.ways.items()]
     yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
+    if (people := int(report.team.any(axis=1).sum())) > 1:
+        yield f"{people} people shared the work. They taught one model, and each was asked different rows."
     if report.skipped:
         yield f"{were(len(report.skipped), 'row')} skipped."
 
@@ -152,7 +154,9 @@ def _shares(report: Report) -> Iterator[str]:
 
 
 def _opinions(report: Report) -> Iterator[str]:
-    if found := report.agreement:
+    if (found := report.agreement) and report.team["second answers"].any():
+        yield f"Some rows also went to a second person, who did not see the first answer. {found} {found.basis}"
+    elif found:
         others = counted(len(report.colleagues), "other person").replace("persons", "people")
         yield f"A sample was labelled again, without our labels in it, by {others}. {found} {found.basis}"
 

@@ -25,6 +25,8 @@ from active_labeller.learning.moment import Moment
 from active_labeller.learning.question import Asker, Question
 from active_labeller.people.agreement import Agreement
 from active_labeller.people.disagreements import Disagreements, agreement_of, open_disagreements, skipped_disagreements
+from active_labeller.people.members import members, tally
+from active_labeller.people.second_answers import SecondAnswers
 from active_labeller.reports.needs_review import in_words
 from active_labeller.storage.events import Choose, Undo
 from active_labeller.storage.state import Choices, ProjectState
@@ -44,6 +46,17 @@ class Cell(NamedTuple):
     column: str
     text: str
     display: Display
+
+
+class UndoState(NamedTuple):
+    """For one person."""
+
+    # How many changes they can undo, and what Undo and Redo would do, or nothing.
+    changes: int
+    to_undo: str
+    to_redo: str
+    # What they did last, such as "Undone: row 7 as spam".
+    status: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +99,8 @@ class Report:
 
     def is_resolved(self, row: int, name: str | None, disputed: bool) -> bool:
         """Whether a question about this row has had this answer or, with None, has been skipped."""
+        if not disputed and SecondAnswers(self.moment, None).is_resolved(row, name):
+            return True
         return (Disagreements(self.moment) if disputed else self.goal).is_resolved(row, name)
 
     @property
@@ -156,7 +171,7 @@ class Report:
 
     @property
     def colleagues(self) -> list[str]:
-        """Those whose opinions have been brought in."""
+        """Those besides the owner who have answered a row that another has answered too."""
         return list(self.state.opinions)
 
     def note(self, row: int) -> str:
@@ -185,30 +200,43 @@ class Report:
     def questions_resolved(self) -> int:
         return self.state.resolved
 
+    def undo_state(self, person: str | None = None) -> UndoState:
+        state = self.state
+        places, undone = state.changes_by(person), state.undone_by(person)
+        to_undo = state.active_events[places[-1]].summary(state.naming) if places else ""
+        to_redo = undone.summary(Names(state.names + (undone.new_classes or []), self.label_type)) if undone else ""
+        verb = state.last_verbs.get(person, "")
+        change = to_redo if verb == Undo.verb else to_undo
+        return UndoState(len(places), to_undo, to_redo, change and f"{verb}: {change}")
+
     @property
     def changes(self) -> int:
-        """How many can be undone."""
-        return len(self.state.changes)
+        return self.undo_state().changes
 
     @property
     def last_change(self) -> str:
-        """What Undo would take back, or nothing."""
-        made = (event for event in reversed(self.state.active_events) if not event.automatic)
-        return next(made).summary(self.state.naming)
+        return self.undo_state().to_undo
 
     @property
     def undone_change(self) -> str:
-        """What Redo would bring back, or nothing."""
-        if not self.state.undone:
-            return ""
-        event = self.state.undone[-1].event
-        return event.summary(Names(self.state.names + (event.new_classes or []), self.label_type))
+        return self.undo_state().to_redo
 
     @property
     def status(self) -> str:
-        """What the person did last, such as "Undone: row 7 as spam"."""
-        change = self.undone_change if self.state.last_verb == Undo.verb else self.last_change
-        return change and f"{self.state.last_verb}: {change}"
+        return self.undo_state().status
+
+    @property
+    def members(self) -> list[str]:
+        return members(self.state)
+
+    @cached_property
+    def team(self) -> pd.DataFrame:
+        """Each person's counts. Empty unless someone besides the owner has answered."""
+        return tally(self.state)
+
+    @property
+    def second_answers_waiting(self) -> int:
+        return len(self.state.to_repeat)
 
     @property
     def has_answer_key(self) -> bool:

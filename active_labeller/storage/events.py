@@ -1,6 +1,6 @@
 """Everything that can happen to a project. A class here is the whole meaning of one kind of event."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -39,10 +39,14 @@ class Event:
     kind: ClassVar[str]
     # Whether the program made it, not the person. Undo looks past it, and it outdates no screen.
     automatic: ClassVar[bool] = False
+    # Whether it is a change that Undo can take back.
+    undoable: ClassVar[bool] = True
     # Whether the row on screen stays the next one after a refit.
     keeps_row: ClassVar[bool] = False
     # What the screen says that it did to the change which it names.
     verb: ClassVar[str] = "Saved"
+    # Who made it, in a team. None is the project's owner.
+    person: str | None = None
     new_classes: list[str] | None = None
     # The row that was on screen, and stays the next although this event changed the model.
     keep: int | None = None
@@ -50,8 +54,9 @@ class Event:
     snapshot: bytes = b""
     time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
 
-    def __init_subclass__(cls, kind: str) -> None:
-        cls.kind, KINDS[kind] = kind, cls
+    def __init_subclass__(cls, kind: str = "") -> None:
+        if kind:
+            cls.kind, KINDS[kind] = kind, cls
 
     def __post_init__(self) -> None:
         """Here, so that what a person typed is mended in older files too."""
@@ -72,11 +77,17 @@ class Event:
     def refits(self) -> Refits:
         return Refits.ALWAYS
 
-    def stack(self, active: list["Event"], undone: list[Undone]) -> None:
-        """What it does to the events that stand, and to those that Redo can bring back."""
+    @property
+    def touched(self) -> Collection[int] | None:
+        """The rows that it is about. None if it bears on the whole project, so that every later event rests on it."""
+        return [row] if (row := getattr(self, "row", None)) is not None else getattr(self, "rows", None)
+
+    def stack(self, active: list["Event"], undone: list[Undone]) -> int:
+        """Changes the events that stand, and those that Redo can bring back. Returns how many still stand as before."""
         active.append(self)
         if not self.automatic:
             undone.clear()
+        return len(active) - 1
 
     def names_after(self, names: list[str]) -> list[str]:
         return names + self.new_classes if self.new_classes else names
@@ -120,6 +131,8 @@ class Start(Event, kind="start"):
     embed_later: bool | None = None
     several: bool | None = None
 
+    undoable, touched = False, None
+
     @property
     def label_type(self) -> NamedLabelType:
         return MULTI_LABEL if self.several else SINGLE_LABEL
@@ -161,6 +174,8 @@ class AddRows(Event, kind="rows"):
     labels: list[int]
     sources: list[str]
     taught: list[int]
+
+    touched = None
 
     def apply(self, state: ProjectState) -> None:
         state.labels |= zip(self.rows, self.labels, strict=True)
@@ -206,10 +221,13 @@ class Answer(Event, kind="answer"):
             state.training_rows[self.row], state.memory = self.importance or 0.0, self.memory or {}
         source = Source.PERSON if self.source == "check" else Source(self.source)
         state.record(self.row, self.label, source, self._selection(state))
+        # Multiples of the golden ratio spread evenly, so the share is met closely, whatever the rows hold.
+        if source is Source.PERSON and (self.row + 1) * 0.6180339887498949 % 1 < state.choices.overlap:
+            state.to_repeat[self.row] = self.person
 
     def with_step(self, query: Query, after: Learner, snapshot: bytes) -> "Answer":
         """With what the learner made of it, so that reopening need not run the strategy again."""
-        why = {key: value for key, value in query.why.items() if key not in ("advised", "arms")}
+        why = {key: value for key, value in query.why.items() if key not in ("advised", "arms", "candidates", "turn")}
         if "dqn" in why.get("weights", ()):
             why["q_network"] = True  # In a file without this, that expert was the evolved scorer.
         importance = float(after.view.importance[-1])
@@ -280,6 +298,11 @@ class SetLabels(Event, kind="labels"):
     # Those of the rows that come to teach, and those that took the model's guess.
     taught: list[int]
     accepted: list[int] | None = None
+
+    @property
+    def touched(self) -> Collection[int]:
+        """Nobody's answer rests on an accepted guess."""
+        return set(self.rows).difference(self.accepted or ())
 
     def apply(self, state: ProjectState) -> None:
         guesses = set(self.accepted or ())
@@ -367,10 +390,7 @@ class Opinion(Event, kind="opinion"):
     refits = Refits.NEVER
 
     def apply(self, state: ProjectState) -> None:
-        theirs = state.opinions.get(self.name, {}) | dict(zip(self.rows, self.labels, strict=True))
-        own = {row: state.labels[row] for row in self.rows if state.has_own_label(row)}
-        state.opinions, state.first_answers = state.opinions | {self.name: theirs}, own | state.first_answers
-        state.settled -= {row for row in self.rows if theirs[row] != state.labels.get(row)}
+        state.add_opinion(self.name, dict(zip(self.rows, self.labels, strict=True)))
 
     def summary(self, names: Names) -> str:
         return f"the opinion of {self.name}"
@@ -378,6 +398,30 @@ class Opinion(Event, kind="opinion"):
     def history(self, names: Names) -> dict[str, Any]:
         answers = {row + 1: names.of(label) for row, label in zip(self.rows, self.labels, strict=True)}
         return {"name": self.name, "answers": answers}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SecondAnswer(Event, kind="second"):
+    """A team member's answer to a row that another has labelled. It changes no label. With none, it is skipped."""
+
+    row: int
+    label: int | None
+
+    @property
+    def refits(self) -> Refits:
+        return Refits.WITH_NAMES if self.new_classes else Refits.NEVER
+
+    def apply(self, state: ProjectState) -> None:
+        state.resolved += 1
+        state.to_repeat.pop(self.row, None)
+        if self.label is not None:
+            state.add_opinion(self.person, {self.row: self.label})
+
+    def summary(self, names: Names) -> str:
+        return f"row {self.row + 1:,} {'skipped' if self.label is None else f'as {names.of(self.label)}'}"
+
+    def history(self, names: Names) -> dict[str, Any]:
+        return {"row": self.row} | ({} if self.label is None else {"label": names.of(self.label), "source": "person"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -489,7 +533,7 @@ class Describe(Event, kind="describe"):
 class Embed(Event, kind="embed"):
     """The sentence embeddings are ready, and are used from here on."""
 
-    automatic = keeps_row = True
+    automatic, undoable, keeps_row = True, False, True
 
     def apply(self, state: ProjectState) -> None:
         state.embedded = True
@@ -532,7 +576,7 @@ class Choose(Event, kind="choose"):
 
     @property
     def refits(self) -> Refits:
-        return Refits.NEVER if set(self.changes) <= {"target", "check_every"} else Refits.ALWAYS
+        return Refits.NEVER if set(self.changes) <= {"target", "check_every", "overlap"} else Refits.ALWAYS
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> Event:
@@ -560,7 +604,8 @@ class Choose(Event, kind="choose"):
 
     def history(self, names: Names) -> dict[str, Any]:
         wanted = {} if self.changes.get("wanted") is None else {"label": names[self.changes["wanted"]]}
-        return wanted | {key: self.changes[key] for key in ("goal", "target", "check_every") if key in self.changes}
+        keys = ("goal", "target", "check_every", "overlap")
+        return wanted | {key: self.changes[key] for key in keys if key in self.changes}
 
     def chart_mark(self) -> str:
         own = self.changes.get("options", {}).get("name")
@@ -574,9 +619,34 @@ class Undo(Event, kind="undo"):
 
     refits, verb = Refits.LATER, "Undone"
 
-    def stack(self, active: list["Event"], undone: list[Undone]) -> None:
+    def stack(self, active: list["Event"], undone: list[Undone]) -> int:
         if not (last := active.pop()).automatic:
             undone.append(Undone(last, len(active)))
+        return len(active)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdraw(Event, kind="withdraw"):
+    """An undo of an event that others have followed. It stays in the history, with the new model's snapshot."""
+
+    # The event's place among those that stand, from 0.
+    place: int
+
+    undoable, verb = False, Undo.verb
+
+    def stack(self, active: list["Event"], undone: list[Undone]) -> int:
+        event = active[self.place]
+        active[self.place] = Withdrawn(new_classes=event.new_classes)
+        active.append(self)
+        undone.append(Undone(event, len(active), self.place))
+        return self.place
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdrawn(Event):
+    """Keeps a withdrawn event's place, and its new classes, which later events may name. It is never saved."""
+
+    undoable = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -585,8 +655,14 @@ class Redo(Event, kind="redo"):
 
     refits, verb = Refits.LATER, "Redone"
 
-    def stack(self, active: list["Event"], undone: list[Undone]) -> None:
-        active.append(undone.pop().event)
+    def stack(self, active: list["Event"], undone: list[Undone]) -> int:
+        event, _, withdrawn_from = undone.pop()
+        if withdrawn_from is None:
+            active.append(event)
+            return len(active) - 1
+        active.pop()
+        active[withdrawn_from] = event
+        return withdrawn_from
 
 
 def _note_check(state: ProjectState, row: int, label: int | None) -> None:

@@ -41,6 +41,8 @@ class Provenance(NamedTuple):
     sought: int | None = None
     # Whether the label that the row has now was set in bulk.
     in_bulk: bool = False
+    # The team member who gave the label that the row has now. None is the project's owner.
+    person: str | None = None
 
     @classmethod
     def from_file(cls, label_source: str) -> "Provenance":

@@ -23,6 +23,8 @@ class Choices:
     goal: str = "sort"
     # The id of the class that is being looked for.
     wanted: int | None = None
+    # In a team, the share of the answered rows that also go to a second person.
+    overlap: float = 0.0
 
     def changed(self, changes: dict[str, Any]) -> "Choices":
         if unknown := sorted(set(changes) - set(vars(self))):
@@ -42,8 +44,9 @@ class Refit(NamedTuple):
 
 class Undone(NamedTuple):
     event: Any
-    # How many events stood before it.
+    # How many events stood once it was undone and, if others had followed it, where it had stood.
     place: int
+    withdrawn_from: int | None = None
 
 
 class Audited(NamedTuple):
@@ -78,11 +81,13 @@ class ProjectState:
     audited_rows: dict[int, Audited] = field(default_factory=dict)
     # Each doubtful label that the person has seen: what they made it, or None if they passed.
     verdicts: dict[int, int | None] = field(default_factory=dict)
-    # Other people's answers by their names, the labels that those rows had when the first came, and the rows of
-    # which a disagreement has been settled.
+    # For the rows that several people have answered: the others' first answers by their names, the owner's, and the
+    # rows of which a disagreement has been settled.
     opinions: dict[str, dict[int, int]] = field(default_factory=dict)
     first_answers: dict[int, int] = field(default_factory=dict)
     settled: set[int] = field(default_factory=set)
+    # The rows that wait for a second person, each with who answered it first.
+    to_repeat: dict[int, str | None] = field(default_factory=dict)
     # The disagreements that were skipped, each with the number of `decisions` at the time.
     put_off: dict[int, int] = field(default_factory=dict)
     skipped: set[int] = field(default_factory=set)
@@ -106,20 +111,24 @@ class ProjectState:
     # The events that have not been undone. The first, which starts the project, cannot be.
     # Events know the state and change it, so their type is not named here.
     active_events: list[Any] = field(default_factory=list)
-    # What Redo can bring back, the next last, and whether the person last saved, undid or redid a change.
+    # What Redo can bring back, the next last, and whether each person last saved, undid or redid a change.
     undone: list[Undone] = field(default_factory=list)
-    last_verb: str = ""
+    last_verbs: dict[str | None, str] = field(default_factory=dict)
+    # Who made the event that is being applied.
+    acting: str | None = None
 
     def after(self, events: Iterable[Any]) -> "ProjectState":
         """This state brought up to date or, if any of its events was undone, a new one."""
         active, kept = list(self.active_events), len(self.active_events)
-        undone, verb = list(self.undone), self.last_verb
+        undone, verbs = list(self.undone), dict(self.last_verbs)
         for event in events:
-            event.stack(active, undone)
-            kept, verb = min(kept, len(active)), verb if event.automatic else event.verb
+            kept = min(kept, event.stack(active, undone))
+            if not event.automatic:
+                verbs[event.person] = event.verb
         state = self if kept == len(self.active_events) else ProjectState()
-        state.undone, state.last_verb = undone, verb
+        state.undone, state.last_verbs = undone, verbs
         for event in active[len(state.active_events) :]:
+            state.acting = event.person
             event.apply(state)
             if (names := event.names_after(state.names)) is not state.names:
                 state.names, state.every_name = names, {name: one for one, name in enumerate(names)} | state.every_name
@@ -146,10 +155,13 @@ class ProjectState:
     def described_classes(self) -> dict[str, str]:
         return {name: self.descriptions.get(label, "") for label, name in self.classes.items()}
 
-    @property
-    def changes(self) -> list[Any]:
-        """What Undo can take back, the latest last."""
-        return [event for event in self.active_events[1:] if not event.automatic]
+    def changes_by(self, person: str | None) -> list[int]:
+        """The places of the events that this person's Undo can take back, the latest last."""
+        return [place for place, event in enumerate(self.active_events) if event.person == person and event.undoable]
+
+    def undone_by(self, person: str | None) -> Any:
+        """The event that this person's Redo would bring back, if any."""
+        return self.undone[-1].event if self.undone and self.undone[-1].event.person == person else None
 
     @property
     def wanted(self) -> int | None:
@@ -182,16 +194,16 @@ class ProjectState:
         if old and not old.is_guess:
             # A row that is looked at on its own after a bulk change has now been read.
             chosen = selection if old.selection is Selection.BULK else old.selection
-            new = old._replace(source=source, selection=chosen, in_bulk=bulk)
+            new = old._replace(source=source, selection=chosen, in_bulk=bulk, person=self.acting)
         else:
-            new = Provenance(source, selection, len(self.active_events), self.wanted, bulk)
+            new = Provenance(source, selection, len(self.active_events), self.wanted, bulk, self.acting)
         self.guessed += new.is_guess - bool(old and old.is_guess)
         self.labels[row], self.provenance[row] = label, new
         self.skipped.discard(row)
 
     def set_label(self, row: int, label: int | None, selection: Selection = Selection.HAND, teach: bool = True) -> None:
         """A row that the person picked is no random sample, so it teaches, unless it was already a check row."""
-        if row in self.first_answers:
+        if self.has_opinions(row):
             self.settled.add(row)  # A label that is changed anywhere settles a disagreement.
         if label is not None:
             self.record(row, label, Source.PERSON, selection)
@@ -202,8 +214,24 @@ class ProjectState:
         self.guessed -= self.provenance.pop(row).is_guess
         self.training_rows.pop(row, None)
         self.verdicts.pop(row, None)
+        self.to_repeat.pop(row, None)
         if (check := self.checks.get(row)) and not check.snapshot and self.refits:
             self.checks[row] = check._replace(snapshot=self.refits[-1].event.snapshot)
+
+    def has_opinions(self, row: int) -> bool:
+        return row in self.first_answers or any(row in labels for labels in self.opinions.values())
+
+    def add_opinion(self, person: str | None, answers: dict[int, int]) -> None:
+        """A row's label is kept beside the first opinion on it, as the first answer of whoever gave it."""
+        everyone: dict[str | None, dict[int, int]] = {None: dict(self.first_answers)}
+        everyone |= {name: dict(labels) for name, labels in self.opinions.items()}
+        for row in answers:
+            if self.has_own_label(row) and not (row in self.settled and self.has_opinions(row)):
+                everyone.setdefault(self.provenance[row].person, {}).setdefault(row, self.labels[row])
+        everyone.setdefault(person, {}).update(answers)
+        self.first_answers = everyone[None]
+        self.opinions = {name: labels for name, labels in everyone.items() if name is not None}
+        self.settled -= {row for row, label in answers.items() if label != self.labels.get(row)}
 
     def begin_goal(self) -> None:
         self.labels_at_goal_start, self.audited_rows = self.own_labels, {}

@@ -1,12 +1,13 @@
 """The columns that a machine's guesses add to a model's inputs: a row's own guess, and those of similar rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from alcore.arrays import Floats, Inputs, Ints
-from alcore.label_types import LabelType
 from alcore.models.base import CHUNK_ROWS
 from alcore.models.joint import Space
 
@@ -52,15 +53,19 @@ class GuessColumns:
         return own, digits.astype(np.int64) @ (1 << SHIFTS) - 1, similar
 
 
-def learn_columns(inputs: Inputs, guesses: Ints, label_type: LabelType, seed: int) -> tuple[GuessColumns, Floats]:
-    """With `similar` for these rows themselves, in which no row's own guess has a part."""
+def learn_columns(
+    inputs: Inputs, guesses: Ints, classes: Ints, has: Callable[[Ints, int], NDArray[np.bool_]], seed: int
+) -> tuple[GuessColumns, Floats]:
+    """With `similar` for these rows themselves, in which no row's own guess has a part.
+
+    `classes` are those that some guess names, and `has` says which guesses name one.
+    """
     rows, width = _reference_rows(guesses, seed), inputs.shape[1]
-    classes = label_type.seen(guesses[guesses >= 0])
     if not len(classes):
         nothing = np.zeros((width, 0), np.float32)
         columns = GuessColumns(width, classes, np.zeros(0, np.float32), None, nothing, nothing)
         return columns, columns.similar(inputs)
-    present = np.column_stack([label_type.has(guesses[rows], one) for one in classes.tolist()])
+    present = np.column_stack([has(guesses[rows], one) for one in classes.tolist()])
     known, shares = inputs[rows], present.mean(axis=0, dtype=np.float32)
     if isinstance(inputs, np.ndarray):
         space, anchors = Space.of(known, np.zeros(0, np.int64), np.zeros((0, 0))), known[:ANCHORS]

@@ -19,10 +19,11 @@ def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
     def choose() -> None:
         st.session_state[f"{key} chosen"] = st.session_state[f"{key} labels"]
 
-    asked, known = (key, column, repeats, project.report().version), st.session_state.get("upload more plan")
-    if known is None or known[0] != asked:
+    asked, known = (key, column, repeats), st.session_state.get("upload more plan")
+    if known is None or known[0] != asked or project.owner_changed_since(known[2]):
+        version = project.report().version
         with st.spinner("Comparing the file with the project"):
-            known = st.session_state["upload more plan"] = asked, project.plan_addition(table, column, repeats)
+            known = st.session_state["upload more plan"] = asked, project.plan_addition(table, column, repeats), version
     addition = known[1]
     left, right = st.columns([2, 3], gap="large")
     with right:
@@ -54,5 +55,5 @@ def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
         count = len(addition.cells)
         if st.button(f"Add {counted(count, 'row')}", type="primary", disabled=not count, width="stretch", key="add"):
             with progress_bar("Adding the rows") as progress:
-                project.add(addition, asked[-1], progress)
+                project.add(addition, known[2], progress)
             go_to("label", name)

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from active_labeller.palette import GREY
 from active_labeller.storage import home
 from active_labeller.titles import MODEL_TITLES, about, title_of
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
 from alcore.strategies.registry import STRATEGIES
-from pages.ui.palette import GREY
 from pages.ui.text import hint
 
 # A trained policy's entry in a list of strategies. No strategy's name has a colon.

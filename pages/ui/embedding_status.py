@@ -4,8 +4,8 @@ import html
 
 import streamlit as st
 
+from active_labeller import open_projects
 from active_labeller.project import EmbeddingJob, OpenProject
-from pages.ui import open_projects
 from pages.ui.text import plain
 
 

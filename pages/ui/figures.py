@@ -8,9 +8,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
+from active_labeller.palette import GREY, PALE, class_colour, faded, strategy_colour
 from active_labeller.titles import title_of
 from alcore.arrays import Floats
-from pages.ui.palette import GREY, PALE, class_colour, faded, strategy_colour
 from pages.ui.text import chart_text
 
 # More columns than this are thinner than a pixel, and only slow the browser.

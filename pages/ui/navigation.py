@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from active_labeller import InputError
+from active_labeller.sharing import listening
 from pages.ui import warmup
 from pages.ui.component import mount
 from pages.ui.text import plain
@@ -18,12 +19,16 @@ PAGES = {
     "review": ("Review", ":material/fact_check:"),
     "export": ("Export", ":material/download:"),
     "add_rows": ("Add rows", ":material/playlist_add:"),
+    "team": ("Team", ":material/group:"),
     "compare": ("Compare", ":material/compare_arrows:"),
     "learn": ("Learn", ":material/school:"),
+    "classroom": ("Class", ":material/groups:"),
     "train": ("Train", ":material/model_training:"),
 }
 # Pages that are reached from a project's own, and stay out of the top bar.
 LINKED_ONLY = ("add_rows",)
+# These are in the top bar only while the app is shared.
+SHARING = ("team", "classroom")
 
 
 def page(name: str) -> st.Page:
@@ -34,7 +39,7 @@ def page(name: str) -> st.Page:
         icon=icon,
         url_path="start" if first else name,
         default=first,
-        visibility="hidden" if name in LINKED_ONLY else "visible",
+        visibility="hidden" if name in LINKED_ONLY or (name in SHARING and not listening()) else "visible",
     )
 
 

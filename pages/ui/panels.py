@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from active_labeller.goals import NO_MODEL, Tally
+from active_labeller.palette import class_colour
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report, guesses
 from active_labeller.titles import MODEL_TITLES
@@ -14,7 +15,6 @@ from active_labeller.wording import listed
 from alcore.strategies.registry import STRATEGIES
 from pages.ui import figures
 from pages.ui.chart import chart, placeholder
-from pages.ui.palette import class_colour
 from pages.ui.text import hint
 
 # So many may not all be in view.

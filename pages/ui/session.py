@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from active_labeller import open_projects
 from active_labeller.errors import DamagedError, ReplacedError
 from active_labeller.storage import home
-from pages.ui import open_projects
 from pages.ui.navigation import page
 from pages.ui.text import heading, hint, plain
 

@@ -21,7 +21,7 @@ def forget_everything() -> None:
                 for thread in vars(job).values():
                     if isinstance(thread, threading.Thread):
                         thread.join()
-    if projects := sys.modules.get("pages.ui.open_projects"):
+    if projects := sys.modules.get("active_labeller.open_projects"):
         for path in list(projects._open):
             projects.forget(path)
     shutil.rmtree(home.folder(), ignore_errors=True)

@@ -86,7 +86,7 @@ def test_skip_undo_and_the_last_row(served, page, clouds):
     page.goto(url)
     first = ready(page)
     choose(page, "Strategy", "Random")
-    expect(page.locator(CARD)).to_contain_text("a change of settings")
+    expect(page.locator(CARD)).to_contain_text("a change of strategy")
     press(page, "u")
     expect(page.get_by_role("combobox", name="Strategy")).to_have_value("Uncertainty")
     press(page, "s")

@@ -112,7 +112,7 @@ def test_columns_of_labels_are_checked(coded):
 class AnyNumbers(Recipe):
     """The checks bring arrays of their own, where a project reads only its columns."""
 
-    def inputs(self, frame):
+    def inputs(self, frame, with_guesses=False):
         return check_array(frame, dtype=np.float32, order="C", copy=True)
 
 

@@ -88,7 +88,8 @@ def test_corrections_made_in_the_final_column_come_back(worked, new_project):
     resumed = new_project(out)
     assert resumed.labels == project.labels | {row: other}
     assert set(report_of(resumed).data.encoder.sources) == {"x", "y"}
-    assert resumed.to_frame()["final_label"].equals(out["final_label"])
+    again = resumed.to_frame(final=True)
+    assert again["final_label"][row] == other and "final_label_2" not in again
 
 
 def typed_frame():

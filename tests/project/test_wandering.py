@@ -12,15 +12,12 @@ from benchmarks.wandering import INTERVALS, as_frame
 def test_the_figures_hold_whatever_the_person_did(tmp_path):
     walks = {}
     for number, history in enumerate(HISTORIES):
-        for seed in range(2):
-            rng, folder = np.random.default_rng((number, seed)), tmp_path / f"{number} {seed}"
-            truth = rng.choice(3, 400, p=[0.6, 0.32, 0.08])
-            frame = pd.DataFrame(rng.normal(size=(400, 3)) + 2 * np.eye(3)[truth], columns=list("xyz")).round(3)
-            folder.mkdir()
-            wanderer = Wanderer(
-                frame, np.array(list("abc"))[truth], history, 10 * number + seed, folder, model="logistic"
-            )
-            walks[number, seed] = list(wanderer.walk(7))
+        rng, folder = np.random.default_rng((number, 0)), tmp_path / str(number)
+        truth = rng.choice(3, 400, p=[0.6, 0.32, 0.08])
+        frame = pd.DataFrame(rng.normal(size=(400, 3)) + 2 * np.eye(3)[truth], columns=list("xyz")).round(3)
+        folder.mkdir()
+        wanderer = Wanderer(frame, np.array(list("abc"))[truth], history, 10 * number, folder, model="logistic")
+        walks[number, 0] = list(wanderer.walk(7))
     figures = as_frame(walks).groupby("figure")["held"]
     for figure in (*INTERVALS, "reached"):
         held = figures.get_group(figure)

@@ -1,10 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from active_labeller import open_projects
 from active_labeller.project import OpenProject
 from active_labeller.project.journal import Journal
 from active_labeller.storage import home
 from alcore import Project
-from pages.ui import open_projects, session
+from pages.ui import session
 
 
 def test_many_tabs_open_a_project_once_and_three_projects_all_stay(clouds, monkeypatch):

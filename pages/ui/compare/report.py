@@ -9,9 +9,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from active_labeller.comparisons import STAGE, Comparison, FindResults, Results, Standings
+from active_labeller.palette import GREY, PALE, strategy_colour
 from active_labeller.titles import title_of
 from pages.ui import figures
-from pages.ui.palette import GREY, PALE, strategy_colour
 from pages.ui.text import chart_text
 
 METRIC_TITLES = {

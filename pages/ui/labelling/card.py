@@ -13,11 +13,10 @@ import streamlit as st
 
 from active_labeller import InputError
 from active_labeller.errors import DamagedError, StaleError
-from active_labeller.labels import NOTHING, find_class
-from active_labeller.project import OpenProject, Question, View
-from active_labeller.reports import Report, marked_cells
+from active_labeller.labels import find_class
+from active_labeller.project import OpenProject, Question
+from active_labeller.reports import Report, card_data, face
 from pages.ui.component import mount
-from pages.ui.palette import class_colour
 
 MAX_PLAYED = 50
 LOOK_AHEAD_SECONDS = 0.12
@@ -34,14 +33,14 @@ def row_card(project: OpenProject) -> Report:
     try:
         with project.held():
             report = project.report()
-            question, (ahead, more) = report.question, project.questions_ahead()
+            question, (ahead, more), held = project.ask(), project.questions_ahead(), project.rows_held
     except DamagedError:
         st.rerun()  # The page offers to rescue the labels.
     except InputError:
         if shown is None:
             raise
         report, question = shown  # The file is out of reach. The same row stays, and the receipt says why.
-        ahead, more = [], False
+        ahead, more, held = [], False, 0
     st.session_state["card shown"] = {key: (report, question)}
     if project.displaced_histories > st.session_state["histories offered"]:
         st.rerun()
@@ -56,8 +55,9 @@ def row_card(project: OpenProject) -> Report:
         if not _unsettled(key):  # A key can arrive in the same run.
             st.rerun("charts")
 
-    data = _describe(report, question) | {"name": key, "session": session, "receipt": receipt, "moreAhead": more}
-    data["ahead"] = [_face(report, one.question, one.view) | {"after": one.after} for one in ahead]
+    data = card_data(report, question, held=held)
+    data |= {"name": key, "session": session, "receipt": receipt, "moreAhead": more}
+    data["ahead"] = [face(report, one.question, one.view) | {"after": one.after} for one in ahead]
     mount(
         "labelling/card",
         *("outbox", "keys", "row", "classes", "menus"),
@@ -152,46 +152,3 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
         case "class":
             return find_class(event["name"], report.classes) is not None
     return report.label(row) is not None or row in report.skipped
-
-
-def _face(report: Report, question: Question | None, view: View | None = None) -> dict[str, Any]:
-    """What changes from row to row. `view` is that of a question ahead."""
-    cells = marked_cells(report, question.row, view) if question else []
-    probabilities = question.probabilities if question else {}
-    return {
-        "row": question.row if question else None,
-        "number": question.number if question else report.questions_resolved,
-        "check": bool(question and question.check),
-        "reason": question.reason if question else "",
-        "label": question and question.label,
-        "suggestion": question and question.suggestion,
-        "likely": question.likely if question and report.several else [],
-        "opinions": list(question.opinions.items()) if question else [],
-        # A disagreement starts from the row's label, so that Enter keeps that.
-        "ticked": _disputed_classes(report, question) if question and question.opinions and report.several else [],
-        "cells": cells,
-        "probabilities": [probabilities.get(name) for name in report.classes.values()],
-    }
-
-
-def _disputed_classes(report: Report, question: Question) -> list[str]:
-    label = report.label(question.row) or next(iter(question.opinions.values()))
-    return [name.strip() for name in report.label_type.names_in(label)]
-
-
-def _describe(report: Report, question: Question | None) -> dict[str, Any]:
-    descriptions = report.descriptions
-    return _face(report, question) | {
-        "version": report.version,
-        "classes": [
-            {"name": name, "colour": class_colour(label), "description": descriptions[name]}
-            for label, name in report.classes.items()
-        ],
-        "nothing": NOTHING if report.several else None,
-        "status": report.status,
-        "toUndo": report.last_change,
-        "toRedo": report.undone_change,
-        "farewell": report.farewell,
-        "hasKey": report.has_answer_key,
-        "depth": report.changes,
-    }

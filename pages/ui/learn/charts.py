@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from active_labeller.lessons import LessonRun, Task, accuracy_on_picked, q_surface, switching
+from active_labeller.palette import GREY, strategy_colour
 from active_labeller.titles import title_of
 from pages.ui import figures
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS
-from pages.ui.palette import GREY, strategy_colour
 from pages.ui.text import chart_text, hint
 
 SURE, CLEAR_GAP = 0.8, 5

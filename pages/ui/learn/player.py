@@ -10,12 +10,12 @@ import numpy as np
 import streamlit as st
 
 from active_labeller.lessons import GRID, LessonRun, Task, bounds, replay_strategy
+from active_labeller.palette import class_colour, strategy_colour
 from active_labeller.titles import title_of
 from alcore.strategies.registry import make_strategy
 from pages.ui import choices
 from pages.ui.component import mount
 from pages.ui.learn.lessons import STEPS
-from pages.ui.palette import class_colour, strategy_colour
 
 YOU = "You"
 LABELLED = 255

@@ -15,9 +15,9 @@ from active_labeller.labels import (
     table_classes,
     write_classes,
 )
+from active_labeller.palette import class_colour
 from active_labeller.wording import counted
 from pages.ui.component import mount
-from pages.ui.palette import class_colour
 from pages.ui.projects.group_picker import pick_groups
 from pages.ui.text import hint, plain, reported
 

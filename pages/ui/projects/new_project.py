@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from active_labeller import InputError, read_table
+from active_labeller import InputError, open_projects, read_table
 from active_labeller.features import BY_NAME, LOOKALIKE, Column, guess_features, kind_of, text_columns, used_columns
 from active_labeller.goals import GOALS, USUAL_RECALL
 from active_labeller.labels import (
@@ -25,7 +25,7 @@ from active_labeller.storage import home
 from active_labeller.tables import Table
 from active_labeller.titles import MODEL_TITLES, title_of
 from active_labeller.wording import counted, listed
-from pages.ui import choices, open_projects, session
+from pages.ui import choices, session
 from pages.ui.embedding_fields import embedding_fields
 from pages.ui.projects.class_fields import class_fields
 from pages.ui.samples import Sample

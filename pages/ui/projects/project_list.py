@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from active_labeller import InputError
+from active_labeller import InputError, open_projects
+from active_labeller.sharing import TEAM, Invitations
 from active_labeller.storage import home
 from active_labeller.wording import counted
-from pages.ui import open_projects, session
+from pages.ui import session
 from pages.ui.text import heading, hint, reported
 
 
@@ -57,6 +58,7 @@ def _rename(name: str) -> None:
         if st.form_submit_button("Rename", type="primary"):
             with reported():
                 home.rename(name, new_name)
+                Invitations.here().follow_rename(name, new_name)
                 for changed in (name, new_name):
                     open_projects.forget(home.path_of(changed))
                 if st.session_state.get("project") == name:
@@ -72,6 +74,7 @@ def _delete(name: str) -> None:
         if st.button("Keep it"):
             st.rerun()
         if st.button("Delete for good", type="primary"):
+            Invitations.here().withdraw(TEAM, name)
             home.delete(name)
             open_projects.forget(home.path_of(name))
             if st.session_state.get("project") == name:

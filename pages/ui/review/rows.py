@@ -10,12 +10,14 @@ import streamlit as st
 from active_labeller import InputError
 from active_labeller.errors import StaleError
 from active_labeller.labels import NOTHING
+from active_labeller.palette import class_colour
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report, browse
 from active_labeller.wording import counted
 from alcore.arrays import Ints
 from pages.ui.component import mount
-from pages.ui.palette import class_colour
+
+KEPT_VERSIONS = 3
 
 
 def row_list(
@@ -27,6 +29,11 @@ def row_list(
         if focus := _sent(project).get("focus"):
             st.session_state["review row"] = focus["row"] + 1
 
+    # In a team the model moves on while the list is read, and a change must mean the rows and guesses that were shown.
+    painted = st.session_state.setdefault("review painted", {})
+    painted[report.version] = report
+    while len(painted) > KEPT_VERSIONS:
+        del painted[next(iter(painted))]
     data = about | {
         "name": _key(project),
         "session": _session(),
@@ -61,6 +68,7 @@ def settle(project: OpenProject) -> None:
     """Saves the change that the list has sent, if it is new. Call it before anything is drawn."""
     # Streamlit may stop a run at any use of its state, so nothing between the save and its receipt uses that.
     event, receipt, passed = _sent(project).get("outbox"), _receipt(project), passed_over(project)
+    painted = st.session_state.get("review painted", {})
     if not event or event["session"] != _session() or event["id"] == receipt.get("id"):
         return
     done = error = ""
@@ -71,7 +79,10 @@ def settle(project: OpenProject) -> None:
             # A note is saved as its field is left, perhaps by this very click. Only a search could be changed by it.
             noted = project.only_notes_changed(event["version"]) and not (event["all"] and event["query"][0])
             with project.held(None if noted else event["version"]):
-                done = _apply(project, event)
+                shown = project.report() if noted and project.report().team.empty else painted.get(event["version"])
+                if shown is None:
+                    raise StaleError
+                done = _apply(project, shown, event)
             passed[event["name"]] += event["unticked"]
         except StaleError:
             error = "The project changed before this arrived. Look at the list, and try again if need be."
@@ -80,10 +91,14 @@ def settle(project: OpenProject) -> None:
         receipt.update(id=event["id"], error=error, done=done)
 
 
-def _apply(project: OpenProject, event: dict[str, Any]) -> str:
-    report, rows = project.report(), np.array(event["rows"], dtype=np.int64)
+def _apply(project: OpenProject, report: Report, event: dict[str, Any]) -> str:
+    """`report` is the one that was on screen."""
+    rows, now = np.array(event["rows"], dtype=np.int64), project.report()
     if event["all"]:
         rows = np.setdiff1d(browse.find_rows(report, *event["query"]), rows)
+    if now is not report:
+        # A label that a colleague has given since then is left alone.
+        rows = rows[np.array([now.label(row) == report.label(row) for row in rows.tolist()], bool)]
     if event["kind"] == "keep":
         project.keep_labels(rows.tolist())
         return f"Kept {counted(len(rows), 'label')}."

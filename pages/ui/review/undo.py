@@ -26,7 +26,7 @@ def undo_buttons(project: OpenProject, report: Report) -> None:
                 return
             seen["done"][clicks["id"]] = len(clicks["steps"])
             # A run that was overtaken may have put an older version back, so our own last undo counts as seen too.
-            if project.report().version not in (seen["version"], seen.get("undone to")):
+            if all(map(project.owner_changed_since, filter(None, (seen["version"], seen.get("undone to"))))):
                 seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
                 raise InputError(
                     "Nothing was undone or redone: the project had just been changed, here or in another tab or "

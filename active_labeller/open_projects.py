@@ -1,4 +1,4 @@
-"""The projects that the server holds in memory. Tabs share them."""
+"""The projects that the server holds in memory. The owner's tabs and the guests share them."""
 
 import threading
 from collections import defaultdict

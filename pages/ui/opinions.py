@@ -11,6 +11,7 @@ from active_labeller.reports import Report
 from active_labeller.wording import counted
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.downloads import download
+from pages.ui.navigation import page
 from pages.ui.session import go_to
 from pages.ui.text import heading, hint, plain
 
@@ -22,9 +23,10 @@ def second_opinion(project: OpenProject, report: Report, name: str) -> None:
     with left:
         _send(project, report, name)
         _bring_back(project, report)
+        st.page_link(page("team"), label="Or label together, at the same time", icon=":material/group:")
     with right:
         if found := report.agreement:
-            _show(found, project, report, name)
+            show_agreement(found, project, report, name)
         else:
             hint("Once a sample is back, this shows how well you agree, and Label shows where you do not.")
 
@@ -85,7 +87,7 @@ def _bring_back(project: OpenProject, report: Report) -> None:
         st.warning(plain(left_out))
 
 
-def _show(found: Agreement, project: OpenProject, report: Report, name: str) -> None:
+def show_agreement(found: Agreement, project: OpenProject, report: Report, name: str) -> None:
     heading("Agreement", "of everybody's first answers", "h3")
     st.markdown(plain(f"{found} {found.basis}"))
     hint("Kappa and alpha take away the agreement that chance alone would give: 0 is chance, and 1 is perfect.")
