@@ -1,5 +1,6 @@
 """Keeps the rows of a batch apart, whatever the strategy, by narrowing the candidates that it sees."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from alcore.view import View
 REACH = 0.8
 # Distances use the newest labels only, which bounds the cost of a batch.
 RECENT_LABELS = 1000
+FEW_ROWS = 4
 
 
 class Batch:
@@ -35,6 +37,18 @@ class Batch:
         if self.points is not None:
             gaps = self.points - self._points(np.array([row]))
             np.minimum(self.to_waiting, np.einsum("ij,ij->i", gaps, gaps), out=self.to_waiting)
+
+    def add_all(self, rows: Sequence[int]) -> None:
+        """Many rows are quicker in one matrix product, whose rounding must not part a row from its copies."""
+        if self.points is None or len(rows) <= FEW_ROWS:
+            for row in rows:
+                self.add(row)
+            return
+        self.rows += rows
+        self.free &= ~np.isin(self.view.candidates, rows)
+        distances = squared_distances(self.points, self._points(np.array(rows))).min(axis=1)
+        distances[distances <= 1e-5 * np.einsum("ij,ij->i", self.points, self.points)] = 0
+        np.minimum(self.to_waiting, distances, out=self.to_waiting)
 
     def narrowed(self) -> View:
         """The same model and labels, with only the candidates that no waiting row speaks for."""

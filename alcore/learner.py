@@ -63,8 +63,7 @@ class Learner:
         taken, view = [*waiting, *(query.row for query in queries)], self.view
         while len(queries) < count and len(view.candidates):
             batch = Batch(view)
-            for row in taken:
-                batch.add(row)
+            batch.add_all(taken)
             while len(queries) < count and batch.free.any():
                 queries.append(self._next_in(batch))
                 batch.add(queries[-1].row)
