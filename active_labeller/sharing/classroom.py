@@ -79,7 +79,7 @@ class Classroom:
             start = OpenProject.create(folder / START, table, answer_key=key, embeddings=embeddings, progress=progress)
             start.set_labels(_first_labels(start))
             if not start.report().has_model or len(start.report().data.holdout) < 10:
-                raise InputError("A class needs a table with at least 50 rows whose class is known, of two classes.")
+                raise InputError("A class needs a table with at least 40 rows whose class is known, and two classes.")
             save(json.dumps(asdict(plan)).encode(), folder / PLAN)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)

@@ -27,7 +27,9 @@ def class_form() -> None:
         titles = [*(title for title, sample in SAMPLES.items() if not (sample.find or sample.guesses)), OWN]
         title = st.selectbox("Table", titles, titles.index(FIRST))
         own = _own_table() if title == OWN else None
-        hint("Its true classes are the answer key. A fifth of its rows, up to 1,000, is kept back to test the models.")
+        hint(
+            "Its true classes are the answer key. A quarter of its rows, up to 1,000, is kept back to test the models."
+        )
         budget = st.number_input("Labels for each student", 5, MAX_BUDGET, 30, 5)
     with right:
         offered = list(dict.fromkeys([*WAYS, *(name for name in STRATEGIES if name != "likeliest")]))

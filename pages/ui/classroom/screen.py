@@ -1,5 +1,7 @@
 """The lecturer's screen: the QR code, everyone's curves as they grow, and any one run's other charts."""
 
+from typing import Literal
+
 import streamlit as st
 
 from active_labeller import sharing
@@ -15,7 +17,7 @@ from pages.ui.inviting import access_controls, invitation_link, not_shared
 from pages.ui.text import heading, hint, plain
 
 REFRESH_SECONDS = 2
-CURVES_HEIGHT, RUN_HEIGHT = 400, 220
+CURVES_HEIGHT, RUN_HEIGHT = 430, 150
 
 
 def class_screen(room: Classroom) -> None:
@@ -76,23 +78,27 @@ def _everyone(room: Classroom, hidden: bool, removed: set[int]) -> None:
     finished = sum(max(curve) >= room.plan.budget for curve in curves.values())
     hint(
         f"Each thin line is one student's model, tested on {room.test_rows:,} rows that nobody is asked. A thick line "
-        "is a group's average, as far as half of the group have come.",
+        "is the average of a group's students, and ends where fewer than half of them have got to.",
         f"{counted(len(runs), 'student')}, {finished} finished.",
     )
+    chosen = next((run for run in runs if st.session_state.get("run shown") == (room.folder.name, run.number)), None)
     named = {way: [(run.title(hidden), curves[run]) for run in some] for way, some in groups.items()}
-    chart(class_curves(named, room.plan.budget), "Everyone's learning curves", CURVES_HEIGHT)
-    hint("Click a student to see the other charts of their run.")
-    chosen = st.session_state.get("run shown")
-    for way, some in groups.items():
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            with st.container(width=130):
-                hint("", about_way(way).title)
-            for run in some:
-                kind = "primary" if chosen == (room.folder.name, run.number) else "secondary"
-                st.button(plain(run.title(hidden)), f"run {run.number}", type=kind, on_click=_show, args=(run,))  # type: ignore[arg-type]
-    for run in runs:
-        if chosen == (room.folder.name, run.number):
-            _one_run(run, hidden)
+    with st.container():
+        left, *right = st.columns([3, 2] if chosen else 1)
+        with left:
+            drawn = class_curves(named, room.plan.budget, chosen.title(hidden) if chosen else None)
+            chart(drawn, "Everyone's learning curves", CURVES_HEIGHT)
+        if chosen:
+            with right[0], st.container(gap="xxsmall"):
+                _one_run(chosen, hidden)
+    hint("Click a student to see the other charts of their run, and again to close them.")
+    for column, (way, some) in zip(st.columns(len(groups)), groups.items(), strict=True):
+        with column, st.container(gap="xxsmall"):
+            hint("", about_way(way).title)
+            with st.container(horizontal=True, gap="xxsmall"):
+                for run in some:
+                    kind: Literal["primary", "secondary"] = "primary" if run is chosen else "secondary"
+                    st.button(plain(run.title(hidden)), f"run {run.number}", type=kind, on_click=_show, args=(run,))
 
 
 def _show(run: Run) -> None:
@@ -103,16 +109,13 @@ def _show(run: Run) -> None:
 def _one_run(run: Run, hidden: bool) -> None:
     report, (labels, accuracy), first = run.project.report(), max(run.curve().items()), run.classroom.start.labelled
     heading(run.title(hidden), f"{accuracy:.0%} right after {counted(labels, 'label')}", "h3")
-    left, right = st.columns(2)
-    with left:
-        hint(figures.STATE_HELP, "State vector.")
-        shown = [place for place, step in enumerate(report.steps) if step >= first]
-        steps = [report.steps[place] - first for place in shown]
-        chart(figures.state_heatmap(steps, report.states[shown], report.classes), "State vector", RUN_HEIGHT)
-    with right:
-        if weights := [step | {"labels": step["labels"] - first} for step in report.expert_steps]:
-            hint(figures.SIGNED_HELP if weights[-1].get("signed") else figures.WEIGHTS_HELP, "Expert weights.")
-            chart(figures.expert_weights(weights), "Expert weights", RUN_HEIGHT)
-        else:
-            hint("", "Expert weights.")
-            placeholder("They appear once an ensemble of strategies, such as DEAL, has picked a row.", RUN_HEIGHT)
+    hint("How sure the model is of 30 fixed rows, after each label. Pale means unsure.", "State vector.")
+    shown = [place for place, step in enumerate(report.steps) if step >= first]
+    steps = [report.steps[place] - first for place in shown]
+    chart(figures.state_heatmap(steps, report.states[shown], report.classes), "State vector", RUN_HEIGHT)
+    if weights := [step | {"labels": step["labels"] - first} for step in report.expert_steps]:
+        hint("How much say each of the ensemble's strategies had in picking each row.", "Expert weights.")
+        drawn = figures.expert_weights(weights).update_layout(margin_t=48, legend_font_size=11)
+        chart(drawn, "Expert weights", RUN_HEIGHT + 25)
+    else:
+        hint("They appear in a run whose rows an ensemble of strategies, such as DEAL, has picked.", "Expert weights.")
