@@ -89,6 +89,7 @@ class OpenProject(Project):
 
     def ask_skipped_disagreements(self) -> None:
         with self.held():
+            self._journal.team.release(None)  # In a team, the row that is held for the owner would come first.
             if self.report().disagreements_skipped:
                 self._journal.save(AskAgain())
 

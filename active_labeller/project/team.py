@@ -94,7 +94,7 @@ class Team:
         if self.at_work and answered and answered[-1].question.row == getattr(event, "row", None):
             self._holds[person] = answered.pop()._replace(since=time.monotonic())
 
-    def release(self, person: str) -> None:
+    def release(self, person: str | None) -> None:
         self._holds.pop(person, None)
 
     def _draw(self, report: Report, person: str | None, others: list[Question]) -> Hold | None:

@@ -192,10 +192,7 @@ class Run:
             return None
         chosen, view = rows[rows.index(row)] if row in rows else rows[0], report.learner.view
         chances = zip(view.fitted.classes, view.probabilities_of(np.array([chosen]))[0].tolist(), strict=True)
-        reason = (
-            "Pick any dot on the map to read its row. Spend a label on it if you think that it will teach the most."
-        )
-        return Question(chosen, 0, False, reason, {report.classes[one]: chance for one, chance in chances})
+        return Question(chosen, 0, False, "", {report.classes[one]: chance for one, chance in chances})
 
     def reveal(self, row: int) -> None:
         journal = journal_of(self.project)
