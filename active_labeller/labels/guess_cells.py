@@ -45,10 +45,13 @@ def _bare(cell: str) -> str:
 
 
 def read_guesses(cells: pd.Series, names: Mapping[str, int], label_type: NamedLabelType) -> Ints:
-    """Each cell's label, `BLANK` or `NO_CLASS`. Of several names, those that are no class are passed over."""
+    """Each cell's label, `BLANK` or `NO_CLASS`. Of several names, those that are no class are passed over.
+
+    A blank is a class too if "" is among the names.
+    """
     alike: dict[str, set[int]] = defaultdict(set)
-    for name, one in names.items():
-        alike[_bare(name)].add(one)
+    for name in filter(None, names):
+        alike[_bare(name)].add(names[name])
 
     def class_of(name: str) -> int:
         fitting = {names[name.strip()]} if name.strip() in names else alike.get(_bare(name), set())
@@ -56,7 +59,7 @@ def read_guesses(cells: pd.Series, names: Mapping[str, int], label_type: NamedLa
 
     def label_of(cell: str) -> int:
         if not cell.strip():
-            return BLANK
+            return names.get("", BLANK)
         if not label_type.several:
             return class_of(cell)
         found = [class_of(name) for name in single_parts(cell)]
@@ -101,6 +104,18 @@ def _listed(cells: pd.Series, names: Iterable[str], label_type: NamedLabelType) 
     return code_cells(cells.to_frame("guess"), "guess", (), names) if label_type.several else cells
 
 
+def blank_guess(cells: pd.Series, classes: list[str], label_type: NamedLabelType) -> int | None:
+    """A rule often marks the rows of one class and leaves the rest blank. Of two classes, a blank is then the other."""
+    if label_type.several or len(classes) != 2:
+        return None
+    said = set(read_guesses(cells, {name: one for one, name in enumerate(classes)}, label_type).tolist()) - {NO_CLASS}
+    return 1 - max(said) if BLANK in said and len(said) == 2 else None
+
+
+def blanks_in_words(name: str) -> str:
+    return f"The guesses name only one of the two classes, so a blank is read as a guess of “{name}”."
+
+
 def check_guesses(cells: pd.Series, classes: list[str], label_type: NamedLabelType) -> str:
     """Refuses a column in which no guess names a class, and otherwise says how many do not."""
     guesses = read_guesses(cells, {name: one for one, name in enumerate(classes)}, label_type)
@@ -110,7 +125,12 @@ def check_guesses(cells: pd.Series, classes: list[str], label_type: NamedLabelTy
             f"No guess in the column “{cells.name}” names one of the classes.{example} Give the classes the names that "
             "the guesses use, or choose another column."
         )
-    return unusable_guesses(cells, guesses)
+    said = []
+    if (other := blank_guess(cells, classes, label_type)) is not None:
+        said, guesses = [blanks_in_words(classes[other])], np.where(guesses == BLANK, other, guesses)
+    if unusable := unusable_guesses(cells, guesses):
+        said.append(f"{unusable} Those rows are taken to have no guess.")
+    return " ".join(said)
 
 
 def unusable_guesses(cells: pd.Series, guesses: Ints) -> str:
@@ -126,7 +146,7 @@ def unusable_guesses(cells: pd.Series, guesses: Ints) -> str:
 def respelled_guesses(cells: pd.Series, guesses: Ints, names: Iterable[str], label_type: NamedLabelType) -> str:
     """How many were read as a class that is spelled another way, in words. Empty if there are none."""
     exact = set(names)
-    listed = _listed(cells, exact, label_type)[guesses >= 0]
+    listed = _listed(cells, exact, label_type)[(guesses >= 0) & (cells.str.strip() != "").to_numpy()]
     parts = single_parts if label_type.several else lambda cell: [cell.strip()]
     counts = listed.value_counts()
     odd = counts[[not exact.issuperset(parts(cell)) for cell in counts.index]]

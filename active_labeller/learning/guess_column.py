@@ -22,7 +22,8 @@ def guess_labels(cells: pd.Series, state: ProjectState) -> Ints:
 
 
 def _names(state: ProjectState) -> dict[str, int]:
-    return {name: state.current_class(one) for name, one in state.every_name.items()}
+    names = state.every_name | ({} if state.blank_guess is None else {"": state.blank_guess})
+    return {name: state.current_class(one) for name, one in names.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,13 @@ class GuessReader:
         if column is None or not isinstance(pool, GuessPool):
             return None
         return cls(column, _names(state), state.label_type, pool.columns)
+
+    def warnings(self, frame: pd.DataFrame) -> list[str]:
+        if find_columns([self.column], list(frame.columns), []):
+            return []
+        return [
+            f"The table has no column “{self.column}”. Without those guesses, the predictions are likely to be worse."
+        ]
 
     def extend(self, inputs: Inputs, frame: pd.DataFrame) -> Inputs:
         """A table without the column is taken as rows with no guess."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from active_labeller.features.leaks import refuse_predictions
 from active_labeller.labels.answers import Answers, find_class
-from active_labeller.labels.classes import placeholders
+from active_labeller.labels.classes import class_key, placeholders
 from active_labeller.labels.export_columns import added_to_an_export, find_results
 from active_labeller.labels.final_edits import final_edits
 from active_labeller.labels.imported import answers_in, column_or_list, empty_lists, labels_of, names_of
@@ -30,9 +30,12 @@ def usual_label_column(report: Report, frame: pd.DataFrame, matched: Mapping[str
         return results.label
     first = report.data.frame.iloc[: len(report.data.files[0].rows), : report.data.first_width]
     ours = first.columns.drop(added_to_an_export(first, find_results(first)))
-    same = [matched[name] for name in ours if matched.get(name) in spare]
+    settings = report.data.settings
+    same = [matched[name] for name in ours if matched.get(name) in spare and name not in settings.columns]
     if len(same) == 1 or (same and report.several):
         return same[0] if len(same) == 1 else same
+    if settings.guesses is not None and settings.guesses not in matched:
+        return None  # The guesses may have come under another name.
     return next((name for name in spare if named_as_labels(name) == 2), None)
 
 
@@ -86,12 +89,12 @@ class AddedLabels:
         self.notes.append(f"The file brings {counted(len(cells), 'label')} in {where}.")
         if self.new_classes:
             names = listed([f"“{name[:40]}”" for name in self.new_classes], 8)
-            self.notes.append(f"The project gains {counted(len(self.new_classes), 'class')}: {names}.")
+            self.warnings.append(f"The project gains {counted(len(self.new_classes), 'class')}: {names}.")
 
     def _cells(self, frame: pd.DataFrame, column: Any) -> pd.Series:
         """The project's classes are known by now, so the likes of NA are no label unless they are one of those."""
         names, label_type, results = list(self._report.state.every_name), self._report.label_type, find_results(frame)
-        cells = answers_in(frame, column, (), names, label_type, results)
+        cells = answers_in(frame, column, self._report.data.settings.unlabelled, names, label_type, results)
         if results and column == results.label:
             return cells
         blank = cells.isin(list(placeholders(cells, names)))
@@ -108,7 +111,9 @@ class AddedLabels:
     def _labels(self, cells: pd.Series, column: str | Sequence[str]) -> dict[str, int]:
         """By spelling. A name that no class has now means the class that once had it."""
         state, names = self._report.state, dict[int, str]()
-        labels = labels_of(cells, column, names, True, state.label_type)
+        # A project that keeps two spellings of a name apart does so for these rows too.
+        merge = len(set(map(class_key, state.classes.values()))) == len(state.classes)
+        labels = labels_of(cells, column, names, merge, state.label_type)
         former = list(state.every_name)
 
         def class_of(name: str) -> int:

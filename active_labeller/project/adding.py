@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from active_labeller.features.kinds import used_columns
 from active_labeller.features.matching import Matched, match_rows
 from active_labeller.labels.export_columns import added_to_an_export, find_results
 from active_labeller.labels.guess_cells import unusable_guesses
@@ -65,7 +66,8 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
     repeated = _repeated(data, matched.frame)
     kept = np.flatnonzero(~repeated | keep_repeats)
     extra = [name for name in frame if name not in (*matched.names.values(), *written, *names_of(column))]
-    cells = matched.frame.assign(**{free_name(name, matched.frame.columns): frame[name] for name in extra})
+    in_use = [*matched.frame, *data.settings.results]
+    cells = matched.frame.assign(**{free_name(name, in_use): frame[name] for name in extra})
     cells = cells.iloc[kept].reset_index(drop=True)
     check_shape(report.rows + len(cells), len({*data.frame, *cells}))
     labels = AddedLabels(report, frame, column, spare if label_column is None else [], kept)
@@ -82,7 +84,9 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
     if (guesses := data.settings.guesses) is not None and guesses not in cells:
         warnings.append(f"The file has no column “{guesses}”, so its rows come with no guess.")
     elif guesses is not None and (odd := unusable_guesses(cells[guesses], guess_labels(cells[guesses], report.state))):
-        notes.append(odd)
+        warnings.append(odd + " If the project lacks one of those classes, add it." * ("no class" in odd))
+    if report.goal.needs_labels and report.state.audited_rows and len(cells):
+        warnings.append("The check of labels will start again, with a new count. Your corrections so far stay.")
     event = _event(report, table.name, cells, labels, key_labels) if len(cells) else None
     return Addition(
         event, cells, repeated, column if isinstance(column, str | None) else list(column), spare, notes, warnings
@@ -91,7 +95,7 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
 
 def _meaningful(data: ProjectData) -> list[str]:
     """The project's columns that cannot hold labels."""
-    return [*data.settings.columns, *names_of(data.settings.answer_key), *names_of(data.settings.guesses)]
+    return [*used_columns(data.settings.columns), *names_of(data.settings.answer_key), *names_of(data.settings.guesses)]
 
 
 def _matched(data: ProjectData, frame: pd.DataFrame) -> Matched:

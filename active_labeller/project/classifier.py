@@ -56,7 +56,7 @@ class Recipe:
         if not len(frame):
             raise InputError("The table has no rows of data.")
         matched = match_table(cells := read_dataframe(frame, []), self.own, self.columns)
-        for warning in matched.warnings:
+        for warning in (*matched.warnings, *(self.guesses.warnings(cells) if self.guesses and with_guesses else ())):
             warnings.warn(warning, stacklevel=3)
         inputs = self.features.transform(matched.frame)
         return self.guesses.extend(inputs, cells) if self.guesses and with_guesses else inputs

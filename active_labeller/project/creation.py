@@ -24,7 +24,7 @@ from active_labeller.labels.export_columns import (
     written_afresh,
 )
 from active_labeller.labels.final_edits import final_edits, labels_meant
-from active_labeller.labels.guess_cells import check_guesses, guessed_classes
+from active_labeller.labels.guess_cells import blank_guess, check_guesses, guessed_classes
 from active_labeller.labels.imported import (
     answers_in,
     column_or_list,
@@ -157,7 +157,7 @@ def initial_settings(
         label_type.check_classes(names.values(), len(names), f" with {guesses!r}")
     wanted = None if find is None else _wanted(find, names)
     if guesses is not None and (doubt := check_guesses(frame[guesses], list(names.values()), label_type)):
-        warnings.warn(f"{doubt} Those rows are taken to have no guess.", stacklevel=4)
+        warnings.warn(doubt, stacklevel=4)
     sources, skipped = pd.Series("imported", given.index), []
     if results:
         skipped = frame.index[frame[results.source] == "skipped"].difference(given.index).tolist()
@@ -189,6 +189,7 @@ def initial_settings(
         seed=int(seed),
         edition=LATEST,
         guesses=guesses,
+        unlabelled=list(map(str, unlabelled or ())),
     )
     for doubt in unread_ends(frame, text_columns(settings.columns)):
         warnings.warn(doubt, stacklevel=3)
@@ -205,6 +206,7 @@ def initial_settings(
         checked=checked,
         skipped=skipped or None,
         several=label_type.several or None,
+        blank_guess=None if guesses is None else blank_guess(frame[guesses], list(names.values()), label_type),
     )
 
 

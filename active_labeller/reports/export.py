@@ -129,6 +129,7 @@ def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched
     features = (data.terms if report.reads_terms else report.features).transform(matched.frame)
     if reader := report.guess_reader:
         features = reader.extend(features, frame)
+        matched.warnings.extend(reader.warnings(frame))
     guesses = _blanked(_guesses(report.state.naming, len(frame), model.guess(features)), report)
     if (earlier := find_results(frame)) and earlier.label:
         # The file is an export: its labels stay, and its predictions are replaced.

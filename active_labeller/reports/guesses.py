@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from active_labeller.features.kinds.base import Display
-from active_labeller.labels.guess_cells import respelled_guesses, unusable_guesses
+from active_labeller.labels.guess_cells import blanks_in_words, respelled_guesses, unusable_guesses
 from active_labeller.reports.report import Report
 from active_labeller.wording import counted, percent, range_in_words, share_in_words
 
@@ -34,6 +34,8 @@ def _to_grade(report: Report) -> str:
         return "That takes check rows, which the goal “Sort every row” asks."
     if not report.goal.waiting_check_rows:
         return "That takes check rows, and this project has none to ask."
+    if report.evidence.has_checks and not report.state.answers:
+        return "That takes new check rows, since an export does not say how its own were drawn."
     return "That takes check rows, which are random rows that you answer without seeing the guess."
 
 
@@ -57,7 +59,12 @@ def cell_notes(report: Report) -> str:
     unusable = unusable_guesses(cells, labels)
     respelled = respelled_guesses(cells, labels, report.state.every_name, report.label_type)
     fate = "Those count as wrong, and the model gives those rows a class." * bool(unusable)
-    return " ".join(filter(None, [unusable, fate, respelled]))
+    return " ".join(filter(None, [_blanks(report), unusable, fate, respelled]))
+
+
+def _blanks(report: Report) -> str:
+    one = report.state.blank_guess
+    return "" if one is None else blanks_in_words(report.classes[report.state.current_class(one)])
 
 
 def confusions(report: Report) -> pd.DataFrame:
@@ -98,10 +105,11 @@ def methods(report: Report) -> Iterator[str]:
         "The model started from those guesses, and none of them was counted as a label."
     )
     assert report.data.guesses is not None
+    yield from filter(None, [_blanks(report)])
     if unusable := unusable_guesses(report.data.guesses.cells, report.guess_labels):
         yield unusable
     if (found := report.guess_accuracy) and found.low < found.high:
         yield (
-            f"From {counted(found.rows, 'row')} drawn at random, whose classes were not taken from that column, "
+            f"From {counted(found.rows, 'row')} drawn at random, and taking our own labels for them as right, "
             f"we estimate it to be {report.label_type.right} on {share_in_words(found)} of the table."
         )

@@ -130,6 +130,8 @@ class Start(Event, kind="start"):
     # Whether labelling began without the sentence embeddings, which an `Embed` then brings in.
     embed_later: bool | None = None
     several: bool | None = None
+    # The class that a blank in the column of guesses stands for, if any.
+    blank_guess: int | None = None
 
     undoable, touched = False, None
 
@@ -150,6 +152,7 @@ class Start(Event, kind="start"):
         state.checks = {row: Check(state.labels[row], EXPORTED_CHECKS_AT) for row in checks}
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
         state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
+        state.blank_guess = self.blank_guess
         state.begin_goal()
 
     def history(self, names: Names) -> dict[str, Any]:

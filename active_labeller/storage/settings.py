@@ -1,7 +1,7 @@
 """What was settled when a project was made, and how every release's way of saving it is read."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 import pandas as pd
@@ -38,6 +38,8 @@ class Settings:
     edition: int = FIRST
     # The column that holds a machine's guess of each row's class. The card does not show it.
     guesses: str | None = None
+    # What the user said means "no label", besides a blank. It holds for added files too.
+    unlabelled: list[str] = field(default_factory=list)
 
     def to_json(self) -> bytes:
         return json.dumps({FILE_KEYS.get(name, name): value for name, value in asdict(self).items()}).encode()

@@ -64,6 +64,7 @@ class ProjectState:
     label_type: NamedLabelType = SINGLE_LABEL
     merged_into: dict[int, int] = field(default_factory=dict)
     descriptions: dict[int, str] = field(default_factory=dict)
+    blank_guess: int | None = None
     # Only the classes named at the start are looked for, so that adding one never swaps the row on screen.
     expected_classes: int = 0
     labels: dict[int, int] = field(default_factory=dict)

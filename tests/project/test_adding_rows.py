@@ -203,3 +203,29 @@ def test_a_history_that_was_displaced_is_rescued_with_its_added_rows(october, tm
     assert len(project.to_frame()) == 200
     project.rescue(tmp_path / "rescued.alcore")
     assert Project.open(tmp_path / "rescued.alcore").to_frame().equals(grown)
+
+
+def test_an_added_file_is_read_by_the_projects_own_rules(clouds, new_project):
+    first, more = (clouds(12, seed=seed)[0].frame.assign(given=["A", "a", "in triage"] * 4) for seed in (0, 1))
+    project = new_project(first, label_column="given", merge_spellings=False, unlabelled=["in triage"])
+    project.add_rows(more)
+    assert list(project.labels.values()) == ["A", "a"] * 8 and sorted(project.classes) == ["A", "a"]
+
+
+def test_a_project_from_an_export_takes_a_new_files_labels_and_keeps_its_columns(clouds, new_project):
+    (table, truth), more = clouds(40), clouds(40, seed=1)[0].frame
+    old = new_project(table.frame.assign(topic=truth[:20] + [""] * 20), label_column="topic")
+    project = new_project(old.to_frame(), columns={"topic": "ignored"})
+    with pytest.warns(UserWarning, match="“topic” may hold labels"):
+        project.add_rows(more.assign(topic=truth))
+    project.undo()
+    project.add_rows(more.assign(topic=truth, confidence="theirs"), label_column="topic")
+    assert len(project.labels) == 60 and (project.to_frame(keep_types=False) == "theirs").sum().sum() == 40
+
+
+def test_guesses_under_another_name_do_not_become_labels(clouds, new_project):
+    table, truth = clouds(40)
+    project = new_project(table.frame.assign(g=truth), guesses="g", model="logistic")
+    with pytest.warns(UserWarning, match="no column “g”|may hold labels"):
+        project.add_rows(clouds(40, seed=1)[0].frame.assign(label=truth))
+    assert project.labels == {}

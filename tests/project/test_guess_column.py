@@ -114,3 +114,14 @@ def test_several_classes_a_row_and_added_rows(new_project, answer):
     )
     assert found.low < right < found.high
     assert guesses.confusions(report_of(project))[["really", "guessed"]].to_numpy().tolist() == [["b", "not b"]]
+
+
+def test_a_rule_that_marks_one_of_two_classes_guesses_the_other_by_a_blank(clouds, new_project):
+    table, truth = clouds(100)
+    frame = table.frame.assign(rule=["c1" * (name == "c1") for name in truth])
+    with pytest.warns(UserWarning, match="a blank is read as a guess of “c0”"):
+        project = new_project(frame, classes=["c0", "c1"], guesses="rule", model="logistic")
+    assert project.to_frame()["prediction"].tolist() == truth
+    assert project.classifier().predict(frame[frame["rule"] == ""]).tolist() == ["c0"] * 50
+    with pytest.warns(UserWarning, match="no column “rule”"):
+        project.predict(table)

@@ -133,7 +133,7 @@ def class_fields(
             names += [opposite(names[0])] * (len(names) == 1)
         show_classes({name: clean_description(said.get(spelling(name))) for name in names})
         if guesses and (unusable := check_guesses(frame[guesses], names, label_type)):
-            hint(f"{unusable} Those rows are taken to have no guess.")
+            hint(unusable)
     except InputError as error:
         st.warning(plain(error))
     labels = answers.get("label_column")
