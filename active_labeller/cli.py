@@ -50,7 +50,10 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--share", action="store_true", help="let people on your network in, by invitation")
     parser.add_argument("--host", metavar="ADDRESS", help="with --share, the one address to listen on (default: all)")
-    parser.set_defaults(run=lambda given: launch(given.file, given.port, not given.no_browser, given.share, given.host))
+    parser.add_argument("--new-link", action="store_true", help="with --share, replace your own secret link")
+    parser.set_defaults(
+        run=lambda given: launch(given.file, given.port, not given.no_browser, given.share, given.host, given.new_link)
+    )
     return parser
 
 

@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from active_labeller.atomic_files import save
 from active_labeller.sharing.addresses import OWNER, SHARED_VARIABLE, is_everywhere, origin
-from active_labeller.sharing.invitations import Invitations
+from active_labeller.sharing.invitations import Invitations, new_secret
 from active_labeller.storage import home
 from alcore.errors import InputError, whole_number
 
@@ -31,10 +31,20 @@ def app_folder() -> Path:
     return package / "_app" if (package / "_app" / "app.py").exists() else package.parent
 
 
-def launch(file: Path | None, port: int | None, browser: bool, share: bool = False, host: str | None = None) -> None:
+def launch(
+    file: Path | None,
+    port: int | None,
+    browser: bool,
+    share: bool = False,
+    host: str | None = None,
+    new_link: bool = False,
+) -> None:
     page = ""
-    if host is not None and not share:
-        raise InputError("--host goes with --share. Without that, the app listens on this computer alone.")
+    if (host is not None or new_link) and not share:
+        raise InputError("--host and --new-link go with --share. Without that, the app is for this computer alone.")
+    if new_link:
+        with Invitations.here().editing() as secrets:
+            secrets.owner = new_secret()
     if file is not None and not file.is_file():
         raise InputError(f"There is no file {file}. `alcore --help` lists the commands.")
     if file is not None and file.suffix == home.PROJECT:

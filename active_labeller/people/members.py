@@ -22,8 +22,9 @@ def clean_person(name: str) -> str:
     >>> clean_person(" Ana\\u200b  Lee ")
     'Ana Lee'
     """
-    words = unicodedata.normalize("NFKC", name).split() if isinstance(name, str) else []
-    kept = "".join(sign for sign in " ".join(words) if not unicodedata.category(sign).startswith("C"))
+    signs = " ".join(name.split()) if isinstance(name, str) else ""
+    # The invisible signs go first. They can keep two signs from joining, which a second cleaning would then join.
+    kept = unicodedata.normalize("NFKC", "".join(sign for sign in signs if unicodedata.category(sign)[0] != "C"))
     if not name_key(kept):
         raise InputError("Give a name with at least one letter or digit in it.")
     if len(kept) > MAX_NAME:

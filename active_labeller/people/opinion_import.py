@@ -12,6 +12,7 @@ from active_labeller.labels.multilabel import code_cells, single_parts
 from active_labeller.learning.moment import Moment
 from active_labeller.people.class_names import ClassNames
 from active_labeller.people.disagreements import OWNER
+from active_labeller.people.members import members
 from active_labeller.people.placing import check_in_step, lines_by_cells
 from active_labeller.people.references import (
     ANSWER,
@@ -46,8 +47,9 @@ def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bo
     name, state = " ".join(encodable(str(name or "")).split()), moment.state
     if not 0 < len(name) <= MAX_NAME or class_key(name) == OWNER:
         raise InputError(f"Give your colleague's name, in at most {MAX_NAME} characters. “{OWNER}” stands for you.")
-    name = next((known for known in state.opinions if class_key(known) == class_key(name)), name)
-    answers, before = _answers(moment, store, source), state.opinions.get(name, {})
+    name = next((known for known in members(state) if class_key(known) == class_key(name)), name)
+    labelled = {row: state.labels[row] for row, one in state.provenance.items() if one.person == name}
+    answers, before = _answers(moment, store, source), labelled | state.opinions.get(name, {})
     changed = [row for row, label in answers.items() if before.get(row, label) != label]
     taken = {row: label for row, label in answers.items() if row not in before or (replace and row in changed)}
     left_out = ""

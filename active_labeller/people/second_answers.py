@@ -35,4 +35,4 @@ class SecondAnswers:
 
     def _is_open(self, row: int) -> bool:
         """Whoever has answered or corrected the row is no second person."""
-        return self._person not in (self._state.to_repeat[row], self._state.provenance[row].person)
+        return self._person not in (self._state.to_repeat[row][0], self._state.provenance[row].person)

@@ -200,7 +200,9 @@ class Journal:
     def _check_nothing_rests_on(self, event: Event, later: list[Event]) -> None:
         change = event.summary(self.state.naming)
         if event.touched is None:
-            raise StaleError(f"Nothing was undone: others have answered since {change}, and their answers rest on it.")
+            raise StaleError(
+                f"Nothing was undone: your last change ({change}) is final, since others have worked on from it."
+            )
         rows = set(event.touched)
         if (shared := next((row for one in later for row in one.touched or () if row in rows), None)) is not None:
             raise StaleError(f"Nothing was undone: someone else has answered or changed row {shared + 1:,} since.")

@@ -58,6 +58,10 @@ class OpenProject(Project):
         with self.held():
             return self._journal.owners_changes_since(version) != []
 
+    def member(self, name: str) -> str | None:
+        with self.held():
+            return self._member(name)
+
     def saved_for(self, person: str, number: int) -> Event | None:
         """What a team member saved while their question of this number stood, if anything."""
         with self.held():

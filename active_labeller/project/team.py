@@ -56,7 +56,7 @@ class Team:
         self._last_member = time.monotonic()
 
     def ask(self, report: Report, person: str | None, number: int | None = None) -> Question | None:
-        if not self.at_work:
+        if not self.at_work and not SecondAnswers(report.moment, None).question:
             self._owner_asked = report.version, time.monotonic()
             return report.question
         others = [hold.question for name, hold in self._holds.items() if name != person and _is_live(report, hold)]
@@ -110,13 +110,11 @@ class Team:
         moment, held = report.moment, [question.row for question in others]
         if person is None:
             yield DISAGREEMENT, Disagreements(moment)
-        if self.at_work:
-            # A person's last answer waits, since they could not undo it once another had answered that row too.
-            latest = [answered[-1].question.row for answered in self._answered.values() if answered]
-            yield SECOND, SecondAnswers(moment, person, {*held, *latest})
+        # A person's last answer waits, since they could not undo it once another had answered that row too.
+        latest = [answered[-1].question.row for answered in self._answered.values() if answered]
+        yield SECOND, SecondAnswers(moment, person, {*held, *latest})
         yield GOAL, type(report.goal)(moment, [one for one in others if one.context and one.context.asker == GOAL])
-        if self.at_work:
-            yield SECOND, SecondAnswers(moment, person, held)
+        yield SECOND, SecondAnswers(moment, person, held)
         if person is None:
             yield DISAGREEMENT, Disagreements(moment, put_off_for=1)
 

@@ -65,7 +65,7 @@ def _table(report: Report) -> Iterator[str]:
     ways = [f"{were(count)} {way}" for way, count in report.evidence.ways.items()]
     yield f"Of {counted(report.labelled, 'label')}, {_and(ways)}." if ways else "No row was labelled."
     if (people := int(report.team.any(axis=1).sum())) > 1:
-        yield f"{people} people shared the work. They taught one model, and each was asked different rows."
+        yield f"{people} people shared the work. They taught one model, and divided the rows among them."
     if report.skipped:
         yield f"{were(len(report.skipped), 'row')} skipped."
 
@@ -85,7 +85,8 @@ def _strategies(report: Report) -> Iterator[str]:
             chosen[event.row] = "an opening search for examples" if why.get(COLD_START) else _strategy(used, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
-        yield f"Rows to label were chosen one at a time{', for each class in turn' * report.several}: {_and(ways)}."
+        how = "one at a time" if report.team.empty else "one at a time for each person, apart from the others' rows"
+        yield f"Rows to label were chosen {how}{', for each class in turn' * report.several}: {_and(ways)}."
 
 
 def _strategy(choices: Choices, report: Report) -> str:

@@ -80,6 +80,7 @@ class Classroom:
             start.set_labels(_first_labels(start))
             if not start.report().has_model or len(start.report().data.holdout) < 10:
                 raise InputError("A class needs a table with at least 40 rows whose class is known, and two classes.")
+            plan = replace(plan, budget=min(plan.budget, int(start.report().learner.view.open.sum())))
             save(json.dumps(asdict(plan)).encode(), folder / PLAN)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)

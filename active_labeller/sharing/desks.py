@@ -40,7 +40,9 @@ class Desk:
     """A member of a team."""
 
     def __init__(self, project: OpenProject, guest: Guest, key: str) -> None:
-        self.project, self.name = project, guest.name
+        if (name := project.member(guest.name)) is None:
+            raise Refusal("That name is the owner's.", 403)
+        self.project, self.name = project, name
         self._tickets = URLSafeSerializer(key, salt=guest.digest)
         self._outbox = f"card-{guest.digest[:16]}"
 
@@ -130,7 +132,10 @@ class StudentDesk(Desk):
     def _question(self, message: dict[str, Any]) -> Question | None:
         if self._run.labels >= self._room.plan.budget:
             return None
-        return self._run.look_at(message.get("look")) if self._run.strategy == BY_HAND else super()._question(message)
+        if self._run.strategy == BY_HAND:
+            return self._run.look_at(message.get("look"))
+        # Once nothing else is left, a project asks the rows that it kept back. Here those are the test rows.
+        return question if (question := super()._question(message)) and not question.check else None
 
     def _save(self, kind: str, question: Question, name: str | None) -> None:
         if self._run.strategy == BY_HAND:

@@ -102,11 +102,10 @@ def _check_room(invitation: Invitation, name: str, taken: list[str]) -> None:
         raise Refusal("Nobody new can join just now. Ask whoever invited you.")
     if len(invitation.guests) >= MAX_GUESTS:
         raise Refusal(f"This invitation is full: {MAX_GUESTS} people have joined. Ask whoever invited you.")
-    if name_key(name) in map(name_key, [*taken, *(guest.name for guest in invitation.guests)]):
-        raise Refusal(
-            "That name is taken. Add your surname, for example. If you joined under it yourself, carry on in the "
-            "browser that you used then."
-        )
+    joined = name_key(name) in (name_key(guest.name) for guest in invitation.guests)
+    if joined or name_key(name) in map(name_key, taken):
+        own = " If you joined under it yourself, you can also carry on in the browser that you used then." * joined
+        raise Refusal(f"That name is taken. Add your surname or an initial to it.{own}")
 
 
 async def _message_of(request: Request) -> dict[str, Any]:

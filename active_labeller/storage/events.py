@@ -226,7 +226,7 @@ class Answer(Event, kind="answer"):
         state.record(self.row, self.label, source, self._selection(state))
         # Multiples of the golden ratio spread evenly, so the share is met closely, whatever the rows hold.
         if source is Source.PERSON and (self.row + 1) * 0.6180339887498949 % 1 < state.choices.overlap:
-            state.to_repeat[self.row] = self.person
+            state.to_repeat[self.row] = self.person, self.label
 
     def with_step(self, query: Query, after: Learner, snapshot: bytes) -> "Answer":
         """With what the learner made of it, so that reopening need not run the strategy again."""
@@ -416,9 +416,9 @@ class SecondAnswer(Event, kind="second"):
 
     def apply(self, state: ProjectState) -> None:
         state.resolved += 1
-        state.to_repeat.pop(self.row, None)
         if self.label is not None:
             state.add_opinion(self.person, {self.row: self.label})
+        state.to_repeat.pop(self.row, None)
 
     def summary(self, names: Names) -> str:
         return f"row {self.row + 1:,} {'skipped' if self.label is None else f'as {names.of(self.label)}'}"
@@ -520,7 +520,7 @@ class Describe(Event, kind="describe"):
     label: int
     text: str
 
-    refits, keeps_row = Refits.WITH_NAMES, True
+    refits, keeps_row, touched = Refits.WITH_NAMES, True, ()
 
     def apply(self, state: ProjectState) -> None:
         state.descriptions[self.label] = self.text
@@ -580,6 +580,10 @@ class Choose(Event, kind="choose"):
     @property
     def refits(self) -> Refits:
         return Refits.NEVER if set(self.changes) <= {"target", "check_every", "overlap"} else Refits.ALWAYS
+
+    @property
+    def touched(self) -> Collection[int] | None:
+        return () if self.refits is Refits.NEVER else None
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], snapshot: bytes, time: str) -> Event:

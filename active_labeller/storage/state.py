@@ -87,8 +87,10 @@ class ProjectState:
     opinions: dict[str, dict[int, int]] = field(default_factory=dict)
     first_answers: dict[int, int] = field(default_factory=dict)
     settled: set[int] = field(default_factory=set)
-    # The rows that wait for a second person, each with who answered it first.
-    to_repeat: dict[int, str | None] = field(default_factory=dict)
+    # The rows whose label has been kept among those, as the first answer of whoever gave it.
+    first_kept: set[int] = field(default_factory=set)
+    # The rows that wait for a second person, each with who answered it first and their label.
+    to_repeat: dict[int, tuple[str | None, int]] = field(default_factory=dict)
     # The disagreements that were skipped, each with the number of `decisions` at the time.
     put_off: dict[int, int] = field(default_factory=dict)
     skipped: set[int] = field(default_factory=set)
@@ -204,7 +206,7 @@ class ProjectState:
 
     def set_label(self, row: int, label: int | None, selection: Selection = Selection.HAND, teach: bool = True) -> None:
         """A row that the person picked is no random sample, so it teaches, unless it was already a check row."""
-        if self.has_opinions(row):
+        if row in self.first_kept:
             self.settled.add(row)  # A label that is changed anywhere settles a disagreement.
         if label is not None:
             self.record(row, label, Source.PERSON, selection)
@@ -227,8 +229,10 @@ class ProjectState:
         everyone: dict[str | None, dict[int, int]] = {None: dict(self.first_answers)}
         everyone |= {name: dict(labels) for name, labels in self.opinions.items()}
         for row in answers:
-            if self.has_own_label(row) and not (row in self.settled and self.has_opinions(row)):
-                everyone.setdefault(self.provenance[row].person, {}).setdefault(row, self.labels[row])
+            if self.has_own_label(row) and row not in self.first_kept:
+                first, label = self.to_repeat.get(row) or (self.provenance[row].person, self.labels[row])
+                everyone.setdefault(first, {})[row] = self.current_label(label)
+                self.first_kept.add(row)
         everyone.setdefault(person, {}).update(answers)
         self.first_answers = everyone[None]
         self.opinions = {name: labels for name, labels in everyone.items() if name is not None}

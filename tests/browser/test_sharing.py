@@ -127,7 +127,7 @@ def test_nobody_passes_for_another(invited):
     question = project.ask(person="Chen")
     project.answer(question, truth[question.row])
     ana, other = Visitor(address).join("Ana"), Visitor(address)
-    for name in ("Ana", " ANA.", "A\u200bna", "Ａna", "me", "chen"):
+    for name in ("Ana", " ANA.", "A\u200bna", "Ａna", "me", "chen", "me=\u200b\u0338"):
         assert "taken" in other.post(do="join", name=name).text
     assert ana.join("Dara").page["name"] == "Ana"
 
@@ -220,6 +220,17 @@ def test_each_student_has_a_run_of_their_own(app, clouds):
     right = [report.classes[one] == truth[row] for one, row in zip(predicted, report.data.holdout, strict=True)]
     assert results["accuracy"]["Dara"].iloc[-1] == pytest.approx(sum(right) / len(right))
     assert "Ana" not in reopened.results(hide_names=True).to_csv() and set(app.home.glob("*.alcore")) == before
+
+
+def test_no_student_is_asked_a_test_row(app, clouds):
+    table, truth = clouds(40)
+    plan = Plan("Small", ["random"], False, False, 300)
+    room = Classroom.create(read_table(table.frame.assign(key=truth)), "key", plan, None, lambda *_: None)
+    student = Visitor(link(app.url, Invitations.here().invite(CLASS, room.folder.name).secret)).join("Ana")
+    student.send("skip")
+    while (row := student.card["row"]) is not None:
+        assert row not in room.start.data.holdout and student.send("answer", truth[row]) == ""
+    assert student.page["budget"] == 28 and "27 of your 28" in student.page["progress"]
 
 
 @pytest.fixture

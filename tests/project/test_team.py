@@ -1,10 +1,15 @@
 """Several people on one project."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from active_labeller import InputError, Project
 from active_labeller.errors import StaleError
+from active_labeller.people.members import clean_person
 from active_labeller.project import OpenProject, team
 from active_labeller.project.project import report_of
 from active_labeller.reports.methods import methods
@@ -194,3 +199,31 @@ def test_the_column_of_names_is_no_feature_when_the_export_comes_back(shared, ne
 def test_a_name_that_cannot_be_read_is_refused(shared, name):
     with pytest.raises(InputError, match="name"):
         shared(10)[0].ask(person=name)
+
+
+@given(st.text(st.sampled_from("me=Jos \u200b\u0338\u0301\u00a8\u1100\u1161\uff21"), max_size=8))
+@example("Jose\u200b\u0301")
+def test_a_clean_name_stays_as_it_is(name):
+    """Or a guest could join under one name, and act under another."""
+    with suppress(InputError):
+        assert clean_person(clean_person(name)) == clean_person(name)
+
+
+def test_agreement_is_of_first_answers_though_the_owner_corrected_one(shared):
+    project, _ = shared()
+    project.set_overlap(1)
+    first = project.ask(person="Ana")
+    project.answer(first, "c0")
+    alone = Project.open(project.path)
+    second = alone.ask()
+    assert second.row == first.row
+    project.set_label(first.row, "c1")
+    project.answer(Project.open(project.path).ask(person="Ben"), "c1")
+    assert (project.agreement().people, project.agreement().percent.value) == (["Ana", "Ben"], 0)
+
+
+def test_a_setting_that_no_answer_rests_on_can_be_undone_under_them(shared):
+    project, truth = shared()
+    project.set_target(0.9)
+    rounds(project, truth, 1)
+    assert project.undo() and report_of(project).target is None and len(project.labels) == 3
