@@ -10,7 +10,7 @@ from active_labeller.project.project import report_of
 from active_labeller.tables import Table
 from benchmarks.harness import arguments, datasets, markdown, publish, resumable
 
-ANSWERS, SEEDS, ROWS, EVERY = 150, 6, 1500, 3
+ANSWERS, SEEDS, ROWS, EVERY = 150, 16, 1500, 3
 TEAMS: dict[int, list[str | None]] = {1: [None], 3: ["Ana", "Ben", "Chen"]}
 # One person's accuracy after these many answers is what the team has to reach.
 LEVELS = range(40, 121, 20)

@@ -28,7 +28,8 @@ ranked = report.can_rank and st.checkbox(
 extras = {
     "ranked": ranked,
     "indicators": report.several and st.checkbox("Add a 0/1 column for each class"),
-    "opinions": bool(report.colleagues) and st.checkbox("Add a column for each person's first answers"),
+    "opinions": bool(report.colleagues)
+    and st.checkbox("Add a column for each person, with their answers to the rows that two have answered"),
     "people": not report.team.empty and st.checkbox("Add a column that says who gave each label", True),
 }
 with st.spinner("Predicting every row"):

@@ -38,7 +38,7 @@ def card() -> None:
 
 @st.fragment(key="charts")
 def charts() -> None:
-    with reported(), st.container(gap="xxsmall"):
+    with reported(), st.container(gap="xxsmall", key="beside-card"):
         report = project.report()
         if report.is_sample:
             hint(SAMPLE, "A second opinion.")

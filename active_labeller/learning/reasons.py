@@ -2,6 +2,7 @@
 
 from active_labeller.storage.state import ProjectState
 from active_labeller.titles import TRAITS, about, title_of
+from alcore.guess_pool import GuessPool
 from alcore.learner import Learner
 from alcore.strategies.base import COLD_START
 from alcore.strategies.cold_start import PATIENCE
@@ -33,6 +34,8 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
         return "This row was chosen before the model last changed."
     if why.get(COLD_START):
         count = len(learner.view.labelled)
+        if isinstance(learner.view.pool, GuessPool):
+            return "You have not labelled a row of every class yet, so the first rows are varied ones."
         if not count:
             return "A typical row of a big group. The guess comes from the classes' names alone, and may be poor."
         left = PATIENCE * learner.expected_classes - count

@@ -84,7 +84,9 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
     if (guesses := data.settings.guesses) is not None and guesses not in cells:
         warnings.append(f"The file has no column “{guesses}”, so its rows come with no guess.")
     elif guesses is not None and (odd := unusable_guesses(cells[guesses], guess_labels(cells[guesses], report.state))):
-        warnings.append(odd + " If the project lacks one of those classes, add it." * ("no class" in odd))
+        warnings.append(
+            odd + " If one of those should be a class, use “Add a class” on Label afterwards." * ("no class" in odd)
+        )
     if report.goal.needs_labels and report.state.audited_rows and len(cells):
         warnings.append("The check of labels will start again, with a new count. Your corrections so far stay.")
     event = _event(report, table.name, cells, labels, key_labels) if len(cells) else None

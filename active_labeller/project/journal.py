@@ -18,7 +18,7 @@ from active_labeller.project.lookahead import Lookahead
 from active_labeller.project.tables import Tables
 from active_labeller.project.team import Team
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import Answer, Embed, Event, Redo, Refits, Skip, Undo, Withdraw
+from active_labeller.storage.events import Answer, Choose, Embed, Event, Redo, Refits, Skip, Undo, Withdraw
 from active_labeller.storage.migration import migrate
 from active_labeller.storage.snapshot import take_snapshot
 from active_labeller.storage.state import ProjectState
@@ -194,7 +194,8 @@ class Journal:
         else:
             self._check_nothing_rests_on(event, later)
             self.save(Withdraw(person=person, place=places[-1]))
-        self.team.undone(person, event)
+        if self.team.at_work and not any(isinstance(one, Choose) and "goal" in one.changes for one in later):
+            self.team.undone(self.present(), person, event)
         return True
 
     def _check_nothing_rests_on(self, event: Event, later: list[Event]) -> None:

@@ -16,13 +16,14 @@ from active_labeller.learning.question import DISAGREEMENT, GOAL, SECOND, Asker,
 from active_labeller.people.disagreements import Disagreements
 from active_labeller.people.second_answers import SecondAnswers
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import Event, SecondAnswer, SetLabel
+from active_labeller.storage.events import Answer, Event, SecondAnswer, SetLabel, Skip, Verdict
 from alcore.strategies.base import Query
 
 # A row that has waited so long for its answer may go to someone else.
 HOLD_SECONDS = 600
 # So many of each person's questions are remembered, for Undo to show again.
 REMEMBERED = 10
+UNDONE = "You took back your answer to this row."
 OVERTAKEN = "This was not saved: the project has changed since this row was shown, and it is no longer asked."
 
 
@@ -88,11 +89,21 @@ class Team:
         if hold := self._holds.pop(person, None):
             self._answered[person].append(hold)
 
-    def undone(self, person: str | None, event: Event) -> None:
-        """The person is shown that row again."""
+    def undone(self, report: Report, person: str | None, event: Event) -> None:
+        """The person is shown that row again, so that they can correct their answer."""
+        if not isinstance(event, Answer | Skip | SecondAnswer | Verdict):
+            return
         answered = self._answered[person]
-        if self.at_work and answered and answered[-1].question.row == getattr(event, "row", None):
-            self._holds[person] = answered.pop()._replace(since=time.monotonic())
+        hold = answered.pop() if answered and answered[-1].question.row == event.row else None
+        if hold is None or hold.settings != _settings(report):
+            label = report.label(event.row) if isinstance(event, Verdict) else None
+            check = bool(event.random if isinstance(event, Verdict) else getattr(event, "check", False))
+            context = _context(report, SECOND if isinstance(event, SecondAnswer) else GOAL, event.row)
+            question = Question(
+                event.row, report.state.resolved, check, UNDONE, {}, label, label, [], {}, person, context
+            )
+            hold = Hold(question, None, _settings(report), 0)
+        self._holds[person] = hold._replace(since=time.monotonic())
 
     def release(self, person: str | None) -> None:
         self._holds.pop(person, None)

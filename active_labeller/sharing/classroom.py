@@ -191,7 +191,10 @@ class Run:
         rows = [one for one in self.classroom.places.index.tolist() if one not in report.state.labels]
         if not rows:
             return None
-        chosen, view = rows[rows.index(row)] if row in rows else rows[0], report.learner.view
+        chosen, view = (
+            rows[rows.index(row) if row in rows else (self.number + report.labelled) % len(rows)],
+            report.learner.view,
+        )
         chances = zip(view.fitted.classes, view.probabilities_of(np.array([chosen]))[0].tolist(), strict=True)
         return Question(chosen, 0, False, "", {report.classes[one]: chance for one, chance in chances})
 

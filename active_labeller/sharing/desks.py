@@ -20,7 +20,7 @@ from active_labeller.reports.report import Report
 from active_labeller.sharing.classroom import BY_HAND, Classroom, Run, about_way
 from active_labeller.sharing.invitations import TEAM, Guest, Invitation
 from active_labeller.storage import home
-from active_labeller.storage.events import Event, Redo, Undo
+from active_labeller.storage.events import Event, Undo
 from active_labeller.wording import counted, encodable
 from alcore.errors import InputError
 
@@ -48,7 +48,8 @@ class Desk:
 
     @property
     def events(self) -> tuple[str, ...]:
-        return "answer", "skip", "undo", "redo"
+        """There is no Redo, which any colleague's answer would end. An undone row is shown again instead."""
+        return "answer", "skip", "undo"
 
     def serve(self, message: dict[str, Any]) -> dict[str, Any]:
         receipt = {}
@@ -59,7 +60,7 @@ class Desk:
                 raise Refusal("An invitation does not allow that.", 403)
             question, report = self._question(message), self.project.report()
             card = card_data(report, question, self.name, self.project.rows_held)
-            card |= {"version": self._ticket(question), "receipt": receipt, "hasKey": False}
+            card |= {"version": self._ticket(question), "receipt": receipt, "hasKey": False, "toRedo": ""}
             card |= {"name": self._outbox, "session": "guest", "ahead": [], "moreAhead": False}
             return self._page(report, card) | {"events": self.events}
 
@@ -86,7 +87,7 @@ class Desk:
         if kind not in self.events:
             raise Refusal("An invitation does not allow that.", 403)
         row, check, label, context = about or (None, False, None, None)
-        if kind not in ("undo", "redo") and (row is None or event.get("row") != row):
+        if kind != "undo" and (row is None or event.get("row") != row):
             raise Refusal("That row was not sent to you.", 403)
         report = self.project.report()
         if name is not None and not (name.strip() and report.knows(name)):
@@ -108,9 +109,6 @@ class Desk:
         match kind:
             case "undo":
                 self.project.undo(self.name)
-            case "redo":
-                if not self.project.redo(self.name):
-                    raise StaleError("Nothing was redone: someone has saved a change since. Answer the row again.")
             case "key":
                 self.project.answer_from_key(question)
             case _ if name is None:
@@ -148,7 +146,11 @@ class StudentDesk(Desk):
         card["farewell"] = "Your run is finished", "Look at the lecturer's screen to see how the others did."
         progress = f"{about_way(run.strategy).title}. You have used {run.labels} of your {counted(budget, 'label')}."
         progress += f" Your model is right on {curve[run.labels]:.0%} of the test rows." if run.labels in curve else ""
-        page = {"card": card, "progress": progress, "curve": [*curve.items()], "budget": budget}
+        page: dict[str, Any] = {"card": card, "progress": progress, "curve": [*curve.items()], "budget": budget}
+        page["name"] = f"{self.name} · {run.title(hide_name=True)}"
+        if "key" in self.events and run.labels:
+            row = next(reversed(report.state.labels))
+            page["revealed"] = f"Row {row + 1:,} was “{report.label(row)}”."
         return page | ({"map": run.points()} if run.strategy == BY_HAND else {})
 
 
@@ -219,8 +221,8 @@ def _opened(invitation: Invitation) -> OpenProject:
 
 def _is_repeat(report: Report, saved: Event, kind: str, row: int | None, name: str | None) -> bool:
     """Whether this is the event that was saved, sent again because its receipt was lost."""
-    if kind in ("undo", "redo"):
-        return saved.verb == (Undo if kind == "undo" else Redo).verb
+    if kind == "undo":
+        return saved.verb == Undo.verb
     if getattr(saved, "row", -1) != row:
         return False
     label = None if name is None else Answers(report.classes, report.state.naming).label(name)

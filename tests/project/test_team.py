@@ -227,3 +227,15 @@ def test_a_setting_that_no_answer_rests_on_can_be_undone_under_them(shared):
     project.set_target(0.9)
     rounds(project, truth, 1)
     assert project.undo() and report_of(project).target is None and len(project.labels) == 3
+
+
+def test_an_undone_row_is_shown_again_even_after_a_restart(shared):
+    project, truth = shared()
+    anas = [question for question in rounds(project, truth, 5) if question.person == "Ana"]
+    restarted = Project.open(project.path)
+    for before in reversed(anas):
+        restarted.undo(person="Ana")
+        again = restarted.ask(person="Ana")
+        assert (again.row, again.check) == (before.row, before.check)
+    restarted.answer(again, "c0")
+    assert any(question.check for question in anas) and project.labels[anas[0].row] == "c0"

@@ -23,7 +23,7 @@ def class_curves(groups: Mapping[str, Sequence[Curve]], budget: int, chosen: str
             line = {"x": [*curve], "y": [*curve.values()], "line": {"color": faded(colour, 0.5), "width": 1.5}}
             line |= {"mode": "lines+markers", "marker": {"size": [0] * (len(curve) - 1) + [8], "color": colour}}
             line |= {"meta": chart_text(name), "hovertemplate": "%{meta}: %{y:.0%} after %{x}<extra></extra>"}
-            traces.append(line | {"legendgroup": strategy, "showlegend": False, "opacity": 0.4 if chosen else 1})
+            traces.append(line | {"legendgroup": strategy, "showlegend": False, "opacity": 0.7 if chosen else 1})
             if name == chosen:
                 on_top.append(line | {"line": {"color": colour, "width": 4, "dash": "dot"}, "name": chart_text(name)})
         mean = group_mean([curve for _, curve in curves])
@@ -34,7 +34,7 @@ def class_curves(groups: Mapping[str, Sequence[Curve]], budget: int, chosen: str
             | {
                 "legendgroup": strategy,
                 "name": f"{chart_text(title)} ({len(curves)})",
-                "opacity": 0.35 if chosen else 1,
+                "opacity": 0.5 if chosen else 1,
             }
         )
     drawn = figure(

@@ -17,7 +17,7 @@ from pages.ui.inviting import access_controls, invitation_link, not_shared
 from pages.ui.text import heading, hint, plain
 
 REFRESH_SECONDS = 2
-CURVES_HEIGHT, RUN_HEIGHT = 430, 150
+CURVES_HEIGHT, RUN_HEIGHT = 440, 175
 
 
 def class_screen(room: Classroom) -> None:

@@ -96,11 +96,12 @@ function showWelcome({ kind, open, strategies = [] }) {
   byId("name").focus()
 }
 
-function showDesk({ card: data, events, progress, curve, budget, map }) {
+function showDesk({ card: data, events, progress, curve, budget, map, revealed }) {
   const keyed = events.includes("key")
   document.body.classList.toggle("keyed", keyed)
   if (!card) {
     byId("name").blur()
+    scrollTo(0, 0)
     card = new (keyed ? KeyedCard : Card)(byId("card"), data.name)
     // Only the owner adds classes.
     card.showForm = card.toggleHelp = () => {}
@@ -108,6 +109,7 @@ function showDesk({ card: data, events, progress, curve, budget, map }) {
   const setStateValue = (_, { id, kind, name, row, version }) => post({ do: "event", id, kind, name, row, version })
   card.update({ data, setStateValue, setTriggerValue() {} })
   byId("progress").textContent = progress
+  Object.assign(byId("revealed"), { hidden: !keyed, textContent: revealed ?? "The bars under the row are the model's guess." })
   byId("curve").hidden = !curve?.length
   byId("map").hidden = !map
   if (curve?.length) drawCurve(byId("curve").firstElementChild, curve, budget)

@@ -4,7 +4,7 @@ const SAVING_NOTICE_MS = 150
 // The card asks for the rows ahead until it has them all, each time after a longer wait.
 const FETCH_MS = 220, FETCH_GROWTH = 1.2
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
-const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800
+const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800, BEHIND_NOTICE = 3
 
 // Nobody has read a row in less. A key that comes sooner after an unexpected row, or a second Enter, was meant for the last.
 const READING_MS = 400
@@ -52,7 +52,7 @@ class Card {
     this.root.innerHTML = TEMPLATE
     this.find = selector => this.root.querySelector(selector)
     // `toUndo` counts the undos that wait their turn. Below zero, it counts redos.
-    this.toPlay = this.toUndo = 0
+    this.toPlay = this.toUndo = this.behind = 0
     this.outbox = new Outbox(name, () => this.sayLate())
     this.classes = new ClassList(this.find(".classes"), this.find(".search"), (button, name) =>
       this.onClick(button, () => this.choose(name)),
@@ -132,7 +132,15 @@ class Card {
     const paintedRight = !error && face === ahead && ahead.row === data.row && data.depth === before.depth + 1
     if (!paintedRight && (ahead || before?.version !== data.version || face.row !== data.row)) this.draw(data)
     if (this.outbox.event) this.paintAhead(this.outbox.event)
-    else if (!this.toPlay) this.idleTimer = setTimeout(() => this.component.setTriggerValue("idle", Date.now()), this.pause)
+    else if (!this.toPlay) this.idleTimer = setTimeout(() => this.redrawCharts(), this.pause)
+    // The charts wait for a pause, and after a few answers they say so (style.css).
+    if (!this.toPlay && ++this.behind === BEHIND_NOTICE) document.body.classList.add("al-behind")
+  }
+
+  redrawCharts() {
+    this.behind = 0
+    document.body.classList.remove("al-behind")
+    this.component.setTriggerValue("idle", Date.now())
   }
 
   // Never while the app has something else to do.
@@ -375,6 +383,7 @@ class Card {
     clearTimeout(this.fetchTimer)
     this.stopWatching()
     clearTimeout(this.idleTimer)
+    document.body.classList.remove("al-behind")
     this.toPlay = 0
     this.root.remove()
   }
