@@ -4,16 +4,17 @@ import streamlit as st
 
 from active_labeller.reports import Report, guesses
 from active_labeller.wording import counted
-from pages.ui.text import heading, hint
+from pages.ui.text import heading, hint, plain
 
 SHOWN = 12
 
 
 def guess_report(report: Report) -> None:
     heading("How right are the guesses?", tag="h3")
-    hint(guesses.verdict(report))
+    st.markdown(plain(guesses.verdict(report)))
     if (found := report.guess_accuracy) and found.low < found.high:
-        hint(f"The column's figure rests on {counted(found.rows, 'random row')}. More of those narrow its range.")
+        rows = counted(found.rows, "random row")
+        hint(f"The column's figure rests on {rows}. To narrow its range quickly, turn on “Ask only check rows” above.")
     if notes := guesses.cell_notes(report):
         hint(notes)
     heading("Which classes does it confuse?", tag="h3")
