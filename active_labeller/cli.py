@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from active_labeller.added_strategies import FILES_VARIABLE, load_added_strategies
 from active_labeller.launcher import launch
 from active_labeller.storage import home
 from alcore.errors import InputError
@@ -27,7 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = parser.parse_args(arguments)
     if getattr(given, "home", None):
         os.environ["ALCORE_HOME"] = str(given.home.expanduser().resolve())
+    if files := getattr(given, "strategy_file", None):
+        os.environ[FILES_VARIABLE] = os.pathsep.join(str(file.resolve()) for file in files)
     try:
+        load_added_strategies()
         if hasattr(given, "out"):
             _check_writable(given.out)
         with warnings.catch_warnings():
@@ -51,10 +55,16 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.add_argument("--share", action="store_true", help="let people on your network in, by invitation")
     parser.add_argument("--host", metavar="ADDRESS", help="with --share, the one address to listen on (default: all)")
     parser.add_argument("--new-link", action="store_true", help="with --share, replace your own secret link")
+    _add_strategy_file(parser)
     parser.set_defaults(
         run=lambda given: launch(given.file, given.port, not given.no_browser, given.share, given.host, given.new_link)
     )
     return parser
+
+
+def _add_strategy_file(parser: argparse.ArgumentParser) -> None:
+    hint = "a Python file to run first, which adds strategies with alcore.register_strategy"
+    parser.add_argument("--strategy-file", type=Path, action="append", metavar="FILE", help=hint)
 
 
 def _command_parser() -> argparse.ArgumentParser:
@@ -86,6 +96,7 @@ def _command_parser() -> argparse.ArgumentParser:
     compare.add_argument("--model", help="default: logistic; auto for --find; linear-svm for --protocol deal-paper")
     compare.add_argument("--metric", default="accuracy", help="accuracy, balanced-accuracy, macro-f1 or auc")
     compare.add_argument("--budget", type=int, help="queries a trial (default: 100, or every row for --find)")
+    compare.add_argument("--batch", type=int, default=1, help="rows asked between two fits of the model (default: 1)")
     compare.add_argument("--trials", type=int, default=20)
     compare.add_argument("--seed", type=int, default=0)
     compare.add_argument("--jobs", type=int, help="processes (default: every core)")
@@ -100,6 +111,7 @@ def _command_parser() -> argparse.ArgumentParser:
     )
     compare.add_argument("--embeddings", metavar="MODEL", help="a sentence-embedding model's name or folder")
     compare.add_argument("--names", action="store_true", help="tell the automatic model the classes' names")
+    _add_strategy_file(compare)
     compare.set_defaults(run=_compare)
     for command in (predict, compare):
         hint = "overrules a guess about the file, for example header=3, or 2:header=3 for the second of several"
@@ -200,13 +212,26 @@ def _compare(given: argparse.Namespace) -> None:
         raise InputError(f"Give --label once, or once for each of the {len(given.files)} tables.")
     tables = enumerate(zip(given.files, labels, strict=True), 1)
     datasets = [Dataset.from_table(_read(file, given.read, number), label) for number, (file, label) in tables]
-    flags = ("model", "metric", "budget", "trials", "seed", "protocol", "embeddings", "names", "find", "recall")
+    flags = (
+        "model",
+        "metric",
+        "budget",
+        "trials",
+        "seed",
+        "protocol",
+        "embeddings",
+        "names",
+        "find",
+        "recall",
+        "batch",
+    )
     settings = {flag: getattr(given, flag) for flag in flags} | {"strategies": names + given.policy, "options": options}
     comparisons, results = make_comparisons(datasets, **settings), {}
     for name, comparison in comparisons.items():
         trials = tqdm(comparison.run(given.jobs, given.scheduler), name, given.trials, unit="trial", disable=None)
         results[name] = found = comparison.results(list(trials))
-        print(comparison.describe(found), found.summary().to_string(), found.verdict(), sep="\n\n", end="\n\n")
+        verdict = [found.verdict()] * (len(comparisons) == 1)
+        print(comparison.describe(found), found.summary().to_string(), *verdict, sep="\n\n", end="\n\n")
     if len(results) > 1:
         whole = Standings(results)
         print(whole.summary().to_string(), whole.duels().to_string(), whole.verdict(), sep="\n\n")

@@ -19,6 +19,12 @@ MODEL_TITLES = {
     "svm": About("RBF SVM", "Draws a smooth, curved boundary."),
     "forest": About("Forest", "Lets 100 randomised decision trees vote."),
 }
+METRIC_TITLES = {
+    "accuracy": "Accuracy",
+    "balanced-accuracy": "Balanced accuracy",
+    "macro-f1": "Macro F1",
+    "auc": "AUC",
+}
 _BUILT_IN = {
     "likeliest": About(
         "Likeliest first", "Asks about the row of the whole table that is most likely to be one that you want.", "main"

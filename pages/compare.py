@@ -4,16 +4,15 @@ from typing import Any
 
 import streamlit as st
 
-from active_labeller.comparisons import MAX_POOL
+from active_labeller.comparisons import MAX_BATCH, MAX_POOL
 from active_labeller.features import reads_terms
 from active_labeller.goals import USUAL_RECALL
-from active_labeller.titles import MODEL_TITLES, title_of
+from active_labeller.titles import METRIC_TITLES, MODEL_TITLES, title_of
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.compare import view
 from pages.ui.compare.goal import goal_field, table_fields
 from pages.ui.compare.job import ComparisonJob, jobs, wake_workers
-from pages.ui.compare.report import METRIC_TITLES
 from pages.ui.compare.study import Study
 from pages.ui.embedding_fields import embedding_fields
 from pages.ui.labelled_tables import sample_table
@@ -37,18 +36,24 @@ wake_workers()
 heading("Compare", "Which strategy suits this table? The table's own labels answer for you.")
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
-# After a reload, the form starts from the latest run.
-before = job.study if job else Study([sample_table("Breast cancer")], {"strategies": USUAL, "budget": 100})
-last = before.first
+findings, reopened = right.container(key="findings"), None
+if not (job and job.running):
+    with findings, reported():
+        reopened = view.earlier_study(job)
+# The form starts from the comparison that is shown. Choosing another gives its fields new keys, and so its settings.
+before = reopened or (
+    job.study if job else Study([sample_table("Breast cancer")], {"strategies": USUAL, "budget": 100})
+)
+last, form = before.first, f"compare {st.session_state.get('comparisons chosen', 0)}"
 
 with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
     with st.container():
-        tables, ran = table_fields(before, **kept)
-        find = goal_field(tables[0].dataset, ran, **kept) if len(tables) == 1 else None
+        tables, ran = table_fields(before, form, **kept)
+        find = goal_field(tables[0].dataset, ran, form, **kept) if len(tables) == 1 else None
     # Each goal keeps its own strategies, model and budget.
     finding = find is not None
-    key, entries = "compare find" if finding else "compare", choices.strategy_names(finding)
+    key, entries = f"{form} find" if finding else form, choices.strategy_names(finding)
     start: dict[str, Any] = {"strategies": last.strategies} | last.flags if finding == last.finding else STARTS[finding]
     chosen = [name for name in start["strategies"] if name in entries]
     choices.mark_groups("Strategies", entries)
@@ -59,33 +64,38 @@ with left, reported():
     if finding:
         metric = "accuracy"
         recall = (
-            other.number_input("Share to find, %", 1, 100, round(100 * start["recall"]), key="recall", **kept) / 100
+            other.number_input("Share to find, %", 1, 100, round(100 * start["recall"]), key=f"{form} recall", **kept)
+            / 100
         )
         budget = one.number_input("Most rows to read", 1, MAX_POOL, start["budget"], 100, key=f"{key} budget", **kept)
     else:
         shown, recall = metrics.index(start["metric"]), None
-        metric = other.selectbox("Metric", metrics, shown, METRIC_TITLES.__getitem__, "metric", **kept)
+        metric = other.selectbox("Metric", metrics, shown, METRIC_TITLES.__getitem__, f"{form} metric", **kept)
         budget = one.number_input("Labels a trial", 1, 2000, start["budget"], 10, key=f"{key} budget", **kept)
-    trials = other.number_input("Trials", 2, 1000, last.trials, 5, key="compare trials", **kept)
+    trials = other.number_input("Trials", 2, 1000, last.trials, 5, key=f"{form} trials", **kept)
     embeddings, named = None, False
     with st.container():
         if any(one.dataset.texts for one in tables):
             if not (finding and reads_terms(model, tables[0].dataset.columns)):
                 meaning = before.settings.get("embeddings")
-                embeddings = embedding_fields("compare embeddings", bool(meaning), meaning, **kept)
+                embeddings = embedding_fields(f"{form} embeddings", bool(meaning), meaning, **kept)
             help = "Only the Automatic model can start from what the classes are called."
             named = st.checkbox(
                 "Tell the model the classes' names",
                 bool(before.settings.get("names")),
-                "compare named",
+                f"{form} named",
                 help,
                 disabled=model != "auto",
                 **kept,
             )
     options = {name: choices.resolve(name)[1] for name in names}
     button = st.container()
-    with st.expander("Options and seed"):
-        seed = st.number_input("Random seed", 0, 2**31, last.seed, key="compare seed", **kept)
+    with st.expander("Batches, options and seed"):
+        seed = st.number_input("Random seed", 0, 2**31, last.seed, key=f"{form} seed", **kept)
+        help = "The model is fitted again only after each batch. A batch's rows are kept unlike each other."
+        batch = st.number_input(
+            "Rows asked at a time", 1, MAX_BATCH, last.batch, key=f"{form} batch", help=help, **kept
+        )
         for name in filter(choices.has_options, names):
             hint("", title_of(name))
             chosen_before = dict(last.options.get(name, {})) if finding == last.finding else {}
@@ -94,16 +104,16 @@ with left, reported():
     if button.button("Run the comparison", type="primary", width="stretch", disabled=busy or not tables) and tables:
         settings = {"strategies": names, "model": model, "metric": metric, "budget": budget, "trials": trials}
         settings |= {"seed": seed, "options": options, "charts": True, "find": find, "recall": recall}
-        settings |= {"embeddings": embeddings, "names": named and model == "auto"}
+        settings |= {"embeddings": embeddings, "names": named and model == "auto", "batch": batch}
         jobs()["latest"] = ComparisonJob(Study(tables, settings))
         st.session_state["comparison"] = None
         st.rerun()
 
-with right, st.container(key="findings"), reported():
+with findings, reported():
     if job and job.running:
         view.running(job)
-    elif study := view.earlier_study(job):
-        view.finished(study)
+    elif reopened:
+        view.finished(reopened)
     elif job:
         view.finished(job.study, job.error)
     else:

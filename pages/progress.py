@@ -37,7 +37,7 @@ for tab, draw in zip(more, MORE.values(), strict=True):
 
 if charts.open:
     with charts:
-        panels.three_charts(project, report, 320)
+        panels.three_charts(project, report, 320, printable=True)
 
 if classes.open:
     with classes:

@@ -1,5 +1,7 @@
 """Train a query policy of your own, as in the DQN paper."""
 
+from typing import Any
+
 import streamlit as st
 
 from active_labeller import InputError
@@ -7,6 +9,7 @@ from active_labeller.comparisons import Dataset
 from active_labeller.needs_torch import NO_TORCH, has_torch
 from active_labeller.storage import home
 from active_labeller.titles import MODEL_TITLES
+from active_labeller.wording import listed
 from pages.ui import choices
 from pages.ui.chart import placeholder
 from pages.ui.labelled_tables import class_column, sample_table
@@ -29,17 +32,31 @@ left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
 
 with left, reported():
-    samples = st.multiselect("Sample tables", list(SAMPLES), list(SAMPLES)[2:], wrap=True)
+    # After a reload, the form starts from the latest run.
+    kept: dict[str, Any] = {"persist_state": "session"}
+    samples, model, preset = (job.samples, job.model, job.preset) if job else (list(SAMPLES)[2:], "logistic", "quick")
+    samples = st.multiselect("Sample tables", list(SAMPLES), samples, key="train samples", wrap=True, **kept)
     tables = []
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
         hint("", upload.name)
         if table := read_upload(upload, f"train {place}"):
             tables.append((table, class_column(table, f"train {place}")))
-    model = st.selectbox("Model that it practises with", list(MODEL_TITLES), 1, choices.model_title)
-    preset = st.radio("Schedule", list(PRESETS), format_func=PRESETS.__getitem__)
+    model = st.selectbox(
+        "Model that it practises with",
+        list(MODEL_TITLES),
+        list(MODEL_TITLES).index(model),
+        choices.model_title,
+        "train model",
+        **kept,
+    )
+    preset = st.radio(
+        "Schedule", list(PRESETS), list(PRESETS).index(preset), PRESETS.__getitem__, "train preset", **kept
+    )
     if model not in ("logistic", "linear-svm"):
         hint("This model is slower to fit, so training will take several times as long.")
-    name = st.text_input("Name of the policy", home.free_name("My policy", home.POLICY)).strip()
+    name = st.text_input(
+        "Name of the policy", job.name if job and job.running else home.free_name("My policy", home.POLICY)
+    ).strip()
     if st.button("Start training", type="primary", width="stretch", disabled=job is not None and job.running):
         home.path_of(name, home.POLICY)
         datasets = [
@@ -48,10 +65,13 @@ with left, reported():
         ]
         if len(datasets) < 2:
             raise InputError("Choose at least two tables. One is left out, to test the policy on.")
-        jobs()["latest"] = TrainingJob(name, datasets, model, preset)
+        jobs()["latest"] = TrainingJob(name, datasets, model, preset, samples)
         st.rerun()
 
 with right:
+    if job:
+        setup = f"Tables: {listed(job.tables, 8)}. Model: {choices.model_title(job.model)}. {PRESETS[job.preset]}."
+        heading(f"Training “{job.name}”" if job.running else job.name, setup, "h3")
     if job is None:
         placeholder(
             "Start training to watch the policy race random and uncertainty on a table it has never seen.",

@@ -15,7 +15,8 @@ ROOT = Path(__file__).parent.parent
 # Each part may import only from its own package or module, and from those on the lines below it.
 LAYERS = {
     "active_labeller": [
-        "cli",
+        "cli plotting",
+        "figures",
         "launcher training lessons",
         "sharing",
         "open_projects",
@@ -27,6 +28,7 @@ LAYERS = {
         "tables",
         "features",
         "labels",
+        "added_strategies",
         "pickles palette titles wording needs_torch atomic_files errors",
     ],
     "alcore": [
@@ -49,7 +51,7 @@ DEPTH = {
     for part in line.split()
 }
 ONLY_IN = {"streamlit": {"active_labeller.launcher"}, "torch": {"alcore.training"}}
-ONLY_IN |= {name: set() for name in ("plotly", "pages", "pickle")}
+ONLY_IN |= {"plotly": {"active_labeller.figures", "active_labeller.plotting"}, "pages": set(), "pickle": set()}
 TABLES_AND_SCREENS = {"pandas", "pyarrow", "sqlite3", "streamlit"}
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -109,7 +111,7 @@ def test_pages_use_each_packages_interface_and_what_the_report_gives():
         "active_labeller.features.groups",
         "active_labeller.sharing.classroom",
     }
-    assert len(used) <= 28
+    assert len(used) <= 30
 
 
 def test_requirements_and_the_package_agree():

@@ -1,6 +1,6 @@
 """Strategies compared on labelled tables."""
 
-from active_labeller.comparisons.comparison import Comparison, make_comparisons
+from active_labeller.comparisons.comparison import MAX_BATCH, Comparison, make_comparisons
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.comparisons.find_results import FindResults
 from active_labeller.comparisons.results import STAGE, Results
@@ -11,6 +11,7 @@ from alcore.evaluation.trial import Run
 
 # What the pages use.
 __all__ = [
+    "MAX_BATCH",
     "MAX_POOL",
     "STAGE",
     "Comparison",

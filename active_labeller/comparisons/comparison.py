@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from active_labeller.added_strategies import load_added_strategies
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.comparisons.find_results import FindResults
 from active_labeller.comparisons.finding import search_task
@@ -29,7 +30,7 @@ from alcore.models import compile_models, make_estimator
 from alcore.strategies.ensemble import Ensemble
 from alcore.strategies.registry import STRATEGIES, make_strategy
 
-DEFAULT_BUDGET = 100
+DEFAULT_BUDGET, MAX_BATCH = 100, 1000
 # The oracle refits once for each expert at each step, so it follows only the first trials.
 ORACLE_TRIALS = 8
 
@@ -52,9 +53,13 @@ class Comparison:
     # For text: a sentence-embedding model, and whether the automatic model is told the classes' names.
     embeddings: str | None = None
     names: bool = False
+    # How many rows are asked between two fits of the model.
+    batch: int = 1
     finding: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
+        load_added_strategies()
+        whole_number("batch", self.batch, 1, MAX_BATCH)
         if isinstance(self.strategies, str) or not self.strategies:
             raise InputError("Choose a list of at least one strategy.")
         self._players = {name: self._player(name) for name in self.strategies}
@@ -109,17 +114,19 @@ class Comparison:
                 states=self.charts and trial == 0,
                 oracle=self.charts and name == watched and 0 < trial <= ORACLE_TRIALS,
                 tick=tick,
+                batch=self.batch,
             )
             for name, player in self._players.items()
         }
 
     def results(self, trials: list[dict[str, Run]]) -> Results:
-        return Results(trials, self.metric)
+        return Results(trials, self.metric, batch=self.batch)
 
     @property
     def flags(self) -> dict[str, Any]:
         """The command's flags that take a value."""
-        return {flag: getattr(self, flag) for flag in ("model", "metric", "budget", "trials", "seed", "embeddings")}
+        flags = {flag: getattr(self, flag) for flag in ("model", "metric", "budget", "trials", "seed", "embeddings")}
+        return flags | ({"batch": self.batch} if self.batch > 1 else {})
 
     def describe(self, results: Results) -> str:
         """What was really run: a small pool or a cancelled run gives less than was asked for."""
@@ -129,6 +136,7 @@ class Comparison:
 
     def _setup(self, results: Results) -> str:
         told = ", sentence embeddings" * bool(self.embeddings) + ", the classes' names" * self.names
+        told += f", {self.batch} rows at a time" * (self.batch > 1)
         return f"{len(results.trials)} of {self.trials} trials with the {self.model} model{told}"
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> Generator[dict[str, Run]]:
@@ -165,7 +173,9 @@ class FindComparison(Comparison):
         phrase = self.dataset.phrases[self.dataset.classes.index(self.find)] if self.names else ""
         task = search_task(self.dataset, self._wanted, self.model, self.seed * 100_000 + trial, phrase)
         budget = self.budget or len(self._wanted)
-        return {name: task.record(player, self.recall, budget, tick) for name, player in self._players.items()}
+        return {
+            name: task.record(player, self.recall, budget, tick, self.batch) for name, player in self._players.items()
+        }
 
     def results(self, trials: list[dict[str, Run]]) -> FindResults:
         return FindResults(trials, "recall", len(self._wanted), int(self._wanted.sum()))
@@ -220,14 +230,16 @@ def compare(
     names: bool = False,
     find: str | None = None,
     recall: float | None = None,
+    batch: int = 1,
 ) -> pd.DataFrame:
     """One line a step: strategy, trial, queries, accuracy, target, metric and score.
 
-    With a class to `find`, a run ends at the `recall` (95% by default), and found stands in place of accuracy.
+    A step is one `batch` of rows. With a class to `find`, it is one row, a run ends at the `recall` (95% by default),
+    and found stands in place of accuracy.
     """
     dataset = Dataset.from_table(as_table(table), label)
     settings = (dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})
-    comparison = make_comparison(*settings, embeddings=embeddings, names=names, find=find, recall=recall)
+    comparison = make_comparison(*settings, embeddings=embeddings, names=names, find=find, recall=recall, batch=batch)
     return comparison.results(list(comparison.run(jobs, scheduler))).lines()
 
 

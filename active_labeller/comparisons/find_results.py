@@ -7,7 +7,8 @@ import pandas as pd
 
 from active_labeller.comparisons.results import Results, in_words, titled
 from active_labeller.titles import title_of
-from alcore.evaluation.paired import mean_interval, outcome
+from alcore.arrays import Floats
+from alcore.evaluation.paired import mean_interval
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,12 @@ class FindResults(Results):
 
     def duel(self, one: str, other: str) -> str:
         """Only a strategy that was never cut short can win, and only two of them can tie."""
-        word = outcome(-self.labels_to_target(one), -self.labels_to_target(other))
+        word = super().duel(one, other)
         open_ended = {"win": [one], "loss": [other], "tie": [one, other]}[word]
         return "cut short" if any(map(self.cut, open_ended)) else word
+
+    def _merits(self, name: str) -> Floats:
+        return -self.labels_to_target(name)
 
     def summary(self) -> pd.DataFrame:
         rows = {}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.features.matrix import Features
 from active_labeller.features.term_features import TermFeatures, reads_terms
-from alcore.evaluation.trial import Run, Tick, no_tick
+from alcore.evaluation.trial import Run, Tick, answered, next_queries, no_tick
 from alcore.learner import Learner
 from alcore.models import make_estimator
 from alcore.models.ranker import RelevanceRanker
@@ -27,17 +27,17 @@ class SearchTask:
     start: View
     wanted: NDArray[np.bool_]
 
-    def play(self, strategy: Strategy) -> Iterator[int]:
+    def play(self, strategy: Strategy, batch: int = 1) -> Iterator[int]:
         """The rows in the order in which they are read, until none is left."""
-        learner = Learner(self.start, strategy)
-        while (query := learner.query) is not None:
-            yield query.row
-            learner = learner.answer(WANTED if self.wanted[query.row] else OTHER)
+        learner, truth = Learner(self.start, strategy), np.where(self.wanted, WANTED, OTHER)
+        while queries := next_queries(learner, batch, batch):
+            yield from (query.row for query in queries)
+            learner = answered(learner, queries, truth, batch)
 
-    def record(self, strategy: Strategy, recall: float, budget: int, tick: Tick = no_tick) -> Run:
+    def record(self, strategy: Strategy, recall: float, budget: int, tick: Tick = no_tick, batch: int = 1) -> Run:
         """Its scores are the share of the wanted rows found."""
         run, found, total = Run(recall, [0.0]), 0, int(self.wanted.sum())
-        for row in self.play(strategy):
+        for row in self.play(strategy, batch):
             found += bool(self.wanted[row])
             tick()
             run.rows.append(row)

@@ -1,14 +1,16 @@
 """What the trials of a comparison add up to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations, compress
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from active_labeller.titles import title_of
 from alcore.arrays import Floats
-from alcore.evaluation.paired import half_width, mean_interval, outcome
+from alcore.evaluation.paired import half_width, holm, mean_interval, p_value
 from alcore.evaluation.trial import Run
 
 STAGE = 10
@@ -18,6 +20,7 @@ STAGE = 10
 class Results:
     trials: list[dict[str, Run]]
     metric: str
+    batch: int = field(default=1, kw_only=True)
 
     @property
     def strategies(self) -> list[str]:
@@ -42,6 +45,7 @@ class Results:
             for name in self.strategies
             for trial, run in enumerate(self.runs(name))
             for queries, (accuracy, score) in enumerate(zip(run.accuracies, run.scores, strict=True))
+            if queries % self.batch == 0 or queries == len(run.scores) - 1
         )
         return pd.DataFrame(lines, columns=["strategy", "trial", "queries", "accuracy", "target", "metric", "score"])
 
@@ -57,7 +61,8 @@ class Results:
     def curve(self, name: str) -> pd.DataFrame:
         mean, half = self.scores[name].mean(axis=0), np.nan_to_num(half_width(self.scores[name]), posinf=0)
         low, high = (mean - half).clip(0, 1), (mean + half).clip(0, 1)
-        return pd.DataFrame({"labels": range(len(mean)), "value": mean, "low": low, "high": high})
+        curve = pd.DataFrame({"labels": range(len(mean)), "value": mean, "low": low, "high": high})
+        return curve[(curve["labels"] % self.batch == 0) | (curve["labels"] == self.queries)]
 
     def areas(self, name: str) -> Floats:
         return self.scores[name].mean(axis=1)
@@ -65,12 +70,24 @@ class Results:
     def labels_to_target(self, name: str) -> Floats:
         return np.array([run.labels_to_target for run in self.runs(name)], dtype=float)
 
+    def missed(self, name: str) -> NDArray[np.bool_]:
+        """For each trial, whether it ended short of the target."""
+        return np.array([max(run.scores[1:], default=0) < run.target for run in self.runs(name)])
+
+    def labels_saved(self, name: str) -> str:
+        """Over random. A run that missed the target needs more labels than it had, and nobody knows how many."""
+        ours, random = self.missed(name).any(), self.missed("random").any()
+        if ours and random:
+            return "not known: both missed the target" + " in some trials" * (not self.missed(name).all())
+        saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(name)).text()
+        return f"{'at most ' * bool(ours)}{'at least ' * bool(random)}{saved}"
+
     def summary(self) -> pd.DataFrame:
         """Means with 95% intervals. Those against random are paired by trial."""
         rows = {}
         for name in self.strategies:
             labels, areas = self.labels_to_target(name), self.areas(name)
-            reached = sum(max(run.scores[1:], default=0) >= run.target for run in self.runs(name))
+            reached = int((~self.missed(name)).sum())
             needed = mean_interval(labels).within(1, self.queries).text()
             rows[name] = {
                 "labels to target": needed if reached else f"more than {self.queries}",
@@ -78,12 +95,25 @@ class Results:
                 "area under the curve, %": mean_interval(areas).within(0, 1).text(scale=100),
             }
             if "random" in self.strategies and name != "random":
-                rows[name]["labels saved over random"] = mean_interval(self.labels_to_target("random") - labels).text()
+                rows[name]["labels saved over random"] = self.labels_saved(name)
                 rows[name]["area over random, points"] = mean_interval(areas - self.areas("random")).text("+.1f", 100)
         return titled(pd.DataFrame(rows).T.fillna(""))
 
     def duel(self, one: str, other: str) -> str:
-        return outcome(self.areas(one), self.areas(other))
+        """By the one test that every verdict and table goes by: paired t-tests, with Holm's correction."""
+        if frozenset((one, other)) not in self._clear_pairs:
+            return "tie"
+        return "win" if self._merits(one).mean() > self._merits(other).mean() else "loss"
+
+    def _merits(self, name: str) -> Floats:
+        """For each trial. Higher is better."""
+        return self.areas(name)
+
+    @cached_property
+    def _clear_pairs(self) -> set[frozenset[str]]:
+        pairs = list(combinations(self.strategies, 2))
+        clear = holm(np.array([p_value(self._merits(one) - self._merits(other)) for one, other in pairs]))
+        return set(map(frozenset, compress(pairs, clear)))
 
     def duels(self) -> pd.DataFrame:
         """Each row's strategy against each column's."""
@@ -103,16 +133,19 @@ class Results:
         level = [name for name in rest if self.duel(best, name) == "tie"]
         beaten = [name for name in rest if name not in level]
         if not beaten:
+            if self._clear_pairs:
+                return f"After {len(self.trials)} trials, {title_of(best)} is highest, but not clearly above any other."
             return f"There is no clear difference between these strategies after {len(self.trials)} trials."
         if not level:
             text = f"On this table, {title_of(best)} wins: its learning curve is clearly above {in_words(beaten)}."
         else:
             text = f"On this table, {title_of(best)} is clearly above {in_words(beaten)}, "
             text += f"with no clear difference between it and {in_words(level)}."
-        if "random" in beaten:
+        if "random" in beaten and not self.missed(best).any():
             saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
             if saved.low > 0:
-                text += f" It reaches the target {saved.value:.0f} labels sooner than random."
+                least = "at least " * bool(self.missed("random").any())
+                text += f" It reaches the target {least}{saved.value:.0f} labels sooner than random."
         return text
 
     def oracle_wins(self) -> pd.DataFrame:

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations
 
-import numpy as np
 import pandas as pd
 
 from active_labeller.comparisons.results import Results, in_words, titled
 from active_labeller.titles import title_of
-from alcore.evaluation.paired import holm, p_value
 
 
 @dataclass(frozen=True)
@@ -30,12 +28,11 @@ class Standings:
 
     @cached_property
     def wins(self) -> pd.DataFrame:
-        """On how many tables each row's strategy clearly beat each column's, by Holm's correction within a table."""
-        wins, pairs = pd.DataFrame(0, self.strategies, self.strategies), list(combinations(self.strategies, 2))
+        """On how many tables each row's strategy clearly beat each column's."""
+        wins = pd.DataFrame(0, self.strategies, self.strategies)
         for found in self.tables.values():
-            leads = [found.areas(one) - found.areas(other) for one, other in pairs]
-            for pair, lead, clear in zip(pairs, leads, holm(np.array(list(map(p_value, leads)))), strict=True):
-                wins.loc[pair if lead.mean() > 0 else pair[::-1]] += int(clear)
+            for pair in permutations(self.strategies, 2):
+                wins.loc[pair] += found.duel(*pair) == "win"
         return wins
 
     def summary(self) -> pd.DataFrame:

@@ -15,7 +15,8 @@ from active_labeller.learning.reasons import reason_for_query
 from active_labeller.storage.events import Answer, Event, Skip
 from active_labeller.storage.provenance import Provenance
 from active_labeller.storage.state import ProjectState
-from active_labeller.wording import counted, share_in_words
+from active_labeller.titles import title_of
+from active_labeller.wording import counted, listed, share_in_words
 from alcore.arrays import Floats, Ints
 from alcore.estimation.accuracy import Accuracy
 from alcore.estimation.search import Recall
@@ -97,6 +98,17 @@ class Goal:
         name, options = state.choices.strategy, state.choices.options
         known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
         return (name, options) if known else (cls.first_strategy(), {})
+
+    @classmethod
+    def missing_strategy(cls, state: ProjectState) -> str:
+        """What to tell the person, if the project's strategy or one of its experts is not here."""
+        used = (state.choices.strategy, *state.choices.options.get("experts", ()))
+        if not cls.strategy or not (missing := [f"“{name[:60]}”" for name in used if name not in STRATEGIES]):
+            return ""
+        return (
+            f"This project uses the strategy {listed(missing, 3)}, which is not installed here, so "
+            f"{title_of(cls.first_strategy())} chooses the rows instead. Install it, or start with --strategy-file."
+        )
 
     @classmethod
     def first_strategy(cls) -> str:

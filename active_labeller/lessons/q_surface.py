@@ -18,6 +18,9 @@ class Surface(NamedTuple):
     distances: Floats
     # Shape (distances, scores).
     values: Floats
+    # Each unlabelled point's score and distance, and the place of the one that is asked next.
+    points: Floats
+    asked: int
 
 
 def q_surface(task: Task, step: int) -> Surface:
@@ -25,6 +28,15 @@ def q_surface(task: Task, step: int) -> Surface:
     weights = shipped_policy("dqn-paper").weights
     *_, learner = islice(task.play(PaperDqn(weights)), min(step + 1, len(task.truth) - len(task.start)))
     state, actions = observe(learner.view)
-    scores, distances = np.linspace(0, 1, 41), np.linspace(0.7, 1.3, 25)
+    scores, distances = (
+        np.linspace(0, 1, 41),
+        np.linspace(min(0.7, actions[:, 1].min()), max(1.3, actions[:, 1].max()), 25),
+    )
     grid = np.stack(np.broadcast_arrays(scores, distances[:, None], actions[:, 2].mean()), axis=-1)
-    return Surface(scores, distances, q_values(weights, state, grid))
+    return Surface(
+        scores,
+        distances,
+        q_values(weights, state, grid),
+        actions[:, :2],
+        int(q_values(weights, state, actions).argmax()),
+    )

@@ -42,7 +42,7 @@ def replay_strategy(task: Task, strategy: Strategy, steps: int) -> LessonRun:
         view = learner.view
         if learner.query is None:
             break
-        note_choice(replay.run, learner)
+        note_choice(replay.run, view, learner.query)
         panel = strategy.panel(view) if isinstance(strategy, Ensemble) else {}
         scores = {name: scorer(view) for name, scorer in panel.items()}
         if "expert" not in learner.query.why:

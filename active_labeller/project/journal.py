@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from active_labeller.added_strategies import load_added_strategies
 from active_labeller.errors import StaleError, within_memory
 from active_labeller.features.cells import Progress
 from active_labeller.goals import goal_named
@@ -48,6 +49,7 @@ class Journal:
     @classmethod
     def open(cls, path: Path, own_model: Any = None, progress: Progress | None = None) -> "Journal":
         """It makes no features yet, and loads no embedding model."""
+        load_added_strategies()
         store = Store(path)
         with making_sense(path), within_memory():
             journal = cls(store, ProjectData.load(store, progress), own_model)

@@ -1,7 +1,7 @@
 """A project as the pages use it. None of this is public."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from active_labeller.reports.report import Report
 from active_labeller.storage.events import AskAgain, Choose, Event, Keep, Note
 from active_labeller.tables.table import Table
 from active_labeller.tables.write import write_table
+from alcore.strategies.registry import BUILT_IN
 
 
 class OpenProject(Project):
@@ -33,7 +34,9 @@ class OpenProject(Project):
 
     def prepare(self, embeddings: bool, progress: Progress) -> None:
         self._data.lacks_embeddings, self._data.progress = not embeddings, progress
-        self.ask()
+        # A fault in a strategy of the user's own is shown on the card, beside the menu that can change the strategy.
+        with nullcontext() if self._state.choices.strategy in BUILT_IN else suppress(Exception):
+            self.ask()
 
     def report(self) -> Report:
         return self._journal.report()

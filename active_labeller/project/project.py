@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 import pandas as pd
 
+from active_labeller.added_strategies import load_added_strategies
 from active_labeller.errors import StaleError, within_memory
 from active_labeller.features.cells import Progress
 from active_labeller.features.guessing import Column
@@ -135,6 +136,8 @@ class Project:
     def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> Self:
         """`model` is needed only to carry on with a scikit-learn classifier of your own."""
         journal = Journal.open(Path(path), model, progress)
+        if missing := goal_named(journal.state.choices.goal).missing_strategy(journal.state):
+            warnings.warn(missing, stacklevel=3)
         if journal.awaits_embeddings:
             # The app began without them. If they cannot be had, or the file is read-only, it goes on that way.
             journal.data.features(embedded=True)
@@ -333,6 +336,13 @@ class Project:
         """
         return report_of(self).unsure.accuracy if unflagged else report_of(self).accuracy
 
+    def learning_curve(self) -> pd.DataFrame:
+        """The share of all rows that had the right class at each model so far, as `value`, with its 95% interval.
+
+        `answers` is how many rows had a label then. It is empty while no check row stands.
+        """
+        return report_of(self).curve.rename(columns={"labels": "answers"})[["answers", "value", "low", "high"]]
+
     def guess_accuracy(self) -> Accuracy | None:
         """The share of all rows that the column of `guesses` has right, by the check rows. None while unknown."""
         return report_of(self).guess_accuracy
@@ -488,6 +498,7 @@ def _checked_target(target: float | None) -> float | None:
 
 def _checked_choices(strategy: str, options: Mapping[str, Any] | None, model: Any, finding: bool) -> dict[str, Any]:
     options = deepcopy(dict(options or {}))
+    load_added_strategies()
     make_strategy(strategy, options, finding)
     make_estimator(model)
     return {"strategy": strategy, "options": options, "model": model if isinstance(model, str) else CUSTOM}

@@ -193,6 +193,10 @@ class Report:
         return replace(self.state.choices, strategy=strategy, options=options)
 
     @property
+    def missing_strategy(self) -> str:
+        return self.goal.missing_strategy(self.state)
+
+    @property
     def target(self) -> float | None:
         return self.state.choices.target
 

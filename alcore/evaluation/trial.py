@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from alcore.arrays import Floats
+from alcore.arrays import Floats, Ints
 from alcore.evaluation.metrics import accuracy
 from alcore.evaluation.task import Task
 from alcore.learner import Learner
-from alcore.strategies.base import Strategy, best_candidate
+from alcore.strategies.base import Query, Strategy, best_candidate
 from alcore.strategies.ensemble import Ensemble
 from alcore.view import View
 
@@ -57,18 +57,34 @@ def record(
     states: bool = False,
     oracle: bool = False,
     tick: Tick = no_tick,
+    batch: int = 1,
 ) -> Run:
-    run = Run(task.target)
-    for learner in task.play(strategy):
+    """Within a batch, each query's entries are those of the model that chose it."""
+    run, learner = Run(task.target), Learner(task.view(task.start), strategy)
+    while True:
         view = learner.view
         note_model(run, task, view, states)
-        if view.step >= budget or (stop_at_target and task.ends_episode(view, run.scores[-1])):
-            break
-        note_choice(run, learner)
-        tick()
-        if oracle and learner.query and isinstance(strategy, Ensemble):
-            run.gains.append(_gains(task, strategy, view, run.scores[-1]))
-    return run
+        ended = view.step >= budget or (stop_at_target and task.ends_episode(view, run.scores[-1]))
+        if ended or not (queries := next_queries(learner, min(batch, budget - view.step), batch)):
+            return run
+        for query in queries:
+            note_choice(run, view, query)
+            tick()
+        for entries in (run.scores, run.accuracies, run.states):
+            entries += entries[-1:] * (len(queries) - 1)  # type: ignore[operator]
+        if oracle and isinstance(strategy, Ensemble):
+            run.gains += [_gains(task, strategy, view, run.scores[-1])] * len(queries)
+        learner = answered(learner, queries, task.truth, batch)
+
+
+def next_queries(learner: Learner, count: int, batch: int) -> list[Query]:
+    return learner.batch(count) if batch > 1 else [learner.query] if learner.query else []
+
+
+def answered(learner: Learner, queries: list[Query], truth: Ints, batch: int) -> Learner:
+    if batch == 1:
+        return learner.answer(truth[queries[0].row])
+    return learner.answer_batch({one.row: truth[one.row] for one in queries}, {one.row: one for one in queries})
 
 
 def note_model(run: Run, task: Task, view: View, states: bool) -> None:
@@ -79,12 +95,10 @@ def note_model(run: Run, task: Task, view: View, states: bool) -> None:
         run.states.append(np.sort(row_scores(view.probe_probabilities)))
 
 
-def note_choice(run: Run, learner: Learner) -> None:
-    if query := learner.query:
-        view = learner.view
-        run.rows.append(query.row)
-        run.chosen.append(float(row_scores(view.fitted.probabilities(view.pool.features[[query.row]])[0])))
-        run.whys.append(query.why)
+def note_choice(run: Run, view: View, query: Query) -> None:
+    run.rows.append(query.row)
+    run.chosen.append(float(row_scores(view.fitted.probabilities(view.pool.features[[query.row]])[0])))
+    run.whys.append(query.why)
 
 
 def _gains(task: Task, ensemble: Ensemble, view: View, score: float) -> dict[str, float]:

@@ -5,10 +5,20 @@ import html
 import plotly.graph_objects as go
 import streamlit as st
 
+from active_labeller.figures import for_print
+from active_labeller.storage import home
+from pages.ui.component import mount
+
 
 def chart(figure: go.Figure, name: str, height: int) -> None:
     """`name` describes it to a screen reader, and must be unique on the page."""
     st.plotly_chart(figure, height=height, key=f"chart {name}", config={"displayModeBar": False}, alt=name)
+
+
+def print_buttons(figure: go.Figure, name: str, y: str = "") -> None:
+    """They go under that chart. `y` is a title for its upright axis, which the page's caption makes needless there."""
+    data = {"figure": for_print(figure, y).to_json(), "name": name, "file": home.tidy(name)}
+    mount("print_chart", key=f"print {name.encode().hex()}", data=data)
 
 
 def placeholder(text: str, height: int) -> None:

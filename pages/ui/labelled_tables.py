@@ -41,28 +41,28 @@ def class_column(table: Table, key: str) -> str:
 
 def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) -> list[Labelled]:
     """`earlier` stand until the user brings others, or removes them."""
-    name = f"{key} tables"
+    # The uploader forgets its files on a page switch, and those that it had are then carried over.
+    name, carried = f"{key} tables", f"{key} carried"
 
     def forget() -> None:
-        st.session_state[name] = []
+        st.session_state[name] = st.session_state[carried] = []
+
+    def changed() -> None:
+        st.session_state[name] = st.session_state.get(carried, []) if several else []
 
     title = f"{'Tables' if several else 'A table'} with a column of true classes"
-    given: Any = st.file_uploader(title, accept_multiple_files=several, key=f"{key} file", on_change=forget)
-    if uploads := given if several else [given] * bool(given):
-        found = [_read(upload, f"{key} {place}", several) for place, upload in enumerate(uploads)]
-        st.session_state[name] = [one for one in found if one]
-        return st.session_state[name] if all(found) else []
-    # The uploader forgets its files on a page switch.
-    if known := st.session_state.get(name, earlier):
+    given: Any = st.file_uploader(title, accept_multiple_files=several, key=f"{key} file", on_change=changed)
+    uploads = given if several else [given] * bool(given)
+    if not uploads:
+        st.session_state[carried] = st.session_state.get(name, earlier)
+    known = st.session_state.get(carried, earlier) if several or not uploads else []
+    if known:
         hint(" ".join("Using {}, with its classes in {}.".format(*one.dataset.origin) for one in known))
-        st.button(
-            "Stop using " + ("them" if len(known) > 1 else "it"),
-            f"{key} remove",
-            type="tertiary",
-            icon=":material/close:",
-            on_click=forget,
-        )
-    return known
+        title = "Stop using " + ("them" if len(known) > 1 else "it")
+        st.button(title, f"{key} remove", type="tertiary", icon=":material/close:", on_click=forget)
+    found = [_read(upload, f"{key} {place}", several) for place, upload in enumerate(uploads)]
+    st.session_state[name] = [*known, *filter(None, found)]
+    return st.session_state[name] if all(found) else []
 
 
 def _read(upload: UploadedFile, key: str, named: bool) -> Labelled | None:

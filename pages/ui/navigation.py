@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from active_labeller import InputError
+from active_labeller.added_strategies import load_added_strategies
 from active_labeller.sharing import listening
 from pages.ui import warmup
 from pages.ui.component import mount
@@ -54,6 +55,7 @@ def route() -> None:
     mount("connection", key="connection", on_back_change=lambda: None)
     with warmup.around_page():
         try:
+            load_added_strategies()
             current.run()
         except InputError as error:
             st.error(plain(error))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 import streamlit as st
 
+from active_labeller import figures
 from active_labeller.goals import NO_MODEL, Tally
 from active_labeller.palette import class_colour
 from active_labeller.project import OpenProject
@@ -13,12 +14,16 @@ from active_labeller.reports import Report, guesses
 from active_labeller.titles import MODEL_TITLES
 from active_labeller.wording import listed
 from alcore.strategies.registry import STRATEGIES
-from pages.ui import figures
-from pages.ui.chart import chart, placeholder
+from pages.ui.chart import chart, placeholder, print_buttons
 from pages.ui.text import hint
 
 # So many may not all be in view.
 MANY_CLASSES = 8
+PRINTED_AXES = {
+    "Learning curve": "rows with the right class",
+    "State vector": "30 fixed rows, sorted by score",
+    "Expert weights": "weight",
+}
 # A chart's title, how to read it, the chart, and what to say while there is none.
 Panel = tuple[str, str, go.Figure | None, str]
 
@@ -87,7 +92,7 @@ def _tally(tally: Tally) -> Panel:
     return tally.title, help, chart, tally.waiting
 
 
-def three_charts(project: OpenProject, report: Report, height: int) -> None:
+def three_charts(project: OpenProject, report: Report, height: int, printable: bool = False) -> None:
     def panel(title: str, help: str, figure: go.Figure | None, otherwise: str) -> None:
         with st.container(gap=None):
             hint(help, f"{title}.")
@@ -95,6 +100,8 @@ def three_charts(project: OpenProject, report: Report, height: int) -> None:
                 placeholder(otherwise, height)
             else:
                 chart(figure, title, height)
+                if printable:
+                    print_buttons(figure, title, PRINTED_AXES.get(title, title.lower()))
 
     if not report.goal.strategy:
         height = max(height, 300)  # No strategy is at work, so there is only one chart.

@@ -1,4 +1,4 @@
-"""Shows users' text as text. Streamlit's widgets would read it as Markdown, and Plotly as HTML."""
+"""Shows users' text as text. Streamlit's widgets would read it as Markdown."""
 
 import html
 import re
@@ -22,14 +22,6 @@ def plain(text: object) -> str:
         for word in words
     )
     return re.sub(r"\s+", " ", "".join(escaped))
-
-
-def chart_text(text: object, limit: int = 40) -> str:
-    text = str(text)
-    # Long names often differ only at their ends.
-    return html.escape(
-        text if len(text) <= limit else f"{text[: limit // 3]}…{text[limit // 3 + 1 - limit :]}", quote=False
-    )
 
 
 def heading(text: str, detail: str = "", tag: str = "h1") -> None:

@@ -1,8 +1,10 @@
+import re
 import shlex
 import shutil
 
 import pandas as pd
 from driver import choose, go, press, ready
+from PIL import Image
 from playwright.sync_api import expect
 
 from active_labeller.cli import main
@@ -108,10 +110,16 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     expect(page.locator(".js-plotly-plot")).to_have_count(1)
     expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("900")
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("then cancelled")).to_be_visible()
+    expect(page.get_by_text("This run was cancelled after")).to_be_visible()
     for tab in ("State vectors", "Rows picked"):
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("tabpanel", name=tab).locator(".js-plotly-plot")).to_have_count(4)
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save Learning curves as SVG").click()
+    assert all(words in saved.value.path().read_text() for words in ("Accuracy on test rows", "DEAL ensemble"))
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save Rows picked, Random as PNG").click()
+    assert Image.open(saved.value.path()).size == (2160, 1260)
     page.get_by_role("tab", name="Download").click()
     lines = pd.read_csv(downloaded(page, "Results as CSV"))
     assert (set(lines["strategy"]), lines["queries"].max()) == ({"uncertainty", "dqn", "deal", "random"}, 20)
@@ -148,7 +156,7 @@ def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, pag
     page.get_by_role("tab", name="Download").click()
     shown = pd.read_csv(downloaded(page, "Results as CSV"))
     words = shlex.split(page.locator("code", has_text="--read footer=200").inner_text())
-    assert main([*words[1:], "--jobs", "1"]) == 0
+    assert main([*words[2:], "--jobs", "1"]) == 0
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), shown)
 
 
@@ -193,6 +201,13 @@ def test_beat_the_machine_by_mouse_and_keyboard(server, page):
     expect(page.locator(".racing output")).to_contain_text("2 of 40")
     page.get_by_role("button", name="Start again").click()
     expect(page.locator(".racing output")).to_have_text("Click a point.")
+    box = board.bounding_box()
+    for click in range(15):
+        # These come while the page is still being run for the one before.
+        page.mouse.click(box["x"] + (click + 1) * box["width"] / 17, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(60 + 20 * click)
+    expect(page.locator(".racing output")).to_contain_text("15 of 40")
+    page.wait_for_url(re.compile(r"picks=\w+(\.\d+){15}$"))
 
 
 def test_back_returns_to_the_last_lesson_and_a_missing_policy_is_named(server, page):
@@ -216,9 +231,12 @@ def test_learn_takes_two_columns_of_an_own_table(server, page, sample_data):
 
 def test_training_survives_a_reload_and_can_be_cancelled(server, page):
     page.goto(f"{server.url}/train")
+    choose(page, "Model that it practises with", "Linear SVM")
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     page.reload()
+    expect(page.get_by_text("Training “My policy”")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Model that")).to_have_value("Linear SVM")
     expect(page.get_by_text("of 300")).to_be_visible(timeout=120_000)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("nothing was saved")).to_be_visible()

@@ -1,6 +1,8 @@
 import pytest
 
-from alcore import InputError, compare, register_strategy
+from active_labeller import added_strategies
+from active_labeller.cli import main
+from alcore import InputError, Project, compare, register_strategy
 from alcore.strategies.registry import BUILT_IN, STRATEGIES
 
 FREE_AT_FIRST = ["likeliest", "coverage", "bmdr", "evolved", "lsa", "algd"]
@@ -40,3 +42,35 @@ def test_recall_is_never_bounded_by_a_likeliest_of_ones_own(clouds, new_project)
     register_strategy("likeliest", leftmost)
     with pytest.raises(InputError, match="under another name"):
         new_project(clouds()[0], classes=["c0", "c1"], find="c1")
+
+
+PLUGIN = '''
+def leftmost(view):
+    """Asks about the row furthest left."""
+    return -view.candidate_features[:, 0]
+'''
+
+
+def test_a_file_on_the_command_line_adds_a_strategy(tmp_path, sample_data, monkeypatch, capsys):
+    monkeypatch.setenv(added_strategies.FILES_VARIABLE, "")
+    file, out = tmp_path / "mine.py", tmp_path / "out.csv"
+    words = ["compare", str(sample_data / "moons.csv"), "--label=moon", "--strategies=mine", f"--out={out}"]
+    words += ["--budget=3", "--trials=2", "--jobs=2", f"--strategy-file={file}"]
+    for source, problem in ((PLUGIN, "adds no strategy"), ("def (", "SyntaxError")):
+        file.write_text(source)
+        assert main(words) == 2 and problem in capsys.readouterr().err
+    file.write_text(f"{PLUGIN}import alcore\nalcore.register_strategy('mine', leftmost)")
+    assert main(words) == 0 and out.read_text().count("mine") == 8
+
+
+def test_an_installed_strategy_is_found_and_a_project_says_when_it_is_gone(tmp_path, monkeypatch, clouds, new_project):
+    (info := tmp_path / "my_package-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: my-package\nVersion: 1")
+    (info / "entry_points.txt").write_text("[active_labeller.strategies]\nmine = my_package:leftmost")
+    (tmp_path / "my_package.py").write_text(PLUGIN)
+    monkeypatch.syspath_prepend(tmp_path)
+    added_strategies._load_installed.cache_clear()
+    project = new_project(clouds()[0], classes=["c0", "c1"], strategy="mine")
+    assert STRATEGIES.pop("mine").summary == "Asks about the row furthest left."
+    with pytest.warns(UserWarning, match="“mine”, which is not installed here, so Uncertainty"):
+        assert Project.open(project.path).ask()

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from active_labeller.figures import expert_weights
 from active_labeller.project.project import report_of
 from alcore.learner import Learner
 from alcore.strategies import experts
@@ -12,7 +13,6 @@ from alcore.strategies.algd import Algd, discovery, novelty
 from alcore.strategies.bmdr import bmdr
 from alcore.strategies.lsa import Lsa
 from alcore.strategies.registry import make_strategy
-from pages.ui.figures import expert_weights
 
 
 def by_sign(rows):

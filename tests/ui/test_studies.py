@@ -1,6 +1,7 @@
 """Comparisons as the Compare page runs, stops, keeps and repeats them."""
 
-import shlex
+import os
+import subprocess
 import time
 
 import numpy as np
@@ -8,7 +9,6 @@ import pandas as pd
 import psutil
 import pytest
 
-from active_labeller.cli import main
 from active_labeller.comparisons import workers
 from active_labeller.comparisons.results import Results
 from active_labeller.comparisons.standings import Standings
@@ -35,10 +35,17 @@ def tables(sample_data):
     return [labelled(moons, "moon", {"footer": 200}), labelled(read_table(sample_data / "penguins.csv"), "species", {})]
 
 
-def test_a_cancelled_run_is_kept_reopened_and_repeated_from_any_folder(tables, tmp_path, monkeypatch, capsys):
+def test_a_cancelled_run_is_kept_reopened_and_repeated_from_any_folder(tables, tmp_path, monkeypatch):
     policy = {"policy": shipped_policy("evolved").to_json(), "name": "mine, too"}
     options = {"deal": {"experts": ("uncertainty", "random"), "gamma": 0.3}, "policy: mine, too": policy}
-    settings = {"strategies": list(options), "options": options, "metric": "macro-f1", "budget": 5, "charts": True}
+    settings = {
+        "strategies": list(options),
+        "options": options,
+        "metric": "macro-f1",
+        "budget": 5,
+        "batch": 2,
+        "charts": True,
+    }
     job = ComparisonJob(Study(tables, settings | {"trials": 5000, "seed": 3}))
     until(lambda: len(job.study.trials) >= 2)
     job.cancel()
@@ -49,11 +56,13 @@ def test_a_cancelled_run_is_kept_reopened_and_repeated_from_any_folder(tables, t
     assert Standings(again.results()).lines().equals(lines)
 
     monkeypatch.chdir(tmp_path)
-    assert main([*shlex.split(command_for(again, windows=False))[1:], "--jobs", "1"]) == 0
+    bare = {"PATH": os.defpath, "ALCORE_HOME": str(tmp_path)}
+    command = f"{command_for(again, windows=False)} --jobs 1"
+    said = subprocess.run(command, shell=True, env=bare, check=True, capture_output=True, text=True).stdout
     pd.testing.assert_frame_equal(
         pd.read_csv("results.csv").drop(columns=["strategy", "table"]), lines.drop(columns=["strategy", "table"])
     )
-    assert "mean rank" in capsys.readouterr().out
+    assert "mean rank" in said and "On this table" not in said and "cancelled" in kept_studies()[name]
     assert '--set "deal.experts=uncertainty,random"' in command_for(again, windows=True)
     assert "&" not in command_for(again, windows=True)
     delete(name)
@@ -90,7 +99,7 @@ def test_standings_allow_for_the_number_of_pairs():
     slight = results(a=[0.51, 0.52, 0.53, 0.54], b=[0.5] * 4, c=[0.5] * 4)
     clear = results(a=[0.7, 0.71, 0.7, 0.71], b=[0.9, 0.91, 0.91, 0.9], c=[0.1] * 4)
     whole = Standings({"slight": slight, "clear": clear, "again": clear})
-    assert slight.duel("a", "b") == "win"
+    assert slight.duel("a", "b") == "tie" and "no clear difference" in slight.verdict()
     assert whole.duels().loc["a"].tolist() == ["", "0 / 1 / 2", "2 / 1 / 0", "2 / 2 / 2"]
     np.testing.assert_allclose(whole.summary()["mean rank"], [1.5, 1.67, 2.83])
     assert (

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
+from active_labeller.figures import chart_text, figure
 from active_labeller.palette import faded, strategy_colour
 from active_labeller.sharing.classroom import BY_HAND, about_way
-from pages.ui.figures import figure
-from pages.ui.text import chart_text
 
 # A student's name, and their accuracy by the number of labels.
 Curve = tuple[str, Mapping[int, float]]

@@ -4,12 +4,11 @@ from typing import Literal
 
 import streamlit as st
 
-from active_labeller import sharing
+from active_labeller import figures, sharing
 from active_labeller.sharing import CLASS, Invitations
 from active_labeller.sharing.classroom import Classroom, Run, about_way
 from active_labeller.tables import write_table
 from active_labeller.wording import counted
-from pages.ui import figures
 from pages.ui.chart import chart, placeholder
 from pages.ui.classroom.charts import class_curves
 from pages.ui.downloads import download

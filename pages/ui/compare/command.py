@@ -4,7 +4,11 @@ import json
 import os
 import re
 import shlex
+import sys
+from pathlib import Path
 
+import alcore
+from active_labeller.added_strategies import strategy_files
 from pages.ui.compare.study import Study
 
 
@@ -12,12 +16,19 @@ def command_for(study: Study, windows: bool = os.name == "nt") -> str:
     """It reads the copies that were kept, and runs as many trials as ended."""
     assert study.folder is not None
     folder, first, policies = study.folder.absolute(), study.first, study.policy_files
-    words = ["alcore", "compare", *(str(folder / "tables" / file) for file in study.table_files)]
+    # Neither way to start the app puts `alcore` on the PATH, so the command names this very Python.
+    words = [
+        sys.executable,
+        str(Path(alcore.__file__).parent),
+        "compare",
+        *(str(folder / "tables" / file) for file in study.table_files),
+    ]
     flags = [("label", one.dataset.origin[1]) for one in study.tables]
     flags += (
         [("strategies", ",".join(names))] if (names := [one for one in first.strategies if one not in policies]) else []
     )
     flags += [("policy", str(folder / file)) for file in policies.values()]
+    flags += [("strategy-file", file) for file in strategy_files()]
     values = first.flags | {"trials": len(study.trials), "embeddings": study.settings.get("embeddings")}
     flags += [(flag, str(value)) for flag, value in values.items() if value is not None]
     for name, chosen in first.options.items():

@@ -14,22 +14,22 @@ OWN_FILE, SEVERAL = "A file of mine", "Several tables"
 QUICK_SAMPLES = ["Penguins", "Breast cancer", "Two moons"]
 
 
-def table_fields(before: Study, **widget: Any) -> tuple[list[Labelled], str | None]:
+def table_fields(before: Study, form: str, **widget: Any) -> tuple[list[Labelled], str | None]:
     """The tables, and the class to find that goes with them, if any."""
     sources, samples = [*SAMPLES, OWN_FILE, SEVERAL], [one.sample for one in before.tables if one.sample]
     last = SEVERAL if len(before.tables) > 1 else samples[0] if samples else OWN_FILE
-    source = st.selectbox("Labelled table", sources, sources.index(last), key="compare table", **widget)
+    source = st.selectbox("Labelled table", sources, sources.index(last), key=f"{form} table", **widget)
     own, ran = [one for one in before.tables if not one.sample and source == last], before.settings.get("find")
     if source == SEVERAL:
         start = samples if source == last else QUICK_SAMPLES
-        chosen = st.multiselect("Samples", list(SAMPLES), start, key="compare samples", wrap=True, **widget)
-        return [*map(sample_table, chosen), *uploaded_tables("compare several", own, several=True)], None
+        chosen = st.multiselect("Samples", list(SAMPLES), start, key=f"{form} samples", wrap=True, **widget)
+        return [*map(sample_table, chosen), *uploaded_tables(f"{form} several", own, several=True)], None
     if source == OWN_FILE:
-        return uploaded_tables("compare", own), ran if source == last else None
+        return uploaded_tables(form, own), ran if source == last else None
     return [sample_table(source)], ran if source == last else SAMPLES[source].find
 
 
-def goal_field(dataset: Dataset, chosen: str | None, **widget: Any) -> str | None:
+def goal_field(dataset: Dataset, chosen: str | None, form: str, **widget: Any) -> str | None:
     """The class to find, or None to sort every row. The rarest classes come first."""
     counts = np.bincount(dataset.labels)
     titles = {"Sort every row": None} | {
@@ -37,6 +37,4 @@ def goal_field(dataset: Dataset, chosen: str | None, **widget: Any) -> str | Non
         for label in np.argsort(counts, kind="stable")
     }
     start = list(titles.values()).index(chosen) if chosen in dataset.classes else 0
-    return titles[
-        st.selectbox("What you are after", titles, start, key=f"compare goal {hash(tuple(titles))}", **widget)
-    ]
+    return titles[st.selectbox("What you are after", titles, start, key=f"{form} goal {hash(tuple(titles))}", **widget)]

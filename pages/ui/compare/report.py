@@ -8,18 +8,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from active_labeller import figures
 from active_labeller.comparisons import STAGE, Comparison, FindResults, Results, Standings
+from active_labeller.figures import chart_text
 from active_labeller.palette import GREY, PALE, strategy_colour
-from active_labeller.titles import title_of
-from pages.ui import figures
-from pages.ui.text import chart_text
+from active_labeller.titles import METRIC_TITLES, title_of
 
-METRIC_TITLES = {
-    "accuracy": "Accuracy",
-    "balanced-accuracy": "Balanced accuracy",
-    "macro-f1": "Macro F1",
-    "auc": "AUC",
-}
 BINS, PERIODS = 20, 5
 
 
@@ -28,6 +22,8 @@ class Section(NamedTuple):
     help: str
     # Figures and tables, by name.
     parts: dict[str, go.Figure | pd.DataFrame]
+    # The upright axis's title in a figure that is saved for print, if it has none on the page.
+    y: str = ""
 
 
 def curves(comparison: Comparison, results: Results) -> Section:
@@ -36,13 +32,14 @@ def curves(comparison: Comparison, results: Results) -> Section:
         f"{METRIC_TITLES[results.metric]} on test rows, averaged over the trials. {figures.CURVE_HELP} "
         "The target is 98% of what the model reaches with every label."
     )
-    return Section("Learning curves", help, {"": figure})
+    return Section("Learning curves", help, {"": figure}, f"{METRIC_TITLES[results.metric]} on test rows")
 
 
 def tables(comparison: Comparison, results: Results) -> Section:
     help = (
-        "Means, with 95% intervals. A trial that misses the target counts its whole budget. The second table pits "
-        "each row against each column, by area under the curve on the same splits; a tie is no clear difference."
+        "Means, with 95% intervals. A trial that misses the target counts its whole budget. The second table compares "
+        "each row with each column, by area under the curve on the same splits. A tie is no clear difference, by "
+        "paired t-tests with Holm's correction for the number of pairs."
     )
     return Section("Figures", help, {"Summary": results.summary(), "Head to head": results.duels()})
 
@@ -53,7 +50,12 @@ def states(comparison: Comparison, results: Results) -> Section:
         title_of(name): figures.state_heatmap(range(len(run.states)), np.array(run.states), classes)
         for name, run in first.items()
     }
-    return Section("State vectors", f"The first trial, from one start. {figures.STATE_HELP}", parts)
+    return Section(
+        "State vectors",
+        f"The first trial, from one start. {figures.STATE_HELP}",
+        parts,
+        "30 fixed rows, sorted by score",
+    )
 
 
 def picks(comparison: Comparison, results: Results) -> Section:
@@ -84,12 +86,14 @@ def experts(comparison: Comparison, results: Results) -> Section:
             | {"marker": {"color": strategy_colour(name)}}
             for name in wins
         ]
-        parts["An oracle's choice"] = figures.figure(bars, "labels", barmode="stack", yaxis_tickformat=".0%")
+        parts["An oracle's choice"] = figures.figure(
+            bars, "labels", "share of trials", barmode="stack", yaxis_tickformat=".0%"
+        )
     help = (
         "Mean weights over the trials; dotted lines are restarts. The oracle peeks at the answers along the first "
         "ensemble's path: its bars show how often each expert's rows would have helped most."
     )
-    return Section("Experts", help if parts else "Add an ensemble to see how it weighs its experts.", parts)
+    return Section("Experts", help if parts else "Add an ensemble to see how it weighs its experts.", parts, "weight")
 
 
 def found_curves(comparison: Comparison, results: FindResults) -> Section:
@@ -104,7 +108,7 @@ def found_curves(comparison: Comparison, results: FindResults) -> Section:
     if 0 < 2 * longest < results.queries:
         figure.update_xaxes(range=[0, 2 * longest])
         help += " Random order goes on past the edge."
-    return Section("Rows found", help, {"": figure})
+    return Section("Rows found", help, {"": figure}, "wanted rows found")
 
 
 def found_tables(comparison: Comparison, results: FindResults) -> Section:
@@ -158,7 +162,7 @@ def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Res
     sections = [standings(whole)._replace(title=whole.verdict())] if len(results) > 1 else []
     for table, found in results.items():
         top, details = LAYOUTS[type(found)]
-        sections.append(Section(found.verdict(), comparisons[table].describe(found), {}))
+        sections.append(Section(table if len(results) > 1 else found.verdict(), comparisons[table].describe(found), {}))
         sections += [build(comparisons[table], found) for build in (top, *details.values())]
     for section in sections:
         body.append(f"<h2>{html.escape(section.title)}</h2><p>{html.escape(section.help)}</p><section>")

@@ -71,8 +71,6 @@ class Study:
             for one in self.tables
         ]
         about = {"tables": tables, "files": self.table_files, "settings": self.settings, "cancelled": self.cancelled}
-        setup = f"{len(self.first.strategies)} strategies, {self.first.model} model, {self.first.budget} labels"
-        about["title"] = f"{now:%Y-%m-%d %H:%M} · {', '.join(self.comparisons)} · {setup}"
         runs = [[{name: asdict(run) for name, run in trial.items()} for trial in tables] for tables in self.trials]
         files = {ABOUT: json.dumps(about).encode(), TRIALS: gzip.compress(_json(runs), 1)}
         files |= {f"tables/{name}": one.source for name, one in zip(self.table_files, self.tables, strict=True)}
@@ -94,7 +92,10 @@ def kept_studies() -> dict[str, str]:
     titles = {}
     for path in sorted((home.folder() / FOLDER).glob(f"[0-9]*/{ABOUT}"), reverse=True):
         try:
-            titles[path.parent.name] = str(json.loads(path.read_bytes())["title"])
+            about, time = json.loads(path.read_bytes()), datetime.strptime(path.parent.name[:15], "%Y%m%d-%H%M%S")
+            first, *others = (table["sample"] or table["name"] for table in about["tables"])
+            tables = f"{first[:30]}{'…' * (len(first) > 30)}" + f" and {len(others)} more" * bool(others)
+            titles[path.parent.name] = f"{time:%Y-%m-%d %H:%M:%S} · {'cancelled · ' * about['cancelled']}{tables}"
         except (OSError, ValueError, LookupError, TypeError):
             titles[path.parent.name] = f"{path.parent.name} (damaged)"
     return titles

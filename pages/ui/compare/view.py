@@ -8,7 +8,7 @@ import streamlit as st
 from active_labeller.comparisons import Standings
 from active_labeller.storage import home
 from active_labeller.tables import write_table
-from pages.ui.chart import chart, placeholder
+from pages.ui.chart import chart, placeholder, print_buttons
 from pages.ui.compare import report
 from pages.ui.compare.command import command_for
 from pages.ui.compare.job import ComparisonJob, jobs
@@ -49,6 +49,7 @@ def earlier_study(job: ComparisonJob | None) -> Study | None:
             "placeholder": "Reopen a comparison",
             "label_visibility": "collapsed",
             "key": "comparison",
+            "on_change": _note_choice,
         }
         chosen = st.selectbox("Kept comparisons", list(titles), None, titles.__getitem__, **menu)
         if chosen:
@@ -64,6 +65,10 @@ def earlier_study(job: ComparisonJob | None) -> Study | None:
     return _reopened(str(home.folder()), chosen) if chosen not in (None, latest) else None
 
 
+def _note_choice() -> None:
+    st.session_state["comparisons chosen"] = st.session_state.get("comparisons chosen", 0) + 1
+
+
 @st.cache_resource(max_entries=2, show_spinner="Reopening it")
 def _reopened(folder: str, name: str) -> Study:
     return reopen(name)
@@ -75,23 +80,22 @@ def finished(study: Study, error: str = "") -> None:
     if not (results := study.results()):
         placeholder("It stopped before the first trial ended.", 380)
         return
-    name, remark = next(iter(results)), " It was then cancelled." * study.cancelled
+    if study.cancelled:
+        st.warning(f"This run was cancelled after {len(study.trials)} of its {study.first.trials} trials.")
+    name = next(iter(results))
     if len(results) > 1:
-        heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.{remark}", "h3")
+        heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.", "h3")
         _show(report.standings(Standings(results)), 340)
-        name, remark = (
-            st.selectbox("One table in detail", list(results)),
-            " This verdict makes no allowance for the number of pairs.",
-        )
+        name = st.selectbox("One table in detail", list(results))
     comparison, found = study.comparisons[name], results[name]
-    heading(found.verdict(), comparison.describe(found) + remark, "h3")
+    heading(name if len(results) > 1 else found.verdict(), comparison.describe(found), "h3")
     top, details = report.LAYOUTS[type(found)]
-    _show(top(comparison, found), 340)
+    _show(top(comparison, found), 340, printable=True)
     *tabs, downloads = st.tabs([*details, "Download"], on_change="rerun")
     for tab, build in zip(tabs, details.values(), strict=True):
         if tab.open:
             with tab:
-                _show(build(comparison, found), 230)
+                _show(build(comparison, found), 230, printable=True)
     whole, command = Standings(results) if len(results) > 1 else found, command_for(study) if study.folder else ""
     with downloads:
         with st.container(horizontal=True):
@@ -102,16 +106,17 @@ def finished(study: Study, error: str = "") -> None:
             st.code(command, None, wrap_lines=True)
 
 
-def _show(section: report.Section, height: int) -> None:
+def _show(section: report.Section, height: int, printable: bool = False) -> None:
     hint(section.help, f"{section.title}.")
     for place, (name, part) in enumerate(section.parts.items()):
         if isinstance(part, pd.DataFrame):
             st.dataframe(part, alt=name)
-        elif not name:
-            chart(part, section.title, height)
-        else:
-            if place % 2 == 0:
-                columns = st.columns(2)
-            with columns[place % 2], st.container(gap=None):
+            continue
+        if place % 2 == 0:
+            columns = st.columns(2 if name else 1)
+        with columns[place % 2], st.container(gap=None):
+            if name:
                 hint("", name)
-                chart(part, f"{section.title}: {name}", height)
+            chart(part, title := ", ".join(filter(None, (section.title, name))), height)
+            if printable:
+                print_buttons(part, title, section.y)

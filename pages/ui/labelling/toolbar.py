@@ -13,7 +13,7 @@ from pages.ui.downloads import download_table
 from pages.ui.goal_menu import goal_menu
 from pages.ui.labelling.finding import search_button
 from pages.ui.navigation import page
-from pages.ui.text import heading, hint, reported
+from pages.ui.text import heading, hint, plain, reported
 
 
 def toolbar(name: str, project: OpenProject) -> None:
@@ -45,6 +45,10 @@ def toolbar(name: str, project: OpenProject) -> None:
                 _options(project, report, entry, options)
             with st.container(width="content"):
                 download_table(project, "Download CSV", name, "csv")
+        if report.missing_strategy:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.warning(plain(report.missing_strategy))
+                st.button(plain(f"Keep to {title_of(strategy)}"), on_click=switch_strategy, args=(strategy,))
     show_problem("toolbar")
 
 

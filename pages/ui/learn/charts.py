@@ -7,21 +7,37 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from active_labeller import figures
+from active_labeller.figures import chart_text
 from active_labeller.lessons import LessonRun, Task, accuracy_on_picked, q_surface, switching
 from active_labeller.palette import GREY, strategy_colour
 from active_labeller.titles import title_of
-from pages.ui import figures
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS
-from pages.ui.text import chart_text, hint
+from pages.ui.text import hint
 
 SURE, CLEAR_GAP = 0.8, 5
+
+
+def legend(figure: go.Figure) -> None:
+    """Takes the place of Plotly's own, which comes to lie over a narrow chart when the window changes its size."""
+    if figure.layout.showlegend is False:
+        return
+    # The names have been escaped for Plotly already.
+    chips = (
+        f'<span><i style="background:{trace.line.color or trace.fillcolor}"></i>{trace.name}</span>'
+        for trace in figure.data
+        if trace.name and trace.showlegend is not False
+    )
+    st.html(f'<div class="al-counts al-legend">{"".join(chips)}</div>')
+    figure.update_layout(showlegend=False)
 
 
 def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
     """A chart that the animation unveils step by step."""
     steps = min(STEPS, len(task.truth) - len(task.start))
-    with st.container(key=f"follow-{name.encode().hex()}"):
+    with st.container(key=f"follow-{name.encode().hex()}", gap=None):
+        legend(figure)
         chart(figure.update_xaxes(range=[-0.5, steps + 0.5], dtick=10), name, height)
 
 
@@ -85,8 +101,17 @@ def q_surfaces(task: Task) -> None:
             "hoverinfo": "x+y",
             "line": {"width": 0},
         }
-        hint(f"Q after {step} labels. It asks where it is brightest.", f"{title}.")
-        drawn = figures.figure([contour], "the model's score (50% is unsure)", "distance to the labelled points")
+        x, y = surface.points.T
+        dots = {"x": x, "y": y, "mode": "markers", "hoverinfo": "skip", "showlegend": False}
+        dots["marker"] = {"size": 5, "color": "white", "line": {"color": "black", "width": 0.7}}
+        ring = dots | {"x": x[[surface.asked]], "y": y[[surface.asked]]}
+        ring["marker"] = {"size": 15, "symbol": "circle-open", "color": "#e0303c", "line": {"width": 3}}
+        unsure = int((np.abs(x - 0.5) < SURE - 0.5).sum())
+        said = f"After {step} labels, the model is unsure of {unsure} of the {len(x)} points. The ring is asked next."
+        hint(said, f"{title}.")
+        drawn = figures.figure(
+            [contour, dots, ring], "the model's score (50% is unsure)", "distance to the labelled points"
+        )
         chart(drawn.update_xaxes(tickformat=".0%").update_layout(margin_t=4), f"Q-values, {title}", 245)
 
 
@@ -112,4 +137,5 @@ def bandits(seed: int) -> None:
             for (name, game), colour in zip(games.items(), colours, strict=True)
         ]
         hint(help, f"{title}.")
-        chart(figures.figure(lines, "pulls", shapes=swap), title, 225)
+        legend(drawn := figures.figure(lines, "choices made", shapes=swap, margin_t=6))
+        chart(drawn, title, 200)

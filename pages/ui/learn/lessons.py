@@ -1,4 +1,4 @@
-"""The Learn page's lessons. tests/test_lessons.py checks each one's claim across seeds."""
+"""The Learn page's lessons. tests/lessons/test_lessons.py checks each one's claim across seeds."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -63,23 +63,27 @@ LESSONS = {
     ),
     "state": Lesson(
         "3 The state vector",
-        "A DQN never sees your columns. Its state is the model's scores for 30 fixed points, sorted: one column of "
-        "the heatmap. That means the same on any table. As the model grows surer, the pale, unsure band narrows.",
+        "A DQN (deep Q-network) is a small neural network that has learned, on other tables, which point to ask about. "
+        "It never sees your columns. It reads the model's scores for 30 fixed points, sorted, which is one column of "
+        "the heatmap and is called the state vector. As the model grows surer, the pale, unsure band narrows.",
         "Drag the slider back, and compare how the pale bands narrow.",
         Setup("blobs", model="logistic", strategies=("random", "uncertainty", "dqn-paper")),
     ),
     "q-values": Lesson(
         "4 Inside the DQN",
-        "The published DQN practised on other tables, losing a point for each label. Its Q-value ranks the points. "
-        "Nobody told it to, but it learned to like points that the model is unsure of, and far from those labelled.",
-        "In the two maps, find the best-rated spot early and late.",
+        "The DQN gives each point a rating, called its Q-value, and asks about the highest. It learned its ratings on "
+        "other tables, by losing a point for each label that it needed. Nobody told it to, but it came to like points "
+        "that the model is unsure of, and that are far from those labelled. In the maps, brighter is rated higher.",
+        "Each dot is an unlabelled point. The ratings hardly change, so what has changed between the two maps?",
         Setup("blobs", model="logistic", strategies=("dqn-paper", "uncertainty")),
     ),
     "restarts": Lesson(
         "5 Why DEAL restarts",
-        "Exploring helps at first and refining later, so the best expert changes. A bandit that never forgets "
-        "stays loyal to the early winner. One that resets its weights now and then follows the change, and loses less.",
-        "In the bandits' two charts, see how long each takes to notice the swap.",
+        "DEAL has several strategies, called experts, and gives more weight to those whose points have helped. A method "
+        "that learns by trial which adviser to follow is called a bandit, and EXP4 is the classic one. It never "
+        "forgets, so it stays loyal to an early winner. REXP4, which DEAL uses, resets its weights now and then, and "
+        "so can follow a change.",
+        "The two charts at the side are a made-up game in which two experts swap places. Which bandit notices sooner?",
         Setup("rare-cluster", 0.3, model="forest", strategies=("furthest-first", "uncertainty", "deal")),
         {"deal": {"experts": ["furthest-first", "uncertainty"], "restart": 10}},
     ),

@@ -27,9 +27,11 @@ def choose_lesson() -> str:
     def preset(setup: Setup) -> None:
         st.session_state.update({f"learn {name}": value for name, value in setup.to_address().items()})
 
-    # An address that this page did not write last was typed, or reached by Back.
-    address = st.query_params
-    if "learn lesson" not in st.session_state or (address and _address() != st.session_state.get("learn address")):
+    # An address that this page did not write last was typed, or reached by Back. But a click that is made during a
+    # rerun comes with the address from before that, so a control that has changed counts for more.
+    address, untouched = st.query_params, _controls() == st.session_state.get("learn controls")
+    moved = untouched and address and _address() != st.session_state.get("learn address")
+    if "learn lesson" not in st.session_state or moved:
         lesson = address["lesson"] if address.get("lesson") in LESSONS else next(iter(LESSONS))
         named, known = address.get_all("strategies"), choices.strategy_names()
         st.session_state["learn lesson"] = lesson
@@ -80,7 +82,11 @@ def write_address(lesson: str, setup: Setup, picks: str = "") -> None:
     }
     if _address() != wanted:
         st.query_params.from_dict(wanted)
-    st.session_state["learn address"] = wanted
+    st.session_state.update({"learn address": wanted, "learn controls": _controls()})
+
+
+def _controls() -> list[object]:
+    return [st.session_state.get(f"learn {name}") for name in ("lesson", "picks", *asdict(Setup()))]
 
 
 def say_what_is_missing() -> None:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
+from active_labeller.figures import GREY, chart_text, figure
 from active_labeller.palette import class_colour, faded, strategy_colour
-from pages.ui.figures import GREY, figure
-from pages.ui.text import chart_text
 
 BLUE = strategy_colour("uncertainty")
 

@@ -27,8 +27,13 @@ LABEL = "class to learn"
 
 
 class TrainingJob:
-    def __init__(self, name: str, datasets: Sequence[Dataset], model: str, preset: str) -> None:
+    def __init__(
+        self, name: str, datasets: Sequence[Dataset], model: str, preset: str, samples: Sequence[str] = ()
+    ) -> None:
+        """`samples` are the titles of the first datasets, which are samples."""
         self.name, self.error, self.cancelled = name, "", False
+        self.model, self.preset, self.samples = model, preset, list(samples)
+        self.tables = [*samples, *(dataset.origin[0] for dataset in datasets[len(samples) :])]
         # The policy's text, which tells it from a later one of the same name.
         self.saved = ""
         self._scratch = TemporaryDirectory(prefix="alcore-", ignore_cleanup_errors=True)

@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
+from active_labeller.figures import figure
 from active_labeller.palette import strategy_colour
 from active_labeller.storage import home
 from active_labeller.titles import title_of
 from pages.ui.chart import chart, placeholder
-from pages.ui.figures import figure
 from pages.ui.text import heading, hint, plain, reported
 from pages.ui.train.job import TrainingJob, keep_policy
 

@@ -1,6 +1,8 @@
 """The three charts that Label, Progress, Compare and Learn share, as plain functions from data to a figure."""
 
+import html
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,6 @@ from numpy.typing import NDArray
 from active_labeller.palette import GREY, PALE, class_colour, faded, strategy_colour
 from active_labeller.titles import title_of
 from alcore.arrays import Floats
-from pages.ui.text import chart_text
 
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
@@ -21,6 +22,15 @@ FOUND_HELP = "Flat means that finds have dried up. The line for random order sup
 STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
 WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."
 SIGNED_HELP = "What each expert's score counts for in LSA's sum. Below 0, it counts against a row."
+
+
+def chart_text(text: object, limit: int = 40) -> str:
+    """Plotly would read users' text as HTML."""
+    text = str(text)
+    # Long names often differ only at their ends.
+    return html.escape(
+        text if len(text) <= limit else f"{text[: limit // 3]}…{text[limit // 3 + 1 - limit :]}", quote=False
+    )
 
 
 def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: Any) -> go.Figure:
@@ -55,6 +65,24 @@ def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: A
     if counts and max(counts) - min(counts) < 8:
         drawn.update_xaxes(dtick=1)  # There is no such thing as half a label.
     return drawn.update_layout(layout) if layout else drawn
+
+
+def for_print(chart: go.Figure, y: str = "") -> go.Figure:
+    """A copy in black on white, with drawn axes and type that can be read in one column of a paper."""
+    printed = go.Figure(chart)
+    axis = {"automargin": True, "showline": True, "linecolor": "black", "ticks": "outside", "tickfont_size": 14}
+    printed.update_xaxes(**axis, title_font_size=15, title_standoff=8)
+    printed.update_yaxes(**axis, title_font_size=15, title_standoff=8)
+    printed.update_layout(paper_bgcolor="white", plot_bgcolor="white", legend_y=1.02, dragmode="zoom")
+    printed.update_layout(font={"family": "Helvetica, Arial, sans-serif", "size": 14, "color": "black"})
+    printed.update_layout(margin={"l": 64, "r": 20, "t": 44, "b": 52}, legend_font_size=14)
+    lines = [
+        trace for trace in printed.data if trace.type == "scatter" and trace.mode == "lines" and not trace.stackgroup
+    ]
+    # So that the lines can be told apart without colour too.
+    for trace, dash in zip(lines, cycle(("solid", "dash", "dot", "dashdot", "longdash")), strict=False):
+        trace.line.dash = trace.line.dash or dash
+    return printed.update_layout(yaxis_title_text=y) if printed.layout.yaxis.title.text in ("", "rank") else printed
 
 
 def upright(x: float, dash: str = "dot", text: str = "", anchor: str = "right") -> dict[str, Any]:
@@ -101,7 +129,8 @@ def learning_curve(
     ]
     if target is not None:
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
-        label = {"text": "target", "textposition": "start", "yanchor": "bottom", "font": {"size": 11}}
+        # Under the line, since the legend may be just above it.
+        label = {"text": "target", "textposition": "start", "yanchor": "top", "font": {"size": 11}}
         shapes.append(level | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}, "label": label})
     layout: dict[str, Any] = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
     return figure(bands + lines, "labels", shapes=shapes, **layout)

@@ -1,0 +1,52 @@
+"""Strategies that the user has installed, or named on the command line. A project or an upload never brings code."""
+
+import os
+import runpy
+import warnings
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from alcore.errors import InputError
+
+GROUP = "active_labeller.strategies"
+# The command puts the files' paths here, where the pages find them.
+FILES_VARIABLE = "ALCORE_STRATEGY_FILES"
+
+
+def strategy_files() -> list[str]:
+    return list(filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep)))
+
+
+def load_added_strategies() -> None:
+    _load_installed()
+    for file in strategy_files():
+        _load_file(file)
+
+
+@cache
+def _load_installed() -> None:
+    """A broken package must not stop the app."""
+    for point in entry_points(group=GROUP):
+        from alcore.strategies.registry import register_strategy
+
+        try:
+            scorer = point.load()
+            register_strategy(point.name, scorer, (scorer.__doc__ or "").strip().partition("\n")[0])
+        except Exception as error:
+            warnings.warn(f"The installed strategy {point.name} could not be loaded: {error}", stacklevel=1)
+
+
+@cache
+def _load_file(file: str) -> None:
+    from alcore.strategies.registry import STRATEGIES
+
+    if not Path(file).is_file():
+        raise InputError(f"There is no file {file} to read strategies from.")
+    before = dict(STRATEGIES)
+    try:
+        runpy.run_path(file)
+    except Exception as error:
+        raise InputError(f"The strategies in {file} could not be loaded. {type(error).__name__}: {error}") from error
+    if all(before.get(name) is entry for name, entry in STRATEGIES.items()):
+        raise InputError(f"{file} adds no strategy. It has to call alcore.register_strategy.")
