@@ -59,7 +59,7 @@ def test_fewer_rows_win():
 
 
 def test_a_run_that_was_cut_short_neither_wins_nor_ties():
-    results = results_of(50, likeliest=[10, 20, 30], deal=[11, 19, 500], random=[900, 910, 920])
+    results = results_of(50, likeliest=[18, 20, 22], deal=[19, 19, 500], random=[900, 910, 920])
     assert results.duels().loc["Likeliest first", ["DEAL ensemble", "Random"]].tolist() == ["cut short", "win"]
     assert results.summary().loc["Random"].tolist()[:2] == ["more than 50", "0 of 3"]
     lucky = results_of(50, likeliest=[*[10] * 9, 999], random=[49] * 10)
@@ -77,7 +77,7 @@ def test_the_command_repeats_the_run_and_the_class_stays_text(clouds, tmp_path, 
     study.trials = [[trial] for trial in study.first.run(1)]
     study.keep()
     results = reopen(study.folder.name).results()["t"]
-    assert main([*shlex.split(command_for(study))[1:], "--jobs", "1"]) == 0
+    assert main([*shlex.split(command_for(study))[2:], "--jobs", "1"]) == 0
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), results.lines())
     assert "4 of 4 runs were cut short at 12 rows." in capsys.readouterr().out
     page = html_report(study.comparisons, study.results(), command_for(study))

@@ -79,7 +79,7 @@ LESSONS = {
     ),
     "restarts": Lesson(
         "5 Why DEAL restarts",
-        "DEAL has several strategies, called experts, and gives more weight to those whose points have helped. A method "
+        "DEAL has several strategies, called experts, and gives more weight to those whose points helped. A method "
         "that learns by trial which adviser to follow is called a bandit, and EXP4 is the classic one. It never "
         "forgets, so it stays loyal to an early winner. REXP4, which DEAL uses, resets its weights now and then, and "
         "so can follow a change.",
