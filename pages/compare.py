@@ -106,7 +106,7 @@ with left, reported():
         settings |= {"seed": seed, "options": options, "charts": True, "find": find, "recall": recall}
         settings |= {"embeddings": embeddings, "names": named and model == "auto", "batch": batch}
         jobs()["latest"] = ComparisonJob(Study(tables, settings))
-        st.session_state["comparison"] = None
+        st.session_state["show the latest comparison"] = True
         st.rerun()
 
 with findings, reported():

@@ -124,6 +124,12 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     lines = pd.read_csv(downloaded(page, "Results as CSV"))
     assert (set(lines["strategy"]), lines["queries"].max()) == ({"uncertainty", "dqn", "deal", "random"}, 20)
     assert "Learning curves" in downloaded(page, "Report as HTML").read_text(encoding="utf-8")
+    page.get_by_role("spinbutton", name="Trials").fill("2")
+    page.get_by_role("button", name="Run the comparison").click()
+    expect(page.get_by_text("2 of 2 trials with")).to_be_visible()
+    page.get_by_role("combobox", name="Kept").click()
+    page.get_by_role("option", name="cancelled").click()
+    expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("900")
 
 
 def test_a_number_being_typed_outlasts_a_change_higher_in_the_form(server, page, sample_data):

@@ -40,6 +40,7 @@ def earlier_study(job: ComparisonJob | None) -> Study | None:
     titles = kept_studies()
     latest = job.study.folder.name if job and job.study.folder else None
     chosen = st.session_state.get("comparison", st.query_params.get("comparison"))
+    chosen = None if st.session_state.pop("show the latest comparison", False) else chosen
     st.session_state["comparison"] = chosen if chosen in titles else latest if latest in titles else None
     if not titles:
         return None
