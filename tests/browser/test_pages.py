@@ -207,13 +207,36 @@ def test_beat_the_machine_by_mouse_and_keyboard(server, page):
     expect(page.locator(".racing output")).to_contain_text("2 of 40")
     page.get_by_role("button", name="Start again").click()
     expect(page.locator(".racing output")).to_have_text("Click a point.")
-    box = board.bounding_box()
-    for click in range(15):
-        # These come while the page is still being run for the one before.
-        page.mouse.click(box["x"] + (click + 1) * box["width"] / 17, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(60 + 20 * click)
-    expect(page.locator(".racing output")).to_contain_text("15 of 40")
-    page.wait_for_url(re.compile(r"picks=\w+(\.\d+){15}$"))
+
+
+def test_clicks_that_are_sent_during_a_rerun_all_count(server, browser):
+    page, replies = browser.new_page(), []
+
+    def hold_replies(socket):
+        socket.connect_to_server().on_message(lambda message: replies.append((socket, message)))
+
+    def let_through(milliseconds):
+        page.wait_for_timeout(milliseconds)
+        while replies:
+            socket, message = replies.pop(0)
+            socket.send(message)
+
+    page.route_web_socket("**/stream", hold_replies)
+    page.goto(f"{server.url}/learn?lesson=race")
+    board, score = page.locator(".al-player canvas").first, page.locator(".racing output")
+    for _ in range(600):
+        let_through(100)
+        if board.is_visible() and "seed=" in page.url:
+            break
+    # The server writes each pick into the address, but the browser has not heard of that when it sends the next.
+    for click in range(4):
+        board.click(position={"x": 40 + 40 * click, "y": 100})
+        page.wait_for_timeout(500)
+    for _ in range(150):
+        let_through(100)
+        if "4 of 40" in score.inner_text():
+            break
+    assert "4 of 40" in score.inner_text() and re.search(r"picks=\w+(\.\d+){4}$", page.url)
 
 
 def test_back_returns_to_the_last_lesson_and_a_missing_policy_is_named(server, page):
