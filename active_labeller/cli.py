@@ -16,7 +16,10 @@ from active_labeller.storage import home
 from alcore.errors import InputError
 
 COMMANDS = ("export", "predict", "compare", "train")
-READ_WORDS, READ_VALUES = ("encoding", "separator", "sheet"), ("header", "first_row", "footer", "quotes", "verbatim")
+READ_WORDS, READ_VALUES = (
+    ("encoding", "separator", "sheet", "pictures", "vectors"),
+    ("header", "first_row", "footer", "quotes", "verbatim"),
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -109,7 +112,7 @@ def _command_parser() -> argparse.ArgumentParser:
         metavar="STRATEGY.OPTION=VALUE",
         help="for example deal.restart=20",
     )
-    compare.add_argument("--embeddings", metavar="MODEL", help="a sentence-embedding model's name or folder")
+    compare.add_argument("--embeddings", metavar="MODEL", help="an embedding model's name or folder")
     compare.add_argument("--names", action="store_true", help="tell the automatic model the classes' names")
     _add_strategy_file(compare)
     compare.set_defaults(run=_compare)

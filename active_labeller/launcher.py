@@ -45,7 +45,7 @@ def launch(
     if new_link:
         with Invitations.here().editing() as secrets:
             secrets.owner = new_secret()
-    if file is not None and not file.is_file():
+    if file is not None and not file.exists():
         raise InputError(f"There is no file {file}. `alcore --help` lists the commands.")
     if file is not None and file.suffix == home.PROJECT:
         # It is opened where it lies, so that the labels go into this very file.

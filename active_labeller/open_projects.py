@@ -44,10 +44,9 @@ def keep(project: "OpenProject") -> None:
 
 def embedding_job(project: "OpenProject", again: bool = False) -> "EmbeddingJob | None":
     """Starts one if the project is waiting for its embeddings. One that failed stays, unless it is asked for again."""
-
+    if not project.awaits_embeddings:
+        return None
     with _lock:
-        if not project.awaits_embeddings:
-            return None
         job = _jobs.get(project)
         if job is None or (not job.running and (again or not job.error)):
             job = _jobs[project] = project.start_embedding()

@@ -49,6 +49,20 @@ class Learner:
         memory = self.strategy.update(self.memory, query, self.view.about(turn), after.about(turn))
         return Learner(after, self.strategy, memory, self.expected_classes)
 
+    @cached_property
+    def equal_answers(self) -> list[int]:
+        """Answers that all lead to the same model and the same query, because no refit is due to take them in."""
+        view = self.view
+        if self.strategy.reads_labels or view.wanted is not None or view.label_type.several:
+            return []
+        return view.pool.labels_that_wait(view.labels)
+
+    def answer_like(self, label: int, other: "Learner") -> "Learner":
+        """As `answer`, but quicker, given the learner after another of the `equal_answers`."""
+        after = self.answer(label)
+        after.__dict__["query"] = other.query
+        return after
+
     def batch(self, count: int, waiting: Sequence[int] = ()) -> list[Query]:
         """Up to `count` rows to label together, unlike each other and unlike the rows `waiting` for an answer.
 

@@ -81,6 +81,13 @@ class Pool:
         self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
         return found[1]
 
+    def labels_that_wait(self, labels: Ints) -> list[int]:
+        """The labels that the next model would leave out, if one of them came after these."""
+        if not self.scheduled or len(labels) < EVERY_LABEL:
+            return []
+        classes, counts = np.unique(labels, return_counts=True)
+        return classes[counts >= FIRST_OF_A_CLASS].tolist()
+
     def wanted_probabilities(self, model: Model, wanted: int) -> Floats:
         """Every row's probability of being wanted. Between refits it is worked out once."""
         known = self._wanted

@@ -20,12 +20,14 @@ from sklearn.datasets import make_classification
 from active_labeller import Project, read_table
 from alcore.arrays import Ints
 from benchmarks.harness import markdown, publish
+from benchmarks.pictures import write_photos
 from tests.browser.driver import CARD, Server, choose, launch, new_page, press, ready
 
 KEYS, WARM_KEYS, FLOOR_KEYS = 20, 12, 10
 # Enough keys to meet a refit, which at this size comes about once in 60 labels.
 TEXT_LABELS, TEXT_KEYS = 3000, 80
-CASES = ("100000", "1000000", "long", "text")
+PICTURES = 500
+CASES = ("100000", "1000000", "long", "text", "pictures")
 STRATEGIES = {"uncertainty": "Uncertainty", "dqn": "Learned DQN", "deal": "DEAL ensemble"}
 FLOOR = ("-m", "streamlit", "run", "benchmarks/floor/bare.py", "--server.headless=true", "--server.port")
 # Times each key or click until the end of the frame that paints the next row, and until the card has its receipt.
@@ -219,6 +221,22 @@ def long_text(bench: Bench, data: Path) -> None:
         bench.series(title, "uncertainty", page, partial(by_name, page, truth), TEXT_KEYS)
 
 
+def photographs(bench: Bench) -> None:
+    (folder := bench.folder / "photos").mkdir()
+    write_photos(folder, PICTURES)
+    table = read_table(folder)
+    truth = table.frame["file"].str.removesuffix(".jpg").astype(int).to_numpy() % 2
+    Project.create(bench.folder / "photos.alcore", table, ["a", "b"])
+    with Server(bench.folder) as server, new_page(bench.browser) as page:
+        page.goto(f"{server.url}/label?project=photos")
+        for _ in range(WARM_KEYS):
+            press(page, "12"[truth[ready(page)]])
+        time.sleep(2)
+        at_rest(page)
+        page.evaluate(STOPWATCH)
+        bench.series(f"{PICTURES} photographs", "uncertainty", page, partial(by_key, page, truth), 2 * KEYS)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the folder that docs/results.md describes, for the text case")
@@ -236,6 +254,8 @@ def main() -> None:
         for case in cases:
             if case == "text":
                 long_text(bench, options.data)
+            elif case == "pictures":
+                photographs(bench)
             elif case == "long":
                 long_project(bench)
             else:

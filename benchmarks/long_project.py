@@ -85,6 +85,15 @@ def reopening(data: Path, name: str, rows: int) -> list[float]:
         ]
 
 
+def audit_reopening(data: Path, rows: int) -> list[float]:
+    """Opening a check of labels, up to its first question: the first time, and again."""
+    frame = read_table(data / "text" / "banking77.csv.gz").frame.sample(rows, random_state=0, ignore_index=True)
+    with TemporaryDirectory() as folder:
+        project = Project.create(Path(folder) / "check.alcore", frame, label_column="label")
+        project.set_goal("check")
+        return [timed(lambda: Project.open(project.path).ask()) for _ in range(2)]
+
+
 def main() -> None:
     options, tables, big = arguments(__doc__), ("banking77", "2,000 numbers"), ("banking77", "german_news")
     costs = resumable(step_costs, [(name, labels) for name in tables for labels in (FEW, MANY)], options)
@@ -103,6 +112,8 @@ def main() -> None:
         [f"{rows:,} texts of {name}", *times, f"**{times[1] / times[0]:.0%}**"]
         for (name, rows), times in opened.items()
     ]
+    [(first, again)] = resumable(audit_reopening, [(5000,)], options).values()
+    opens.append(["a check of 5,000 labels of banking77", first, again, f"**{again / first:.0%}**"])
     sets = ("banking77", "magic")
     trials = resumable(schedule_trial, [(name, seed) for name in sets for seed in range(ACCURACY_TRIALS)], options)
     changes = [

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 
 from active_labeller import Project, read_table
-from active_labeller.features.embeddings import DEFAULT_MODEL
+from active_labeller.features.embeddings import DEFAULT_MODEL, STRONG_MODEL
 from active_labeller.project.project import report_of
 from alcore.evaluation.paired import mean_interval
 from benchmarks.harness import ROOT, RUNS, arguments, markdown, publish, resumable
@@ -17,8 +17,11 @@ ROWS, STOPS = 5000, (0, 20, 100)
 TRIALS = {"banking77": 5, "hwu64": 5, "snips": 5, "german_news": 5, "sms_messages": 10}
 # How the text is read, what the classes are called, and the strategy.
 DEFAULT = ("embeddings", "true", "uncertainty")
+STRONG = ("strong", "true", "uncertainty")
+MODELS = {"embeddings": DEFAULT_MODEL, "strong": STRONG_MODEL}
 SET_UPS = {
-    "embeddings and names (the app's default)": DEFAULT,
+    "all-mpnet-base-v2 and names (the app's default)": STRONG,
+    "all-MiniLM-L6-v2 and names": DEFAULT,
     "words and names, as when offline": ("words", "true", "uncertainty"),
     "words, treated as any other features": ("plain", "true", "uncertainty"),
 }
@@ -47,7 +50,7 @@ def text_trial(data: Path, name: str, reading: str, naming: str, strategy: str, 
         patches.enter_context(patch("active_labeller.project.project.cache_beside", lambda _: RUNS / "embeddings"))
         if reading == "plain":
             patches.enter_context(patch("active_labeller.features.matrix.Features.text_columns", None))
-        embeddings, path = DEFAULT_MODEL if reading == "embeddings" else None, Path(folder) / "text.alcore"
+        embeddings, path = MODELS.get(reading), Path(folder) / "text.alcore"
         project = Project.create(path, read_table(frame), names, None, strategy, seed=seed, embeddings=embeddings)
         scores = []
         for answers in range(STOPS[-1] + 1):
@@ -63,7 +66,7 @@ def text_trial(data: Path, name: str, reading: str, naming: str, strategy: str, 
 
 
 def main() -> None:
-    cases = [(name, *one) for name in TRIALS for one in SET_UPS.values()]
+    cases = [(name, *one) for name in TRIALS for one in SET_UPS.values() if one != STRONG or name in VARIED]
     cases += [(name, *one) for name in VARIED for one in VARIANTS.values()]
     jobs = [(*case, seed) for case in cases for seed in range(TRIALS[case[0]])]
     found = resumable(text_trial, jobs, arguments(__doc__))
@@ -80,6 +83,7 @@ def main() -> None:
         ]
         for name in TRIALS
         for title, one in SET_UPS.items()
+        if (name, *one) in cases
     ]
 
     def change(name: str, set_up: tuple[str, ...], other: tuple[str, ...] = DEFAULT) -> str:
@@ -89,7 +93,7 @@ def main() -> None:
     blank, shuffled = list(VARIANTS.values())[:2]
     changes.insert(2, ["shuffled, against names that say nothing", *(change(name, shuffled, blank) for name in VARIED)])
     first = markdown(["right in the export, %", "", *(f"{stop} answers" for stop in STOPS)], rows)
-    publish("text", first + "\n\n" + markdown(["against the default at 100 answers, points", *VARIED], changes))
+    publish("text", first + "\n\n" + markdown(["against MiniLM and names at 100 answers, points", *VARIED], changes))
 
 
 if __name__ == "__main__":

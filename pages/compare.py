@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from active_labeller.comparisons import MAX_BATCH, MAX_POOL
-from active_labeller.features import reads_terms
+from active_labeller.features import DEFAULT_MODEL, MODELS, PICTURE_MODELS, reads_terms
 from active_labeller.goals import USUAL_RECALL
 from active_labeller.titles import METRIC_TITLES, MODEL_TITLES, title_of
 from pages.ui import choices
@@ -14,7 +14,7 @@ from pages.ui.compare import view
 from pages.ui.compare.goal import goal_field, table_fields
 from pages.ui.compare.job import ComparisonJob, jobs, wake_workers
 from pages.ui.compare.study import Study
-from pages.ui.embedding_fields import embedding_fields
+from pages.ui.embedding_fields import embedding_fields, picture_model_fields
 from pages.ui.labelled_tables import sample_table
 from pages.ui.navigation import ensure_routed
 from pages.ui.text import heading, hint, reported
@@ -75,10 +75,15 @@ with left, reported():
     trials = other.number_input("Trials", 2, 1000, last.trials, 5, key=f"{form} trials", **kept)
     embeddings, named = None, False
     with st.container():
+        meaning = before.settings.get("embeddings")
+        # One model is named for the whole comparison, and pictures need it more than text does.
+        if any(one.dataset.pictures for one in tables):
+            chosen_model = meaning if meaning not in MODELS else None
+            embeddings = picture_model_fields(f"{form} pictures", bool(chosen_model), chosen_model, **kept)
         if any(one.dataset.texts for one in tables):
-            if not (finding and reads_terms(model, tables[0].dataset.columns)):
-                meaning = before.settings.get("embeddings")
-                embeddings = embedding_fields(f"{form} embeddings", bool(meaning), meaning, **kept)
+            if not embeddings and not (finding and reads_terms(model, tables[0].dataset.columns)):
+                meaning = None if meaning in PICTURE_MODELS else meaning
+                embeddings = embedding_fields(f"{form} embeddings", bool(meaning), meaning or DEFAULT_MODEL, **kept)
             help = "Only the Automatic model can start from what the classes are called."
             named = st.checkbox(
                 "Tell the model the classes' names",

@@ -10,6 +10,7 @@ from active_labeller.wording import counted
 from pages.ui import panels
 from pages.ui.downloads import download, download_table, every_format
 from pages.ui.export.applying import PREVIEW_ROWS, apply_model, use_in_python
+from pages.ui.export.pictures import sorted_pictures
 from pages.ui.navigation import ensure_routed
 from pages.ui.projects.project_list import too_big_advice
 from pages.ui.session import current_project
@@ -21,6 +22,8 @@ report = project.report()
 heading("Export", name)
 panels.accuracy_line(report)
 panels.class_counts(report)
+if report.has_model and project.awaits_embeddings:
+    st.info(f"Not all the embeddings are ready, so these predictions go by {project.meanwhile} alone.")
 RANKING = "The rows that you found, then the unread ones by their chance of being wanted, then the rest."
 ranked = report.can_rank and st.checkbox(
     "Rank by the chance of being wanted, and add it as a column", True, help=RANKING
@@ -66,6 +69,10 @@ every_format(
     ),
 )
 hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The Excel download keeps them.")
+
+if report.has_pictures:
+    with st.container(border=True):
+        sorted_pictures(project, name)
 
 left, right = st.columns([3, 2], border=True)
 with left, reported():

@@ -60,12 +60,13 @@ if model.open:
         with right:
             hint(
                 "Similar rows lie close together. Diamonds are your labels; dots have their predicted colour."
-                + " A row with several classes has the rarest one's." * report.several,
+                + " A row with several classes has the rarest one's." * report.several
+                + " Some rows are drawn as their picture." * report.has_pictures,
                 "Map.",
             )
             with st.spinner("Placing the rows"):
                 places = explain.table_map(report, current)
-            chart(figures.table_map(places, report.classes, current), "Map", 460)
+            chart(figures.table_map(places, report.classes, current, explain.map_pictures(report, places)), "Map", 460)
         with left:
             hint(panels.model_in_use(report), "Model.")
             if not report.has_model:

@@ -11,12 +11,15 @@ from pages.ui import session
 from pages.ui.navigation import ensure_routed
 from pages.ui.projects.project_list import project_list, too_big_advice
 from pages.ui.samples import SAMPLES
+from pages.ui.sources import source_fields
 from pages.ui.text import heading, hint, reported
 
 ensure_routed()
 heading("Active Labeller", "Label a hundred rows. A model labels the rest, and tells you how right it is.")
-upload = st.file_uploader(
-    "Drop a table here: CSV, Excel, ODS, Parquet, JSON, RIS or zip, or a project file. It stays on this computer."
+upload = source_fields(
+    "Drop a table here (CSV, Excel, ODS, Parquet, JSON, RIS or zip), pictures, or a project file. "
+    "It all stays on this computer.",
+    "new file",
 )
 # The browser itself refuses a file that is too big, so a style shows this beside its error.
 with st.container(key="too-big"):
@@ -24,7 +27,7 @@ with st.container(key="too-big"):
 file = upload or (Path(os.environ[FILE_VARIABLE]) if FILE_VARIABLE in os.environ else None)
 
 # The form's modules are imported only when needed, which keeps the first page quick.
-if upload and upload.name.endswith(home.PROJECT):
+if upload and not isinstance(upload, Path) and upload.name.endswith(home.PROJECT):
     content = upload.getvalue()
 
     def adopt(name: str) -> None:
@@ -45,9 +48,10 @@ elif file:
 
 if not upload:
     heading("Or try a sample", tag="h2")
-    columns = st.container(key="samples").columns(len(SAMPLES), border=True)
+    samples, across = st.container(key="samples"), -(-len(SAMPLES) // 2)
+    columns = [column for _ in range(2) for column in samples.columns(across, border=True)]
     clicked = None
-    for column, (title, sample) in zip(columns, SAMPLES.items(), strict=True):
+    for column, (title, sample) in zip(columns, SAMPLES.items(), strict=False):
         with column:
             clicked = title if st.button(title, width="stretch") else clicked
             hint(sample.summary)

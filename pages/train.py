@@ -34,7 +34,8 @@ job = jobs().get("latest")
 with left, reported():
     # After a reload, the form starts from the latest run.
     kept: dict[str, Any] = {"persist_state": "session"}
-    samples, model, preset = (job.samples, job.model, job.preset) if job else (list(SAMPLES)[2:], "logistic", "quick")
+    usual = [title for title in list(SAMPLES)[2:] if title != "Digits"]
+    samples, model, preset = (job.samples, job.model, job.preset) if job else (usual, "logistic", "quick")
     samples = st.multiselect("Sample tables", list(SAMPLES), samples, key="train samples", wrap=True, **kept)
     tables = []
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):

@@ -14,6 +14,7 @@ from active_labeller.comparisons.finding import search_task
 from active_labeller.comparisons.protocols import PROTOCOLS
 from active_labeller.comparisons.results import Results
 from active_labeller.features.cells import Progress
+from active_labeller.features.model_choice import chosen_models
 from active_labeller.features.term_features import reads_terms
 from active_labeller.goals.find_rows import USUAL_RECALL
 from active_labeller.labels.classes import class_key
@@ -50,7 +51,7 @@ class Comparison:
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # Whether to record what only the Compare page draws.
     charts: bool = False
-    # For text: a sentence-embedding model, and whether the automatic model is told the classes' names.
+    # An embedding model for the text or the pictures, and whether the automatic model is told the classes' names.
     embeddings: str | None = None
     names: bool = False
     # How many rows are asked between two fits of the model.
@@ -74,8 +75,12 @@ class Comparison:
         whole_number("seed", self.seed, 0, 2**32 - 1)
         if self.budget is not None:
             whole_number("budget", self.budget, 1, MAX_POOL)
-        if (self.embeddings or self.names) and not (self.dataset.texts and self.protocol == "standard"):
+        self._text_model, self._picture_model, for_names = chosen_models(self.embeddings, self.dataset.columns)
+        if for_names:
+            raise InputError("A comparison of pictures cannot start from the classes' names.")
+        if (self._text_model or self.names) and not (self.dataset.texts and self.protocol == "standard"):
             raise InputError("Embeddings and class names need a column of text, and the standard protocol.")
+        self._reads_terms, self._prepared = reads_terms(self.model, self.dataset.columns), False
         if self.names and self.model != "auto":
             raise InputError("Only the automatic model reads the classes' names. Choose it, or leave them out.")
         if self.names or self.dataset.named or self.dataset.embedder:
@@ -83,8 +88,9 @@ class Comparison:
 
     def prepare(self, cache: Path | None = None, progress: Progress | None = None) -> None:
         """The slow work that all trials need. `run` does it if it has not been done."""
-        if self.embeddings and self.dataset.embedder is None:
-            self.dataset = self.dataset.embedded(self.embeddings, cache, progress)
+        if not self._prepared:
+            dataset = self.dataset.embedded(self._text_model, cache, progress) if self._text_model else self.dataset
+            self.dataset, self._prepared = dataset.with_vectors(self._picture_model, cache, progress), True
 
     def _player(self, name: str) -> Any:
         options = dict(self.options.get(name, {}))
@@ -135,7 +141,8 @@ class Comparison:
         return f"{self.dataset.describe()} {self._setup(results)}, up to {labels}."
 
     def _setup(self, results: Results) -> str:
-        told = ", sentence embeddings" * bool(self.embeddings) + ", the classes' names" * self.names
+        told = ", sentence embeddings" * bool(self._text_model) + ", picture embeddings" * bool(self._picture_model)
+        told += ", the classes' names" * self.names
         told += f", {self.batch} rows at a time" * (self.batch > 1)
         return f"{len(results.trials)} of {self.trials} trials with the {self.model} model{told}"
 
@@ -160,7 +167,7 @@ class FindComparison(Comparison):
         self.model = "auto" if self.model is None else self.model
         super().__post_init__()
         self.recall = number("recall", self.recall, 0.01, 1)
-        if self.embeddings and reads_terms(self.model, self.dataset.columns):
+        if self.embeddings and self._reads_terms:
             raise InputError("The automatic model finds by words, not embeddings. Choose another, or leave them out.")
         classes = self.dataset.classes
         alike = [name for name in classes if class_key(name) == class_key(str(self.find))]
@@ -171,7 +178,9 @@ class FindComparison(Comparison):
 
     def __call__(self, trial: int, tick: Tick = no_tick) -> dict[str, Run]:
         phrase = self.dataset.phrases[self.dataset.classes.index(self.find)] if self.names else ""
-        task = search_task(self.dataset, self._wanted, self.model, self.seed * 100_000 + trial, phrase)
+        task = search_task(
+            self.dataset, self._wanted, self.model, self.seed * 100_000 + trial, phrase, self._reads_terms
+        )
         budget = self.budget or len(self._wanted)
         return {
             name: task.record(player, self.recall, budget, tick, self.batch) for name, player in self._players.items()
@@ -201,12 +210,15 @@ def make_comparison(*settings: Any, find: str | None, recall: float | None, **mo
 
 
 def make_comparisons(datasets: Sequence[Dataset], **settings: Any) -> dict[str, Comparison]:
-    """One for each table, by a name of its own. Embeddings and class names are for those that have text."""
+    """One for each table, by a name of its own. Embeddings and class names are for those that can use them."""
     if settings.get("find") is not None and len(datasets) > 1:
         raise InputError("A class can be looked for in one table at a time.")
     comparisons: dict[str, Comparison] = {}
+    model = settings.get("embeddings")
     for dataset in datasets:
-        plain = {"embeddings": None, "names": False} if any(one.texts for one in datasets) and not dataset.texts else {}
+        plain: dict[str, Any] = {"names": False} if any(one.texts for one in datasets) and not dataset.texts else {}
+        if model and any(one.takes(model) for one in datasets) and not dataset.takes(model):
+            plain["embeddings"] = None
         given: dict[str, Any] = {"find": None, "recall": None} | settings | plain
         comparisons[free_name(dataset.name, comparisons)] = make_comparison(dataset, **given)
     return comparisons

@@ -11,14 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from active_labeller.features.cells import Progress, cells_of, normalised
+from active_labeller.features.embeddings import MODELS, PICTURE_MODELS, offered
 from active_labeller.features.guessing import Column
-from active_labeller.features.kinds import text_columns
+from active_labeller.features.kinds import kind_of, picture_columns, text_columns
 from active_labeller.features.kinds.text import joined_texts
+from active_labeller.features.kinds.vector import LONG
 from active_labeller.features.leaks import guess_features, refuse_predictions
 from active_labeller.features.matrix import Features, ModelEmbedder, class_phrase
+from active_labeller.features.picture_vectors import PictureEmbedder
 from active_labeller.labels.classes import MAX_CLASSES, label_cells, merge_spellings
 from active_labeller.labels.export_columns import OWN_SOURCES, find_results, partly_predicted
 from active_labeller.tables.formats import SUFFIXES
+from active_labeller.tables.picture_columns import check_columns, read_pictures, settled, with_pictures
 from active_labeller.tables.read import read_table
 from active_labeller.tables.table import Table
 from alcore.arrays import Floats, Ints
@@ -76,7 +80,10 @@ class Dataset:
             )
         unseen = {label, *(results or ())}
         columns = {name: column for name, column in guess_features(table.frame).items() if name not in unseen}
+        columns = settled(table.frame, columns, table.album)
+        check_columns(table.frame, columns, table.album)
         frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
+        frame = with_pictures(frame, read_pictures(frame, picture_columns(columns), table.album))
         name = table.stem
         origin, blanks = (table.name, label), len(table.frame) - len(frame)
         return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=origin, blanks=blanks)
@@ -90,6 +97,15 @@ class Dataset:
         return text_columns(self.columns)
 
     @property
+    def pictures(self) -> list[str]:
+        return picture_columns(self.columns)
+
+    def takes(self, model: str) -> bool:
+        """Whether it has a column that this embedding model could read."""
+        name = offered(model)
+        return bool((self.texts and name not in PICTURE_MODELS) or (self.pictures and name not in MODELS))
+
+    @property
     def phrases(self) -> list[str]:
         return list(map(class_phrase, self.classes))
 
@@ -98,6 +114,18 @@ class Dataset:
         names = normalised(cells_of(pd.Series(self.phrases, dtype="str")))
         texts = pa.concat_arrays([joined_texts(self.frame, self.texts), names]).unique()
         return replace(self, embedder=KnownEmbeddings(texts, ModelEmbedder(model, cache)(texts, progress)))
+
+    def with_vectors(self, picture_model: str | None, cache: Path | None, progress: Progress | None) -> "Dataset":
+        """Turns each picture and each long vector into an array once, so that no trial has to."""
+        arrays = {}
+        for name, column in self.columns.items():
+            read = (
+                PictureEmbedder(picture_model) if picture_model and name in self.pictures else kind_of(column).vectors
+            )
+            if read and (rows := read(self.frame[name], cache, progress or (lambda *_: None))).shape[1] >= LONG:
+                arrays[name] = pd.Series(list(rows), self.frame.index, object)
+        columns = self.columns | dict.fromkeys(arrays, Column("vector"))
+        return replace(self, frame=self.frame.assign(**arrays), columns=columns) if arrays else self
 
     def features(self, rows: Ints) -> Features:
         frame = self.frame.iloc[rows]

@@ -47,7 +47,9 @@ class SearchTask:
         return run
 
 
-def search_task(dataset: Dataset, wanted: NDArray[np.bool_], model: Any, seed: int, phrase: str = "") -> SearchTask:
+def search_task(
+    dataset: Dataset, wanted: NDArray[np.bool_], model: Any, seed: int, phrase: str = "", by_terms: bool = True
+) -> SearchTask:
     """It starts as a project does, from no labels. Only the automatic model on text reads the `phrase`."""
     probes = np.resize(np.random.default_rng(seed).permutation(len(wanted)), STATE_SIZE)
 
@@ -59,7 +61,7 @@ def search_task(dataset: Dataset, wanted: NDArray[np.bool_], model: Any, seed: i
         return Pool(features().matrix, seed, features().matrix[probes], SHORTLIST, features().text_columns, True)
 
     everything = np.ones(len(wanted), bool)
-    if reads_terms(model, dataset.columns):
+    if by_terms and reads_terms(model, dataset.columns):
         terms = TermFeatures.fit(dataset.frame, dataset.columns)
         ranker = RelevanceRanker(terms.matrix, WANTED, terms.hint(phrase), OTHER)
         return SearchTask(View(TermPool(terms.matrix, dense, seed, probes), ranker, everything, wanted=WANTED), wanted)

@@ -28,6 +28,9 @@ def key_of(*inputs: object) -> str:
             digest.update(np.asarray(pc.binary_length(one), np.int64).data)
             whole = pa.LargeListArray.from_arrays([0, len(one)], one.cast(pa.large_string()))
             digest.update(pc.binary_join(whole, pa.scalar("", pa.large_string()))[0].as_buffer())
+        elif isinstance(one, np.ndarray):
+            digest.update(f"{one.shape}".encode())
+            digest.update(np.ascontiguousarray(one).data)
         else:
             digest.update(f"{one!r}\n".encode(errors="backslashreplace"))
     return digest.hexdigest()[:32]

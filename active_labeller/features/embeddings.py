@@ -1,36 +1,56 @@
-"""Sentence embeddings, computed once and kept on disk."""
+"""The embedding models, and sentence embeddings that are computed once and kept on disk."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
 from threading import Lock, Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from active_labeller.features import bert, hub
+from active_labeller.features import bert, hub, other_models, vision
 from active_labeller.features.cache import Arrays, cached, key_of, recall, remember, stored
 from active_labeller.features.cells import Progress
 from active_labeller.features.other_models import OtherModel
-from active_labeller.features.windows import MAX_PIECES, Network, pooled
+from active_labeller.features.windows import MAX_PIECES, pooled
 from alcore.errors import InputError
 
 
 class Offer(NamedTuple):
     title: str
     megabytes: int
+    files: tuple[str, ...] = bert.FILES
+    runtime: Callable[[Path], Any] = bert.Bert
 
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-# These need no extra.
+STRONG_MODEL = "sentence-transformers/all-mpnet-base-v2"
+PICTURE_MODEL = "facebook/dinov2-small"
 MODELS = {
-    DEFAULT_MODEL: Offer("English", 91),
+    STRONG_MODEL: Offer("English, best", 438, other_models.FILES, OtherModel),
+    DEFAULT_MODEL: Offer("English, quick", 91),
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": Offer("Many languages", 480),
 }
+PICTURE_MODELS = {PICTURE_MODEL: Offer("DINOv2", 88, vision.FILES, vision.Vision)}
+NAMES_MODEL = "google/siglip-base-patch16-224"
+OFFERS = MODELS | PICTURE_MODELS | {NAMES_MODEL: Offer("SigLIP", 815, vision.FILES_WITH_WORDS, vision.Vision)}
+# One slow core takes the strong model about ten minutes for so many.
+STRONG_CHARACTERS = 1_000_000
 _CHUNK = 2000
 _TICK = 0.5
+_KEPT_MODELS = 3
 # Stands for the revision in the keys of releases that did not note it.
 _UNNOTED = 0.0
+
+
+def usual_model(characters: int) -> str:
+    """For the app: the stronger one, if a table with so much English text takes it only some minutes."""
+    return STRONG_MODEL if characters <= STRONG_CHARACTERS and hub.has_torch() else DEFAULT_MODEL
+
+
+def stand_in(model: str) -> str | None:
+    """The quick model that serves while this one is at work, if it is slow enough to need one."""
+    return DEFAULT_MODEL if offered(model) == STRONG_MODEL else None
 
 
 def is_fetched(model: str) -> bool:
@@ -40,8 +60,8 @@ def is_fetched(model: str) -> bool:
 
 def _snapshot(model: str) -> Path | None:
     """The folder in Hugging Face's cache, which is named after the model's revision."""
-    if name := _offered(model):
-        return hub.on_disk(name, bert.FILES)
+    if name := offered(model):
+        return hub.on_disk(name, OFFERS[name].files)
     folders = (
         hub.on_disk(name, ["config.json", weights])
         for name in (model, f"sentence-transformers/{model}")
@@ -107,23 +127,25 @@ def _version(model: str) -> float | str:
     return snapshot.name if (snapshot := _snapshot(model)) else ""
 
 
-def _offered(model: str) -> str | None:
-    """Its name in `MODELS`. As in sentence-transformers, a folder comes first and the publisher may be left out."""
+def offered(model: str) -> str | None:
+    """Its name in `OFFERS`. As in sentence-transformers, a folder comes first and the publisher may be left out."""
     name = model if "/" in model else f"sentence-transformers/{model}"
-    return name if name in MODELS and not Path(model).is_dir() else None
+    return name if name in OFFERS and not Path(model).is_dir() else None
 
 
 def _compute(texts: list[str], model: str, progress: Progress) -> np.ndarray:
-    return pooled(texts, _load(model, progress), lambda share: progress(share, "Computing sentence embeddings"))
+    return pooled(
+        texts, load(model, progress, OtherModel), lambda share: progress(share, "Computing sentence embeddings")
+    )
 
 
 class _Loading:
     """Has a thread of its own, so that whoever waits for it can report progress, give up, or share it."""
 
-    def __init__(self, model: str) -> None:
-        self.network: Future[Network] = Future()
+    def __init__(self, model: str, runtime: Callable[[str], Any]) -> None:
+        self.network: Future[Any] = Future()
         self.doing = "Loading the embedding model"
-        self._model = model
+        self._model, self._runtime = model, runtime
         Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
@@ -132,22 +154,25 @@ class _Loading:
         except BaseException as error:  # the Rust libraries' panics are not Exceptions
             self.network.set_exception(error)
 
-    def _open(self) -> Network:
-        if not (name := _offered(self._model)):
+    def _open(self) -> Any:
+        if not (name := offered(self._model)):
             if not is_fetched(self._model):
                 self.doing = "Fetching the embedding model"
-            return OtherModel(self._model)
+            return self._runtime(self._model)
 
         def received(count: float) -> None:
-            size = MODELS[name].megabytes
+            size = OFFERS[name].megabytes
             self.doing = f"Fetching the embedding model: {min(count / 1e6, size):.0f} of {size} MB"
 
         if not is_fetched(name):
             received(0)
-        folder = hub.fetch(name, bert.FILES, received)
+        folder = hub.fetch(name, OFFERS[name].files, received)
+        self.doing = "Loading the embedding model"
         try:
-            return bert.Bert(folder)
+            return OFFERS[name].runtime(folder)
         except Exception as error:  # each file's reader raises its own
+            if isinstance(error, InputError) and not error.__cause__:
+                raise
             raise InputError(
                 f'The embedding model "{name}" could not be read. To have it fetched again, delete the folder '
                 f"{folder.parents[1]}. ({hub.first_line(error)})"
@@ -159,19 +184,20 @@ _loadings: dict[object, _Loading] = {}
 _lock = Lock()
 
 
-def _load(model: str, progress: Progress) -> Network:
-    key = identity(model)
+def load(model: str, progress: Progress, runtime: Callable[[str], Any]) -> Any:
+    """`runtime` runs a model that is not one of those offered."""
+    key = identity(model), runtime
     with _lock:
         loading = _loadings.pop(key, None)
         if loading is None or (loading.network.done() and loading.network.exception()):
-            loading = _Loading(model)
+            loading = _Loading(model, runtime)
         _loadings[key] = loading
-        if len(_loadings) > len(MODELS):
+        if len(_loadings) > _KEPT_MODELS:
             del _loadings[next(iter(_loadings))]
     while wait([loading.network], _TICK).not_done:
         progress(0, loading.doing)
     with _lock:
         # A model that has just been fetched has a revision now.
         if _loadings.get(key) is loading:
-            _loadings[identity(model)] = _loadings.pop(key)
+            _loadings[identity(model), runtime] = _loadings.pop(key)
     return loading.network.result()

@@ -14,6 +14,7 @@ from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import BY_NAME
 from active_labeller.features.kinds.base import Part, Room
 from active_labeller.features.kinds.text import NewWords, TfIdf
+from active_labeller.features.smoothed import Smoothed
 from alcore.errors import InputError
 
 _FIT_ROWS = 50_000
@@ -102,7 +103,24 @@ class Encoder:
         whole = np.empty((len(old) + len(new), len(grown.sources)), np.float32)
         np.concatenate([*blocks, matrix[:, start:]], axis=1, out=whole[: len(old)], casting="same_kind")
         whole[len(old) :] = grown.transform(new)
+        # A few first rows would give these too few axes for the many that may follow.
+        for name, part in self.smoothed.items():
+            cells = pd.concat([old[name], new[name]], ignore_index=True)
+            grown, whole = grown.with_part(whole, cells, part.refitted(cells))
         return grown, whole
+
+    @property
+    def smoothed(self) -> dict[str, Smoothed]:
+        """The parts of the columns of pictures and of long vectors."""
+        return {name: part for name, part in self._parts.items() if isinstance(part, Smoothed)}
+
+    def with_part(self, matrix: np.ndarray, cells: pd.Series, part: Part) -> tuple["Encoder", np.ndarray]:
+        """An encoder in which these cells' column has another part, and what becomes of this one's `matrix`."""
+        other, left = copy(self), self.sources.index(name := str(cells.name))
+        other._parts = self._parts | {name: part}
+        other.sources = [name for name, part in other._parts.items() for _ in range(part.width)]
+        right = left + self._parts[name].width
+        return other, np.hstack([matrix[:, :left], part(cells, lambda *_: None), matrix[:, right:]], dtype=np.float32)
 
     def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> np.ndarray:
         """A finite, C-contiguous float32 matrix, with one column for each of `sources`."""

@@ -1,8 +1,9 @@
-"""The main groups among a table's texts, for someone who has no classes yet."""
+"""The main groups among a table's texts or pictures, for someone who has no classes yet."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,10 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from threadpoolctl import threadpool_limits
 
-from active_labeller.features.cells import sample_of
+from active_labeller.features.cells import Progress, sample_of
 from active_labeller.features.kinds.text import joined_texts
+from active_labeller.features.picture_vectors import PictureEmbedder, pixels
+from active_labeller.features.pictures import Picture
 from active_labeller.features.tf_idf import TextVectors, fit_text
 from active_labeller.labels.classes import class_key
 from alcore.arrays import Floats, unit
@@ -28,6 +31,8 @@ _NEIGHBOURS = 15
 _ROUNDS = 3
 _WORDS = 8
 _EXAMPLES = 3
+# The person waits while the model reads these.
+_PICTURES, _PICTURE_EXAMPLES = 200, 8
 # Scripts with no spaces between words: Thai, kana and Han.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Unlike \w, this keeps the vowel signs of Indic scripts inside their words.
@@ -42,13 +47,60 @@ _STOP_WORDS |= {"did", "does", "just", "don", "didn", "doesn", "isn", "wasn", "h
 @dataclass(frozen=True)
 class Group:
     rows: int  # in the whole table, and so an estimate if `Grouping.sampled`
-    words: list[str]  # the most telling first
-    examples: list[str]
+    words: list[str] = field(default_factory=list)  # the most telling first
+    examples: list[str] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
 
 
 class Grouping:
-    """Prepares a sample of the texts once, so that any number of groups is then quick to find."""
+    """Prepares a sample of the rows once, so that any number of groups is then quick to find."""
 
+    def __init__(self, vectors: Floats, rows: int) -> None:
+        self.rows, self.sample_rows, self.sampled = rows, len(vectors), len(vectors) < rows
+        self._vectors = unit(vectors - vectors.mean(axis=0))
+        self._smoothed = _smoothed(self._vectors)
+
+    def groups(self, count: int) -> list[Group]:
+        """By k-means, the largest first. There are fewer than `count` if too few rows differ."""
+        count = min(count, len(np.unique(self._smoothed.round(2), axis=0)))
+        # On a busy machine, threads that wait for each other make it many times slower.
+        with threadpool_limits(1, "openmp"):
+            found = KMeans(count, n_init=5, random_state=0).fit_predict(self._smoothed)
+        members = sorted((np.flatnonzero(found == group) for group in np.unique(found)), key=len, reverse=True)
+        return [self._group(round(len(rows) * self.rows / self.sample_rows), rows) for rows in members]
+
+    def _group(self, size: int, rows: np.ndarray) -> Group:
+        raise NotImplementedError
+
+    def _typical(self, rows: np.ndarray, contents: Sequence[str], count: int) -> list[int]:
+        """Near the group's centre, but unlike each other."""
+        vectors = self._vectors[rows]
+        central, repeats = vectors @ unit(vectors.mean(axis=0, keepdims=True))[0], np.zeros(len(rows))
+        own, typical = np.array([contents[row] for row in rows], object), list[int]()
+        while len(typical) < count and np.isfinite(central).any():
+            best = np.argmax(central - 0.6 * repeats)
+            typical.append(rows[best])
+            repeats = np.maximum(repeats, vectors @ vectors[best])
+            central[own == own[best]] = -np.inf
+        return typical
+
+
+class PictureGrouping(Grouping):
+    def __init__(self, pictures: list[Picture], model: str | None, cache: Path | None, progress: Progress) -> None:
+        self._pictures = sample_of(pd.DataFrame({"": pictures}), _PICTURES)[""]
+        self.wanted_model, self.problem = model, ""
+        try:
+            vectors = (PictureEmbedder(model) if model else pixels)(self._pictures, cache, progress)
+        except InputError as error:
+            vectors, self.problem = pixels(self._pictures, cache, progress), f"{error} These groups go by pixels."
+        super().__init__(unit(vectors.astype(np.float32)), len(pictures))
+
+    def _group(self, size: int, rows: np.ndarray) -> Group:
+        typical = self._typical(rows, [one.checksum for one in self._pictures], _PICTURE_EXAMPLES)
+        return Group(size, pictures=self._pictures.iloc[typical].tolist())
+
+
+class TextGrouping(Grouping):
     def __init__(self, frame: pd.DataFrame, columns: Sequence[str]) -> None:
         filled = frame.loc[np.any([frame[name].str.strip() != "" for name in columns], axis=0), list(columns)]
         whole = joined_texts(sample_of(filled, _ROWS), columns)
@@ -57,27 +109,16 @@ class Grouping:
             raise InputError("There are too few different texts to find groups among them.")
         cells = _affordable(cells.take(np.random.default_rng(0).permutation(len(cells))))
         self.texts: list[str] = cells.to_pylist()
-        self.rows, self.sampled = len(filled), len(cells) < len(filled)
-        vectors = unit(TextVectors(fit_text(cells, _WIDTH, paired=True), paired=True)(cells))
-        self._vectors = unit(vectors - vectors.mean(axis=0))
-        self._smoothed = _smoothed(self._vectors)
+        super().__init__(unit(TextVectors(fit_text(cells, _WIDTH, paired=True), paired=True)(cells)), len(filled))
         counter = CountVectorizer(analyzer=_words_in, binary=True)
         # The extra text keeps the vocabulary from being empty, which scikit-learn refuses.
         self._uses = counter.fit_transform([*self.texts, "the"])[:-1]
         self._words = counter.get_feature_names_out()
         self._topicality = _topicality(self._uses, self._smoothed)
 
-    def groups(self, count: int) -> list[Group]:
-        """By k-means, the largest first. There are fewer than `count` if too few texts differ."""
-        count = min(count, len(np.unique(self._smoothed.round(2), axis=0)))
-        # On a busy machine, threads that wait for each other make it many times slower.
-        with threadpool_limits(1, "openmp"):
-            found = KMeans(count, n_init=5, random_state=0).fit_predict(self._smoothed)
-        members = sorted((np.flatnonzero(found == group) for group in np.unique(found)), key=len, reverse=True)
-        return [
-            Group(round(len(rows) * self.rows / len(self.texts)), self._telling_words(rows), self._examples(rows))
-            for rows in members
-        ]
+    def _group(self, size: int, rows: np.ndarray) -> Group:
+        examples = [self.texts[row] for row in self._typical(rows, self.texts, _EXAMPLES)]
+        return Group(size, self._telling_words(rows), examples)
 
     def _telling_words(self, rows: np.ndarray) -> list[str]:
         """Common here, and rare elsewhere."""
@@ -90,19 +131,6 @@ class Grouping:
         best = np.argsort(-scores, kind="stable")[: 5 * _WORDS]
         weighed = {str(self._words[at]): scores[at] * _weight(self._words[at]) for at in best if scores[at]}
         return sorted(weighed, key=weighed.__getitem__, reverse=True)[:_WORDS]
-
-    def _examples(self, rows: np.ndarray) -> list[str]:
-        """Near the group's centre, but unlike each other."""
-        vectors = self._vectors[rows]
-        central, repeats = vectors @ unit(vectors.mean(axis=0, keepdims=True))[0], np.zeros(len(rows))
-        texts = np.array([self.texts[row] for row in rows], object)
-        examples: list[str] = []
-        while len(examples) < _EXAMPLES and np.isfinite(central).any():
-            best = np.argmax(central - 0.6 * repeats)
-            examples.append(texts[best])
-            repeats = np.maximum(repeats, vectors @ vectors[best])
-            central[texts == texts[best]] = -np.inf
-        return examples
 
 
 def as_classes(named: Iterable[tuple[str, Group]]) -> dict[str, str]:

@@ -2,12 +2,18 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 from tqdm import tqdm
 
 from alcore.errors import InputError
 
+Loaded = TypeVar("Loaded")
+# Otherwise transformers may download and run compiled code for a model's layers.
+NO_KERNELS = {"use_kernels": False}
 _PATIENCE = 8
 # These libraries read their settings from the environment as they are imported, and the user's own come first.
 _SETTINGS = {
@@ -22,6 +28,10 @@ _SETTINGS = {
 def configure() -> None:
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
+
+
+def has_torch() -> bool:
+    return find_spec("torch") is not None
 
 
 def on_disk(model: str, files: Sequence[str]) -> Path | None:
@@ -83,6 +93,27 @@ def fetch(model: str, files: Sequence[str], received: Callable[[float], None]) -
             f"try again. ({first_line(error)})"
         ) from error
     return paths[0].parent
+
+
+def load(model: str, opener: Callable[..., Loaded]) -> Loaded:
+    """`opener` takes the model's name or folder, and the options that the libraries of Hugging Face share."""
+    configure()
+    if not has_torch():
+        raise InputError(f'The embedding model "{model}" needs PyTorch, which is not installed on this computer.')
+    try:
+        # A model on disk should not wait for the network. One that is only partly there fails in many ways.
+        with suppress(Exception):
+            return opener(model, trust_remote_code=False, local_files_only=True)
+        if not Path(model).exists():
+            check_connection(model)
+        return opener(model, trust_remote_code=False)
+    except InputError:
+        raise
+    except Exception as error:  # the hub, its HTTP client and torch each raise their own
+        raise InputError(
+            f'The embedding model "{model}" could not be loaded. Check the name and the connection, '
+            f"or give a folder that holds the model. ({first_line(error)})"
+        ) from error
 
 
 def first_line(error: Exception) -> str:

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from active_labeller.features.cells import cells_of, sample_of
 from active_labeller.features.guessing import Column
-from active_labeller.features.kinds import kind_of, used_columns
+from active_labeller.features.kinds import kind_of, picture_columns, used_columns
 from active_labeller.features.kinds.base import Foreign
+from active_labeller.features.kinds.picture import FILE
 from active_labeller.features.records import align_records
 from active_labeller.features.values import is_missing
 from active_labeller.labels.classes import class_key
@@ -38,7 +39,7 @@ def match_table(
     """`own` is the project's table, and `columns` how it was read. A project that is `learning` takes new values."""
     used = used_columns(columns)
     other = align_records(other, own, used)
-    names = _match_names(list(used), list(other.columns), list(own.columns))
+    names = _match_names(used, list(other.columns), list(own.columns))
     frame = other[list(names.values())].set_axis(list(names), axis=1)
     matched, sample = Matched(frame, names=names), sample_of(frame, _SAMPLE_ROWS)
     if renamed := [f'"{theirs}" as "{ours}"' for ours, theirs in names.items() if ours != theirs]:
@@ -133,8 +134,11 @@ def find_columns(wanted: list[str], offered: list[str], own: list[str]) -> dict[
     return names
 
 
-def _match_names(wanted: list[str], offered: list[str], own: list[str]) -> dict[str, str]:
-    names = find_columns(wanted, offered, own)
+def _match_names(wanted: Mapping[str, Column], offered: list[str], own: list[str]) -> dict[str, str]:
+    names = find_columns(list(wanted), offered, own)
+    # The reader names the column of a folder's pictures, so the person could not rename it.
+    if len(pictures := picture_columns(wanted)) == 1 and FILE in {*offered} - {*own, *names.values()}:
+        names.setdefault(pictures[0], FILE)
     if missing := [f'"{name}"' for name in wanted if name not in names]:
         raise InputError(f"The table lacks columns that the model uses: {listed(missing)}. Add or rename them.")
     return names

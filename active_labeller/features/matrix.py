@@ -19,8 +19,11 @@ from active_labeller.features.column import Column
 from active_labeller.features.editions import LATEST
 from active_labeller.features.encoder import Encoder
 from active_labeller.features.kinds import text_columns
-from active_labeller.features.kinds.text import LENGTH, TEXT
-from active_labeller.features.meaning import WIDTH, Meaning
+from active_labeller.features.kinds.text import TEXT
+from active_labeller.features.meaning import LENGTH, WIDTH, Meaning
+from active_labeller.features.picture_names import PictureNames
+from active_labeller.features.picture_vectors import PictureEmbedder
+from active_labeller.features.smoothed import Smoothed
 from alcore.arrays import Floats, Ints, unit
 
 Embedder = Callable[[pa.Array, Progress | None], Floats]
@@ -45,6 +48,7 @@ class Features:
     texts: list[str]
     meaning: Meaning | None = None
     embedder: Embedder | None = None
+    picture_names: PictureNames | None = None
 
     @classmethod
     def fit(
@@ -90,6 +94,20 @@ class Features:
         matrix = np.hstack([self.matrix, arrays.pop("rows")])
         return replace(self, matrix=matrix, meaning=Meaning(**arrays), embedder=embedder)
 
+    def with_picture_embeddings(
+        self, pictures: pd.DataFrame, model: str, cache: Path | None, progress: Progress | None
+    ) -> "Features":
+        """They take the place of the pixels."""
+        encoder, matrix = self.encoder, self.matrix
+        for _, cells in pictures.items():
+            encoder, matrix = encoder.with_part(matrix, cells, Smoothed(cells, PictureEmbedder(model), cache, progress))
+        return replace(self, encoder=encoder, matrix=matrix)
+
+    @property
+    def picture_model(self) -> str | None:
+        readers = (part.reader for part in self.encoder.smoothed.values())
+        return next((reader.model for reader in readers if isinstance(reader, PictureEmbedder)), None)
+
     def _to_embed(self, frame: pd.DataFrame) -> pa.Array:
         assert TEXT.to_embed is not None
         return TEXT.to_embed(frame, self.texts)
@@ -102,10 +120,17 @@ class Features:
 
     @cached_property
     def text_columns(self) -> Ints | None:
-        """The matrix's columns in which texts are best compared, if it has any."""
-        if self.meaning:
-            return np.arange(len(self.encoder.sources), self.matrix.shape[1])
-        return self._words if self.texts else None
+        """The matrix's columns in which texts, pictures and long vectors are best compared, if it has any."""
+        columns = np.concatenate([self._said, self._smoothed])
+        return columns if len(columns) else None
+
+    @property
+    def _said(self) -> Ints:
+        return np.arange(len(self.encoder.sources), self.matrix.shape[1]) if self.meaning else self._words
+
+    @property
+    def _smoothed(self) -> Ints:
+        return np.flatnonzero(np.isin(self.encoder.sources, list(self.encoder.smoothed)))
 
     @cached_property
     def _words(self) -> Ints:
@@ -113,34 +138,39 @@ class Features:
 
     @property
     def only_text(self) -> bool:
-        return len(self._words) == len(self.encoder.sources)
+        return len(self._words) + len(self._smoothed) == len(self.encoder.sources)
 
-    def transform(self, frame: pd.DataFrame) -> Floats:
-        matrix = self.encoder.transform(frame)
+    def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> Floats:
+        matrix = self.encoder.transform(frame, progress)
         if not (self.meaning and self.embedder):
             return matrix
-        embedded = _embedded(self._to_embed(frame), self.embedder, None)
+        embedded = _embedded(self._to_embed(frame), self.embedder, progress)
         return np.hstack([matrix, LENGTH * self.meaning.smoothed(embedded, matrix[:, self._words])])
 
     def portable(self) -> "Features":
         """Enough to transform other rows, without the table's own and without a cache."""
         embedder = replace(self.embedder, cache=None) if isinstance(self.embedder, ModelEmbedder) else self.embedder
-        return replace(self, encoder=deepcopy(self.encoder), matrix=self.matrix[:0].copy(), embedder=embedder)
+        encoder, matrix = deepcopy(self.encoder), self.matrix[:0].copy()
+        return replace(self, encoder=encoder, matrix=matrix, embedder=embedder, picture_names=None)
 
     def place(self, phrases: Sequence[str], by_words: bool = False) -> Floats:
         """Where a row with just this text would lie in `text_columns`, at length 1. Zeros if nothing is known."""
         assert self.text_columns is not None
         placed = np.zeros((len(phrases), len(self.text_columns)), np.float32)
         said = [place for place, phrase in enumerate(phrases) if phrase]
-        if said:
+        if said and self.texts:
             series = pd.Series([phrases[place] for place in said], dtype="str")
             words = np.hstack([self.encoder.place(name, series) for name in self.texts])
             if self.meaning and self.embedder:
                 nothing = np.zeros((len(said), len(self.meaning.mean)))
                 embedded = nothing if by_words else self.embedder(normalised(cells_of(series)), None)
-                placed[said] = self.meaning.place(embedded, words)
+                placed[said, : len(self._said)] = self.meaning.place(embedded, words)
             else:
-                placed[said] = unit(words)
+                placed[said, : len(self._said)] = unit(words)
+        if self.picture_names and not by_words:
+            sample = self.matrix[np.ix_(self.picture_names.rows, self._smoothed)]
+            placed[said, len(self._said) :] = self.picture_names.place([phrases[place] for place in said], sample)
+            placed = unit(placed)
         return placed
 
 

@@ -1,4 +1,4 @@
-"""A space in which rows lie close if their texts mean alike: sentence embeddings and words together."""
+"""A space in which rows lie close if they mean alike: embeddings and, for texts, their words too."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from active_labeller.features.cache import Arrays
 from alcore.arrays import Floats, unit
 
 WIDTH = 96
+LENGTH = 5.0  # a text, picture or vector weighs as much as 25 standardised numbers
 # Beside the embedding's weight of 1. Words tell apart what an embedding blurs, such as "on" and "off".
 WORDS_WEIGHT = 0.7
 REFERENCE_ROWS = 5000

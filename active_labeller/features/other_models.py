@@ -1,6 +1,5 @@
-"""Runs any other model, by its name or folder, with the sentence-transformers of the `text` extra."""
+"""Runs any sentence model but the two that `bert.py` runs, by its name or folder, with sentence-transformers."""
 
-from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -8,17 +7,17 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from active_labeller.features import hub
+from active_labeller.features import bert, hub
 from active_labeller.features.windows import MAX_CHARACTERS, Window, spare_cores, split
-from alcore.errors import InputError
 
+FILES = (*bert.FILES, "tokenizer_config.json")
 # A window that is turned back into text may split into a few more pieces.
 _SLACK = 8
 
 
 class OtherModel:
-    def __init__(self, model: str) -> None:
-        self._network = _open(model)
+    def __init__(self, model: str | Path) -> None:
+        self._network = hub.load(str(model), _open)
         self._torch_threads = ThreadpoolController().select(user_api="openmp")
         # Its tokenizer changes its own settings at each call.
         self._lock = Lock()
@@ -48,25 +47,7 @@ class OtherModel:
             return self._network.encode(contents, batch_size=len(contents), show_progress_bar=False)
 
 
-def _open(model: str) -> Any:
-    hub.configure()
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        raise InputError(
-            f'The embedding model "{model}" needs an extra. In the project\'s folder, run: pip install ".[text]"'
-        ) from error
-    try:
-        # A model on disk should not wait for the network. One that is only partly there fails in many ways.
-        with suppress(Exception):
-            return SentenceTransformer(model, trust_remote_code=False, local_files_only=True)
-        if not Path(model).exists():
-            hub.check_connection(model)
-        return SentenceTransformer(model, trust_remote_code=False)
-    except InputError:
-        raise
-    except Exception as error:  # the hub, its HTTP client and torch each raise their own
-        raise InputError(
-            f'The embedding model "{model}" could not be loaded. Check the name and the connection, '
-            f"or give a folder that holds the model. ({hub.first_line(error)})"
-        ) from error
+def _open(model: str, **options: bool) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(model, model_kwargs=dict(hub.NO_KERNELS), **options)

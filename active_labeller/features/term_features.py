@@ -8,9 +8,10 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 
+from active_labeller.features.cells import Progress
 from active_labeller.features.column import Column
 from active_labeller.features.encoder import Encoder
-from active_labeller.features.kinds import text_columns, used_columns
+from active_labeller.features.kinds import picture_columns, text_columns, used_columns
 from active_labeller.features.terms import Terms
 from alcore.arrays import Inputs
 
@@ -19,8 +20,8 @@ _VERDICT = re.compile(r"(in|includ(e|ed)|relevant|wanted|keep|eligible|(accept|s
 
 
 def reads_terms(model: Any, columns: Mapping[str, Column]) -> bool:
-    """When finding, the automatic model of a table with text is the `RelevanceRanker`."""
-    return isinstance(model, str) and model == "auto" and bool(text_columns(columns))
+    """When finding, the automatic model of a table with text and no pictures is the `RelevanceRanker`."""
+    return isinstance(model, str) and model == "auto" and bool(text_columns(columns)) and not picture_columns(columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,5 +52,5 @@ class TermFeatures:
         verdict = _VERDICT.match(phrase)
         return self.terms.place(phrase[verdict.end() :] if verdict else phrase)
 
-    def transform(self, frame: pd.DataFrame) -> Inputs:
-        return self.terms.transform(frame, self.others.transform(frame) if self.others else None)
+    def transform(self, frame: pd.DataFrame, progress: Progress | None = None) -> Inputs:
+        return self.terms.transform(frame, self.others.transform(frame, progress) if self.others else None)

@@ -46,7 +46,7 @@ class LabelAudit(Goal):
 
     @cached_property
     def judged(self) -> LabelQuality:
-        return self.data.label_quality(self.learner.view, self.judged_labels)
+        return self.moment.label_quality(self.judged_labels)
 
     def prepare(self) -> None:
         _ = self.judged

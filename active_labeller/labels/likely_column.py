@@ -9,6 +9,8 @@ from active_labeller.labels.lists import KnownClasses, names_listed
 
 # What the names start with of the columns that the reader makes of Label Studio's choices.
 CHOICES = "annotations."
+# The column that the reader makes of the subfolders that pictures lie in.
+SUBFOLDERS = "folder"
 # With several classes a row, a column has more different cells than classes.
 _MAX_SPELLINGS = 2 * MAX_CLASSES
 # The share of its different cells that must be typed classes, for a column to be offered whatever its name.
@@ -38,13 +40,14 @@ def likely_labels(possible: Mapping[str, list[str]], typed: Sequence[str]) -> st
     known, ranks = KnownClasses(typed), {}
     for name, cells in possible.items():
         named = named_as_labels(name)
-        if not (named or typed):
+        offered = named or name == SUBFOLDERS
+        if not (offered or typed):
             continue
         nothing = placeholders(pd.Series(cells, dtype="str"), typed)
         filled = [cell for cell in cells if cell.strip() and cell not in nothing]
         fitting = sum(any(one in known for one in names_listed(cell) or known.within(cell) or ()) for cell in filled)
         fit = fitting / max(len(filled), 1)
-        if named or fit >= _LEAST_FIT:
+        if offered or fit >= _LEAST_FIT:
             # Among columns that fit, the name decides, since a model's predictions fit as well as labels do.
             ranks[name] = fit >= 0.5, fit > 0, bool(filled), named == 2, fit, len(filled) < len(cells), fitting
     return max(ranks, key=ranks.__getitem__, default=None)

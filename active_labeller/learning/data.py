@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -13,22 +14,29 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from active_labeller.errors import Cancelled
+from active_labeller.features import embeddings
 from active_labeller.features.cells import Progress
 from active_labeller.features.encoder import Encoder
-from active_labeller.features.kinds import kind_of, text_columns
+from active_labeller.features.kinds import picture_columns, text_columns
 from active_labeller.features.matrix import Features, ModelEmbedder
+from active_labeller.features.picture_names import PictureNames
 from active_labeller.features.term_features import TermFeatures
 from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.learning.duplicates import Duplicates
 from active_labeller.learning.files import File
 from active_labeller.learning.guess_column import GuessColumn
+from active_labeller.learning.quality_cache import cached_quality
 from active_labeller.storage.events import AddRows
+from active_labeller.storage.picture_parts import pack_pictures, pictures_beside, unpack_pictures
 from active_labeller.storage.settings import Settings, key_texts
+from active_labeller.storage.state import Embedded
 from active_labeller.storage.store import Store
+from active_labeller.tables.picture_columns import by_content, with_pictures
 from active_labeller.tables.write import write_table
 from alcore.arrays import Floats, Ints
 from alcore.errors import InputError
-from alcore.estimation.label_quality import LabelQuality, judge_labels
+from alcore.estimation.label_quality import LabelQuality
 from alcore.models import make_estimator
 from alcore.models.base import Estimator, InformedEstimator
 from alcore.models.text import reads_names
@@ -43,33 +51,39 @@ Growing = TypeVar("Growing", Features, TermFeatures)
 class ProjectData:
     frame: pd.DataFrame
     settings: Settings
-    # Where the features of text are cached.
+    # Where whatever is slow to compute is cached.
     cache: Path
     progress: Progress | None = None
     saved: bool = False
+    # A `Picture` for each cell of the columns of pictures.
+    pictures: pd.DataFrame = field(default_factory=pd.DataFrame)
     lacks_embeddings: bool = False
+    # Whether a job can compute slow embeddings meanwhile, and whether the features are doing without them for now.
+    has_background: bool = False
+    postponed: bool = False
     # Why the names could not be embedded, if the rows' embeddings were cached but their model is gone.
     names_problem: str = ""
     # With added rows: the files that the table is made of, and how many of its columns the first one had.
     _files: tuple[File, ...] = ()
     _first_width: int = 0
-    _embedded: Features | None = field(default=None, init=False)
+    _embedded: dict[Embedded, Features] = field(default_factory=dict, init=False)
     _pools: dict[Features, Pool] = field(default_factory=dict, init=False)
-    _term_pools: dict[bool, TermPool] = field(default_factory=dict, init=False)
+    _term_pools: dict[Embedded, TermPool] = field(default_factory=dict, init=False)
     _estimator: tuple[object, Estimator | InformedEstimator] | None = field(default=None, init=False)
     _quality: tuple[Pool, object, dict[int, int], LabelQuality] | None = field(default=None, init=False)
 
     @classmethod
     def load(cls, store: Store, progress: Progress | None) -> "ProjectData":
-        frame = read_cells(store.part("cells"))
-        return cls(frame, Settings.from_json(store.part("settings")), cache_beside(store.path), progress, saved=True)
+        settings = Settings.from_json(store.part("settings"))
+        frame, pictures = read_rows(store, "cells", settings)
+        return cls(frame, settings, cache_beside(store.path), progress, saved=True, pictures=pictures)
 
     def parts(self, source: bytes) -> dict[str, bytes]:
         """The cells are kept as they were read, so that a better reader can never shift a label's row."""
-        return {"settings": self.settings.to_json(), "cells": write_table(self.frame, "parquet"), "source": source}
+        return {"settings": self.settings.to_json(), "source": source} | row_parts("cells", self.frame, self.pictures)
 
     def without_features(self) -> "ProjectData":
-        return replace(self)
+        return replace(self, postponed=False)
 
     def reseeded(self, seed: int) -> "ProjectData":
         """For another run on the same table. It shares the features, and draws its own random numbers."""
@@ -78,7 +92,7 @@ class ProjectData:
         other._pools = {features: pool.reseeded(seed) for features, pool in self._pools.items()}
         return other
 
-    def with_file(self, event: AddRows, cells: pd.DataFrame) -> "ProjectData":
+    def with_file(self, event: AddRows, cells: pd.DataFrame, pictures: pd.DataFrame) -> "ProjectData":
         """A column that only one of the two has is blank in the other. What has been worked out is carried over."""
         old, frame = self.settings, pd.concat([self.frame, cells], ignore_index=True)
         frame = frame.assign(**{name: frame[name].fillna("").astype("str") for name in {*self.frame} ^ {*cells}})
@@ -86,6 +100,7 @@ class ProjectData:
         settings = replace(old, rows=len(frame), holdout=holdout, key_labels=key_labels)
         file = File(event.file_name, range(event.start, event.stop), range(len(old.holdout), len(holdout)))
         grown = replace(self, frame=frame, settings=settings, _files=(*self.files, file), _first_width=self.first_width)
+        grown.pictures, grown.postponed = pd.concat([self.pictures, pictures], ignore_index=True), False
         for name in ("_words", "terms"):
             if name in vars(self):
                 vars(grown)[name] = grown._grown(getattr(self, name), [file])
@@ -93,9 +108,13 @@ class ProjectData:
 
     def _grown(self, features: Growing, files: Sequence[File]) -> Growing:
         for file in files:
-            new = self.frame[file.slice].reset_index(drop=True)
-            features = features.grown(self.frame[: file.rows.start], new, self.settings.columns)
+            new = self._seen[file.slice].reset_index(drop=True)
+            features = features.grown(self._seen[: file.rows.start], new, self.settings.columns)
         return features
+
+    @cached_property
+    def _seen(self) -> pd.DataFrame:
+        return with_pictures(self.frame, self.pictures)
 
     @cached_property
     def files(self) -> tuple[File, ...]:
@@ -121,7 +140,7 @@ class ProjectData:
 
     @cached_property
     def _words(self) -> Features:
-        first, settings = self.frame[self.files[0].slice], self.settings
+        first, settings = self._seen[self.files[0].slice], self.settings
         features = Features.fit(first, settings.columns, self.cache, self.progress, settings.edition)
         return self._grown(features, self.files[1:])
 
@@ -130,35 +149,77 @@ class ProjectData:
         return bool(text_columns(self.settings.columns))
 
     @property
-    def wants_embeddings(self) -> bool:
-        embeddable = any(kind_of(column).to_embed for column in self.settings.columns.values())
-        return bool(self.settings.embeddings and embeddable and not self.lacks_embeddings)
+    def models(self) -> list[str]:
+        """The embedding models that it uses."""
+        named = [self.has_text and self.settings.embeddings, self.settings.picture_model, self.settings.names_model]
+        return [] if self.lacks_embeddings else [model for model in named if model]
 
     @property
-    def has_embeddings(self) -> bool:
-        return self._embedded is not None
+    def wants_embeddings(self) -> bool:
+        return bool(self.models)
 
-    def embed(self, progress: Progress | None) -> None:
-        """Computes the sentence embeddings, or reads them from the cache."""
-        if self._embedded is None and self.settings.embeddings:
-            embedder = ModelEmbedder(self.settings.embeddings, self.cache)
+    @property
+    def has_quick_model(self) -> bool:
+        return any(map(embeddings.stand_in, self.models)) or bool(self.settings.names_model)
+
+    @property
+    def best_embeddings(self) -> Embedded:
+        """Of those that are ready."""
+        return next((one for one in (Embedded.YES, Embedded.QUICK) if one in self._embedded), Embedded.NO)
+
+    def embed(self, progress: Progress | None, which: Embedded = Embedded.YES) -> None:
+        """Computes the embeddings, or reads them from the cache."""
+        if which in self._embedded:
+            return
+        features, text, picture = self._words, self.settings.embeddings, self.settings.picture_model
+        names = self.settings.names_model
+        # Beside the model for the names, that for the pictures is the quick one.
+        if picture and (names or which == Embedded.YES):
+            features = features.with_picture_embeddings(self.pictures, picture, self.cache, progress)
+        if names and which == Embedded.YES:
+            first = self.pictures.iloc[self.files[0].slice, 0]
+            features = replace(features, picture_names=PictureNames.fit(first, names, self.cache, progress))
+        if text and self.has_text:
+            embedder = ModelEmbedder(text if which == Embedded.YES else embeddings.stand_in(text) or text, self.cache)
             files = [file.slice for file in self.files]
-            self._embedded = self._words.with_embeddings(self.frame, embedder, self.cache, progress, files)
+            features = features.with_embeddings(self.frame, embedder, self.cache, progress, files)
+        self._embedded[which] = features
 
-    def features(self, embedded: bool) -> Features:
-        if not (embedded and self.wants_embeddings):
+    def embed_from_cache(self) -> bool:
+        """Whether they were all there."""
+        with suppress(Cancelled, InputError):
+            self.embed(_only_from_the_cache)
+        return Embedded.YES in self._embedded
+
+    def features(self, embedded: Embedded) -> Features:
+        if not (embedded and self.wants_embeddings) or (self.postponed and embedded == Embedded.YES):
+            return self._words
+        is_slow = self.settings.picture_model or self.has_quick_model
+        if embedded == Embedded.YES and self.has_background and is_slow and not self.embed_from_cache():
+            # After rows are added, or on another computer, nobody should have to wait many minutes to label.
+            self.postponed = True
             return self._words
         try:
-            self.embed(self.progress)
+            self.embed(self.progress, embedded)
         except InputError as error:
             if not self.saved:
                 raise
-            # A project that has moved to a machine without its embedding model must not lock its labels away.
-            self.lacks_embeddings = True
-            warnings.warn(f"The text is read by TF-IDF instead, so predictions will differ. {error}", stacklevel=1)
-        return self._embedded or self._words
+            if embedded == Embedded.QUICK:
+                self._embedded[embedded] = self._words
+            else:
+                # A project that has moved to a machine without its embedding model must not lock its labels away.
+                self.lacks_embeddings = True
+            warnings.warn(f"{self.without_embeddings}, so predictions will differ. {error}", stacklevel=1)
+        return self._embedded.get(embedded, self._words)
 
-    def pool(self, embedded: bool) -> Pool:
+    @property
+    def without_embeddings(self) -> str:
+        """What the model goes by then, as the start of a sentence."""
+        ways = ["the text is read by TF-IDF"] * bool(self.settings.embeddings and self.has_text)
+        ways += ["the pictures are compared by their pixels"] * bool(self.settings.picture_model)
+        return f"T{' and '.join(ways)[1:]} instead"
+
+    def pool(self, embedded: Embedded) -> Pool:
         features = self.features(embedded)
         if features not in self._pools:
             matrix, seed, self.progress = features.matrix, self.settings.seed, None
@@ -167,18 +228,16 @@ class ProjectData:
 
     @cached_property
     def duplicates(self) -> Duplicates:
-        return Duplicates.of(self.frame, self.settings.columns, self.settings.edition)
+        return Duplicates.of(by_content(self.frame, self.pictures), self.settings.columns, self.settings.edition)
 
-    def label_quality(self, view: View, labels: dict[int, int]) -> LabelQuality:
-        """The last one is kept."""
+    def label_quality(self, view: View, labels: dict[int, int], model: object = None) -> LabelQuality:
+        """The last one is kept. It is also cached on disk, given all that the view's `model` was made from."""
         known = self._quality
         if known is None or known[0] is not view.pool or known[1] != view.estimator or known[2] != labels:
             rows = np.array(sorted(labels), dtype=np.int64)
             given = np.array([labels[row] for row in rows.tolist()], dtype=np.int64)
             copies = self.duplicates.groups[rows] if self.duplicates.copies else rows
-            made = judge_labels(
-                view.pool.inputs, view.estimator, rows, given, copies, self.settings.seed, view.label_type
-            )
+            made = cached_quality(view, rows, given, copies, self.settings.seed, model, self.cache)
             known = self._quality = view.pool, view.estimator, dict(labels), made
         return known[3]
 
@@ -194,14 +253,14 @@ class ProjectData:
     def terms(self) -> TermFeatures:
         return self._grown(TermFeatures.fit(self.frame[self.files[0].slice], self.settings.columns), self.files[1:])
 
-    def term_pool(self, embedded: bool) -> TermPool:
+    def term_pool(self, embedded: Embedded) -> TermPool:
         if embedded not in self._term_pools:
             dense, seed, self.progress = partial(self.pool, embedded), self.settings.seed, None
             self._term_pools[embedded] = TermPool(self.terms.matrix, dense, seed, self._probes)
         return self._term_pools[embedded]
 
     def estimator(
-        self, model: Any, embedded: bool, phrases: list[str], label_type: NamedLabelType
+        self, model: Any, embedded: Embedded, phrases: list[str], label_type: NamedLabelType
     ) -> Estimator | InformedEstimator:
         """`phrases` say what each class is about. The same arguments give the same estimator, and so reuse its fits."""
         features, estimator = self.features(embedded), make_estimator(model)
@@ -217,18 +276,18 @@ class ProjectData:
             self.names_problem = ""
             return features.place(phrases)
         except InputError as error:
-            self.names_problem = f"The classes' names are matched by their words alone. {error}"
+            fate = "matched by their words alone" if self.has_text else "not used"
+            self.names_problem = f"The classes' names are {fate}. {error}"
             warnings.warn(self.names_problem, stacklevel=1)
             return features.place(phrases, by_words=True)
 
     @property
     def size(self) -> int:
         """About how many bytes it holds in memory."""
-        made = [vars(self).get("_words"), self._embedded]
+        made = [vars(self).get("_words"), *self._embedded.values()]
         terms = 2 * self.terms.matrix.data.nbytes if "terms" in vars(self) else 0
-        return (
-            int(self.frame.memory_usage().sum()) + terms + sum(features.matrix.nbytes for features in made if features)
-        )
+        cells = int(self.frame.memory_usage().sum()) + sum(len(one.content) for one in self.pictures.to_numpy().flat)
+        return cells + terms + sum(features.matrix.nbytes for features in made if features)
 
     def row(self, row: int) -> dict[str, str]:
         return {name: cells[row] for name, cells in self._arrays.items()}
@@ -258,8 +317,25 @@ class ProjectData:
         return np.array([-1 if label is None else label for label in labels], dtype=np.int64)
 
 
-def read_cells(part: bytes) -> pd.DataFrame:
-    return pd.read_parquet(io.BytesIO(part)).astype("str")
+def read_rows(store: Store, part: str, settings: Settings) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The cells of one of the project's files, and their pictures."""
+    cells = pd.read_parquet(io.BytesIO(store.part(part))).astype("str")
+    if not (names := picture_columns(settings.columns)):
+        return cells, pd.DataFrame()
+    pictures = unpack_pictures(store.part(pictures_beside(part)))
+    if list(pictures) != names or len(pictures) != len(cells):
+        raise ValueError("the pictures do not belong to the rows")
+    return cells, pictures
+
+
+def row_parts(part: str, cells: pd.DataFrame, pictures: pd.DataFrame) -> dict[str, bytes]:
+    parts = {part: write_table(cells, "parquet")}
+    return parts | {pictures_beside(part): pack_pictures(pictures)} if pictures.shape[1] else parts
+
+
+def _only_from_the_cache(share: float, doing: str) -> None:
+    """Progress is reported only of work that was not found there."""
+    raise Cancelled
 
 
 def cache_beside(project: Path) -> Path:

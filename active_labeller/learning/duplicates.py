@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from active_labeller.features.cells import cells_of, normalised
 from active_labeller.features.editions import FIRST, LATEST
 from active_labeller.features.guessing import Column
-from active_labeller.features.kinds import kind_of, text_columns, used_columns
+from active_labeller.features.kinds import kind_of, picture_columns, text_columns, used_columns
 from alcore.arrays import Floats, Ints
 
 # A table's duplicates are copies if so much of it is distinct, or if a column has so many words a cell.
@@ -41,7 +41,7 @@ class Duplicates:
         # Blank rows have nothing in common.
         groups = pd.factorize(np.where(said, groups, -1 - np.arange(len(frame))))[0]
         wordy = any(seen[name].head(1000).str.count(r"\S+").mean() >= WORDY for name in seen)
-        text = bool(text_columns(columns))
+        text = bool(text_columns(columns) or picture_columns(columns))
         return cls(groups, text or wordy or bool(groups.max() + 1 >= MOSTLY_DISTINCT * len(frame)))
 
     @cached_property

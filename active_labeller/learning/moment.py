@@ -17,7 +17,9 @@ from active_labeller.storage.snapshot import Snapshot
 from active_labeller.storage.state import ProjectState
 from alcore.arrays import Floats, Ints
 from alcore.estimation.grades import Grades
+from alcore.estimation.label_quality import LabelQuality
 from alcore.learner import Learner
+from alcore.models import MODELS
 
 # Files with no check row may hold this share of the unknown rows. The interval then allows for their being all wrong.
 UNMEASURED = 0.02
@@ -39,6 +41,17 @@ class Moment:
 
     def label(self, row: int) -> str | None:
         return self.state.naming.of(self.state.labels[row]) if row in self.state.labels else None
+
+    def label_quality(self, labels: dict[int, int]) -> LabelQuality:
+        state, view = self.state, self.learner.view
+        made_from = (
+            state.choices.model,
+            state.described_classes,
+            state.merged_into,
+            state.wanted,
+            self.data.names_problem,
+        )
+        return self.data.label_quality(view, labels, made_from if state.choices.model in MODELS else None)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from active_labeller.atomic_files import save
 from active_labeller.features.guessing import Column
-from active_labeller.features.kinds import kind_of, used_columns
+from active_labeller.features.kinds import kind_of, picture_columns, shown_columns, used_columns
 from active_labeller.features.kinds.base import Display
+from active_labeller.features.pictures import file_name
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.evidence import RANDOM
 from active_labeller.learning.moment import Moment
@@ -42,12 +43,14 @@ def sample_rows(moment: Moment, count: int, only_random: bool = False) -> list[i
 def shown_cells(moment: Moment) -> pd.DataFrame:
     """Every row as a sample would show it. Our columns keep their names, by which they are found again."""
     table, taken = moment.data.frame[list(_shown_columns(moment))], {REFERENCE, *answer_columns()}
+    table = table.assign(**{name: table[name].map(file_name) for name in moment.data.pictures})
     return table.rename(columns=lambda name: f"{name} (data)" if name.strip().lower() in taken else name)
 
 
 def _shown_columns(moment: Moment) -> dict[str, Column]:
     """Ignored columns are left out, since one may give the labels away."""
-    return used_columns(moment.data.settings.columns) or moment.data.settings.columns
+    readable = shown_columns(moment.data.settings.columns)
+    return used_columns(readable) or readable or moment.data.settings.columns
 
 
 def sample_file(moment: Moment, identity: bytes, suffix: str, count: int, only_random: bool) -> bytes:
@@ -56,7 +59,11 @@ def sample_file(moment: Moment, identity: bytes, suffix: str, count: int, only_r
     columns = dict(zip(table, _shown_columns(moment).values(), strict=True))
     table.insert(0, REFERENCE, pd.array([f"{row_code(identity, row)}-{stamp}" for row in rows], "str"))
     if suffix == ".alcore":
-        return _project(moment, table, columns | {REFERENCE: Column("ignored")})
+        pictures = pd.DataFrame({name: cells.array[rows] for name, cells in moment.data.pictures.items()})
+        pictures = pictures.set_axis(picture_columns(columns), axis=1)
+        return _project(moment, table, columns | {REFERENCE: Column("ignored")}, pictures)
+    if picture_columns(columns):
+        raise InputError("A spreadsheet would not show the pictures. Send the sample as a project file (.alcore).")
     if suffix == ".csv":
         return write_table(table.assign(**{ANSWER: ""}), "csv")
     if suffix != ".xlsx":
@@ -90,11 +97,12 @@ def _check_unanswered(path: Path) -> None:
             )
 
 
-def _project(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) -> bytes:
+def _project(moment: Moment, table: pd.DataFrame, columns: dict[str, Column], pictures: pd.DataFrame) -> bytes:
     """Every row is asked as a check row, so no guess is ever shown."""
     rows, described = list(range(len(table))), moment.state.described_classes
     settings = replace(moment.data.settings, file_name="sample", read_options={}, rows=len(rows), columns=columns)
-    settings = replace(settings, results=[], answer_key=None, key_labels={}, holdout=rows, embeddings=None)
+    settings = replace(settings, results=[], answer_key=None, key_labels={}, holdout=rows)
+    settings = replace(settings, embeddings=None, picture_model=None, names_model=None)
     start = Start(
         new_classes=list(described),
         descriptions=list(described.values()),
@@ -107,7 +115,7 @@ def _project(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) ->
         several=moment.state.label_type.several or None,
     )
     with TemporaryDirectory() as folder:
-        parts = ProjectData(table, settings, Path(folder)).parts(write_table(table, "csv"))
+        parts = ProjectData(table, settings, Path(folder), pictures=pictures).parts(write_table(table, "csv"))
         return Store.create(Path(folder) / "sample.alcore", parts, [start]).copy()
 
 

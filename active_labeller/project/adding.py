@@ -20,7 +20,9 @@ from active_labeller.project.added_labels import AddedLabels, usual_label_column
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import AddRows
 from active_labeller.storage.provenance import Source
+from active_labeller.tables.album import Album
 from active_labeller.tables.limits import check_shape
+from active_labeller.tables.picture_columns import by_content, matched_pictures
 from active_labeller.tables.table import Table
 from active_labeller.wording import counted, free_name, listed
 from alcore.errors import InputError
@@ -34,6 +36,9 @@ class Addition:
     # None if there is no row to add.
     event: AddRows | None
     cells: pd.DataFrame
+    # The pictures that the cells name, and where they were read.
+    pictures: pd.DataFrame
+    album: Album | None
     # For each of the file's rows, whether the project has it already.
     repeated: NDArray[np.bool_]
     label_column: str | list[str] | None
@@ -63,12 +68,14 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
             f"The file has no column {wrong[0]!r} that could hold labels. It has: {listed(spare) or 'none'}."
         )
 
-    repeated = _repeated(data, matched.frame)
+    pictures = matched_pictures(matched, data.settings.columns, table.album)
+    repeated = _repeated(by_content(data.frame, data.pictures, False), by_content(matched.frame, pictures, False), data)
     kept = np.flatnonzero(~repeated | keep_repeats)
     extra = [name for name in frame if name not in (*matched.names.values(), *written, *names_of(column))]
     in_use = [*matched.frame, *data.settings.results]
     cells = matched.frame.assign(**{free_name(name, in_use): frame[name] for name in extra})
     cells = cells.iloc[kept].reset_index(drop=True)
+    pictures = pictures.iloc[kept].reset_index(drop=True)
     check_shape(report.rows + len(cells), len({*data.frame, *cells}))
     labels = AddedLabels(report, frame, column, spare if label_column is None else [], kept)
     key_labels = labels.key_labels(cells)
@@ -81,6 +88,12 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
     if repeated.any() and not keep_repeats:
         are = "is already in the project, and is" if repeated.sum() == 1 else "are already in the project, and are"
         warnings.append(f"{counted(int(repeated.sum()), 'row')} of the file {are} left out.{labels.left_out}")
+    for name in pictures:
+        if same := int((cells[name].isin(data.frame[name]) & (cells[name] != "") & ~repeated[kept]).sum()):
+            warnings.append(
+                f"In “{name}”, {counted(same, 'new row')} will have the path of a row that the project has. The "
+                "project keeps them apart, but in the export only their order tells which is which."
+            )
     if (guesses := data.settings.guesses) is not None and guesses not in cells:
         warnings.append(f"The file has no column “{guesses}”, so its rows come with no guess.")
     elif guesses is not None and (odd := unusable_guesses(cells[guesses], guess_labels(cells[guesses], report.state))):
@@ -90,9 +103,8 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
     if report.goal.needs_labels and report.state.audited_rows and len(cells):
         warnings.append("The check of labels will start again, with a new count. Your corrections so far stay.")
     event = _event(report, table.name, cells, labels, key_labels) if len(cells) else None
-    return Addition(
-        event, cells, repeated, column if isinstance(column, str | None) else list(column), spare, notes, warnings
-    )
+    chosen = column if isinstance(column, str | None) else list(column)
+    return Addition(event, cells, pictures, table.album, repeated, chosen, spare, notes, warnings)
 
 
 def _meaningful(data: ProjectData) -> list[str]:
@@ -108,16 +120,16 @@ def _matched(data: ProjectData, frame: pd.DataFrame) -> Matched:
     return matched
 
 
-def _repeated(data: ProjectData, cells: pd.DataFrame) -> NDArray[np.bool_]:
+def _repeated(own: pd.DataFrame, cells: pd.DataFrame, data: ProjectData) -> NDArray[np.bool_]:
     """The same in every column that the card shows. A row that the file has twice and the project once is new once."""
     shown = [name for name in data.settings.columns if name in cells]
-    names = [name for name in shown if not _counts_rows(cells[name], data.frame[name])] or shown
-    known = len(data.frame)
+    names = [name for name in shown if not _counts_rows(cells[name], own[name])] or shown
+    known = len(own)
     rows, groups = np.arange(known + len(cells)), np.zeros(known + len(cells), np.int64)
     # After each column, only the rows that are still like one of the other table's are compared further.
     for name in names:
         before = rows < known
-        both = pd.concat([data.frame[name].take(rows[before]), cells[name].take(rows[~before] - known)])
+        both = pd.concat([own[name].take(rows[before]), cells[name].take(rows[~before] - known)])
         codes, values = both.str.strip().factorize()
         groups = pd.factorize(groups * len(values) + codes)[0]
         alike = np.isin(groups, groups[before]) & np.isin(groups, groups[~before])

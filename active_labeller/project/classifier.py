@@ -26,6 +26,8 @@ from active_labeller.pickles import pack, unpack
 from active_labeller.project.refitting import flags_of, for_classes, values_of
 from active_labeller.reports.export import model_of
 from active_labeller.reports.report import Report
+from active_labeller.tables.album import album_of
+from active_labeller.tables.picture_columns import matched_pictures, with_pictures
 from active_labeller.tables.typed import read_dataframe, text_of
 from alcore.arrays import Floats, Inputs, Ints
 from alcore.errors import InputError
@@ -56,9 +58,10 @@ class Recipe:
         if not len(frame):
             raise InputError("The table has no rows of data.")
         matched = match_table(cells := read_dataframe(frame, []), self.own, self.columns)
+        pictures = matched_pictures(matched, self.columns, album_of(frame))
         for warning in (*matched.warnings, *(self.guesses.warnings(cells) if self.guesses and with_guesses else ())):
             warnings.warn(warning, stacklevel=3)
-        inputs = self.features.transform(matched.frame)
+        inputs = self.features.transform(with_pictures(matched.frame, pictures))
         return self.guesses.extend(inputs, cells) if self.guesses and with_guesses else inputs
 
     def id_of(self, value: Any) -> int | None:
@@ -241,7 +244,7 @@ def classifier_of(report: Report) -> Classifier:
 
 
 def _for_matching(cells: pd.Series, column: Column | None) -> pd.Series:
-    """Of texts and unused columns, only which cells are filled."""
-    if column and kind_of(column).part and not kind_of(column).has_words:
+    """Of texts, pictures, vectors and unused columns, only which cells are filled."""
+    if column and kind_of(column).part and not (kind_of(column).has_words or kind_of(column).vectors):
         return cells
     return pd.Series(np.where(is_missing(cells_of(cells)), "", "x"), dtype="str")

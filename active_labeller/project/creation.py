@@ -13,6 +13,7 @@ from active_labeller.features.guessing import KINDS, Column
 from active_labeller.features.kinds import text_columns
 from active_labeller.features.leaks import guess_features, refuse_predictions
 from active_labeller.features.long_texts import unread_ends
+from active_labeller.features.model_choice import Models, chosen_models
 from active_labeller.features.records import kinds_by_field
 from active_labeller.labels.answers import clean_name, find_class
 from active_labeller.labels.classes import class_key, placeholders
@@ -39,6 +40,7 @@ from active_labeller.project.sources import label_sources, refuse_guesses
 from active_labeller.storage.events import Start
 from active_labeller.storage.provenance import Source
 from active_labeller.storage.settings import Settings, key_texts
+from active_labeller.tables.picture_columns import check_columns, settled
 from active_labeller.tables.table import Table
 from active_labeller.wording import counted, listed
 from alcore.errors import InputError, whole_number
@@ -66,7 +68,7 @@ def initial_settings(
     columns: Mapping[str, str | Column],
     merge: bool,
     check_every: int,
-    embeddings: str | None,
+    embeddings: Models,
     seed: int,
     unlabelled: Sequence[str] | None,
     find: str | None = None,
@@ -175,23 +177,28 @@ def initial_settings(
     every = HELD_OUT if answer_key else check_every
     fresh = rng.permutation(candidates)[: min(len(candidates) // every, MAX_HOLDOUT) if every else 0]
     checked = given.index[sources == "check"].tolist()
+    kinds = settled(frame, _kinds(frame, hidden, columns), table.album)
+    problems = check_columns(frame, kinds, table.album)
+    text_model, picture_model, names_model = chosen_models(embeddings, kinds)
     settings = Settings(
         file_name=table.name,
         read_options=table.options,
         rows=len(frame),
-        columns=_kinds(frame, hidden, columns),
+        columns=kinds,
         results=written if resumed else [],
         answer_key=answer_key,
         key_labels=key_labels,
         holdout=checked + fresh.tolist(),
         check_every=0 if answer_key else int(check_every),
-        embeddings=embeddings,
+        embeddings=text_model,
+        picture_model=picture_model,
+        names_model=names_model,
         seed=int(seed),
         edition=LATEST,
         guesses=guesses,
         unlabelled=list(map(str, unlabelled or ())),
     )
-    for doubt in unread_ends(frame, text_columns(settings.columns)):
+    for doubt in (*unread_ends(frame, text_columns(kinds)), *problems):
         warnings.warn(doubt, stacklevel=3)
     described = {find_class(clean_name(name), names): classes[name] for name in classes if isinstance(classes, Mapping)}
     descriptions = [clean_description(described.get(label)) for label in names]

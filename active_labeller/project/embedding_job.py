@@ -1,17 +1,20 @@
-"""Computes a project's sentence embeddings while the person is already labelling."""
+"""Computes a project's embeddings while the person is already labelling."""
 
 import logging
 import threading
+from contextlib import suppress
 
 from active_labeller.errors import Cancelled, within_memory
+from active_labeller.learning.data import ProjectData
 from active_labeller.project.journal import Journal
+from active_labeller.storage.state import Embedded
 from alcore.errors import InputError
 
 
 class EmbeddingJob:
     def __init__(self, journal: Journal) -> None:
-        self.done, self.doing, self.error = 0.0, "Preparing the sentence embeddings", ""
-        self._journal, self._cancelled = journal, False
+        self.done, self.doing, self.error = 0.0, "Preparing the embeddings", ""
+        self._journal, self._cancelled, self.on_quick_model = journal, False, False
         self._thread = threading.Thread(target=self._work, name="alcore-embeddings", daemon=True)
         self._thread.start()
 
@@ -29,7 +32,9 @@ class EmbeddingJob:
         try:
             with within_memory():
                 # Rows may be added meanwhile, and then there is another table to embed.
-                while (data := self._journal.data).wants_embeddings and not data.has_embeddings:
+                while (data := self._journal.data).wants_embeddings and data.best_embeddings != Embedded.YES:
+                    if data.has_quick_model and not data.embed_from_cache():
+                        self._quick_first(data)
                     data.embed(self._report)
                 self._report(1.0, self.doing)
                 self._journal.take_up_embeddings()
@@ -39,9 +44,15 @@ class EmbeddingJob:
             self.error = "The embeddings were stopped."
         except Exception as error:
             logging.getLogger("alcore").exception("The embeddings failed")
-            self.error = f"The sentence embeddings failed ({type(error).__name__}: {error})."
+            self.error = f"The embeddings failed ({type(error).__name__}: {error})."
         finally:
             del self._journal
+
+    def _quick_first(self, data: ProjectData) -> None:
+        with suppress(InputError):  # The other model may be on this computer, and if not it will say so.
+            data.embed(self._report, Embedded.QUICK)
+            self._journal.take_up_embeddings()
+            self.on_quick_model = True
 
     def _report(self, done: float, doing: str) -> None:
         if self._cancelled:

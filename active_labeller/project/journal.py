@@ -1,6 +1,7 @@
 """Keeps a project's state and learner in step with its file, whatever other threads and programs do to that."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,8 +23,9 @@ from active_labeller.reports.report import Report
 from active_labeller.storage.events import Answer, Choose, Embed, Event, Redo, Refits, Skip, Undo, Withdraw
 from active_labeller.storage.migration import migrate
 from active_labeller.storage.snapshot import take_snapshot
-from active_labeller.storage.state import ProjectState
+from active_labeller.storage.state import Embedded, ProjectState
 from active_labeller.storage.store import Store, making_sense
+from alcore.errors import InputError
 from alcore.learner import Learner
 from alcore.models.base import InformedEstimator
 from alcore.strategies.base import Query
@@ -170,18 +172,34 @@ class Journal:
     @property
     def _reads_names(self) -> bool:
         """Whether the classes' names, or the wanted one's, are part of the model. Guesses are read by them too."""
-        reads = self.data.has_text or self.data.guesses is not None
+        reads = bool(self.data.has_text or self.data.settings.names_model or self.data.guesses is not None)
         return reads and isinstance(self.learner.view.estimator, InformedEstimator)
 
     @property
     def awaits_embeddings(self) -> bool:
-        return self.data.wants_embeddings and not self.state.embedded
+        return self.data.wants_embeddings and (self.state.embedded != Embedded.YES or self.data.postponed)
+
+    def wait_for_embeddings(self) -> None:
+        if self.state.embedded != Embedded.QUICK:
+            self.data.features(Embedded.YES)
+            return
+        try:
+            self.data.embed(self.data.progress)
+        except InputError as error:
+            warnings.warn(f"The quick embeddings stay in use. {error}", stacklevel=1)
 
     def take_up_embeddings(self) -> None:
-        """If they are ready and not yet in use."""
+        """If better ones are ready than those in use."""
         with self.held():
-            if self.awaits_embeddings and self.data.has_embeddings:
-                self.save(Embed())
+            best = self.data.best_embeddings
+            if self.awaits_embeddings and best and (best != self.state.embedded or self.data.postponed):
+                _ = self.present().question  # The row on screen was chosen without them, and stays.
+                postponed, self.data.postponed = self.data.postponed, False
+                try:
+                    self.save(Embed(quick=best == Embedded.QUICK or None))
+                except BaseException:
+                    self.data.postponed = postponed
+                    raise
 
     def undo(self, person: str | None = None) -> bool:
         if not (places := self.state.changes_by(person)):
@@ -189,8 +207,7 @@ class Journal:
         self._enter(person)
         event, *later = self.state.active_events[places[-1] :]
         if all(one.automatic for one in later):
-            while self.state.active_events[-1].automatic:
-                self._set_embeddings_aside()
+            self._set_embeddings_aside(0)
             self.save(Undo(person=person))
             self.take_up_embeddings()
         else:
@@ -215,16 +232,17 @@ class Journal:
             return False
         self._enter(person)
         # Embeddings that came in since the undo go after it again, so that the last snapshot is the present model's.
-        while len(self.state.active_events) > self.state.undone[-1].place and self.state.active_events[-1].automatic:
-            self._set_embeddings_aside()
+        self._set_embeddings_aside(self.state.undone[-1].place)
         self.save(Redo(person=person))
         self.take_up_embeddings()
         return True
 
-    def _set_embeddings_aside(self) -> None:
+    def _set_embeddings_aside(self, kept_events: int) -> None:
         """They are loaded first, since a project that has just been opened could not take them up again otherwise."""
-        self.data.features(embedded=True)
-        self.save(Undo())
+        in_use = self.state.embedded
+        while len(self.state.active_events) > kept_events and self.state.active_events[-1].automatic:
+            self.data.features(in_use)
+            self.save(Undo())
 
     def rescue(self, path: Path | None) -> None:
         """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""

@@ -22,8 +22,8 @@ ANSWERS_AHEAD = 3
 class Ahead(NamedTuple):
     """A question that the card can show at the key press."""
 
-    # The answer that leads to it, or None if any does, and the view in which it is asked.
-    after: str | None
+    # The answers that lead to it, or None if any does, and the view in which it is asked.
+    after: list[str] | None
     question: Question
     view: View
 
@@ -36,7 +36,7 @@ class Lookahead:
     def start(self, report: Report) -> None:
         """Gets ready for the likeliest answers to the report's question."""
         if (question := report.question) and _teaches(question):
-            for label in _likeliest(report.state, question):
+            for label in _likeliest(report.state, question, report.learner):
                 if (report.learner, label) not in self._started:
                     self._started[report.learner, label] = _THREAD.submit(self._work, report.learner, label)
 
@@ -48,7 +48,7 @@ class Lookahead:
         reply = Reply(0 if question.label is None else None)
         state = report.state.copy().after([report.asker.event_for(question, reply)])
 
-        def ahead(after: str | None, learner: Learner) -> list[Ahead]:
+        def ahead(after: list[str] | None, learner: Learner) -> list[Ahead]:
             following = Report(Moment(report.data, state, learner), "").question
             return [Ahead(after, following, learner.view)] if following else []
 
@@ -62,17 +62,24 @@ class Lookahead:
         whatever = ahead(None, report.learner)
         if not whatever or (whatever[0].question.check and not report.data.duplicates.has_duplicate[question.row]):
             return whatever, False
-        work = {label: self._started.get((report.learner, label)) for label in _likeliest(state, question)}
+        work = {
+            label: self._started.get((report.learner, label)) for label in _likeliest(state, question, report.learner)
+        }
         done = {label: one for label, one in work.items() if one and one.done()}
         learners = {label: one.result()[0] for label, one in done.items() if not one.exception()}
-        found = [one for label, learner in learners.items() for one in ahead(state.naming.of(label), learner)]
+        names = {label: list(map(state.naming.of, _alike(report.learner, label))) for label in learners}
+        found = [one for label, learner in learners.items() for one in ahead(names[label], learner)]
         return found, len(done) < len(work)
 
     def outcome(self, learner: Learner, label: int) -> Outcome:
-        started = self._started.pop((learner, label), None)
+        first = _alike(learner, label)[0]
+        started = self._started.pop((learner, first), None)
         self.forget()
         # Work that is still queued is quicker done here than waited for.
-        return self._work(learner, label) if started is None or started.cancel() else started.result()
+        if started is None or started.cancel():
+            return self._work(learner, label)
+        after, snapshot = started.result()
+        return after if label == first else learner.answer_like(label, after), snapshot
 
     def forget(self) -> None:
         while self._started:
@@ -93,9 +100,15 @@ def _teaches(question: Question) -> bool:
     return _labels(question) and not question.check
 
 
-def _likeliest(state: ProjectState, question: Question) -> list[int]:
+def _alike(learner: Learner, label: int) -> list[int]:
+    """The answers that have this one's outcome. The first stands for them all."""
+    return learner.equal_answers if label in learner.equal_answers else [label]
+
+
+def _likeliest(state: ProjectState, question: Question, learner: Learner) -> list[int]:
     """The model's guess, and then the likeliest classes on their own."""
     classes = sorted(state.classes, key=lambda one: -question.probabilities.get(state.names[one], 0))
     guess = [one for one in classes if state.names[one] in question.likely]
     answers = [guess] * bool(guess) + [[one] for one in classes]
-    return list(dict.fromkeys(map(state.label_type.label, answers)))[:ANSWERS_AHEAD]
+    labels = list(dict.fromkeys(map(state.label_type.label, answers)))[:ANSWERS_AHEAD]
+    return list(dict.fromkeys([*(_alike(learner, label)[0] for label in labels), *learner.equal_answers[:1]]))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from active_labeller.errors import within_memory
 from active_labeller.features.cells import Progress
@@ -17,10 +17,11 @@ from active_labeller.project.embedding_job import EmbeddingJob
 from active_labeller.project.journal import Journal
 from active_labeller.project.lookahead import Ahead
 from active_labeller.project.project import Project
-from active_labeller.reports import export
+from active_labeller.reports import class_folders, export
 from active_labeller.reports.history import history
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import AskAgain, Choose, Event, Keep, Note
+from active_labeller.storage.state import Embedded
 from active_labeller.tables.table import Table
 from active_labeller.tables.write import write_table
 from alcore.strategies.registry import BUILT_IN
@@ -34,6 +35,7 @@ class OpenProject(Project):
 
     def prepare(self, embeddings: bool, progress: Progress) -> None:
         self._data.lacks_embeddings, self._data.progress = not embeddings, progress
+        self._data.has_background = True
         # A fault in a strategy of the user's own is shown on the card, beside the menu that can change the strategy.
         with nullcontext() if self._state.choices.strategy in BUILT_IN else suppress(Exception):
             self.ask()
@@ -136,6 +138,9 @@ class OpenProject(Project):
     def export_table(self, **how: bool) -> export.Export:
         return export.of_project(self.report(), self._journal.store, **how)
 
+    def save_pictures(self, target: Path | BinaryIO, originals: str | None, progress: Progress) -> class_folders.Saved:
+        return class_folders.save(self.report(), self._journal.tables.places(originals), target, progress)
+
     def sample_file(self, suffix: str, rows: int, only_random: bool) -> bytes:
         return sample_file(self.report().moment, self._journal.store.identity, suffix, rows, only_random)
 
@@ -162,13 +167,24 @@ class OpenProject(Project):
         self._journal.rescue(path)
 
     @property
-    def embedding_model(self) -> str | None:
-        """The one that it is going to load, if any."""
-        return self._data.settings.embeddings if self._data.wants_embeddings else None
+    def embedding_models(self) -> list[str]:
+        """Those that it is going to load."""
+        return self._data.models
 
     @property
     def awaits_embeddings(self) -> bool:
-        return self._journal.awaits_embeddings
+        """It makes the features if need be, since only that shows whether the embeddings were in the cache."""
+        with self.held():
+            _ = self._data.wants_embeddings and self._journal.learner
+            return self._journal.awaits_embeddings
+
+    @property
+    def meanwhile(self) -> str:
+        """What the model goes by until its embeddings are ready."""
+        data, quick = self._data, self._state.embedded == Embedded.QUICK
+        ways = ["the quick embeddings" if quick else "words"] * bool(data.has_text and data.settings.embeddings)
+        seen = "the pictures' embeddings" if quick and data.settings.names_model else "pixels"
+        return " and ".join(ways + [seen] * bool(data.settings.picture_model))
 
     def start_embedding(self) -> EmbeddingJob:
         return EmbeddingJob(self._journal)
@@ -176,8 +192,6 @@ class OpenProject(Project):
     @property
     def embedding_problem(self) -> str:
         if self._data.lacks_embeddings:
-            return (
-                "This project's sentence-embedding model is not in use here. Its text is read by counting words "
-                "(TF-IDF) instead, so the predictions will differ."
-            )
+            instead = self._data.without_embeddings
+            return f"This project's embedding model is not in use here. {instead}, so the predictions will differ."
         return self._data.names_problem

@@ -16,6 +16,8 @@ from active_labeller.added_strategies import load_added_strategies
 from active_labeller.errors import StaleError, within_memory
 from active_labeller.features.cells import Progress
 from active_labeller.features.guessing import Column
+from active_labeller.features.kinds import picture_columns
+from active_labeller.features.model_choice import Models
 from active_labeller.goals import GOALS, goal_named
 from active_labeller.labels.answers import Answers, clean_name, find_class
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL
@@ -28,13 +30,14 @@ from active_labeller.people.members import clean_person, members, name_key
 from active_labeller.project import adding, creation
 from active_labeller.project.bulk import bulk_change
 from active_labeller.project.journal import STALE_QUESTION, Journal
-from active_labeller.reports import export, html_report
+from active_labeller.reports import class_folders, export, html_report
 from active_labeller.reports.report import Report
 from active_labeller.reports.shares import shares
 from active_labeller.storage import events
 from active_labeller.storage.snapshot import take_snapshot
-from active_labeller.storage.state import Choices, ProjectState
+from active_labeller.storage.state import Choices, Embedded, ProjectState
 from active_labeller.storage.store import Store, check_free
+from active_labeller.tables.picture_columns import read_pictures
 from active_labeller.tables.read import as_table
 from active_labeller.tables.table import Table
 from alcore.errors import InputError, choice, number, whole_number
@@ -86,7 +89,7 @@ class Project:
         options: Mapping[str, Any] | None = None,
         columns: Mapping[str, str | Column] | None = None,
         merge_spellings: bool = True,
-        embeddings: str | None = None,
+        embeddings: Models = None,
         unlabelled: Sequence[str] | None = None,
         find: str | None = None,
         several: bool = False,
@@ -122,14 +125,18 @@ class Project:
             MULTI_LABEL if several else SINGLE_LABEL,
             guesses,
         )
-        data = ProjectData(table.frame, settings, cache_beside(path), progress)
+        pictures = read_pictures(table.frame, picture_columns(settings.columns), table.album)
+        data = ProjectData(table.frame, settings, cache_beside(path), progress, pictures=pictures)
+        data.has_background = _embed_later
         start = replace(start, choices=start.choices | choices | {"check_every": settings.check_every})
         start = replace(start, embed_later=(_embed_later and data.wants_embeddings) or None)
         if data.wants_embeddings and not _embed_later:
-            data.features(embedded=True)
+            data.features(Embedded.YES)
         learner = aim.restore_learner(data, ProjectState().after([start]), model)
         start = replace(start, snapshot=take_snapshot(learner.view, data.holdout))
-        return cls(Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner))
+        journal = Journal(Store.create(path, data.parts(table.source), [start]), data, model, learner)
+        journal.tables.note_folder(table.album)
+        return cls(journal)
 
     @classmethod
     @within_memory()
@@ -140,7 +147,7 @@ class Project:
             warnings.warn(missing, stacklevel=3)
         if journal.awaits_embeddings:
             # The app began without them. If they cannot be had, or the file is read-only, it goes on that way.
-            journal.data.features(embedded=True)
+            journal.wait_for_embeddings()
             with suppress(InputError):
                 journal.take_up_embeddings()
         return cls(journal)
@@ -246,7 +253,8 @@ class Project:
 
     def _add(self, addition: adding.Addition) -> int:
         if addition.event is not None:
-            self._journal.save(addition.event, self._journal.tables.new_parts(addition.event, addition.cells))
+            parts = self._journal.tables.new_parts(addition.event, addition.cells, addition.pictures, addition.album)
+            self._journal.save(addition.event, parts)
         return len(addition.cells)
 
     @_current
@@ -418,6 +426,17 @@ class Project:
         """The export, by row number. `final` adds final_label and needs_review, and `people` adds labelled_by."""
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions, "people": people}
         return export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).to_frame()
+
+    def export_pictures(self, path: str | os.PathLike[str], *, originals: str | os.PathLike[str] | None = None) -> int:
+        """Copies the pictures into a folder for each class, in a new folder or .zip, and says how many it wrote.
+
+        After `open`, a project that was made from a folder has only reduced copies until it is given its `originals`.
+        """
+        places = self._journal.tables.places(originals)
+        saved = class_folders.save(report_of(self), places, Path(path).expanduser())
+        if saved.warning:
+            warnings.warn(saved.warning, stacklevel=2)
+        return saved.files
 
     def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False, by: str | None = None) -> None:
         """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""

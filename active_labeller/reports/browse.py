@@ -9,8 +9,9 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from active_labeller.features.cells import cells_of, normalised
-from active_labeller.features.kinds import kind_of
+from active_labeller.features.kinds import kind_of, shown_columns
 from active_labeller.features.kinds.base import natural_order
+from active_labeller.features.pictures import thumbnail
 from active_labeller.people.disagreements import disagreements
 from active_labeller.reports.export import results, with_class
 from active_labeller.reports.report import Report
@@ -90,7 +91,7 @@ def repeated_guesses(report: Report, labels: dict[int, Any]) -> set[int]:
 
 def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> list[dict[str, Any]]:
     table = _ours(report, rows, doubts)
-    cells = report.data.frame.iloc[rows][list(report.data.settings.columns)].to_numpy().tolist()
+    cells = [[cell.text for cell in report.cells(row)] for row in rows.tolist()]
     return [
         {
             "row": row,
@@ -99,6 +100,7 @@ def describe_rows(report: Report, rows: Ints, doubts: bool = False) -> list[dict
             "chance": None if pd.isna(chance) else chance,
             "note": note,
             "cells": [cell[:MAX_LETTERS] + "…" * (len(cell) > MAX_LETTERS) for cell in own],
+            "picture": thumbnail(report.picture(row)) if report.has_pictures else None,
         }
         for (row, label, guess, chance, note), own in zip(table.itertuples(index=False), cells, strict=True)
     ]
@@ -120,7 +122,8 @@ def _ours(report: Report, rows: Ints, doubts: bool) -> pd.DataFrame:
 def _matches(report: Report, search: str) -> np.ndarray:
     found = np.zeros(report.rows, dtype=bool)
     found[[row for row, note in report.state.notes.items() if search.lower() in note.lower()]] = True
-    for column in (results(report)["label"], *(report.data.frame[name] for name in report.data.settings.columns)):
+    shown = shown_columns(report.data.settings.columns)
+    for column in (results(report)["label"], *(report.data.frame[name] for name in shown)):
         found |= np.asarray(pc.match_substring(normalised(cells_of(column), "NFC"), search, ignore_case=True))
     return found
 

@@ -36,7 +36,7 @@ def face(report: Report, question: Question | None, view: View | None = None) ->
     cells = marked_cells(report, question.row, view) if question else []
     if question and question.context and question.context.asker == SECOND:
         # The model has learned the first answer, and its marks would give that away.
-        cells = [(name, ["".join(pieces)], *rest) for name, pieces, *rest in cells]  # type: ignore[misc]
+        cells = [(name, ["".join(pieces)], *rest) for name, pieces, *rest in cells]
     probabilities = question.probabilities if question else {}
     return {
         "row": question.row if question else None,

@@ -1,12 +1,14 @@
 """What drives a project's model, and a flat map of its table."""
 
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from active_labeller.features.kinds import text_columns
 from active_labeller.features.kinds.base import Display
+from active_labeller.features.pictures import data_address, thumbnail
 from active_labeller.reports.report import Report
 from alcore.arrays import Floats
 from alcore.models.guesses import Stack
@@ -16,6 +18,8 @@ MAP_ROWS = 2000
 # Rows times columns that are shuffled and predicted again.
 EFFORT = 20_000
 MARKED = 5
+# The map is cut into so many tiles across and down, each with at most one picture of this size.
+MAP_TILES, MAP_PICTURE = (12, 8), 64
 
 
 def column_influence(report: Report) -> pd.Series:
@@ -61,14 +65,18 @@ def term_weights(view: View) -> Floats | None:
     return getattr(model.probabilities, "weights", None) if model else None
 
 
-def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[str, list[str], Display]]:
-    """The card's cells, each in pieces. Every second piece is a word that makes the model want the row."""
+def marked_cells(report: Report, row: int, view: View | None = None) -> list[tuple[Any, ...]]:
+    """The card's cells as plain data: the column, the text in pieces, how to show it and, for a picture, its address.
+
+    Every second piece is a word that makes the model want the row. The address holds the picture itself.
+    """
     weights, cells = term_weights(view or report.learner.view), []
     texts = text_columns(report.data.settings.columns)
     for name, text, display in report.card_cells(row):
         spans = [] if weights is None or name not in texts else report.data.terms.terms.weighty(text, weights, MARKED)
         cuts = [0, *chain.from_iterable(spans), len(text)]
-        cells.append((name, [text[start:end] for start, end in pairwise(cuts)], display))
+        picture = [data_address(report.picture(row, name))] if display is Display.PICTURE else []
+        cells.append((name, [text[start:end] for start, end in pairwise(cuts)], display, *picture))
     return cells
 
 
@@ -89,3 +97,17 @@ def table_map(report: Report, current: int | None) -> pd.DataFrame:
     ]
     given = [row in state.labels for row in rows]
     return pd.DataFrame({"x": places[:, 0], "y": places[:, 1], "label": labels, "labelled": given}, rows)
+
+
+def map_pictures(report: Report, places: pd.DataFrame) -> pd.DataFrame:
+    """Some of the `table_map`'s rows that lie well apart, each with the address of a thumbnail."""
+    if not report.has_pictures:
+        return places[:0].assign(address="")
+    # A check row's picture among the colours would give away the model's guess.
+    places = places.drop(report.goal.waiting_check_rows, errors="ignore")
+    points = places[["x", "y"]]
+    tiles = (points - points.min()) / (points.max() - points.min()).clip(lower=1e-9) * (np.array(MAP_TILES) - 1)
+    off_centre = (tiles - tiles.round()).abs().max(axis=1).sort_values(kind="stable")
+    rows = tiles.round().loc[off_centre[(off_centre < 0.2) | (len(places) < 100)].index].drop_duplicates().index
+    chosen = places.loc[rows].assign(address=[thumbnail(report.picture(row), MAP_PICTURE) for row in rows])
+    return chosen[chosen["address"] != ""]

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from active_labeller.atomic_files import save
-from active_labeller.features.cells import cells_of
+from active_labeller.features.cells import Progress, cells_of
 from active_labeller.features.guessing import Column, guess_columns
 from active_labeller.features.kinds import number_columns
 from active_labeller.features.matching import Matched, match_table
@@ -34,6 +34,7 @@ from active_labeller.people.members import labelled_by
 from active_labeller.reports.report import Report
 from active_labeller.storage.provenance import Source
 from active_labeller.storage.store import Store
+from active_labeller.tables.picture_columns import matched_pictures, with_pictures
 from active_labeller.tables.source_types import Typed, Types, source_types, with_added_rows
 from active_labeller.tables.table import Table
 from active_labeller.tables.typed import read_dataframe
@@ -57,7 +58,7 @@ def results(report: Report) -> pd.DataFrame:
     return table
 
 
-def _final_labels(report: Report) -> Ints:
+def final_labels(report: Report) -> Ints:
     labels = report.guesses[0].copy() if report.guesses else np.full(report.rows, -1)
     labels[list(report.state.labels)] = list(report.state.labels.values())
     return labels
@@ -86,7 +87,7 @@ def labelled_table(
     if final:
         more = {FINAL: added[FINAL], REVIEW: pd.array(["false", "true"], "str").take(report.unsure.flagged * 1)}
     if report.guess_column is not None:
-        differs = 1 * (_final_labels(report) != report.guess_labels)
+        differs = 1 * (final_labels(report) != report.guess_labels)
         more[DIFFERS + report.guess_column] = pd.array(["false", "true", ""], "str").take(np.where(known, differs, 2))
     for one, name in report.classes.items() if indicators else ():
         more[INDICATOR + name] = pd.array(["", "0", "1"], "str").take(known.to_numpy() * (1 + with_class(report, one)))
@@ -122,11 +123,12 @@ def model_of(report: Report) -> Model:
     return model
 
 
-def predicted_table(report: Report, table: Table) -> tuple[pd.DataFrame, Matched]:
+def predicted_table(report: Report, table: Table, progress: Progress | None = None) -> tuple[pd.DataFrame, Matched]:
     """The table with the model's predictions, and an account of how its columns were used."""
     model, frame, data = model_of(report), table.frame, report.data
     matched = match_table(frame, data.frame, data.settings.columns)
-    features = (data.terms if report.reads_terms else report.features).transform(matched.frame)
+    seen = with_pictures(matched.frame, matched_pictures(matched, data.settings.columns, table.album))
+    features = (data.terms if report.reads_terms else report.features).transform(seen, progress)
     if reader := report.guess_reader:
         features = reader.extend(features, frame)
         matched.warnings.extend(reader.warnings(frame))

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from active_labeller.features.kinds import BY_NAME, used_columns
-from active_labeller.features.kinds.base import ColumnKind
+from active_labeller.features.kinds.base import ColumnKind, Display
+from active_labeller.features.matrix import ModelEmbedder
 from active_labeller.reports import guesses
 from active_labeller.reports.report import Report
 from active_labeller.storage.events import Answer, Verdict
@@ -14,6 +15,7 @@ from active_labeller.wording import counted, listed, were
 from alcore.models.auto import blend
 from alcore.models.multilabel import MultiLabelEstimator
 from alcore.models.scikit_learn import ScikitEstimator
+from alcore.models.text import CENTRES
 from alcore.strategies.base import COLD_START
 from alcore.strategies.registry import STRATEGIES
 
@@ -28,7 +30,7 @@ _MEMBERS = {
     "trees": "extremely randomised trees",
     "kernel": "kernel ridge regression",
     "discriminant kernel": "kernel ridge regression on whitened features",
-    "text likeness": "a nearest-centroid classifier of the text",
+    CENTRES: "a nearest-centroid classifier",
 }
 
 
@@ -135,8 +137,12 @@ def _model(report: Report) -> Iterator[str]:
 def _features(kind: ColumnKind, report: Report) -> str:
     if kind.has_words and report.reads_terms:
         return "TF-IDF of words, stems and word pairs, with latent topics"
-    embedded = bool(kind.to_embed and report.features.meaning)
-    return kind.method + f", and sentence embeddings from {report.data.settings.embeddings}" * embedded
+    if kind.to_embed and isinstance(embedder := report.features.embedder, ModelEmbedder):
+        return f"{kind.method}, and sentence embeddings from {embedder.model}"
+    if kind.display is Display.PICTURE and (model := report.features.picture_model):
+        names = report.features.picture_names
+        return f"embeddings from {model}" + (f", with the classes' names placed by {names.model}" if names else "")
+    return kind.method
 
 
 def _earlier_audits(report: Report) -> Iterator[str]:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from active_labeller.features.cells import cells_of, normalised
+from active_labeller.features.kinds import shown_columns
 from active_labeller.features.unspaced import UNSPACED
 from active_labeller.reports.report import Report
 from alcore.arrays import Ints
@@ -35,7 +36,8 @@ def examples(report: Report, words: str) -> Ints:
     """The unlabelled rows that hold every one of the words, in any column, the likeliest first."""
     found = np.ones(report.rows, dtype=bool)
     found[list(report.state.labels)] = False
-    columns = [normalised(cells_of(report.data.frame[name]), "NFC") for name in report.data.settings.columns]
+    shown = shown_columns(report.data.settings.columns)
+    columns = [normalised(cells_of(report.data.frame[name]), "NFC") for name in shown]
 
     def holding(word: str) -> np.ndarray:
         return np.any([pc.match_substring(cells, word, ignore_case=True) for cells in columns], axis=0)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from active_labeller.features.kinds import kind_of
+from active_labeller.features.kinds import kind_of, shown_columns
 from active_labeller.features.kinds.base import Display
 from active_labeller.features.matrix import Features
+from active_labeller.features.pictures import Picture
 from active_labeller.goals import GOALS, goal_named
 from active_labeller.goals.base import Advice, Goal, Headline
 from active_labeller.labels.answers import Names
@@ -178,9 +179,19 @@ class Report:
         return self.state.notes.get(row, "")
 
     def cells(self, row: int) -> list[Cell]:
-        """In the order of the table's columns."""
-        cells, columns = self.data.row(row), self.data.settings.columns
-        return [Cell(name, cells[name], kind_of(column).display) for name, column in columns.items()]
+        """Those that a person can read, in the order of the table's columns."""
+        cells, columns = self.data.row(row), shown_columns(self.data.settings.columns)
+        kinds = {name: kind_of(column) for name, column in columns.items()}
+        return [Cell(name, kind.caption(cells[name]), kind.display) for name, kind in kinds.items()]
+
+    @property
+    def has_pictures(self) -> bool:
+        return bool(self.data.pictures.shape[1])
+
+    def picture(self, row: int, column: str | None = None) -> Picture:
+        """By default, that of the first column of pictures."""
+        pictures = self.data.pictures
+        return pictures[pictures.columns[0] if column is None else column].iat[row]
 
     def card_cells(self, row: int) -> list[Cell]:
         """In the order in which a person reads them."""
@@ -431,7 +442,7 @@ class Report:
     @cached_property
     def doubts(self) -> pd.DataFrame:
         """By row, the most doubtful first: label, belief (the model's probability for it) and suggestion."""
-        return doubts_table(self.moment, self.data.label_quality(self.learner.view, self.goal.judged_labels))
+        return doubts_table(self.moment, self.moment.label_quality(self.goal.judged_labels))
 
     @cached_property
     def conflicts(self) -> Ints:

@@ -211,7 +211,7 @@ def _opened(invitation: Invitation) -> OpenProject:
     with open_projects.one_tab_at_a_time(path):
         if (project := open_projects.find(path)) is None:
             project = OpenProject.read(path)
-            project.prepare(not project.embedding_model or home.is_approved(project.embedding_model), lambda *_: None)
+            project.prepare(all(map(home.is_approved, project.embedding_models)), lambda *_: None)
             open_projects.embedding_job(project)
         open_projects.keep(project)
     if project.identity != invitation.identity:

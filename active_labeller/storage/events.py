@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import MULTI_LABEL, SINGLE_LABEL, NamedLabelType
 from active_labeller.storage.provenance import EXPORTED_CHECKS_AT, Check, Provenance, Selection, Source
-from active_labeller.storage.state import Audited, Choices, ProjectState, Undone
+from active_labeller.storage.state import Audited, Choices, Embedded, ProjectState, Undone
 from active_labeller.titles import title_of
 from active_labeller.wording import counted, encodable
 from alcore.learner import Learner
@@ -127,7 +127,7 @@ class Start(Event, kind="start"):
     skipped: list[int] | None = None
     # One for each class, if any has one.
     descriptions: list[str] | None = None
-    # Whether labelling began without the sentence embeddings, which an `Embed` then brings in.
+    # Whether labelling began without the embeddings, which an `Embed` then brings in.
     embed_later: bool | None = None
     several: bool | None = None
     # The class that a blank in the column of guesses stands for, if any.
@@ -151,7 +151,8 @@ class Start(Event, kind="start"):
         checks = filter(state.is_check_row, self.checked)
         state.checks = {row: Check(state.labels[row], EXPORTED_CHECKS_AT) for row in checks}
         state.skipped, state.expected_classes = set(self.skipped or ()), len(self.new_classes or ())
-        state.descriptions, state.embedded = dict(enumerate(self.descriptions or ())), not self.embed_later
+        state.descriptions = dict(enumerate(self.descriptions or ()))
+        state.embedded = Embedded.NO if self.embed_later else Embedded.YES
         state.blank_guess = self.blank_guess
         state.begin_goal()
 
@@ -534,15 +535,18 @@ class Describe(Event, kind="describe"):
 
 @dataclass(frozen=True, kw_only=True)
 class Embed(Event, kind="embed"):
-    """The sentence embeddings are ready, and are used from here on."""
+    """The embeddings are ready, and are used from here on."""
+
+    # Whether they are those of the quicker model.
+    quick: bool | None = None
 
     automatic, undoable, keeps_row = True, False, True
 
     def apply(self, state: ProjectState) -> None:
-        state.embedded = True
+        state.embedded = Embedded.QUICK if self.quick else Embedded.YES
 
     def chart_mark(self) -> str:
-        return "embeddings"
+        return "quick embeddings" if self.quick else "embeddings"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,6 +40,10 @@ class Settings:
     guesses: str | None = None
     # What the user said means "no label", besides a blank. It holds for added files too.
     unlabelled: list[str] = field(default_factory=list)
+    # The model that reads the pictures. `embeddings` is the one that reads the text.
+    picture_model: str | None = None
+    # The model that tells which pictures fit the classes' names.
+    names_model: str | None = None
 
     def to_json(self) -> bytes:
         return json.dumps({FILE_KEYS.get(name, name): value for name, value in asdict(self).items()}).encode()

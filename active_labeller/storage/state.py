@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from active_labeller.errors import newer
@@ -30,6 +31,15 @@ class Choices:
         if unknown := sorted(set(changes) - set(vars(self))):
             raise newer(f"a setting {unknown[0]!r}")
         return replace(self, **changes)
+
+
+class Embedded(IntEnum):
+    """Which embeddings a project's features hold."""
+
+    NO = 0
+    YES = 1
+    # Those of a quicker model, which serve until the project's own are ready.
+    QUICK = 2
 
 
 class Refit(NamedTuple):
@@ -101,8 +111,8 @@ class ProjectState:
     # The scikit-learn classifier that this program last switched to, if any.
     own_model: Any = None
     memory: dict[str, Any] = field(default_factory=dict)
-    # Whether the sentence embeddings, if the project has any, are in use by now.
-    embedded: bool = True
+    # Whether the embeddings, if the project has any, are in use by now.
+    embedded: Embedded = Embedded.YES
     pinned: int | None = None
     # Questions answered, questions answered or skipped, and those of them that the learner had asked.
     answers: int = 0

@@ -23,7 +23,7 @@ def unread_columns(frame: pd.DataFrame, kinds: Mapping[str, str]) -> Iterator[st
                 yield f'Most of "{name}" is cells such as "{errors[0]}", which count as missing. Mend them in the file.'
             continue
         values = cells.filter(~is_missing(cells))
-        if kinds[name] == "ignored" or len(values.unique()) <= max(5, min(len(values) / 4, 30)):
+        if kinds[name] in ("ignored", "picture", "vector") or len(values.unique()) <= max(5, min(len(values) / 4, 30)):
             continue
         numbers = np.isfinite(to_numbers(values, ".")) | np.isfinite(to_numbers(values, ","))
         dates, amounts = (np.asarray(pc.match_substring_regex(values, shape)) for shape in (_DATE, _AMOUNT))

@@ -30,7 +30,8 @@ ENCODINGS = {
     **{"cp850": "Western, DOS", "iso8859-2": "Central European", "koi8-r": "Cyrillic", "cp866": "Cyrillic, DOS"},
 }
 _UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-_ABOUT = r"(?i)(readme|licen[cs]e)[^/.]*(\.txt)?$|\.(pdf|md|rst|html)$"
+ABOUT = r"(?i)(readme|licen[cs]e)[^/.]*(\.txt)?$|\.(pdf|md|rst|html)$"
+WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "META-INF/manifest.xml", "mimetype"}
 _SAMPLE = 200_000
 _HEAD_START = 0.025  # a lone £ or é fits many encodings, and cp1252 is much the commonest
 _FAINT, _WEAK = 0.005, 0.1  # as chardet's confidence, which is about 0.2 for a page of ordinary text
@@ -55,10 +56,10 @@ def unpack(data: bytes, notes: list[str]) -> bytes:
 
 
 def _unzip(archive: zipfile.ZipFile, notes: list[str]) -> bytes | None:
-    if {"[Content_Types].xml", "xl/workbook.xml", "META-INF/manifest.xml", "mimetype"} & set(archive.namelist()):
+    if WORKBOOK_PARTS & set(archive.namelist()):
         return None
     files = [name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX/)|/$", name)]
-    tables = [name for name in files if not re.search(_ABOUT, name)] or files
+    tables = [name for name in files if not re.search(ABOUT, name)] or files
     if len(tables) != 1:
         raise InputError(f"The zip archive holds {len(files)} files ({listed(files, 5)}). Unpack it, and choose one.")
     member = archive.getinfo(tables[0])

@@ -32,12 +32,14 @@ def _refuse(message: str, data: bytes, context: ReadContext) -> NoReturn:
 _PREAMBLE = rb'(?:(?:[^"\r\n]|"[^"\r\n]*+")*+[\r\n]++){0,12}?'  # a quote left open starts a CSV cell
 _MARKUP = "This is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as xlsx or CSV."
 _JSON = 'JSON must be a list of objects, like [{"text": "hello"}], with no comment or code fence above it.'
+_VECTORS = "This is an array of numbers alone. Bring it together with a table that has a row for each of its vectors."
 _BIBTEX = "This is a BibTeX file, which cannot be read. Export the references as RIS or CSV."
 
 FORMATS = {
     "Parquet": FileFormat(rb"PAR1\x15", read_parquet, ".parquet", text=False),
     "workbook": FileFormat(rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook, ".xlsx .xlsb .xls .ods", text=False),
     "document": FileFormat(rb"%PDF|\x89PNG", partial(_refuse, NOT_A_TABLE), text=False),
+    "vectors": FileFormat(rb"\x93NUMPY", partial(_refuse, _VECTORS), text=False),
     "JSON": FileFormat(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:', read_json, ".json .jsonl"),
     "other JSON": FileFormat(
         rb'\s*(((```|//).*\s+)+(\[\s*)?\{\s*"|\[\s*(\]\s*\Z|"(\\.|[^"\\])*+"\s*(,|\]?\s*\Z)|\[\s*["\d]))',

@@ -7,6 +7,8 @@ MAX_LINES = 10 * MAX_ROWS  # blank ones too
 MAX_COLUMNS = 2_500
 MAX_BYTES = 500 * 2**20  # unpacked
 MAX_CELLS = MAX_BYTES // 2  # as many as a CSV file of that size can fill
+MAX_PICTURES, MAX_FILES = 50_000, 200_000
+MAX_PICTURE_BYTES = 900 * 10**6  # of one file's reduced copies: SQLite holds at most 1,000 MB in one piece
 
 
 def check_bytes(size: int) -> None:

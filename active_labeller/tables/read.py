@@ -1,17 +1,27 @@
 """Any ordinary file becomes a table of cell text."""
 
 import os
+import re
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import pandas as pd
 
 from active_labeller.errors import within_memory
+from active_labeller.features.cells import Progress
+from active_labeller.features.pictures import ENDING
+from active_labeller.tables import companions
+from active_labeller.tables.album import Album, album_of
+from active_labeller.tables.bundles import VECTORS, bundled, open_bundle
 from active_labeller.tables.context import Auto, ReadContext
+from active_labeller.tables.folders import Archive, Folder
 from active_labeller.tables.formats import read_file
 from active_labeller.tables.limits import MAX_BYTES, check_bytes
 from active_labeller.tables.table import Table
 from active_labeller.tables.typed import read_dataframe, typed_parquet
+from active_labeller.wording import encodable
 from alcore.errors import InputError
 
 
@@ -28,14 +38,20 @@ def read_table(
     sheet: str | None = None,
     quotes: bool | None = None,
     verbatim: bool = False,
+    pictures: str | os.PathLike[str] | None = None,
+    vectors: str | os.PathLike[str] | Auto | None = "auto",
+    progress: Progress | None = None,
 ) -> Table:
-    r"""Read CSV, text, a workbook, Parquet, JSON or references, zipped or not. The content tells which.
+    r"""Read CSV, text, a workbook, Parquet, JSON or references, zipped or not, or a folder or zip of pictures.
 
     What is not given is guessed, and reported in `notes`; what needs a look is in `warnings`.
     `header` is the line with the column names, counted from 1, or None. `first_row` is the line where the
     data starts, and `footer` how many non-blank rows to leave out at the end. The separator "" makes each line
     one cell. `quotes=False` reads quotes as ordinary characters, and `verbatim` keeps the apostrophes that guard
     an export against formulas, and any `="…"` around a cell.
+
+    `pictures` is the folder or zip that a column of paths refers to, by default the table's own. `vectors` is a .npy
+    file with a vector for each row, by default one that lies beside the table and has its name.
 
     >>> table = read_table(b"Stock\n\ncode;price\n00292;1,10\n")
     >>> table.frame.to_dict("records"), table.options["header"]
@@ -45,15 +61,53 @@ def read_table(
     _check_number("first_row", first_row, 1, (None,))
     _check_number("footer", footer, 0, ("auto",))
     context = ReadContext(encoding, separator, header, first_row, footer, sheet, quotes, verbatim)
-    try:
-        if isinstance(source, pd.DataFrame):
-            frame = _filled(read_dataframe(source, context.notes))
-            return Table(frame, context.notes, name or "table", typed_parquet(source, frame), {}, [])
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    if path and companions.is_folder(source):
+        return companions.picture_table(folder := Folder(path), name or encodable(folder.path.name), progress)
+    if isinstance(source, pd.DataFrame):
+        table, album = _read(source, name or "table", context), album_of(source)
+    else:
         data, found_name = _load(source)
+        read, album = partial(_read, name=name or found_name, context=context), None
+        data = bundled([(found_name, data)]) if re.search(ENDING, found_name) else data
+        if bundle := open_bundle(data):
+            table = companions.bundle_table(bundle, name or found_name, read, progress)
+        else:
+            table, album = read(data), Album(Folder(path.parent), search=False) if path else None
+    table = companions.with_album(table, album if pictures is None else Album(picture_place(pictures)))
+    if vectors == "auto":
+        return _with_vectors_beside(table, path) if path else table
+    return table if vectors is None else companions.with_vector_file(table, *_load(vectors))
+
+
+def picture_place(path: str | os.PathLike[str]) -> Folder | Archive:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("Give the pictures as the path of a folder or of a zip archive.")
+    if companions.is_folder(path):
+        return Folder(path)
+    if not (data := _load(path)[0]).startswith(b"PK"):
+        raise InputError(f"{path} is neither a folder nor a zip archive.")
+    return Archive(data)
+
+
+def _with_vectors_beside(table: Table, path: Path) -> Table:
+    """Nobody has named that file, so the table is still read if it does not fit."""
+    try:
+        if (beside := path.with_name(replace(table, name=path.name).stem + VECTORS)).is_file():
+            return companions.with_vector_file(table, *_load(beside))
+    except InputError as error:
+        table.doubts[f"The vectors beside the table were left out. {error}"] = ""
+    return table
+
+
+def _read(data: bytes | pd.DataFrame, name: str, context: ReadContext) -> Table:
+    try:
+        if isinstance(data, pd.DataFrame):
+            frame = _filled(read_dataframe(data, context.notes))
+            return Table(frame, context.notes, name, typed_parquet(data, frame), {}, [])
         frame = read_file(data, context)
     except UnicodeError as error:
         raise InputError(f"A cell holds broken Unicode text. Correct it, and try again. ({error})") from error
-    name = name or found_name
     return Table(_filled(frame), context.notes, name, data, context.options, context.sheets, context.doubts)
 
 

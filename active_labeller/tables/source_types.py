@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from active_labeller.features.cells import cells_of
 from active_labeller.features.column import Column
 from active_labeller.features.kinds import kind_of
+from active_labeller.tables.bundles import open_bundle
 from active_labeller.tables.decoding import unpack
 from active_labeller.tables.display_formats import DisplayFormat, display_formats
 from active_labeller.tables.typed import spells, text_of
@@ -52,6 +53,11 @@ Types = dict[str, Typed]
 
 def source_types(frame: pd.DataFrame, source: bytes, options: Mapping[str, Any]) -> Types:
     """`frame` was read from `source` with these options. Empty for a source without types, such as a CSV file."""
+    if bundle := open_bundle(source):
+        if len(bundle.tables) != 1:
+            return {}
+        # Each file of vectors has added a column.
+        frame, source = frame.iloc[:, : frame.shape[1] - len(bundle.vectors)], bundle.read(bundle.tables[0])
     if "sheet" in options:
         return _of_sheet(frame, unpack(source, []), options)
     data = unpack(source, [])

@@ -8,11 +8,15 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from active_labeller.features.cells import Progress
 from active_labeller.features.guessing import Column, guess_columns
-from active_labeller.features.kinds import text_columns
+from active_labeller.features.kinds import picture_columns, text_columns
 from active_labeller.features.long_texts import unread_ends
+from active_labeller.tables.album import Album
 from active_labeller.tables.column_warnings import unread_columns
+from active_labeller.tables.picture_columns import read_pictures, unread_cells
 from active_labeller.wording import free_name, listed
+from alcore.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +30,32 @@ class Table:
     options: dict[str, Any]
     sheets: list[str]  # empty unless the file is a workbook
     doubts: dict[str, str] = field(default_factory=dict)  # warnings about the reading, and the argument that mends each
+    album: Album | None = field(default=None, repr=False)  # where the pictures are that its cells may name
 
     @cached_property
     def kinds(self) -> dict[str, str]:
         """Each column's guessed kind."""
-        return {name: column.kind for name, column in guess_columns(self.frame).items()}
+        return {name: column.kind for name, column in self._columns.items()}
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        return guess_columns(self.frame)
 
     @cached_property
     def warnings(self) -> list[str]:
         """What needs a look, each with its remedy. A clean file has none."""
-        texts = text_columns({name: Column(kind) for name, kind in self.kinds.items()})
-        return [*self.doubts, *unread_columns(self.frame, self.kinds), *unread_ends(self.frame, texts)]
+        frame, columns = self.frame, self._columns
+        try:
+            lacking = list(unread_cells(frame, columns, self.album))
+        except InputError as error:
+            lacking = [str(error)]
+        return [*self.doubts, *unread_columns(frame, self.kinds), *unread_ends(frame, text_columns(columns)), *lacking]
+
+    def lacks_pictures(self, progress: Progress | None = None) -> bool:
+        """Whether its cells name pictures that are not where it was told to look. It reads those that are."""
+        names = picture_columns(self._columns)
+        pictures = read_pictures(self.frame, names, self.album, progress)
+        return any(not any(pictures[name]) for name in names)
 
     @property
     def stem(self) -> str:

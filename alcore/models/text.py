@@ -1,4 +1,4 @@
-"""The default model for a table with text: the usual members, and class centres that know the classes' names."""
+"""The default model for texts, pictures and long vectors: the usual members, and class centres that know names."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from alcore.models import auto
 from alcore.models.base import Estimator, InformedEstimator, Model, Predictor
 from alcore.models.centres import centres
 
-CENTRES = "text likeness"
+CENTRES = "class centres"
 # The centres' weight before there is any evidence: in a table of text alone, and beside columns that they do not see.
 PRIOR_ALONE, PRIOR_BESIDE = 0.6, 0.15
 UNLABELLED_ROWS = 4000

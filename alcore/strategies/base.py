@@ -29,6 +29,9 @@ class Query:
 
 
 class Strategy:
+    # False promises that it knows of the labels only what the model says, and which rows have one.
+    reads_labels = True
+
     def scores(self, view: View, memory: Memory) -> Floats:
         """How much it wants each candidate."""
         raise NotImplementedError
@@ -59,6 +62,7 @@ class Greedy(Strategy):
     """Always asks for the candidate with the highest score."""
 
     scorer: Scorer
+    reads_labels: bool = True
 
     def scores(self, view: View, memory: Memory) -> Floats:
         return self.scorer(view)

@@ -111,7 +111,7 @@ def _greedy(scorer: Scorer) -> Callable[[], Strategy]:
 
 
 def _uncertainty(measure: str = "margin") -> Strategy:
-    return Greedy(choice("measure", measure, criteria.UNCERTAINTY_MEASURES))
+    return Greedy(choice("measure", measure, criteria.UNCERTAINTY_MEASURES), reads_labels=False)
 
 
 def _dqn(shipped: str, policy: str | None = None, name: str = "") -> Strategy:

@@ -1,30 +1,75 @@
-"""The offer of sentence embeddings, for a table with text."""
+"""The offer of embeddings, for a table with text or pictures."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
-from active_labeller.features import MAX_PIECES, MODELS, is_fetched
+from active_labeller.features import (
+    MAX_PIECES,
+    MODELS,
+    NAMES_MODEL,
+    OFFERS,
+    PICTURE_MODELS,
+    has_torch,
+    is_fetched,
+    stand_in,
+)
 from pages.ui.text import hint
 
-HELP = (
+TEXT = (
+    "Read the text's meaning (sentence embeddings)",
     "A small language model turns each text into numbers, so that texts which mean the same count as alike even "
     f"with no word in common. It reads about the first {MAX_PIECES * 2 // 3 // 100 * 100} words of a text. "
-    "Words are counted either way."
+    "Words are counted either way.",
+    "Language, or another model's name or folder",
 )
+PICTURES = (
+    "Recognise what the pictures show (embeddings)",
+    "A model turns each picture into numbers, so that pictures of the same thing count as alike. Without it they are "
+    "compared by their pixels, which works only for simple pictures such as scanned digits.",
+    "Picture model, or another model's name or folder",
+)
+NO_MODEL = "Pictures will be compared by their pixels, because PyTorch is not available on this computer."
 
 
-def embedding_fields(key: str, ticked: bool, chosen: str | None = None, **widget: Any) -> str | None:
-    """The model that the user wants, if any."""
-    names = list(dict.fromkeys([*MODELS, *filter(None, [chosen])]))
+def embedding_fields(key: str, ticked: bool, chosen: str, staged: bool = False, **widget: Any) -> str | None:
+    """The model that the user wants for the text, if any. If `staged`, a quick one serves until a slow one is done."""
+    return _fields(key, ticked, chosen, MODELS, TEXT, staged, widget)
+
+
+def picture_model_fields(key: str, ticked: bool, chosen: str | None = None, **widget: Any) -> str | None:
+    if not has_torch():
+        hint(NO_MODEL)
+        return None
+    return _fields(key, ticked, chosen or next(iter(PICTURE_MODELS)), PICTURE_MODELS, PICTURES, False, widget)
+
+
+def names_model_field(key: str) -> str | None:
+    """The model that starts a project of pictures from its classes' names, if the user wants it."""
+    help = (
+        "A second model finds pictures that fit each name, so the first guesses are much better. That works for "
+        "everyday things with English names, and matters little once you have given a hundred answers."
+    )
+    with st.container(gap="xxsmall"):
+        if not st.checkbox("Also start from the classes' names", key=key, help=help):
+            return None
+        hint(f"That model{_size(NAMES_MODEL)} {_where(NAMES_MODEL)}.")
+    return NAMES_MODEL
+
+
+def _fields(
+    key: str, ticked: bool, chosen: str, offers: Mapping, words: tuple[str, ...], staged: bool, widget: dict[str, Any]
+) -> str | None:
+    names, (title, help, menu) = list(dict.fromkeys([*offers, chosen])), words
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            wanted = st.checkbox("Read the text's meaning (sentence embeddings)", ticked, f"{key} on", HELP, **widget)
+            wanted = st.checkbox(title, ticked, f"{key} on", help, **widget)
             model = st.selectbox(
-                "Language, or another model's name or folder",
+                menu,
                 names,
-                names.index(chosen) if chosen else 0,
-                lambda name: MODELS[name].title if name in MODELS else name,
+                names.index(chosen),
+                lambda name: OFFERS[name].title if name in OFFERS else name,
                 f"{key} model",
                 accept_new_options=True,
                 disabled=not wanted,
@@ -33,11 +78,15 @@ def embedding_fields(key: str, ticked: bool, chosen: str | None = None, **widget
                 **widget,
             )
         if wanted and model:
-            size = f", of about {round(MODELS[model].megabytes, -1)} MB," if model in MODELS else ""
-            fetch = (
-                "is already on this computer"
-                if is_fetched(model)
-                else "is fetched once from Hugging Face to this computer"
-            )
-            hint(f"The model{size} {fetch}. None of your data leaves it.")
+            quick = stand_in(model) if staged else None
+            first = f" It is slow, so you start on a quick model{_size(quick)} which {_where(quick)}." if quick else ""
+            hint(f"The model{_size(model)} {_where(model)}. None of your data leaves it.{first}")
     return model if wanted else None
+
+
+def _size(model: str) -> str:
+    return f", of about {round(OFFERS[model].megabytes, -1)} MB," if model in OFFERS else ""
+
+
+def _where(model: str) -> str:
+    return "is already on this computer" if is_fetched(model) else "is fetched once from Hugging Face to this computer"

@@ -1,4 +1,4 @@
-"""Says how far a project's sentence embeddings are, on every page of the project."""
+"""Says how far a project's embeddings are, on every page of the project."""
 
 import html
 
@@ -12,9 +12,9 @@ from pages.ui.text import plain
 def embedding_status(project: OpenProject) -> None:
     job = open_projects.embedding_job(project)
     if job and job.running:
-        _progress(job)
+        _progress(job, job.on_quick_model)
     elif job and job.error:
-        notice(project, f"{job.error} Meanwhile the model goes by words alone.", retry=True)
+        notice(project, f"{job.error} Meanwhile the model goes by {project.meanwhile} alone.", retry=True)
     elif project.embedding_problem:
         notice(project, project.embedding_problem)
 
@@ -33,11 +33,13 @@ def notice(project: OpenProject, text: str, retry: bool = False) -> None:
 
 
 @st.fragment(run_every=1.5)
-def _progress(job: EmbeddingJob) -> None:
-    if not job.running:
+def _progress(job: EmbeddingJob, on_quick_model: bool) -> None:
+    """The page is drawn again whenever the model has changed."""
+    if not job.running or job.on_quick_model != on_quick_model:
         st.rerun()
     doing = html.escape(job.doing + (f": {job.done:.0%}" if job.done else ""))
+    meanwhile = "The quick model is in use meanwhile." if on_quick_model else "You can label meanwhile."
     st.html(
         f'<div class="al-embedding" role="status" data-testid="embedding" style="--done:{job.done:.1%}">'
-        f"{doing}. You can label meanwhile.</div>"
+        f"{doing}. {meanwhile}</div>"
     )

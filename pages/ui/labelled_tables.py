@@ -1,16 +1,17 @@
 """Asks for a table whose classes are all known."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from active_labeller import read_table
 from active_labeller.comparisons import Dataset
 from active_labeller.labels import named_as_labels
 from active_labeller.tables import Table
 from pages.ui.samples import SAMPLES
+from pages.ui.sources import Source, dropped_files
 from pages.ui.text import hint
 from pages.ui.uploads import overrides_of, read_upload
 
@@ -34,7 +35,13 @@ def sample_table(title: str) -> Labelled:
 def class_column(table: Table, key: str) -> str:
     names = list(table.frame.columns)
     likely = max(
-        range(len(names)), key=lambda place: (names[place] == "label", named_as_labels(names[place]) == 2, place)
+        range(len(names)),
+        key=lambda place: (
+            names[place] == "label",
+            named_as_labels(names[place]) == 2,
+            table.kinds[names[place]] != "vector",
+            place,
+        ),
     )
     return st.selectbox("Column with the true classes", names, likely, key=f"{key} {hash(tuple(names))}")
 
@@ -51,8 +58,11 @@ def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) ->
         st.session_state[name] = st.session_state.get(carried, []) if several else []
 
     title = f"{'Tables' if several else 'A table'} with a column of true classes"
-    given: Any = st.file_uploader(title, accept_multiple_files=several, key=f"{key} file", on_change=changed)
-    uploads = given if several else [given] * bool(given)
+    uploads: Sequence[Source]
+    if several:
+        uploads = st.file_uploader(title, accept_multiple_files=True, key=f"{key} file", on_change=changed)
+    else:
+        uploads = [given] if (given := dropped_files(title, f"{key} file", on_change=changed)) else []
     if not uploads:
         st.session_state[carried] = st.session_state.get(name, earlier)
     known = st.session_state.get(carried, earlier) if several or not uploads else []
@@ -65,7 +75,7 @@ def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) ->
     return st.session_state[name] if all(found) else []
 
 
-def _read(upload: UploadedFile, key: str, named: bool) -> Labelled | None:
+def _read(upload: Source, key: str, named: bool) -> Labelled | None:
     if named:
         hint("", upload.name)
     if (table := read_upload(upload, key)) is None:

@@ -36,7 +36,8 @@ def _send(project: OpenProject, report: Report, name: str) -> None:
     if not (labelled := report.labelled - report.accepted):
         hint("Label some rows first.")
         return
-    hint("A random sample of the rows that you labelled, without your labels. The spreadsheet needs no app.")
+    how = "Your colleague opens it in this app." if report.has_pictures else "The spreadsheet needs no app."
+    hint(f"A random sample of the rows that you labelled, without your labels. {how}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         most = min(labelled, MAX_ROWS)
         rows = st.number_input("Rows", 1, most, min(50, most), width=130)
@@ -46,6 +47,8 @@ def _send(project: OpenProject, report: Report, name: str) -> None:
         only_random = st.checkbox("Only rows that were drawn at random", help=help)
     with st.container(horizontal=True):
         for title, suffix in KINDS.items():
+            if report.has_pictures and suffix != ".alcore":
+                continue
             with st.container(width="content"):
                 make = partial(project.sample_file, suffix, rows, only_random)
                 download(title, make, f"{name} sample{suffix}", project=project)

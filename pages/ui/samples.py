@@ -43,6 +43,7 @@ SAMPLES = {
         guesses="model_guess",
     ),
     "SMS messages": Sample("sms_messages.csv", "kind", "Spam or not? Text that anyone can label."),
+    "Digits": Sample("digits.zip", "digit", "Small pictures of handwritten digits. Needs no download."),
     "Penguins": Sample("penguins.csv", "species", "Three species, from beaks, flippers and islands."),
     "Breast cancer": Sample("breast_cancer.csv", "diagnosis", "Benign or malignant, from 30 measurements."),
     "Two moons": Sample("moons.csv", "moon", "Generated points that no straight line separates."),

@@ -69,20 +69,20 @@ def _load(name: str) -> "OpenProject":
         if project is None:
             with st.spinner("Opening the project"):
                 project = OpenProject.read(path)
-            model = project.embedding_model
-            agreed = not model or home.is_approved(model) or _agrees_to(model, name)
+            unknown = [model for model in project.embedding_models if not home.is_approved(model)]
+            agreed = not unknown or _agrees_to(unknown, name)
             with progress_bar("Opening the project") as progress:
                 project.prepare(agreed, progress)
         open_projects.keep(project)
     return project
 
 
-def _agrees_to(model: str, name: str) -> bool:
+def _agrees_to(models: list[str], name: str) -> bool:
     """Stops the page until the user has answered."""
     with (question := st.empty()).container():
         heading(name, tag="h2")
-        st.write("This project reads its text with a sentence-embedding model:")
-        st.code(model, None, wrap_lines=True)
+        st.write("This project reads its rows with an embedding model:")
+        st.code("\n".join(models), None, wrap_lines=True)
         hint(
             "It will be loaded from the folder of that name or, if there is none, downloaded from Hugging Face. "
             "None of your data is sent. Agree only if you trust whoever gave you the project."
@@ -92,7 +92,7 @@ def _agrees_to(model: str, name: str) -> bool:
     if not (agreed or declined):
         st.stop()
     question.empty()
-    if agreed:
+    for model in models if agreed else ():
         home.approve(model)
     return agreed
 
@@ -132,14 +132,16 @@ def go_to(page_name: str, project_name: str) -> None:
 
 
 @contextmanager
-def progress_bar(doing: str) -> Iterator["Progress"]:
+def progress_bar(doing: str = "") -> Iterator["Progress"]:
+    """With nothing to say at first, it appears only if progress is reported."""
     bar = st.empty()
 
     def progress(share: float, step: str) -> None:
         bar.progress(min(share, 1.0), step)
 
     try:
-        progress(0.0, doing)
+        if doing:
+            progress(0.0, doing)
         yield progress
     finally:
         bar.empty()

@@ -1,13 +1,13 @@
 """Reads an uploaded file, shows every guess that was made, and lets the user overrule it."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from active_labeller import InputError, read_table
 from active_labeller.tables import ENCODINGS, Table
+from pages.ui.session import progress_bar
+from pages.ui.sources import Source, folder_field, unquoted
 from pages.ui.text import hint, plain
 
 SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " ", "None: one column": ""}
@@ -19,22 +19,26 @@ _NUMBERS = {
     "footer": "Footer rows to leave out",
 }
 _FIELDS = ("sheet", "separator", "encoding", "quotes", *_NUMBERS, "verbatim")
+_FOLDER = "The folder that holds the pictures"
 
 
-def read_upload(file: UploadedFile | Path, key: str) -> Table | None:
+def read_upload(file: Source, key: str) -> Table | None:
     """None, after saying why, if it cannot be read. The session keeps the last result for each `key`."""
     identity = f"{key} {getattr(file, 'file_id', file)}"
     last = st.session_state.get(f"{key} read", {})
     sheets = last.get("sheets", []) if last.get("identity") == identity else []
     messages, overrides = st.container(gap="xxsmall"), st.container()
     options = _arguments({name: st.session_state.get(f"{identity} {name}") for name in _FIELDS})
+    if folder := unquoted(st.session_state.get(f"{identity} pictures", "")):
+        options["pictures"] = folder
     if (last.get("identity"), last.get("options")) != (identity, options):
         st.session_state.pop(f"{key} read", None)
         last = {"identity": identity, "options": options, "sheets": sheets, "table": None}
         try:
-            with messages, st.spinner("Reading the file"):
-                last["table"] = read_table(file, **options)
-            last["sheets"] = last["table"].sheets
+            with messages, st.spinner("Reading the file"), progress_bar() as progress:
+                read = read_table(file, progress=progress, **options)
+                last["lacks pictures"] = read.lacks_pictures(progress)
+            last["table"], last["sheets"] = read, read.sheets
         except InputError as error:
             last["error"] = str(error)
         st.session_state[f"{key} read"] = last
@@ -50,7 +54,11 @@ def read_upload(file: UploadedFile | Path, key: str) -> Table | None:
             free = [other for other in free if other != name]
         if table and table.notes:
             hint(" ".join(table.notes))
-    opened = table is None or bool(options)
+        if folder or last.get("lacks pictures"):
+            folder_field(_FOLDER, f"{identity} pictures")
+    if table and table.album and not table.options and not options:
+        return table  # Pictures alone can be read in only one way.
+    opened = table is None or bool(options.keys() - {"pictures"})
     with (
         overrides.expander("Read the file differently", expanded=opened, type="compact"),
         st.container(horizontal=True, vertical_alignment="bottom"),

@@ -6,6 +6,7 @@ import sys
 import threading
 
 from active_labeller.cli import main
+from active_labeller.features import embeddings
 from active_labeller.storage import home
 
 
@@ -37,5 +38,6 @@ def obey(port: int) -> None:
 
 
 if __name__ == "__main__":
+    embeddings.STRONG_CHARACTERS = 0  # The strong text model would cost these tests minutes, and a large download.
     threading.Thread(target=obey, args=(int(sys.argv[1]),), daemon=True).start()
     raise SystemExit(main(sys.argv[2:]))

@@ -1,4 +1,4 @@
-"""Sentence embeddings: with the real model where it can be fetched, and with stand-ins for the hub and the extra."""
+"""Sentence embeddings: with the real model where it can be fetched, and with stand-ins for the hub and the library."""
 
 import json
 import os
@@ -190,7 +190,7 @@ def test_waiting_for_a_model_can_be_given_up(monkeypatch):
     monkeypatch.setattr(embeddings, "OtherModel", lambda _: arrived.wait(30))
     with pytest.raises(Stop):
         embed(MESSAGES, "slow", None, stop)
-    assert not embeddings._loadings[embeddings.identity("slow")].network.done()
+    assert not embeddings._loadings[embeddings.identity("slow"), embeddings.OtherModel].network.done()
     arrived.set()
 
 
@@ -218,8 +218,8 @@ def test_other_models_name_what_is_missing(extra, monkeypatch, tmp_path):
     with pytest.raises(InputError, match='"absent" could not be loaded'):
         embed(MESSAGES, "absent", None)
     with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "sentence_transformers", None)
-        with pytest.raises(InputError, match=r'pip install ".\[text\]"'):
+        patch.setitem(sys.modules, "torch", None)
+        with pytest.raises(InputError, match="needs PyTorch"):
             embed(MESSAGES, "another", None)
     assert embed(MESSAGES, "another", None).shape == (4, 2)
     assert [is_fetched(model) for model in (str(tmp_path), "absent", "not a/model/name")] == [True, False, False]

@@ -40,7 +40,7 @@ def test_dates_have_only_the_cycles_that_vary() -> None:
     assert encode(["2024-01-01", "2024-01-09", ""], "date").shape[1] == 6
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("picture", "vector")])
 @pytest.mark.parametrize("cells", [[""], ["", " "], ["a"] * 120, ["1e308", "-1e308", "."], ["1e-300", "2e-300"]])
 def test_any_cells_give_a_finite_matrix(kind: str, cells: list[str]) -> None:
     encoder = Encoder(pd.DataFrame({"x": cells}), {"x": Column(kind)})
@@ -89,6 +89,7 @@ from active_labeller.features import encoder, guessing
 from active_labeller.tables import read
 frame = read.read_table(b"a,b\\n1,x\\n2,y").frame
 encoder.Encoder(frame, guessing.guess_columns(frame)).transform(frame)
+assert not {"PIL", "transformers", "torch"} & set(sys.modules)
 assert not {"sklearn", "xlsxwriter", "python_calamine", "sentence_transformers", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -60,7 +60,7 @@ def publisher(monkeypatch, tmp_path):
     state.fetch = fetch
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(folder.parent))
     monkeypatch.setattr(hub, "fetch", fetch)
-    monkeypatch.setattr(bert, "Bert", load)
+    monkeypatch.setitem(embeddings.OFFERS, DEFAULT_MODEL, embeddings.OFFERS[DEFAULT_MODEL]._replace(runtime=load))
     monkeypatch.setattr(embeddings, "pooled", pooled)
     monkeypatch.setattr(embeddings, "_loadings", {})
     return state

@@ -13,7 +13,7 @@ from active_labeller.features.matching import match_table
 COMPOSED = pd.DataFrame({"x": ["Le café était froid", "Un été très chaud", "Le délai a été long", "Zut alors"] * 2})
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if not BY_NAME[kind].vectors])
 def test_how_accents_are_stored_changes_nothing(kind):
     mixed = COMPOSED.copy()
     mixed.loc[:3, "x"] = mixed["x"].str.normalize("NFD")

@@ -21,9 +21,31 @@ def test_the_questions_ahead_are_those_that_are_then_asked(strategy, clouds, tmp
         project.look_ahead(project.report().version)
         lookahead._THREAD.submit(int).result()
         ahead, more = project.questions_ahead()
-        (expected,) = (following for name, following, _ in ahead if name in (None, truth[question.row]))
+        (expected,) = (following for names, following, _ in ahead if not names or truth[question.row] in names)
         project.answer(question, truth[question.row])
         assert (seen(project.ask()), more) == (seen(expected), False)
+
+
+def test_in_a_long_project_the_next_row_is_known_whatever_the_answer(clouds, tmp_path):
+    """A class's first few labels change the model, so the rare class has an outcome of its own."""
+    table, truth = clouds(400, classes=6)
+    frame = table.frame.assign(known=["rare", *truth[1:152], *[""] * 248])
+    project, plain = (
+        OpenProject.create(tmp_path / name, frame, label_column="known", model="logistic", check_every=0)
+        for name in ("ahead.alcore", "plain.alcore")
+    )
+    for _ in range(8):
+        question = project.ask()
+        unlikeliest = min(set(truth), key=question.probabilities.get)
+        project.look_ahead(project.report().version)
+        lookahead._THREAD.submit(int).result()
+        ((names, expected, _),) = (one for one in project.questions_ahead()[0] if unlikeliest in one.after)
+        assert sorted(names) == sorted(set(truth))
+        for one in (project, plain):
+            one.answer(one.ask(), unlikeliest)
+        assert seen(project.ask()) == seen(expected) == seen(plain.ask())
+    assert project.report().learner.view.labels.tolist() == plain.report().learner.view.labels.tolist()
+    assert project.report().states.tolist() == plain.report().states.tolist()
 
 
 def test_asking_for_them_does_not_wait_for_the_work(clouds, tmp_path):

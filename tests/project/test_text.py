@@ -12,10 +12,13 @@ import pytest
 from active_labeller.comparisons.comparison import Comparison
 from active_labeller.comparisons.dataset import Dataset
 from active_labeller.comparisons.protocols import standard_task
+from active_labeller.features import embeddings
+from active_labeller.features.embeddings import DEFAULT_MODEL, STRONG_MODEL
 from active_labeller.project.embedding_job import EmbeddingJob
 from active_labeller.project.project import journal_of, report_of
 from active_labeller.reports import explain
 from active_labeller.reports.history import history
+from active_labeller.reports.methods import methods
 from alcore import InputError, Project, compare, read_table
 from alcore.models.auto import blend
 from alcore.strategies.registry import GENERAL
@@ -120,7 +123,7 @@ def test_numbers_beside_text_still_decide(tickets, new_project, answer, stand_in
     table = read_table(tickets[0].frame.assign(size=size.round(3)))
     project = new_project(table, classes=["money", "parcel"], embeddings=stand_in, check_every=0)
     answer(project, truth, 8)
-    assert report_of(project).member_weights.get("text likeness", 0) < 0.3
+    assert report_of(project).member_weights.get("class centres", 0) < 0.3
     answer(project, truth, 62)
     assert right(project, truth) > 0.85
     assert explain.column_influence(report_of(project)).index[0] == "size"
@@ -160,6 +163,41 @@ def test_embeddings_come_in_under_the_row_on_screen(tickets, new_project, answer
     project = Project.open(project.path)
     assert project.redo() and project.redo()
     assert (list(project.labels), report_of(project).switches) == (rows[:2], [(2, "embeddings")])
+
+
+def test_the_app_starts_on_the_quick_model_and_changes_over(tickets, new_project, answer, stand_in, monkeypatch):
+    (table, truth), real, asked, go = tickets, embeddings.embed, threading.Event(), threading.Event()
+
+    def embed(texts, model, cache, progress):
+        if model == STRONG_MODEL and not go.is_set():
+            progress(0, "Computing")
+            asked.set()
+            go.wait(30)
+        return real(texts)[:, : 24 if model == STRONG_MODEL else 12]
+
+    monkeypatch.setattr(embeddings, "embed", embed)
+    project = new_project(table, classes=list(TOPICS), embeddings=STRONG_MODEL, _embed_later=True)
+    job = EmbeddingJob(journal_of(project))
+    assert asked.wait(30) and DEFAULT_MODEL in methods(report_of(project))
+    rows, question = answer(project, truth, 3), project.ask()
+    assert project.undo() and project.redo() and DEFAULT_MODEL in methods(report_of(project))
+    go.set()
+    job.wait()
+    assert (project.ask(), Project.open(project.path).ask()) == (question, question)
+    assert [mark for _, mark in report_of(project).switches] == ["quick embeddings", "embeddings"]
+    assert project.undo() and project.ask().row == rows[2] and STRONG_MODEL in methods(report_of(project))
+
+
+def test_a_check_of_labels_is_not_worked_out_again_on_reopening(tickets, new_project, monkeypatch):
+    project = new_project(tickets[0].frame.assign(y=["parcel", *tickets[1][1:]]), label_column="y", model="logistic")
+    doubts = project.doubts()
+    monkeypatch.setattr("active_labeller.learning.quality_cache.judge_labels", lambda *_: 1 / 0)
+    assert doubts.index[0] == 0 and Project.open(project.path).doubts().equals(doubts)
+    for change in (lambda: project.set_label(0, "money"), lambda: project.switch(model="forest")):
+        change()
+        with pytest.raises(ZeroDivisionError):
+            project.doubts()
+        project.undo()
 
 
 def test_of_a_table_that_grows_only_the_new_rows_are_embedded(tickets, new_project, monkeypatch):

@@ -3,18 +3,22 @@
 from collections.abc import Mapping
 
 from active_labeller.features.column import Column
-from active_labeller.features.kinds.base import ColumnKind
+from active_labeller.features.kinds.base import ColumnKind, Display
 from active_labeller.features.kinds.category import CATEGORY
 from active_labeller.features.kinds.date import DATE
 from active_labeller.features.kinds.ignored import IGNORED
 from active_labeller.features.kinds.number import NUMBER
+from active_labeller.features.kinds.picture import PICTURE
 from active_labeller.features.kinds.text import TEXT
+from active_labeller.features.kinds.vector import VECTOR
 
 BY_NAME: dict[str, ColumnKind] = {
     "number": NUMBER,
     "category": CATEGORY,
     "text": TEXT,
     "date": DATE,
+    "picture": PICTURE,
+    "vector": VECTOR,
     "ignored": IGNORED,
 }
 
@@ -34,3 +38,12 @@ def text_columns(columns: Mapping[str, Column]) -> list[str]:
 
 def number_columns(columns: Mapping[str, Column]) -> list[str]:
     return [name for name, column in columns.items() if kind_of(column).numeric]
+
+
+def picture_columns(columns: Mapping[str, Column]) -> list[str]:
+    return [name for name, column in columns.items() if kind_of(column) is PICTURE]
+
+
+def shown_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """Those that a person can read."""
+    return {name: column for name, column in columns.items() if kind_of(column).display is not Display.HIDDEN}

@@ -76,9 +76,11 @@ def _as_it_is(theirs: Foreign, own: pd.Series, column: Column) -> Match:
 class Display(StrEnum):
     """How the card and Review's list show a cell. They show the columns in this order."""
 
+    PICTURE = "picture"
     PROSE = "prose"
     VALUE = "value"
     MUTED = "muted"
+    HIDDEN = "hidden"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,10 +102,14 @@ class ColumnKind:
     match: Callable[[Foreign, pd.Series, Column], Match] = _as_it_is
     # What an embedding model reads of each row, from a table's columns of this kind. None if they are not embedded.
     to_embed: Callable[[pd.DataFrame, Sequence[str]], pa.Array] | None = None
+    # A vector for each cell, if that is what the cells stand for. It may keep them in the folder.
+    vectors: Callable[[pd.Series, Path | None, Progress], np.ndarray] | None = None
     # Whether its cells are read word by word, and whether they are amounts.
     has_words: bool = False
     numeric: bool = False
     display: Display = Display.VALUE
+    # The words that stand for a cell on screen.
+    caption: Callable[[str], str] = str
     # How the methods paragraph describes its features.
     method: str = ""
     # The title of the tick box that overrules a guess about how its cells are written, if it has one.

@@ -94,7 +94,7 @@ def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
 
 
 DATE = ColumnKind(
-    turn=1,
+    turn=3,
     guess=_guess,
     part=_Date,
     sort_keys=parse_dates,

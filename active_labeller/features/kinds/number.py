@@ -120,7 +120,7 @@ def _units(cells: pd.Series) -> pd.Series:
 
 
 NUMBER = ColumnKind(
-    turn=2,
+    turn=4,
     guess=_guess,
     part=_Number,
     sort_keys=parse_numbers,

@@ -14,12 +14,12 @@ from active_labeller.features.column import Column
 from active_labeller.features.editions import FIRST
 from active_labeller.features.kinds.base import ColumnKind, Display, Part, Room
 from active_labeller.features.kinds.sample import ID_NAME, IDENTIFIER, ColumnSample, distinct, share
+from active_labeller.features.meaning import LENGTH
 from active_labeller.features.unspaced import has_unspaced
 from alcore.arrays import unit
 
 _TFIDF_WIDTH, _NEW_WIDTH = 256, 32
 _WORTH_CACHING = 20_000  # bytes of text
-LENGTH = 5.0  # a text weighs as much as 25 standardised numbers
 
 
 def _guess(sample: ColumnSample) -> Column | None:
@@ -116,7 +116,7 @@ def joined_texts(frame: pd.DataFrame, names: Sequence[str]) -> pa.Array:
 
 
 TEXT = ColumnKind(
-    turn=3,
+    turn=5,
     guess=_guess,
     part=TfIdf,
     novelty=_new_words,

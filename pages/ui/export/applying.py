@@ -9,6 +9,8 @@ from active_labeller.tables import Format
 from active_labeller.wording import counted
 from pages.ui import panels
 from pages.ui.downloads import download, every_format
+from pages.ui.session import progress_bar
+from pages.ui.sources import rows_like
 from pages.ui.text import hint, plain
 from pages.ui.uploads import read_upload
 
@@ -23,21 +25,22 @@ def use_in_python(project: OpenProject, report: Report) -> None:
             "Or in Python.",
         )
         lines = [
-            "from alcore import Project",
+            "from alcore import Project" + ", read_table" * report.has_pictures,
             f"model = Project.open({str(project.path.resolve())!r}).classifier()",
+            *['frame = read_table("a folder of pictures").frame'] * report.has_pictures,
             "predictions = model.predict(frame)",
         ]
         st.code("\n".join(lines), wrap_lines=True)
 
 
 def apply_model(project: OpenProject, report: Report) -> None:
-    upload = st.file_uploader("A table with the same columns")
+    upload = rows_like(report, "", "apply file")
     if not upload or (other := read_upload(upload, "apply")) is None:
         return
     known = st.session_state.get("apply result")
     if not known or known[0] is not other or known[1] is not report:
-        with st.spinner("Predicting every row"):
-            known = st.session_state["apply result"] = other, report, *export.predicted_table(report, other)
+        with st.spinner("Predicting every row"), progress_bar() as progress:
+            known = st.session_state["apply result"] = other, report, *export.predicted_table(report, other, progress)
     predicted, matched = known[2:]
     for warning in matched.warnings:
         st.warning(plain(warning))

@@ -111,6 +111,7 @@ class Card {
     this.find(".status").textContent = this.outbox.event ? "Saving…" : data.status
     Object.assign(this.find(".undo"), { disabled: !data.toUndo, title: data.toUndo && `Undo ${data.toUndo}` })
     Object.assign(this.find(".redo"), { hidden: !data.toRedo, title: `Redo ${data.toRedo}` })
+    data.ahead.forEach(decodeAhead)
     this.root.dataset.ahead = data.moreAhead ? "coming" : data.ahead.length
     this.drawPlay()
     this.fetchAhead(receipt || changed ? FETCH_MS : this.fetchWait)
@@ -157,7 +158,7 @@ class Card {
 
   // Paints the row that follows the answer on its way to disk, if it is known.
   paintAhead({ kind, name, row }) {
-    const ahead = kind === "answer" && row === this.data.row && this.data.ahead.find(({ after }) => after === null || after === name)
+    const ahead = kind === "answer" && row === this.data.row && this.data.ahead.find(({ after }) => after === null || after.includes(name))
     if (!ahead || !connected()) return
     this.ahead = ahead
     requestAnimationFrame(() => this.ahead === ahead && this.draw(ahead))

@@ -44,8 +44,8 @@ def row_card(project: OpenProject) -> Report:
     st.session_state["card shown"] = {key: (report, question)}
     if project.displaced_histories > st.session_state["histories offered"]:
         st.rerun()
-    if shown and shown[0].choices != report.choices and event:
-        st.rerun()  # An undo, or another tab, has changed what the menus above the card should show.
+    if shown and (shown[0].choices, shown[0].rows) != (report.choices, report.rows) and event:
+        st.rerun()  # An undo, or another tab, has changed the menus above the card, or the rows that need embeddings.
 
     def redraw_if_playing() -> None:
         if st.session_state[key]["outbox"]["kind"] == "key":

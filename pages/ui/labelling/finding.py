@@ -10,6 +10,7 @@ from active_labeller.reports import RARE_SHARE, Report, examples, rare_class
 from active_labeller.wording import counted
 from pages.ui.callbacks import bound, noting_problem, show_problem
 from pages.ui.text import hint
+from pages.ui.thumbnails import thumbnails
 
 SHOWN, LETTERS = 5, 400
 
@@ -55,6 +56,8 @@ def _search(project: OpenProject) -> None:
         cells = [cell for cell in report.card_cells(row) if cell.text]
         text = " · ".join(one.text if one.display is Display.PROSE else f"{one.column}: {one.text}" for one in cells)
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            if report.has_pictures:
+                st.html(thumbnails([report.picture(row)], 6), width="content")
             shown = html.escape(text[:LETTERS]) + "…" * (len(text) > LETTERS)
             st.html(f'<p class="al-hint"><b>Row {row + 1:,}.</b> {shown}</p>')
             st.button("This is one", key=f"example {row}", on_click=label, args=(row,))

@@ -54,7 +54,11 @@ def influence(moves: pd.Series) -> go.Figure:
     return figure([bars], "change in the probabilities", xaxis_tickformat=".0%", yaxis=axis)
 
 
-def table_map(points: pd.DataFrame, classes: Mapping[int, str], current: int | None) -> go.Figure:
+def table_map(
+    points: pd.DataFrame, classes: Mapping[int, str], current: int | None, pictures: pd.DataFrame
+) -> go.Figure:
+    """`pictures` are those of the points that are drawn as a thumbnail, each with its `address`."""
+
     def dots(rows: pd.DataFrame, name: str, marker: dict, legend: bool) -> dict:
         trace = {
             "x": rows["x"].to_numpy(),
@@ -80,4 +84,9 @@ def table_map(points: pd.DataFrame, classes: Mapping[int, str], current: int | N
         star = {"symbol": "star", "size": 20, "color": "#fff", "line": {"width": 2, "color": "#111"}}
         traces.append(dots(points.loc[[current]], "current row", star, True))
     bare = {"showticklabels": False, "showgrid": False}
-    return figure(traces, "", xaxis=bare, yaxis=bare, showlegend=True, margin={"l": 4, "b": 4})
+    width, height = ((points[axis].max() - points[axis].min() or 1) / tiles for axis, tiles in (("x", 17), ("y", 11)))
+    frame = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle", "sizex": width, "sizey": height}
+    images = [
+        frame | {"source": address, "x": x, "y": y} for x, y, address in pictures[["x", "y", "address"]].to_numpy()
+    ]
+    return figure(traces, "", xaxis=bare, yaxis=bare, showlegend=True, margin={"l": 4, "b": 4}, images=images)

@@ -5,6 +5,7 @@ import streamlit as st
 from active_labeller.reports import Report, guesses
 from active_labeller.wording import counted
 from pages.ui.text import heading, hint, plain
+from pages.ui.thumbnails import thumbnails
 
 SHOWN = 12
 
@@ -32,5 +33,7 @@ def guess_report(report: Report) -> None:
             hint(f"{counted(len(rows), 'row')}.", f"You said “{really}”, and it guessed {said}:")
             for example in guesses.examples(report, rows):
                 hint(example)
+            if report.has_pictures:
+                st.html(thumbnails(map(report.picture, rows[: guesses.EXAMPLES]), 5))
     if len(rest := confused[SHOWN:]):
         st.dataframe(rest.assign(rows=rest["rows"].map(len)), hide_index=True)

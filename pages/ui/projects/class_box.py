@@ -1,8 +1,8 @@
 """The box in which classes are typed, the two other ways to fill it, and the classes as they will be."""
 
 import html
+from collections.abc import Callable
 
-import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -18,9 +18,10 @@ from active_labeller.labels import (
 from active_labeller.palette import class_colour
 from active_labeller.wording import counted
 from pages.ui.component import mount
-from pages.ui.projects.group_picker import pick_groups
 from pages.ui.text import hint, plain, reported
 
+# Shows the groups, and gives the chosen ones as classes once its button is pressed.
+GroupPicker = Callable[[], dict[str, str]]
 BOX = "upload classes"
 SORTING = "Class names, one a line", "billing: charges, refunds\ndelivery: late or lost parcels"
 FINDING = "A name for those rows and, after a colon, words that they might use", "complaint: angry, broken, refund"
@@ -30,7 +31,7 @@ HELP = (
 )
 
 
-def class_box(frame: pd.DataFrame, texts: list[str], key: str, finding: bool) -> tuple[dict[str, str], str]:
+def class_box(groups: GroupPicker | None, finding: bool) -> tuple[dict[str, str], str]:
     """The names with their descriptions, and what is wrong with them."""
     if f"{BOX} next" in st.session_state:
         st.session_state[BOX] = st.session_state.pop(f"{BOX} next")
@@ -40,11 +41,13 @@ def class_box(frame: pd.DataFrame, texts: list[str], key: str, finding: bool) ->
         mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
         with st.container(horizontal=True):
             from_file = st.button("Add from a file", type="tertiary", icon=":material/upload:")
-            from_groups = texts and st.button("No classes yet? See groups", type="tertiary", icon=":material/category:")
+            from_groups = groups and st.button(
+                "No classes yet? See groups", type="tertiary", icon=":material/category:"
+            )
     if from_file:
         _file_dialog()
-    elif from_groups:
-        _groups_dialog(frame, texts, key)
+    elif groups and from_groups:
+        _groups_dialog(groups)
     try:
         return parse_classes(typed), ""
     except InputError as error:
@@ -71,10 +74,10 @@ def _file_dialog() -> None:
             _add(_read_classes(file))
 
 
-@st.dialog("The main groups in your texts", width="large")
-def _groups_dialog(frame: pd.DataFrame, texts: list[str], key: str) -> None:
+@st.dialog("The main groups in your rows", width="large")
+def _groups_dialog(groups: GroupPicker) -> None:
     with reported():
-        if classes := pick_groups(frame, texts, key):
+        if classes := groups():
             _add(classes)
 
 

@@ -36,7 +36,7 @@ from active_labeller.labels import (
 )
 from active_labeller.project import Origin, clean_description, exported_labels, opposite
 from active_labeller.wording import counted
-from pages.ui.projects.class_box import class_box, show_classes
+from pages.ui.projects.class_box import GroupPicker, class_box, show_classes
 from pages.ui.projects.corrected_column import corrected_column
 from pages.ui.projects.guess_fields import MACHINE, maker_key, who_made
 from pages.ui.text import hint, plain
@@ -59,13 +59,13 @@ def class_fields(
     frame: pd.DataFrame,
     results: ExportColumns | None,
     origin: Origin | None,
-    texts: list[str],
+    groups: GroupPicker | None,
     key: str,
     aim: type[Goal],
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `OpenProject.create`, and what the user has still to say before it can be called."""
     finding, known = aim.needs_class, origin.descriptions if origin else {}
-    described, problem = class_box(frame, texts, key, finding)
+    described, problem = class_box(groups, finding)
     classes = list(described)
     joined = bool(results and results.label and frame[results.label].str.contains("; ").any())
     several = not finding and st.checkbox("A row can have several classes", origin.several if origin else joined)

@@ -7,33 +7,63 @@ import pandas as pd
 import streamlit as st
 
 from active_labeller import InputError
+from active_labeller.features import Picture
+from active_labeller.project import CACHE_FOLDER
+from active_labeller.storage import home
 from active_labeller.wording import counted
-from pages.ui.text import hint
+from pages.ui.session import progress_bar
+from pages.ui.text import hint, plain
+from pages.ui.thumbnails import thumbnails
 
 if TYPE_CHECKING:
     from active_labeller.features.groups import Group
 
 USUAL_GROUPS = 8
 MAX_GROUPS = 30
+# The key of the form's fields for the picture model.
+PICTURE_FIELDS = "upload picture model"
 
 
-def pick_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, str]:
-    """The chosen groups as classes, once the button is pressed."""
+def text_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, str]:
     with st.spinner("Looking for groups"):
-        from active_labeller.features.groups import Grouping, as_classes  # scikit-learn takes a second to import
+        from active_labeller.features.groups import TextGrouping  # scikit-learn takes a second to import
 
         if st.session_state.get("upload grouping", (None,))[0] is not frame:
-            st.session_state["upload grouping"] = frame, Grouping(frame, texts), {}
+            st.session_state["upload grouping"] = frame, TextGrouping(frame, texts), {}
+    described = "Each group's words become its description, which the model starts from. No row is labelled yet."
+    return _pick(key, "Rows in a group use similar words.", described)
+
+
+def picture_groups(pictures: list[Picture], key: str) -> dict[str, str]:
+    """By the model that the form has ticked or, if that cannot be had, by pixels."""
+    from active_labeller.features.groups import PictureGrouping
+
+    model = st.session_state.get(f"{PICTURE_FIELDS} on") and st.session_state.get(f"{PICTURE_FIELDS} model")
+    known = st.session_state.get("upload grouping", (None,))
+    if known[0] is not pictures or known[1].wanted_model != model:
+        with progress_bar("Looking for groups") as progress:
+            grouping = PictureGrouping(pictures, model, home.folder() / CACHE_FOLDER, progress)
+        known = st.session_state["upload grouping"] = pictures, grouping, {}
+    if known[1].problem:
+        st.warning(plain(known[1].problem))
+    alike = "show similar things" if model and not known[1].problem else "have similar pixels"
+    return _pick(key, f"Pictures in a group {alike}.", "Only the names are taken. No row is labelled yet.")
+
+
+def _pick(key: str, alike: str, outcome: str) -> dict[str, str]:
+    """The chosen groups as classes, once the button is pressed."""
+    from active_labeller.features.groups import as_classes
+
     _, grouping, found = st.session_state["upload grouping"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual = max(2, min(USUAL_GROUPS, grouping.rows // 10))
         count = st.number_input("How many groups", 2, MAX_GROUPS, usual, width=150)
         if count not in found:
             found[count] = grouping.groups(count)
-        sample = f" They were found in a sample of {counted(len(grouping.texts), 'row')}." * grouping.sampled
-        fewer = " Too few texts differ to make more groups." * (len(found[count]) < count)
+        sample = f" They were found in a sample of {counted(grouping.sample_rows, 'row')}." * grouping.sampled
+        fewer = " Too few rows differ to make more groups." * (len(found[count]) < count)
         hint(
-            f"Rows in a group use similar words.{sample}{fewer} Name the groups that you want, and untick the rest. "
+            f"{alike}{sample}{fewer} Name the groups that you want, and untick the rest. "
             "Groups with the same name become one class."
         )
     named = []
@@ -56,13 +86,15 @@ def pick_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, st
             named += [(name, group)] * ticked
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button("Turn into classes", type="primary")
-        hint("Each group's words become its description, which the model starts from. No row is labelled yet.")
+        hint(outcome)
     if pressed and not named:
         raise InputError("Tick at least one group.")
     return as_classes(named) if pressed else {}
 
 
 def _summary(group: "Group") -> str:
+    if group.pictures:
+        return f'<div data-testid="group">{thumbnails(group.pictures, 5, "A picture of this group")}</div>'
     words = html.escape(", ".join(group.words) or "No word stands out.")
     rows = "".join(f'<p dir="auto" title="{text}">{text}</p>' for text in map(html.escape, group.examples))
     return f'<div class="al-group" data-testid="group"><p><b>{words}</b></p>{rows}</div>'

@@ -1,13 +1,23 @@
 """The form that turns a table into a project."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from active_labeller import InputError, open_projects, read_table
-from active_labeller.features import BY_NAME, LOOKALIKE, Column, guess_features, kind_of, text_columns, used_columns
+from active_labeller.features import (
+    BY_NAME,
+    LOOKALIKE,
+    Column,
+    guess_features,
+    picture_columns,
+    text_columns,
+    used_columns,
+    usual_model,
+)
 from active_labeller.goals import GOALS, USUAL_RECALL
 from active_labeller.labels import (
     MULTI_LABEL,
@@ -22,26 +32,27 @@ from active_labeller.labels import (
 )
 from active_labeller.project import OpenProject, Origin, find_origin
 from active_labeller.storage import home
-from active_labeller.tables import Table
+from active_labeller.tables import Table, read_pictures, settled, unread_cells
 from active_labeller.titles import MODEL_TITLES, title_of
 from active_labeller.wording import counted, listed
 from pages.ui import choices, session
-from pages.ui.embedding_fields import embedding_fields
+from pages.ui.embedding_fields import embedding_fields, names_model_field, picture_model_fields
 from pages.ui.projects.class_fields import class_fields
+from pages.ui.projects.group_picker import PICTURE_FIELDS, picture_groups, text_groups
 from pages.ui.samples import Sample
 from pages.ui.text import heading, hint, plain, reported
+from pages.ui.thumbnails import thumbnails
 
-PREVIEW_ROWS = 50
+PREVIEW_ROWS, PREVIEW_PICTURES = 50, 12
 
 
 def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None:
     def create(free: str) -> None:
-        if settings.get("embeddings"):
-            home.approve(settings["embeddings"])
+        for model in filter(None, settings["embeddings"].values()):
+            home.approve(model)
         with session.progress_bar("Preparing the table") as progress:
-            open_projects.keep(
-                OpenProject.create(home.path_of(free), table, progress=progress, _embed_later=True, **settings)
-            )
+            project = OpenProject.create(home.path_of(free), table, progress=progress, _embed_later=True, **settings)
+            open_projects.keep(project)
 
     session.start_once(name, name, create, exact)
 
@@ -49,7 +60,7 @@ def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None
 def start_sample(name: str, sample: Sample) -> None:
     goal = {"classes": {sample.find: sample.sought}, "find": sample.find, "target": USUAL_RECALL} if sample.find else {}
     columns = {"answer_key": sample.label, "guesses": sample.guesses}
-    start(name, read_table(sample.path), False, embeddings=sample.embeddings, **columns, **goal)
+    start(name, read_table(sample.path), False, embeddings={"text": sample.embeddings}, **columns, **goal)
 
 
 def setup_form(table: Table) -> None:
@@ -58,16 +69,19 @@ def setup_form(table: Table) -> None:
         with st.spinner("Looking at the columns"):
             results = find_results(frame)
             origin = find_origin(frame)
-            guesses = guess_features(frame) | (origin.columns if origin else {})
-            st.session_state["upload guesses"] = table, guesses, results, origin
-    _, guesses, results, origin = st.session_state["upload guesses"]
-    texts = text_columns(guesses)
+            guesses = settled(frame, guess_features(frame) | (origin.columns if origin else {}), table.album)
+            first = read_pictures(frame, picture_columns(guesses)[:1], table.album)
+            pictures = list(filter(None, first.to_numpy().flat))
+            st.session_state["upload guesses"] = table, guesses, results, origin, pictures
+    _, guesses, results, origin, pictures = st.session_state["upload guesses"]
+    groups = partial(text_groups, frame, texts, key) if (texts := text_columns(guesses)) else None
+    groups = partial(picture_groups, pictures, key) if pictures else groups
     left, right = st.columns([2, 3], gap="large")
     with left:
         goal = GOALS[st.radio("What are you after?", GOALS, format_func=lambda one: GOALS[one].title, horizontal=True)]
         finding = goal.needs_class
         heading("What do you want to find?" if finding else "What are the classes?", tag="h2")
-        settings, question = class_fields(frame, results, origin, texts, key, goal)
+        settings, question = class_fields(frame, results, origin, groups, key, goal)
         checking, names = "_goal" in settings, choices.strategy_names(finding)
         if checking:
             strategy, full = names[0], "Every row has a label, so you" if not goal.needs_labels else "You"
@@ -94,12 +108,15 @@ def setup_form(table: Table) -> None:
             )
             st.info("\n".join(f"- {plain(line)}" for line in lines), title="This is an earlier export")
         offer = st.container()
+        if pictures:
+            spread = pictures[:: -(-len(pictures) // PREVIEW_PICTURES)]
+            st.html(thumbnails(spread, 4.2, "One of the pictures"))
         st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
         hint("Double-click a kind to correct it. The model does not see ignored columns.", "Columns.")
         columns = _column_editor(shown, key)
-        if not finding and any(kind_of(column).to_embed for column in columns.values()):
-            with offer:
-                settings["embeddings"] = embedding_fields("upload embeddings", True)
+        columns = _checked(table, columns, guesses)
+        with offer:
+            settings["embeddings"] = _model_fields(frame, columns, finding)
     with more:
         name = st.text_input("Project name", home.free_name(table.stem), key=f"{key} name")
         settings |= _more_fields(finding, checking)
@@ -109,6 +126,27 @@ def setup_form(table: Table) -> None:
                 raise InputError(question)
             kind, options = choices.resolve(strategy)
             start(name.strip(), table, True, strategy=kind, options=options, columns=columns, **settings)
+
+
+def _checked(table: Table, columns: dict[str, Column], guesses: dict[str, Column]) -> dict[str, Column]:
+    """Says so if a column cannot be of the kind that the user has made it."""
+    corrected = {name: one for name, one in columns.items() if one.kind != guesses[name].kind}
+    with reported():
+        for problem in unread_cells(table.frame, corrected, table.album):
+            st.warning(plain(problem))
+    return columns | settled(table.frame, corrected, table.album)
+
+
+def _model_fields(frame: pd.DataFrame, columns: dict[str, Column], finding: bool) -> dict[str, str | None]:
+    models, texts = {}, text_columns(columns)
+    if picture_columns(columns):
+        models["picture"] = picture_model_fields(PICTURE_FIELDS, True)
+        if models["picture"] and not finding:
+            models["names"] = names_model_field("upload names model")
+    if texts and not finding:
+        usual = usual_model(sum(int(frame[name].str.len().sum()) for name in texts))
+        models["text"] = embedding_fields("upload embeddings", True, usual, staged=True)
+    return models
 
 
 def _carried_over(

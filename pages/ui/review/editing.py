@@ -11,6 +11,7 @@ from active_labeller.reports import Report
 from pages.ui.callbacks import bound, noting_problem, show_problem
 from pages.ui.review.note import note_field
 from pages.ui.text import heading, hint
+from pages.ui.thumbnails import thumbnails
 
 PREVIEW_CHARACTERS, SHORT_NAME = 90, 20
 
@@ -20,6 +21,8 @@ def row_editor(project: OpenProject, report: Report) -> None:
         heading("Edit a row", tag="h3")
         st.session_state["review row"] = min(st.session_state.get("review row", 1), report.rows)
         row = st.number_input("Row", 1, report.rows, key="review row") - 1
+        if report.has_pictures:
+            st.html(thumbnails([report.picture(row)], 9))
         cells = " · ".join(cell.text for cell in report.card_cells(row))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
         _row_form(project, row, report)

@@ -10,7 +10,7 @@ from pages.ui.review import rows as table
 from pages.ui.session import go_to
 from pages.ui.text import hint
 
-PAGE_ROWS, BATCH = 50, 20
+PAGE_ROWS, BATCH, PICTURE_BATCH = 50, 20, 24
 
 
 def browse_rows(project: OpenProject, report: Report) -> None:
@@ -67,4 +67,5 @@ def confirm_guesses(project: OpenProject, report: Report) -> None:
         name = st.selectbox("Rows that the model calls", names, key="guessed class", width=420)
         with st.container():
             hint(f"{counted(len(groups[name]), 'row')} to go, the surest first.{aside}")
-    table.row_list(project, report, groups[name][:BATCH], [name], False, {"confirming": name})
+    batch = groups[name][: PICTURE_BATCH if report.has_pictures else BATCH]
+    table.row_list(project, report, batch, [name], False, {"confirming": name})

@@ -15,7 +15,7 @@ const TEMPLATE = `
 <p class="said" role="alert" hidden></p>
 <div class="scroll" tabindex="0" aria-label="The rows"><table><thead></thead><tbody></tbody></table><p class="none">No row matches.</p></div>
 <div class="bar">
-  <span class="keys"><kbd>↑</kbd> <kbd>↓</kbd> move, <kbd>Space</kbd> ticks or unticks, <kbd>U</kbd> undoes, <kbd>R</kbd> redoes<span class="confirming">, <kbd>Enter</kbd> confirms</span></span>
+  <span class="keys"><span class="sideways"><kbd>←</kbd> <kbd>→</kbd> </span><kbd>↑</kbd> <kbd>↓</kbd> move, <kbd>Space</kbd> ticks or unticks, <kbd>U</kbd> undoes, <kbd>R</kbd> redoes<span class="confirming">, <kbd>Enter</kbd> confirms</span></span>
   <span class="pages browsing"><span></span><button class="back">Previous</button><button class="on">Next</button></span>
 </div>`
 
@@ -49,6 +49,7 @@ class RowList {
     this.component = component
     const receipt = this.outbox.update(component), newQuery = differs(one => one.query)
     const newRows = differs(one => one.rows.map(({ row }) => row))
+    this.root.classList.toggle("grid", data.grid)
     this.root.dataset.way = data.confirming ? "confirming" : "browsing"
     if (differs(one => one.classes)) this.drawMenu()
     if (differs(one => [one.rows, one.order, one.descending, one.classes, one.query])) {
@@ -94,16 +95,19 @@ class RowList {
     this.cursor = at
     dispatchEvent(new CustomEvent("al-row", { detail: { row, note } }))
     this.drawTicks()
-    this.find("tbody").children[at].firstChild.scrollIntoView({ block: "nearest" })
+    const line = this.find("tbody").children[at], shown = this.data.grid ? line : line.firstChild
+    shown.scrollIntoView({ block: "nearest" })
     clearTimeout(this.timer)
     this.timer = setTimeout(() => this.component.setStateValue("focus", { row, at: Date.now() }), FOLLOW_MS)
   }
 
   key(event) {
-    const row = this.data.rows[this.cursor]
+    const { cursor, data: { rows, grid } } = this, row = rows[cursor]
+    const across = grid ? getComputedStyle(this.find("tbody")).gridTemplateColumns.split(" ").length : 1
     const act = {
-      ArrowDown: () => this.moveTo(this.cursor + 1),
-      ArrowUp: () => this.moveTo(this.cursor - 1),
+      ArrowDown: () => this.moveTo(cursor < 0 ? 0 : cursor + across),
+      ArrowUp: () => this.moveTo(cursor - across),
+      ...(grid && { ArrowRight: () => this.moveTo(cursor + 1), ArrowLeft: () => this.moveTo(cursor - 1) }),
       " ": () => row && !event.repeat && this.tick([row], !this.isTicked(row)),
       Enter: () => event.repeat || this.confirm(),
     }[event.key]

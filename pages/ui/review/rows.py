@@ -43,6 +43,7 @@ def row_list(
         "query": query,
         "doubts": doubts,
         "hasModel": report.has_model,
+        "grid": report.has_pictures,
         "columns": [{"name": name, "display": display} for name, _, display in report.cells(0)],
         "classes": [{"name": name, "colour": class_colour(label)} for label, name in report.classes.items()],
         "rows": browse.describe_rows(report, rows, doubts),

@@ -11,7 +11,7 @@ function number(count) {
 }
 
 // The text comes first, then what is said of the row, then the other columns.
-function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothing }) {
+function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothing, grid }) {
   const colours = new Map(classes.map(({ name, colour }) => [name, colour]))
   const chip = name => {
     if (nothing !== null && name.includes("; ")) {
@@ -27,14 +27,14 @@ function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothi
   }
   const percent = chance => (chance === null ? "" : `${Math.min(Math.round(100 * chance), chance < 1 ? 99 : 100)}%`)
   const theirs = columns.map(({ name, display }, at) => ({ title: name, order: name, kind: display, cell: row => row.cells[at] }))
-  const wordy = ({ kind }, at) => kind === "prose" || (kind !== "muted" && rows.some(row => row.cells[at].length > 40))
+  const wordy = ({ kind }, at) => kind === "prose" || (!grid && kind !== "muted" && rows.some(row => row.cells[at].length > 40))
   const texts = theirs.filter(wordy).map(column => ({ ...column, kind: "prose" })), rest = theirs.filter((one, at) => !wordy(one, at))
   return [
-    { title: "Row", order: ROW, kind: "number", cell: row => number(row.row + 1) },
+    { title: "Row", order: ROW, kind: "number row", cell: row => number(row.row + 1) },
     ...texts,
-    !confirming && { title: "Label", order: LABEL, kind: "class", cell: row => chip(row.label) },
-    !confirming && hasModel && { title: doubts ? "Suggestion" : "The model says", order: GUESS, kind: "class", cell: row => chip(row.guess) },
-    hasModel && { title: doubts ? "Label's chance" : "Confidence", order: CHANCE, kind: "number", cell: row => percent(row.chance) },
+    !confirming && { title: "Label", order: LABEL, kind: "class label", cell: row => chip(row.label) },
+    !confirming && hasModel && { title: doubts ? "Suggestion" : "The model says", order: GUESS, kind: "class guess", cell: row => chip(row.guess) },
+    hasModel && { title: doubts ? "Label's chance" : "Confidence", order: CHANCE, kind: "number chance", cell: row => percent(row.chance) },
     rows.some(row => row.note) && { title: "Note", order: NOTE, kind: "note", cell: row => row.note },
     ...rest.filter(({ kind }) => kind !== "muted"),
     ...rest.filter(({ kind }) => kind === "muted"),
@@ -45,6 +45,14 @@ function tickBox(tag, name) {
   const cell = element(tag, "tick"), box = Object.assign(element("input", ""), { type: "checkbox", tabIndex: -1 })
   box.setAttribute("aria-label", name)
   cell.append(box)
+  return cell
+}
+
+// In a grid, the cells that have no room are in the picture's tooltip.
+function pictureCell({ picture, cells }, columns) {
+  const cell = element("td", "thumbnail", picture ? "" : "no picture")
+  cell.title = columns.map(({ name }, at) => `${name}: ${cells[at]}`).join("\n")
+  if (picture) cell.append(Object.assign(new Image(), { src: picture, alt: cell.title, draggable: false }))
   return cell
 }
 
@@ -63,6 +71,7 @@ function drawTable(table, data, sortBy) {
       const line = element("tr", "")
       line.dataset.row = row.row
       line.append(tickBox("td", `Row ${number(row.row + 1)}`))
+      if (data.grid) line.append(pictureCell(row, data.columns))
       for (const { kind, cell } of columns) line.appendChild(element("td", kind)).append(cell(row))
       return line
     }),
