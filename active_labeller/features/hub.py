@@ -100,6 +100,8 @@ def load(model: str, opener: Callable[..., Loaded]) -> Loaded:
     configure()
     if not has_torch():
         raise InputError(f'The embedding model "{model}" needs PyTorch, which is not installed on this computer.')
+    if Path(model).is_dir() and not any(Path(model).glob("*.json")):
+        raise InputError(f'The folder "{model}" holds no embedding model. Choose the one with its config.json.')
     try:
         # A model on disk should not wait for the network. One that is only partly there fails in many ways.
         with suppress(Exception):
