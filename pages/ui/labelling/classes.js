@@ -3,6 +3,8 @@ const KEYS = [..."123456789"]
 // With more classes or longer names than this, the buttons are smaller, to leave the room to the row.
 const ROOMY_CLASSES = 4, SHORT_NAME = 22
 
+const AFTER_PAINT_MS = 50, SPARE_PIXELS = 60
+
 function element(tag, className, text) {
   return Object.assign(document.createElement(tag), { className, textContent: text ?? "" })
 }
@@ -50,6 +52,19 @@ class ClassList {
     list.replaceChildren(...this.entries.map(entry => entry.button))
     list.children[focused]?.focus()
     this.filter()
+    if (many) this.layOutTheRestLater()
+  }
+
+  // Most of a long list is scrolled out of sight, so the frame that paints the next row leaves that part out.
+  layOutTheRestLater() {
+    const buttons = [...this.list.children], below = this.search.value ? [] : buttons.slice(this.inSight ?? Infinity)
+    for (const button of below) button.classList.add("below")
+    clearTimeout(this.timer)
+    this.timer = setTimeout(() => {
+      for (const button of below) button.classList.remove("below")
+      const bottom = this.list.getBoundingClientRect().bottom + SPARE_PIXELS
+      this.inSight = Math.max(KEYS.length, buttons.filter(button => button.getBoundingClientRect().top < bottom).length)
+    }, AFTER_PAINT_MS)
   }
 
   filter() {
