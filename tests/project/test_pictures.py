@@ -93,7 +93,7 @@ def test_a_folder_fits_a_project_whose_column_has_another_name(photos, new_proje
 def test_added_pictures_are_told_by_content_and_not_by_name(labelled):
     more = {"red/0.png": picture("red", 99), "red/copy.png": FILES["red/1.png"], "blue/new.png": picture("blue", 99)}
     with pytest.warns(UserWarning) as warned:
-        assert labelled.add_rows(read_table(zipped(more))) == 2
+        assert labelled.add_rows(read_table(zipped(more)), label_column="") == 2
     assert [str(one.message)[:24] for one in warned] == ["1 row of the file is alr", "In “file”, 1 new row wil"]
     again = Project.open(labelled.path)
     assert again.to_frame()["prediction"].tolist()[30:] == ["blue", "red"]
