@@ -28,7 +28,9 @@ def source_fields(title: str, key: str) -> Source | None:
     """Files come before a folder."""
     source = dropped_files(title, key)
     with st.container():
-        if source is None and (folder := folder_field("Or name a folder of pictures, which is much quicker for hundreds", f"{key} folder")):
+        if source is None and (
+            folder := folder_field("Or name a folder of pictures, which is much quicker for hundreds", f"{key} folder")
+        ):
             return Path(folder)
     return source
 
