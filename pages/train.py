@@ -6,6 +6,7 @@ import streamlit as st
 
 from active_labeller import InputError
 from active_labeller.comparisons import Dataset
+from active_labeller.features import picture_columns
 from active_labeller.needs_torch import NO_TORCH, has_torch
 from active_labeller.storage import home
 from active_labeller.titles import MODEL_TITLES
@@ -34,9 +35,9 @@ job = jobs().get("latest")
 with left, reported():
     # After a reload, the form starts from the latest run.
     kept: dict[str, Any] = {"persist_state": "session"}
-    usual = [title for title in list(SAMPLES)[2:] if title != "Digits"]
-    samples, model, preset = (job.samples, job.model, job.preset) if job else (usual, "logistic", "quick")
-    samples = st.multiselect("Sample tables", list(SAMPLES), samples, key="train samples", wrap=True, **kept)
+    offered = [title for title in SAMPLES if title != "Digits"]
+    samples, model, preset = (job.samples, job.model, job.preset) if job else (offered[2:], "logistic", "quick")
+    samples = st.multiselect("Sample tables", offered, samples, key="train samples", wrap=True, **kept)
     tables = []
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
         hint("", upload.name)
@@ -64,6 +65,10 @@ with left, reported():
             *(sample_table(title).dataset for title in samples),
             *(Dataset.from_table(*pair) for pair in tables),
         ]
+        if any(picture_columns(dataset.columns) for dataset in datasets):
+            raise InputError(
+                "A policy cannot be trained on pictures here. One that is trained on tables works on them too."
+            )
         if len(datasets) < 2:
             raise InputError("Choose at least two tables. One is left out, to test the policy on.")
         jobs()["latest"] = TrainingJob(name, datasets, model, preset, samples)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from active_labeller.features.guessing import Column, guess_columns
 from active_labeller.features.kinds import picture_columns
+from active_labeller.features.kinds.picture import SUBFOLDER
 from active_labeller.labels.classes import class_key, label_cells, placeholders
 from active_labeller.labels.export_columns import ExportColumns, final_columns, find_remains, find_results
 from active_labeller.labels.likely_column import CHOICES, SUBFOLDERS
@@ -17,7 +18,6 @@ from alcore.errors import InputError
 _WRITTEN = Column("ignored", note="It looks like the output of an earlier model.")
 _COPY = Column("ignored", note="It repeats the labels, so the model would only copy it.")
 _ANSWERS = Column("ignored", note="It holds a labelling tool's answers or bookkeeping.")
-_SUBFOLDER = Column("ignored", note="It names each picture's subfolder, which would give its class away.")
 LOOKALIKE = "It often matches the labels. If it holds the true classes, choose it as the answer key, or ignore it."
 _ENOUGH_ROWS, _SAMPLE_ROWS = 10, 300
 # With check rows on, so many answers always include one.
@@ -30,7 +30,7 @@ def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
     """`guess_columns`, with whatever would give the answers away ignored. The user can overrule it."""
     columns, results = guess_columns(frame), find_results(frame)
     columns |= dict.fromkeys(_of_a_labelling_tool(frame), _ANSWERS)
-    columns |= dict.fromkeys(_subfolders(frame, picture_columns(columns)), _SUBFOLDER)
+    columns |= dict.fromkeys(_subfolders(frame, picture_columns(columns)), SUBFOLDER)
     remains = find_remains(frame)
     # Our predictions may have been moved to where they pass for the user's own.
     columns |= dict.fromkeys(remains[1] if remains else (), _WRITTEN)
@@ -50,7 +50,7 @@ def guess_features(frame: pd.DataFrame) -> dict[str, Column]:
         for name in set(columns) - set(results.names):
             if name in flags or _gave_labels(name, known, rest, results, maybe_keyed):
                 columns[name] = _COPY
-            elif columns[name] not in (_WRITTEN, _SUBFOLDER) and _matches(known[name], known[results.label]) >= 0.5:
+            elif columns[name] not in (_WRITTEN, SUBFOLDER) and _matches(known[name], known[results.label]) >= 0.5:
                 columns[name] = replace(columns[name], note=LOOKALIKE)
     return columns
 

@@ -49,8 +49,15 @@ def shown_cells(moment: Moment) -> pd.DataFrame:
 
 def _shown_columns(moment: Moment) -> dict[str, Column]:
     """Ignored columns are left out, since one may give the labels away."""
-    readable = shown_columns(moment.data.settings.columns)
-    return used_columns(readable) or readable or moment.data.settings.columns
+    columns = moment.data.settings.columns
+    readable = shown_columns(columns)
+    if len(used_columns(columns)) > len(used_columns(readable)):
+        # Beside vectors, the text that they were made from is often ignored by choice, and is what a person reads.
+        readable = {
+            name: one for name, one in readable.items() if name in used_columns(columns) or not one.note
+        } or readable
+        return readable or columns
+    return used_columns(readable) or readable or columns
 
 
 def sample_file(moment: Moment, identity: bytes, suffix: str, count: int, only_random: bool) -> bytes:

@@ -36,6 +36,7 @@ class Album:
         self._read: dict[str, Picture | str] = {}
         self._asked: dict[str, set[str]] = defaultdict(set)
         self._side = 0
+        self._direct: bool | None = None
 
     def pictures(self, names: Sequence[str], progress: Progress | None = None) -> list[Picture]:
         """`NO_PICTURE` for a blank name, and for each of the `problems`."""
@@ -44,6 +45,7 @@ class Album:
             raise InputError(f"There are more than the limit of {MAX_PICTURES:,} pictures. Split them up.")
         for name in new:
             self._asked[file_name(name)].add(_ending(name))
+        self._direct = None
         self._side = self._side or next(side for most, side in SIDES.items() if len(new) <= most)
         pool, size = ThreadPoolExecutor(min(cpu_count(), _MAX_THREADS)), 0
         try:
@@ -81,12 +83,13 @@ class Album:
     def _alike(self, name: str) -> list[str]:
         """The files whose paths end as this one does or, if it was written for another computer, are its end."""
         wanted, files = _ending(name), self._by_name.get(file_name(name), [])
+        # One 1.jpg must not stand for both cats/1.jpg and dogs/1.jpg, nor for a missing 1.jpg beside the table.
+        rivals = self._asked[file_name(name)] - {wanted}
         if longer := [one for one in files if _ending(one).endswith(wanted)]:
-            return longer
+            named = [other for other in rivals if len(other) > len(wanted)]
+            return [one for one in longer if not (self._has_files_within or any(map(_ending(one).endswith, named)))]
         root = self.place.path.name if isinstance(self.place, Folder) else ""
         shorter = [one for one in files if wanted.endswith(_ending(f"{root}/{one}"))]
-        # One 1.jpg must not stand for both cats/1.jpg and dogs/1.jpg.
-        rivals = self._asked[file_name(name)] - {wanted}
         return [one for one in shorter if not any(other.endswith(_ending(f"{root}/{one}")) for other in rivals)]
 
     def _picture(self, name: str) -> Picture | str:
@@ -94,6 +97,14 @@ class Album:
             return reduced(self._original(name), self._side)
         except InputError as error:
             return str(error)
+
+    @property
+    def _has_files_within(self) -> bool:
+        """Whether any path leads to a file just as it is written. If so, one that does not is missing."""
+        if self._direct is None:
+            files = set(map(_ending, self.place.names))
+            self._direct = any(_ending(self._within + one) in files for some in self._asked.values() for one in some)
+        return self._direct
 
     @cached_property
     def _exact(self) -> set[str]:

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,8 +48,13 @@ def picture_table(place: Folder | Archive, name: str, progress: Progress | None)
 
 def bundle_table(bundle: Bundle, name: str, read: Callable[[bytes], Table], progress: Progress | None) -> Table:
     """Its one table, if that has to do with its other files, and otherwise a table of its pictures."""
+    table = None
     if len(bundle.tables) == 1:
-        table, within = read(bundle.read(bundle.tables[0])), posixpath.dirname(bundle.tables[0])
+        # A stray file among pictures need not be a table at all.
+        with suppress(InputError) if bundle.pictures and not bundle.vectors else nullcontext():
+            table = read(bundle.read(bundle.tables[0]))
+    if table is not None:
+        within = posixpath.dirname(bundle.tables[0])
         for file in bundle.vectors:
             table = _with_vectors(table, bundle.read(file), file)
         if bundle.vectors or "picture" in table.kinds.values():
@@ -72,7 +78,12 @@ def with_album(table: Table, album: Album | None) -> Table:
     if album is None:
         return table
     # Only then, since pandas copies a frame's attributes at every step.
-    if any(re.search(ENDING, cell[-9:]) for cell in table.frame.head(20).to_numpy().flat):
+    firsts = (
+        cells[cells != ""].head(20) if cells.iat[0] == "" else cells.head(20)
+        for _, cells in table.frame.items()
+        if len(cells)
+    )
+    if any(re.search(ENDING, cell[-9:]) for cells in firsts for cell in cells):
         album.mark(table.frame)
     return replace(table, album=album)
 

@@ -61,6 +61,11 @@ def unread_cells(frame: pd.DataFrame, columns: Mapping[str, Column], album: Albu
             yield from filter(None, [vector_problem(frame[name])])
         elif column.kind == "picture" or column.note == NOT_READ.note:
             yield from filter(None, [_picture_problem(frame[name], album)])
+            if len(again := frame[name][frame[name].duplicated() & (frame[name] != "")]):
+                yield (
+                    f'In "{name}", {counted(len(again), "row")} will show the picture of an earlier row that has the '
+                    f'same path, such as "{again.iloc[0][-120:]}". If they are from another folder, put its name first.'
+                )
 
 
 def matched_pictures(matched: Matched, columns: Mapping[str, Column], album: Album | None) -> pd.DataFrame:

@@ -63,7 +63,10 @@ def read_table(
     context = ReadContext(encoding, separator, header, first_row, footer, sheet, quotes, verbatim)
     path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     if path and companions.is_folder(source):
+        if vectors not in ("auto", None):
+            raise InputError("Vectors go with a table, whose rows have an order. Bring a table of the pictures' paths.")
         return companions.picture_table(folder := Folder(path), name or encodable(folder.path.name), progress)
+    bundle = None
     if isinstance(source, pd.DataFrame):
         table, album = _read(source, name or "table", context), album_of(source)
     else:
@@ -76,7 +79,7 @@ def read_table(
             table, album = read(data), Album(Folder(path.parent), search=False) if path else None
     table = companions.with_album(table, album if pictures is None else Album(picture_place(pictures)))
     if vectors == "auto":
-        return _with_vectors_beside(table, path) if path else table
+        return _with_vectors_beside(table, path) if path and not (bundle and bundle.vectors) else table
     return table if vectors is None else companions.with_vector_file(table, *_load(vectors))
 
 

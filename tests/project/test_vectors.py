@@ -83,3 +83,10 @@ def test_ragged_missing_and_misfitting_vectors_are_named(points, new_project, an
 def test_compare_takes_them(points):
     lines = compare(points[0].assign(label=points[1]), "label", ["uncertainty"], budget=4, trials=2, jobs=1)
     assert lines.query("queries == 4")["accuracy"].min() > 0.9
+
+
+@pytest.mark.parametrize("cell", ["({},234.50)", "(40.{}, 74.5)", "[4.5, 3.{}]"])
+def test_amounts_places_and_short_lists_stay_on_the_card(cell, new_project):
+    cells = [cell.format(row % 9 + 1) for row in range(30)] + ["(950.00)", "[1.5, 2.5, 3.5]"]
+    project = new_project(pd.DataFrame({"x": range(5, 101, 3), "cells": cells}), classes=["a", "b"])
+    assert cells[0] in [one.text for one in report_of(project).card_cells(0)]

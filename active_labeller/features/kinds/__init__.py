@@ -8,7 +8,7 @@ from active_labeller.features.kinds.category import CATEGORY
 from active_labeller.features.kinds.date import DATE
 from active_labeller.features.kinds.ignored import IGNORED
 from active_labeller.features.kinds.number import NUMBER
-from active_labeller.features.kinds.picture import PICTURE
+from active_labeller.features.kinds.picture import PICTURE, SUBFOLDER
 from active_labeller.features.kinds.text import TEXT
 from active_labeller.features.kinds.vector import VECTOR
 
@@ -46,4 +46,8 @@ def picture_columns(columns: Mapping[str, Column]) -> list[str]:
 
 def shown_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
     """Those that a person can read."""
-    return {name: column for name, column in columns.items() if kind_of(column).display is not Display.HIDDEN}
+    return {
+        name: column
+        for name, column in columns.items()
+        if kind_of(column).display is not Display.HIDDEN and column != SUBFOLDER
+    }

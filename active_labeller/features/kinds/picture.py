@@ -10,6 +10,7 @@ from active_labeller.features.smoothed import Smoothed
 # The column that the reader makes of a folder's pictures.
 FILE = "file"
 ADDRESS = r"(?i)^([a-z][a-z0-9+.-]+://|data:)"
+SUBFOLDER = Column("ignored", note="It names each picture's subfolder, which would give its class away.")
 ADDRESSES = Column("ignored", note="It holds the web addresses of pictures, which are never fetched.")
 
 

@@ -121,6 +121,9 @@ def _guess(sample: ColumnSample) -> Column | None:
     # A short list of whole numbers is more likely a row's codes or classes.
     if (lengths > 1).mean() <= 0.5 or (np.median(lengths) < LONG / 2 and share(values, r"\d\.\d*[1-9]") <= 0.5):
         return None
+    # Nor are amounts such as (1,234.50), places such as (40.7, 74.0), or short lists of any length.
+    if np.median(lengths) < LONG / 2 and (share(values, r"^\(") > 0.5 or len(set(lengths[lengths > 0])) > 1):
+        return None
     return Column("vector") if np.bincount(lengths).max() > len(lengths) / 2 else Column("ignored", note=_RAGGED)
 
 

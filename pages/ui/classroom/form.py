@@ -58,4 +58,6 @@ def class_form() -> None:
 def _own_table() -> tuple[Table, str] | None:
     upload = st.file_uploader("A table with a column of true classes", key="class file")
     table = read_upload(upload, "class table") if upload else None
+    if table and "picture" in table.kinds.values():
+        hint("In a class, pictures are compared by their pixels. That suits digits, but not photographs.")
     return (table, class_column(table, "class key")) if table else None
