@@ -74,7 +74,7 @@ if model.open:
             else:
                 with st.spinner("Shuffling each column"):
                     moves = explain.column_influence(report).head(12)
-                if len(moves):
+                if len(moves) > 1:
                     hint("How much the predictions change when a column is shuffled.", "Columns.")
                     chart(figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
                 for class_name, words in explain.telling_words(report).items():

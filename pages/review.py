@@ -22,7 +22,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     offered = list(WAYS)[: 1 + (report.has_model and report.labelled < report.rows)]
     way = offered[0]
     if len(offered) > 1:
-        way = st.segmented_control("Way", offered, default=way, required=True, label_visibility="collapsed", key="way")
+        way = st.segmented_control(
+            "Way", offered, default=way, required=True, label_visibility="collapsed", key="way", bind="query-params"
+        )
 panels.class_counts(report)
 left, right = st.columns([3, 1], gap="medium")
 

@@ -141,6 +141,9 @@ class OpenProject(Project):
     def save_pictures(self, target: Path | BinaryIO, originals: str | None, progress: Progress) -> class_folders.Saved:
         return class_folders.save(self.report(), self._journal.tables.places(originals), target, progress)
 
+    def finds_originals(self, originals: str | None) -> bool:
+        return class_folders.finds_originals(self.report(), self._journal.tables.places(originals))
+
     def sample_file(self, suffix: str, rows: int, only_random: bool) -> bytes:
         return sample_file(self.report().moment, self._journal.store.identity, suffix, rows, only_random)
 

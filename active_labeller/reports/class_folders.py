@@ -64,6 +64,17 @@ def save(
     return saved
 
 
+def finds_originals(report: Report, places: Iterable[Folder | Archive]) -> bool:
+    """It tries one picture from each of the project's files."""
+    originals, data = _Originals(places), report.data
+    for file in data.files:
+        for column, pictures in data.pictures.items():
+            row = next((row for row in file.rows if pictures.iat[row]), None)
+            if row is not None and not originals.find(pictures.iat[row], data.frame[column].iat[row]):
+                return False
+    return True
+
+
 def _zipped(copies: "_Copies", file: Path | BinaryIO) -> Saved:
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in copies:

@@ -378,6 +378,9 @@ class Report:
     def curve(self) -> pd.DataFrame:
         return self.moment.curve
 
+    def has_model_of(self, other: "Report") -> bool:
+        return self.learner is other.learner
+
     @property
     def file_names(self) -> list[str]:
         return [file.name for file in self.data.files]

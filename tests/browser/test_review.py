@@ -76,6 +76,24 @@ def test_twenty_guesses_are_confirmed_by_keyboard(tickets, page):
     assert tickets.accuracy().rows == checks
 
 
+def test_a_list_of_guesses_stays_as_it_is_while_the_model_moves_on(tickets, page):
+    page.get_by_text("Confirm the model's guesses").click()
+    expect(page.get_by_role("button", name="Confirm 20")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Confirm 20")).to_be_visible()
+    rows, guesses = rows_shown(page), tickets.to_frame()["prediction"]
+    for _ in range(12):
+        question = tickets.ask(person="Kim")
+        tickets.answer(question, LONG[1 - question.row % 2])
+    before = tickets.labels
+    page.locator(".al-rows tbody tr").nth(1).click()
+    expect(page.get_by_text("The model has changed since this list was made")).to_be_visible()
+    assert rows_shown(page) == rows
+    page.get_by_role("button", name="Confirm 19").click()
+    expect(page.locator(".al-rows .said")).to_contain_text("Labelled")
+    assert tickets.labels == {row: guesses[row] for row in rows if row != rows[1]} | before
+
+
 def test_enter_and_space_belong_to_the_list_after_a_click_on_undo(tickets, page):
     page.get_by_text("Confirm the model's guesses").click()
     expect(page.get_by_role("button", name="Confirm 20")).to_be_visible()

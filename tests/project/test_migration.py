@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from active_labeller.storage import migration
-from alcore import Project
+from alcore import Project, read_table
+from tests.pictures import coloured, read_folder, zipped
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -62,3 +63,16 @@ def test_format_3_opens_whole(tmp_path):
     while project.undo():
         pass
     assert (len(project.to_frame()), project.labels) == (60, {})
+
+
+def test_format_3_keeps_pictures_vectors_and_a_team(tmp_path):
+    project = Project.open(shutil.copy(FIXTURES / "format-3-pictures.alcore", tmp_path))
+    export = project.to_frame(people=True, keep_types=False)
+    assert export["labelled_by"][[1, 2, 4, 6, 8, 10, 12]].tolist() == ["Ana", "Ana", "Ben", "Ben", "Ana", "Ben", "Ben"]
+    assert len(project.labels) == 7 and project.redo(person="Ana") and len(project.labels) == 8
+    project.export_pictures(tmp_path / "sorted")
+    files = read_folder(tmp_path / "sorted")
+    assert files.keys() == coloured(5).keys()
+    rows = read_table(zipped(files | {"rows.csv": export[["photo", "vector"]].to_csv(index=False).encode()})).frame
+    model = pickle.loads((FIXTURES / "format-3-pictures.pickle").read_bytes())
+    assert model.predict(rows).tolist() == [path.split("/")[0] for path in rows["photo"]]

@@ -120,6 +120,8 @@ def test_a_reopened_project_reads_no_folder_until_it_is_given_one(tmp_path, new_
     assert Image.open(tmp_path / "copies" / "red" / "0.jpg").width == 800
     project.export_pictures(tmp_path / "originals", originals=tmp_path)
     assert read_folder(tmp_path / "originals") == files
+    opened = OpenProject.open(project.path)
+    assert [opened.finds_originals(folder) for folder in (None, tmp_path / "copies", tmp_path)] == [False, False, True]
 
 
 def test_with_several_classes_a_zip_gives_each_its_original(new_project, tmp_path):

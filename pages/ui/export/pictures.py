@@ -31,7 +31,9 @@ def sorted_pictures(project: OpenProject, name: str) -> None:
     with left:
         target = folder_field("A new folder to save them in", f"sorted into {name}")
     with right:
-        originals = folder_field("The folder of the originals, if they came from one", f"originals {name}") or None
+        originals = folder_field("The originals' folder, if the app asks for it", f"originals {name}") or None
+    with st.container(), reported():
+        _say_if_lost(project, originals)
 
     def zipped() -> bytes:
         with progress_bar() as progress:
@@ -53,3 +55,13 @@ def sorted_pictures(project: OpenProject, name: str) -> None:
             st.success(plain(f"Saved {counted(saved.files, 'file')} in {path}."))
             if saved.warning:
                 st.warning(plain(saved.warning))
+
+
+def _say_if_lost(project: OpenProject, originals: str | None) -> None:
+    """Looking may mean reading a large archive, so the answer is kept."""
+    key = f"finds originals {project.path} {project.report().rows} {originals}"
+    if key not in st.session_state:
+        st.session_state[key] = project.finds_originals(originals)
+    if not st.session_state[key]:
+        lost = "The originals are not in that folder." if originals else "The app cannot find the original files."
+        st.warning(f"{lost} Name the folder that holds them, or the project's own copies will be saved instead.")

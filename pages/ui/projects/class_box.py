@@ -24,6 +24,7 @@ from pages.ui.text import hint, plain, reported
 GroupPicker = Callable[[], dict[str, str]]
 BOX = "upload classes"
 SORTING = "Class names, one a line", "billing: charges, refunds\ndelivery: late or lost parcels"
+PICTURES = "cat\ndog", "cat"
 FINDING = "A name for those rows and, after a colon, words that they might use", "complaint: angry, broken, refund"
 HELP = (
     "A description is optional, and goes after a colon, a tab or a dash. You can also put all the names on one line, "
@@ -31,12 +32,13 @@ HELP = (
 )
 
 
-def class_box(groups: GroupPicker | None, finding: bool) -> tuple[dict[str, str], str]:
+def class_box(groups: GroupPicker | None, finding: bool, pictures: bool) -> tuple[dict[str, str], str]:
     """The names with their descriptions, and what is wrong with them."""
     if f"{BOX} next" in st.session_state:
         st.session_state[BOX] = st.session_state.pop(f"{BOX} next")
     with st.container(key="class-box", gap="xxsmall"):
         title, example = FINDING if finding else SORTING
+        example = PICTURES[finding] if pictures else example
         typed = st.text_area(title, height=140, placeholder=example, help=HELP, key=BOX)
         mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
         with st.container(horizontal=True):

@@ -62,10 +62,11 @@ def class_fields(
     groups: GroupPicker | None,
     key: str,
     aim: type[Goal],
+    pictures: bool = False,
 ) -> tuple[dict[str, Any], str]:
     """Arguments for `OpenProject.create`, and what the user has still to say before it can be called."""
     finding, known = aim.needs_class, origin.descriptions if origin else {}
-    described, problem = class_box(groups, finding)
+    described, problem = class_box(groups, finding, pictures)
     classes = list(described)
     joined = bool(results and results.label and frame[results.label].str.contains("; ").any())
     several = not finding and st.checkbox("A row can have several classes", origin.several if origin else joined)

@@ -81,7 +81,7 @@ def setup_form(table: Table) -> None:
         goal = GOALS[st.radio("What are you after?", GOALS, format_func=lambda one: GOALS[one].title, horizontal=True)]
         finding = goal.needs_class
         heading("What do you want to find?" if finding else "What are the classes?", tag="h2")
-        settings, question = class_fields(frame, results, origin, groups, key, goal)
+        settings, question = class_fields(frame, results, origin, groups, key, goal, bool(pictures))
         checking, names = "_goal" in settings, choices.strategy_names(finding)
         if checking:
             strategy, full = names[0], "Every row has a label, so you" if not goal.needs_labels else "You"

@@ -51,11 +51,12 @@ def _remark(project: OpenProject, report: Report, show: str) -> None:
 
 
 def confirm_guesses(project: OpenProject, report: Report) -> None:
-    passed = table.passed_over(project)
+    passed, newest = table.passed_over(project), report
+    report = table.steady(project, report, st.session_state.get("guessed class"))
     groups = {name: rows[~np.isin(rows, passed[name])] for name, rows in browse.surest_guesses(report).items()}
     groups = {name: rows for name, rows in groups.items() if len(rows)}
     left = sum(report.label(row) is None for row in {row for rows in passed.values() for row in rows})
-    aside = f" The {left:,} that you unticked stay unlabelled." * bool(left)
+    aside = f" You unticked {counted(left, 'row')}, which {'stays' if left == 1 else 'stay'} unlabelled." * bool(left)
     if not groups:
         hint(f"No guess is left to confirm.{aside}")
         return
@@ -67,5 +68,11 @@ def confirm_guesses(project: OpenProject, report: Report) -> None:
         name = st.selectbox("Rows that the model calls", names, key="guessed class", width=420)
         with st.container():
             hint(f"{counted(len(groups[name]), 'row')} to go, the surest first.{aside}")
+    with st.container():
+        if report is not newest:
+            hint("The model has changed since this list was made. The next list will have its new guesses.")
+        elif project.awaits_embeddings:
+            hint(f"So far the model goes by {project.meanwhile} alone. Its guesses will change with the embeddings.")
+    table.hold_steady(project, report, name)
     batch = groups[name][: PICTURE_BATCH if report.has_pictures else BATCH]
     table.row_list(project, report, batch, [name], False, {"confirming": name})

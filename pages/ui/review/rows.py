@@ -60,6 +60,24 @@ def place(project: OpenProject, query: list) -> dict[str, Any]:
     return {name: asked[name] for name in start} | ({} if asked["query"] == query else {"page": 0})
 
 
+def steady(project: OpenProject, report: Report, name: str | None) -> Report:
+    """The report that the guesses for this class were first shown from, until the person has dealt with them.
+
+    Embeddings and colleagues' answers change the model unasked. New rows would come all ticked, and unseen.
+    """
+    turn = _key(project), name, _receipt(project).get("id")
+    shown_at, shown = st.session_state.get("review steady", (None, report))
+    if shown_at != turn or shown.has_model_of(report):
+        return report
+    if project.owner_changed_since(shown.version) and not project.only_notes_changed(shown.version):
+        return report
+    return shown
+
+
+def hold_steady(project: OpenProject, report: Report, name: str) -> None:
+    st.session_state["review steady"] = (_key(project), name, _receipt(project).get("id")), report
+
+
 def passed_over(project: OpenProject) -> dict[str, list[int]]:
     """For each class, the rows that were unticked in this tab."""
     return st.session_state.setdefault(f"{_key(project)} passed", defaultdict(list))
@@ -77,11 +95,10 @@ def settle(project: OpenProject) -> None:
         if event["id"] == receipt.get("id"):
             return  # A run that this one overtook has saved it meanwhile.
         try:
-            # A note is saved as its field is left, perhaps by this very click. Only a search could be changed by it.
-            noted = project.only_notes_changed(event["version"]) and not (event["all"] and event["query"][0])
+            # A note is saved as its field is left, perhaps by this very click.
+            noted = project.only_notes_changed(event["version"])
             with project.held(None if noted else event["version"]):
-                shown = project.report() if noted and project.report().team.empty else painted.get(event["version"])
-                if shown is None:
+                if (shown := painted.get(event["version"])) is None:
                     raise StaleError
                 done = _apply(project, shown, event)
             passed[event["name"]] += event["unticked"]

@@ -33,7 +33,7 @@ function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothi
     { title: "Row", order: ROW, kind: "number row", cell: row => number(row.row + 1) },
     ...texts,
     !confirming && { title: "Label", order: LABEL, kind: "class label", cell: row => chip(row.label) },
-    !confirming && hasModel && { title: doubts ? "Suggestion" : "The model says", order: GUESS, kind: "class guess", cell: row => chip(row.guess) },
+    !confirming && hasModel && { title: doubts ? "Suggestion" : "The model says", order: GUESS, kind: "class guess", cell: row => chip(grid && row.guess === row.label ? "" : row.guess) },
     hasModel && { title: doubts ? "Label's chance" : "Confidence", order: CHANCE, kind: "number chance", cell: row => percent(row.chance) },
     rows.some(row => row.note) && { title: "Note", order: NOTE, kind: "note", cell: row => row.note },
     ...rest.filter(({ kind }) => kind !== "muted"),
