@@ -19,7 +19,7 @@ def display_formats(data: bytes, sheet: str, rows: list[int], width: int) -> lis
     if not {"xl/workbook.xml", "xl/styles.xml"} <= set(archive.namelist()) or not any(styles := _styles(archive)):
         return None
     # Calamine counts rows from the top of the sheet, but columns from the first that is used.
-    left = sheets.open_book(data).get_sheet_by_name(sheet).start[1]
+    left = sheets.open_sheet(sheets.open_book(data), sheet).start[1]
     places, by_style = {row + 1: place for place, row in enumerate(rows)}, dict(enumerate(styles))
     formats: list[list[DisplayFormat]] = [[None] * len(rows) for _ in range(width)]
     row = 0

@@ -19,6 +19,10 @@ def open_book(data: bytes) -> Any:
     return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
+def open_sheet(book: Any, name: str) -> Any:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def worksheets(book: Any) -> dict[str, bool]:
     """Whether each is hidden. Charts and macros are no worksheets."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == type(sheet.typ).WorkSheet]
@@ -30,9 +34,9 @@ def read(data: bytes, name: str | None = None) -> Iterator[Any]:
     book = open_book(data)
     if name is None:
         for name, hidden in worksheets(book).items():
-            sheet = book.get_sheet_by_name(name)
+            sheet = open_sheet(book, name)
             yield name, (hidden, sheet.height, sheet.height * sheet.width)
-    elif (sheet := book.get_sheet_by_name(name)).start:
+    elif (sheet := open_sheet(book, name)).start:
         rows = sheet.iter_rows()
         yield from iter(lambda: list(islice(rows, 2000)), [])
 
