@@ -59,6 +59,8 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", metavar="ADDRESS", help="with --share, the one address to listen on (default: all)")
     parser.add_argument("--new-link", action="store_true", help="with --share, replace your own secret link")
     _add_strategy_file(parser)
+    _keep_abbreviations(parser, "--ho", dest="home", type=Path)
+    _keep_abbreviations(parser, "--n", dest="no_browser", action="store_true")
     parser.set_defaults(
         run=lambda given: launch(given.file, given.port, not given.no_browser, given.share, given.host, given.new_link)
     )
@@ -68,6 +70,11 @@ def _app_parser() -> argparse.ArgumentParser:
 def _add_strategy_file(parser: argparse.ArgumentParser) -> None:
     hint = "a Python file to run first, which adds strategies with alcore.register_strategy"
     parser.add_argument("--strategy-file", type=Path, action="append", metavar="FILE", help=hint)
+
+
+def _keep_abbreviations(parser: argparse.ArgumentParser, *flags: str, **meaning: Any) -> None:
+    """Scripts may rely on these, and newer flags that begin alike would make them ambiguous."""
+    parser.add_argument(*flags, default=argparse.SUPPRESS, help=argparse.SUPPRESS, **meaning)
 
 
 def _command_parser() -> argparse.ArgumentParser:
@@ -115,6 +122,8 @@ def _command_parser() -> argparse.ArgumentParser:
     compare.add_argument("--embeddings", metavar="MODEL", help="an embedding model's name or folder")
     compare.add_argument("--names", action="store_true", help="tell the automatic model the classes' names")
     _add_strategy_file(compare)
+    _keep_abbreviations(compare, "--st", "--str", "--stra", "--strat", "--strate", "--strateg", dest="strategies")
+    _keep_abbreviations(compare, "--b", dest="budget", type=int)
     compare.set_defaults(run=_compare)
     for command in (predict, compare):
         hint = "overrules a guess about the file, for example header=3, or 2:header=3 for the second of several"

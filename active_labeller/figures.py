@@ -16,6 +16,7 @@ from alcore.arrays import Floats
 
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 CURVE_HELP = "Higher is better. The band is the 95% interval."
 EXPORT_HELP = "Share of the export that is right, your labels included. Band: 95% interval."
 FOUND_HELP = "Flat means that finds have dried up. The line for random order supposes that none is left."
@@ -80,7 +81,7 @@ def for_print(chart: go.Figure, y: str = "") -> go.Figure:
         trace for trace in printed.data if trace.type == "scatter" and trace.mode == "lines" and not trace.stackgroup
     ]
     # So that the lines can be told apart without colour too.
-    for trace, dash in zip(lines, cycle(("solid", "dash", "dot", "dashdot", "longdash")), strict=False):
+    for trace, dash in zip(lines, cycle(DASHES), strict=False):
         trace.line.dash = trace.line.dash or dash
     return printed.update_layout(yaxis_title_text=y) if printed.layout.yaxis.title.text in ("", "rank") else printed
 

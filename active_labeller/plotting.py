@@ -40,8 +40,13 @@ def plot(lines: pd.DataFrame) -> go.Figure:
         return _comparison(lines)
     panels = {name: _comparison(some) for name, some in lines.groupby("table", sort=False)}
     chart = make_subplots(len(panels), subplot_titles=[figures.chart_text(name) for name in panels])
+    # The panels share one legend, so a strategy has the same dashes in each.
+    dashes: dict[str, str] = {}
     for row, panel in enumerate(panels.values(), 1):
-        chart.add_traces([trace.update(showlegend=False) if row > 1 else trace for trace in panel.data], row, 1)
+        for line in panel.select_traces(lambda trace: trace.name):
+            line.showlegend = line.name not in dashes
+            line.line.dash = dashes.setdefault(line.name, figures.DASHES[len(dashes) % len(figures.DASHES)])
+        chart.add_traces(panel.data, row, 1)
         chart.update_xaxes(panel.layout.xaxis, row=row).update_yaxes(panel.layout.yaxis, row=row)
         for target in panel.layout.shapes:
             chart.add_hline(target.y0, row, 1, line=target.line, label=target.label)
@@ -65,4 +70,4 @@ def _comparison(lines: pd.DataFrame) -> go.Figure:
     if "found" in lines:
         return figures.for_print(chart.update_layout(xaxis_title_text="rows read"), "wanted rows found")
     metric = lines["metric"].iloc[0] if "metric" in lines else "accuracy"
-    return figures.for_print(chart, f"{METRIC_TITLES.get(metric, metric)} on test rows")
+    return figures.for_print(chart, f"{figures.chart_text(METRIC_TITLES.get(metric, metric))} on test rows")

@@ -36,15 +36,15 @@ wake_workers()
 heading("Compare", "Which strategy suits this table? The table's own labels answer for you.")
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
-findings, reopened = right.container(key="findings"), None
+findings, reopened, unreadable = right.container(key="findings"), None, False
 if not (job and job.running):
     with findings, reported():
+        unreadable = True
         reopened = view.earlier_study(job)
-# The form starts from the comparison that is shown. Choosing another gives its fields new keys, and so its settings.
-before = reopened or (
-    job.study if job else Study([sample_table("Breast cancer")], {"strategies": USUAL, "budget": 100})
-)
-last, form = before.first, f"compare {st.session_state.get('comparisons chosen', 0)}"
+        unreadable = False
+on_show = reopened or (job.study if job else None)
+before = on_show or Study([sample_table("Breast cancer")], {"strategies": USUAL, "budget": 100})
+last, form = before.first, view.form_key(on_show)
 
 with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
@@ -111,7 +111,7 @@ with left, reported():
         settings |= {"seed": seed, "options": options, "charts": True, "find": find, "recall": recall}
         settings |= {"embeddings": embeddings, "names": named and model == "auto", "batch": batch}
         jobs()["latest"] = ComparisonJob(Study(tables, settings))
-        st.session_state["show the latest comparison"] = True
+        view.show_latest(jobs()["latest"].study)
         st.rerun()
 
 with findings, reported():
@@ -119,6 +119,8 @@ with findings, reported():
         view.running(job)
     elif reopened:
         view.finished(reopened)
+    elif unreadable:
+        placeholder("Choose another comparison from the menu, or run a new one.", 420)
     elif job:
         view.finished(job.study, job.error)
     else:

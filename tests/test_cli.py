@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from active_labeller import cli
 from active_labeller.cli import main
 from active_labeller.storage import home
 from alcore import Project, read_table
@@ -99,3 +100,12 @@ def test_a_console_without_the_letters_and_a_missing_model_are_both_survived(new
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, b"Wrote 6 rows" in done.stdout) == (0, True)
     assert done.stderr.startswith(b"The text is read by TF-IDF instead")
+
+
+def test_abbreviations_that_a_release_took_keep_their_meaning():
+    given = cli._command_parser().parse_args(
+        ["compare", "a.csv", "--label", "x", "--out", "b.csv", "--strat", "random", "--b", "7"]
+    )
+    assert (given.strategies, given.budget, given.batch) == ("random", 7, 1)
+    given = cli._app_parser().parse_args(["--ho", "here", "--n"])
+    assert (given.home.name, given.no_browser, given.host) == ("here", True, None)

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from active_labeller.titles import title_of
-from alcore.arrays import Floats
+from alcore.arrays import Floats, Ints
 from alcore.evaluation.paired import half_width, holm, mean_interval, p_value
 from alcore.evaluation.trial import Run
 
@@ -65,14 +65,30 @@ class Results:
         return curve[(curve["labels"] % self.batch == 0) | (curve["labels"] == self.queries)]
 
     def areas(self, name: str) -> Floats:
-        return self.scores[name].mean(axis=1)
+        """Under the curve as it is drawn, with straight lines from one batch to the next."""
+        steps, fits = np.arange(self.queries + 1), self._fits(self.queries)
+        return np.array([np.interp(steps, fits, scores[fits]).mean() for scores in self.scores[name]])
+
+    def _fits(self, queries: int) -> Ints:
+        """After how many of a run's queries the model was fitted. In between, the scores only repeat."""
+        return np.r_[0 : queries : self.batch, queries]
+
+    def _arrivals(self, name: str) -> list[int | None]:
+        """For each trial, the queries until the first new model that reaches the target."""
+        arrivals = []
+        for run in self.runs(name):
+            fits = self._fits(len(run.scores) - 1)[1:]
+            arrivals.append(next(iter(fits[np.array(run.scores)[fits] >= run.target]), None))
+        return arrivals
 
     def labels_to_target(self, name: str) -> Floats:
-        return np.array([run.labels_to_target for run in self.runs(name)], dtype=float)
+        """A trial that missed the target counts all its queries."""
+        pairs = zip(self._arrivals(name), self.runs(name), strict=True)
+        return np.array([arrival or len(run.scores) - 1 for arrival, run in pairs], dtype=float)
 
     def missed(self, name: str) -> NDArray[np.bool_]:
         """For each trial, whether it ended short of the target."""
-        return np.array([max(run.scores[1:], default=0) < run.target for run in self.runs(name)])
+        return np.array([arrival is None for arrival in self._arrivals(name)])
 
     def labels_saved(self, name: str) -> str:
         """Over random. A run that missed the target needs more labels than it had, and nobody knows how many."""
@@ -89,8 +105,10 @@ class Results:
             labels, areas = self.labels_to_target(name), self.areas(name)
             reached = int((~self.missed(name)).sum())
             needed = mean_interval(labels).within(1, self.queries).text()
+            if reached < len(labels):
+                needed = f"more than {np.floor(labels.mean()):.0f}"
             rows[name] = {
-                "labels to target": needed if reached else f"more than {self.queries}",
+                "labels to target": needed,
                 "reached it": f"{reached} of {len(labels)}",
                 "area under the curve, %": mean_interval(areas).within(0, 1).text(scale=100),
             }

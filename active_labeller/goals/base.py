@@ -107,7 +107,8 @@ class Goal:
             return ""
         return (
             f"This project uses the strategy {listed(missing, 3)}, which is not installed here, so "
-            f"{title_of(cls.first_strategy())} chooses the rows instead. Install it, or start with --strategy-file."
+            f"{title_of(cls.first_strategy())} chooses the rows instead. "
+            "Install it, or start the app with --strategy-file."
         )
 
     @classmethod

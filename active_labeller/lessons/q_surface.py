@@ -21,6 +21,9 @@ class Surface(NamedTuple):
     # Each unlabelled point's score and distance, and the place of the one that is asked next.
     points: Floats
     asked: int
+    # The labels so far, which a small table cuts short, and the probability of each point's likeliest class.
+    labels: int
+    sureness: Floats
 
 
 def q_surface(task: Task, step: int) -> Surface:
@@ -39,4 +42,6 @@ def q_surface(task: Task, step: int) -> Surface:
         q_values(weights, state, grid),
         actions[:, :2],
         int(q_values(weights, state, actions).argmax()),
+        learner.view.step,
+        learner.view.probabilities.max(axis=1),
     )

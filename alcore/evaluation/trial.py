@@ -37,12 +37,6 @@ class Run:
     # What each expert's favourite row would have added to the test score.
     gains: list[dict[str, float]] = field(default_factory=list)
 
-    @property
-    def labels_to_target(self) -> int:
-        """Queries until the first that reaches the target, or all of them if none does."""
-        reached = np.array(self.scores[1:]) >= self.target
-        return int(reached.argmax()) + 1 if reached.any() else len(reached)
-
 
 def row_scores(probabilities: Floats) -> Floats:
     """The first class's probability, or with more than two classes the likeliest's."""

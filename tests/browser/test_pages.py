@@ -130,6 +130,9 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     page.get_by_role("combobox", name="Kept").click()
     page.get_by_role("option", name="cancelled").click()
     expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("900")
+    page.get_by_role("button", name="Delete").first.click()
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("2")
 
 
 def test_a_number_being_typed_outlasts_a_change_higher_in_the_form(server, page, sample_data):

@@ -57,3 +57,28 @@ def test_a_projects_curve(clouds, new_project, answer):
 def test_labels_saved_are_given_only_as_far_as_they_are_known(ours, random, said):
     results = Results([{"ours": Run(1, ours), "random": Run(1, random)}], "accuracy")
     assert results.summary().loc["ours", "labels saved over random"] == said
+
+
+def test_batches_are_judged_by_the_curve_that_is_drawn():
+    def run(*fits):
+        return Run(0.7, [*np.repeat(fits[:-1], 50), fits[-1]])
+
+    trial = {"late": run(0.6, 0.7, 0.95), "early": run(0.6, 0.72, 0.75), "ready": run(0.8, 0.6, 0.8)}
+    results = Results([trial], "accuracy", batch=50)
+    assert results.areas("late") == pytest.approx(0.7375, abs=0.001) and results.areas("late") > results.areas("early")
+    assert [results.labels_to_target(name)[0] for name in trial] == [50, 50, 100]
+
+
+def test_a_mean_that_a_missed_trial_enters_is_a_lower_bound():
+    results = Results([{"ours": Run(1, scores)} for scores in ([0, 1, 1, 1, 1], [0, 0, 0, 0, 0])], "accuracy")
+    assert results.summary().loc["ours", "labels to target"] == "more than 2"
+
+
+def test_panels_with_different_strategies_share_a_true_legend():
+    def lines(table, *names):
+        one = pd.DataFrame({"table": table, "trial": 0, "queries": [0, 1], "score": [0.5, 0.6]})
+        return [one.assign(strategy=name) for name in names]
+
+    drawn = [one for one in plot(pd.concat(lines("a", "x", "y") + lines("b", "z", "x"))).data if one.name]
+    assert [one.name for one in drawn if one.showlegend] == ["x", "y", "z"]
+    assert [one.line.dash for one in drawn] == ["solid", "dash", "dot", "solid"]

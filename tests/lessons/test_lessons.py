@@ -92,3 +92,9 @@ def test_the_animation_is_the_real_learner(toy):
 def test_a_bad_address_keeps_the_preset():
     address = {"data": "nothing", "noise": "nan", "share": "0.2", "seed": "x", "model": "forest"}
     assert Setup().with_address(address, []) == Setup(share=0.2, model="forest")
+
+
+def test_the_q_surface_says_how_many_labels_a_small_table_allowed():
+    task = tasks("q-values")[0]
+    surface = q_surface.q_surface(task, 10_000)
+    assert surface.labels == len(task.truth) - len(task.start) - 1 and len(surface.sureness) == 1

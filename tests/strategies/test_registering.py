@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from active_labeller import added_strategies
@@ -74,3 +76,19 @@ def test_an_installed_strategy_is_found_and_a_project_says_when_it_is_gone(tmp_p
     assert STRATEGIES.pop("mine").summary == "Asks about the row furthest left."
     with pytest.warns(UserWarning, match="“mine”, which is not installed here, so Uncertainty"):
         assert Project.open(project.path).ask()
+    register_strategy("mine", leftmost, "The program's own.")
+    added_strategies._load_installed.cache_clear()
+    added_strategies.load_added_strategies()
+    assert STRATEGIES["mine"].summary == "The program's own."
+
+
+def test_a_file_may_import_its_neighbours_and_run_a_comparison(tmp_path, sample_data, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "my_neighbour.py").write_text(PLUGIN)
+    (file := tmp_path / "script.py").write_text(
+        "import alcore, my_neighbour\nprint('once')\nalcore.register_strategy('mine', my_neighbour.leftmost)\n"
+        f"alcore.compare(alcore.read_table({str(sample_data / 'moons.csv')!r}), 'moon', ['mine'], budget=2, jobs=1)"
+    )
+    monkeypatch.setenv(added_strategies.FILES_VARIABLE, str(file))
+    added_strategies.load_added_strategies()
+    assert capsys.readouterr().out == "once\n"

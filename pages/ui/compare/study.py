@@ -14,6 +14,7 @@ from active_labeller.atomic_files import draft_of, write_durably
 from active_labeller.comparisons import Comparison, Results, Run, Standings, make_comparisons
 from active_labeller.storage import home
 from active_labeller.wording import free_name
+from alcore.strategies.registry import STRATEGIES
 from pages.ui.labelled_tables import Labelled, labelled
 
 FOLDER, ABOUT, TRIALS = "comparisons", "about.json", "trials.json.gz"
@@ -37,6 +38,11 @@ class Study:
     @property
     def first(self) -> Comparison:
         return next(iter(self.comparisons.values()))
+
+    @property
+    def failed(self) -> bool:
+        """Of a run that has ended."""
+        return not self.cancelled and len(self.trials) < self.first.trials
 
     def results(self) -> dict[str, Results]:
         """By table. Empty until a trial has ended."""
@@ -71,6 +77,7 @@ class Study:
             for one in self.tables
         ]
         about = {"tables": tables, "files": self.table_files, "settings": self.settings, "cancelled": self.cancelled}
+        about["failed"] = self.failed
         runs = [[{name: asdict(run) for name, run in trial.items()} for trial in tables] for tables in self.trials]
         files = {ABOUT: json.dumps(about).encode(), TRIALS: gzip.compress(_json(runs), 1)}
         files |= {f"tables/{name}": one.source for name, one in zip(self.table_files, self.tables, strict=True)}
@@ -95,7 +102,8 @@ def kept_studies() -> dict[str, str]:
             about, time = json.loads(path.read_bytes()), datetime.strptime(path.parent.name[:15], "%Y%m%d-%H%M%S")
             first, *others = (table["sample"] or table["name"] for table in about["tables"])
             tables = f"{first[:30]}{'…' * (len(first) > 30)}" + f" and {len(others)} more" * bool(others)
-            titles[path.parent.name] = f"{time:%Y-%m-%d %H:%M:%S} · {'cancelled · ' * about['cancelled']}{tables}"
+            ended = "cancelled · " * about["cancelled"] + "failed · " * about.get("failed", False)
+            titles[path.parent.name] = f"{time:%Y-%m-%d %H:%M:%S} · {ended}{tables}"
         except (OSError, ValueError, LookupError, TypeError):
             titles[path.parent.name] = f"{path.parent.name} (damaged)"
     return titles
@@ -117,6 +125,12 @@ def reopen(name: str) -> Study:
             )
             for one, file in zip(about["tables"], about["files"], strict=True)
         ]
+        names, options = about["settings"]["strategies"], about["settings"].get("options", {})
+        if missing := [name for name in names if name not in STRATEGIES and "policy" not in options.get(name, {})]:
+            raise InputError(
+                f"That comparison used the strategy “{missing[0]}”, which is not installed here. "
+                "To reopen it, install the strategy or start the app with --strategy-file."
+            )
         trials = [[{name: Run(**run) for name, run in trial.items()} for trial in each] for each in runs]
         return Study(tables, about["settings"], trials, about["cancelled"], folder)
     except InputError:

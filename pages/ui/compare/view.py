@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from active_labeller.added_strategies import strategy_files
 from active_labeller.comparisons import Standings
 from active_labeller.storage import home
 from active_labeller.tables import write_table
@@ -50,7 +51,6 @@ def earlier_study(job: ComparisonJob | None) -> Study | None:
             "placeholder": "Reopen a comparison",
             "label_visibility": "collapsed",
             "key": "comparison",
-            "on_change": _note_choice,
         }
         chosen = st.selectbox("Kept comparisons", list(titles), None, titles.__getitem__, **menu)
         if chosen:
@@ -66,8 +66,18 @@ def earlier_study(job: ComparisonJob | None) -> Study | None:
     return _reopened(str(home.folder()), chosen) if chosen not in (None, latest) else None
 
 
-def _note_choice() -> None:
-    st.session_state["comparisons chosen"] = st.session_state.get("comparisons chosen", 0) + 1
+def form_key(shown: Study | None) -> str:
+    """The form starts from the comparison that is shown. Another one gives its fields new keys, and so its settings."""
+    if shown is not None and shown is not st.session_state.get("the form's comparison"):
+        st.session_state["the form's comparison"] = shown
+        st.session_state["comparison forms"] = st.session_state.get("comparison forms", 0) + 1
+    return f"compare {st.session_state.get('comparison forms', 0)}"
+
+
+def show_latest(study: Study) -> None:
+    """It was started from the form, which therefore stays as it is."""
+    st.session_state["show the latest comparison"] = True
+    st.session_state["the form's comparison"] = study
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reopening it")
@@ -81,8 +91,9 @@ def finished(study: Study, error: str = "") -> None:
     if not (results := study.results()):
         placeholder("It stopped before the first trial ended.", 380)
         return
-    if study.cancelled:
-        st.warning(f"This run was cancelled after {len(study.trials)} of its {study.first.trials} trials.")
+    if study.cancelled or study.failed:
+        ended = "was cancelled" if study.cancelled else "was stopped by an error"
+        st.warning(f"This run {ended} after {len(study.trials)} of its {study.first.trials} trials.")
     name = next(iter(results))
     if len(results) > 1:
         heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.", "h3")
@@ -103,7 +114,8 @@ def finished(study: Study, error: str = "") -> None:
             download("Results as CSV", lambda: write_table(whole.lines().astype("str"), "csv"), "results.csv")
             download("Report as HTML", lambda: report.html_report(study.comparisons, results, command), "report.html")
         if command:
-            hint("This repeats the run, from the copies of the tables and policies that are kept with it.")
+            own = " It reads your own strategies from their files as they are now." * bool(strategy_files())
+            hint(f"This repeats the run, from the copies of the tables and policies that are kept with it.{own}")
             st.code(command, None, wrap_lines=True)
 
 

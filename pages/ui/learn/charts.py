@@ -106,8 +106,8 @@ def q_surfaces(task: Task) -> None:
         dots["marker"] = {"size": 5, "color": "white", "line": {"color": "black", "width": 0.7}}
         ring = dots | {"x": x[[surface.asked]], "y": y[[surface.asked]]}
         ring["marker"] = {"size": 15, "symbol": "circle-open", "color": "#e0303c", "line": {"width": 3}}
-        unsure = int((np.abs(x - 0.5) < SURE - 0.5).sum())
-        said = f"After {step} labels, the model is unsure of {unsure} of the {len(x)} points. The ring is asked next."
+        unsure = f"{(surface.sureness < SURE).sum()} of the {len(surface.sureness)} points"
+        said = f"After {surface.labels} labels, the model is unsure of {unsure}. The ring is asked next."
         hint(said, f"{title}.")
         drawn = figures.figure(
             [contour, dots, ring], "the model's score (50% is unsure)", "distance to the labelled points"
