@@ -266,7 +266,8 @@ class Wanderer:
             wrong, left = report.goal.wrong_left, int((~right & own).sum())
             yield _look("wrong labels left", wrong, left, report.rows)
         elif report.wanted:
-            wanted = self.truth == report.wanted
+            # A guess accepted as wanted is neither found nor missed, and the app says that it leaves such rows out.
+            wanted = (self.truth == report.wanted) & (own | (export["label"] != report.wanted))
             read = (own & wanted).sum() / wanted.sum() if wanted.any() else 1.0
             recall = project.recall()
             yield Look("recall", bool(recall.low <= read) if recall else None)
