@@ -17,10 +17,14 @@ def test_the_figures_hold_whatever_the_person_did(tmp_path):
         frame = pd.DataFrame(rng.normal(size=(400, 3)) + 2 * np.eye(3)[truth], columns=list("xyz")).round(3)
         folder.mkdir()
         wanderer = Wanderer(frame, np.array(list("abc"))[truth], history, 10 * number, folder, model="logistic")
+        if "add_rows" in wanderer.actions:
+            # So short a walk may never draw this action, and the figures of each file would go untested.
+            wanderer.answer()
+            wanderer.add_rows()
         walks[number, 0] = list(wanderer.walk(7))
     looks = as_frame(walks)
     figures = looks.groupby("figure")["held"]
     for figure in (*INTERVALS, "reached"):
         held = figures.get_group(figure)
         # The looks of one walk rest on the same check rows, so an unlucky draw counts once.
-        assert held.groupby(looks["history"]).mean().mean() >= 0.85 and held.notna().mean() > 0.3, figure
+        assert held.groupby(looks["history"]).mean().mean() >= 0.9 and held.notna().mean() > 0.3, figure
