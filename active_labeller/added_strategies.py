@@ -50,7 +50,8 @@ def _load_file(file: str) -> None:
     if not Path(file).is_file():
         raise InputError(f"There is no file {file} to read strategies from.")
     before = dict(STRATEGIES)
-    sys.path.append(str(Path(file).parent))  # As for a script, the modules beside it can be imported.
+    if (folder := str(Path(file).parent)) not in sys.path:
+        sys.path.append(folder)  # As for a script, the modules beside it can be imported.
     _running.add(file)
     try:
         runpy.run_path(file)

@@ -12,7 +12,7 @@ from pathlib import Path
 from alcore.errors import InputError
 
 _DRAFT = re.compile(r"\.alcore-draft-[0-9a-f]{32}")
-# In the home folder, which is ours alone, drafts of earlier releases are known by these names.
+# The home folder is ours alone, so a draft there is also recognised without the prefix.
 _DRAFT_AT_HOME = re.compile(r"\.(alcore-draft-)?[0-9a-f]{32}(\.tmp(-journal)?)?")
 # A younger draft may belong to a program that is still at work.
 ABANDONED_SECONDS = 3600

@@ -1,6 +1,6 @@
 """Colours that stay the same for a class or a strategy everywhere, and read on light and dark.
 
-They come from Okabe and Ito's and Paul Tol's colour-blind-safe sets. A name always stands beside its colour.
+Most come from Okabe and Ito's and Paul Tol's colour-blind-safe sets. A name always stands beside its colour.
 """
 
 import zlib
@@ -43,6 +43,8 @@ STRATEGY_COLOURS = {
     "lal-iter": "#77aadd",
     "You": "#aa4499",
 }
+# For a user's own strategies and policies, which must not look like a built-in one.
+OWN_COLOURS = ("#ee3377", "#b3a300", "#8f5cf0", "#00b8d9", "#9c6b5e", "#d24fe0")
 
 
 def class_colour(label: int) -> str:
@@ -50,7 +52,7 @@ def class_colour(label: int) -> str:
 
 
 def strategy_colour(name: str) -> str:
-    return STRATEGY_COLOURS.get(name) or CLASS_COLOURS[3 + zlib.crc32(name.encode()) % 6]
+    return STRATEGY_COLOURS.get(name) or OWN_COLOURS[zlib.crc32(name.encode()) % len(OWN_COLOURS)]
 
 
 def faded(colour: str, opacity: float) -> str:

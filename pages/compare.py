@@ -7,6 +7,7 @@ import streamlit as st
 from active_labeller.comparisons import MAX_BATCH, MAX_POOL
 from active_labeller.features import DEFAULT_MODEL, MODELS, PICTURE_MODELS, reads_terms
 from active_labeller.goals import USUAL_RECALL
+from active_labeller.storage import home
 from active_labeller.titles import METRIC_TITLES, MODEL_TITLES, title_of
 from pages.ui import choices
 from pages.ui.chart import placeholder
@@ -36,12 +37,11 @@ wake_workers()
 heading("Compare", "Which strategy suits this table? The table's own labels answer for you.")
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
-findings, reopened, unreadable = right.container(key="findings"), None, False
+findings, earlier, reopened = right.container(key="findings"), None, None
 if not (job and job.running):
     with findings, reported():
-        unreadable = True
-        reopened = view.earlier_study(job)
-        unreadable = False
+        if earlier := view.choose_earlier(job):
+            reopened = view.reopened(str(home.folder()), earlier)
 on_show = reopened or (job.study if job else None)
 before = on_show or Study([sample_table("Breast cancer")], {"strategies": USUAL, "budget": 100})
 last, form = before.first, view.form_key(on_show)
@@ -119,7 +119,7 @@ with findings, reported():
         view.running(job)
     elif reopened:
         view.finished(reopened)
-    elif unreadable:
+    elif earlier:
         placeholder("Choose another comparison from the menu, or run a new one.", 420)
     elif job:
         view.finished(job.study, job.error)

@@ -41,11 +41,10 @@ class Results:
     def lines(self) -> pd.DataFrame:
         """`target` and `score` are in the chosen metric."""
         lines = (
-            (name, trial, queries, accuracy, run.target, self.metric, score)
+            (name, trial, queries, run.accuracies[queries], run.target, self.metric, run.scores[queries])
             for name in self.strategies
             for trial, run in enumerate(self.runs(name))
-            for queries, (accuracy, score) in enumerate(zip(run.accuracies, run.scores, strict=True))
-            if queries % self.batch == 0 or queries == len(run.scores) - 1
+            for queries in self._fits(len(run.scores) - 1)
         )
         return pd.DataFrame(lines, columns=["strategy", "trial", "queries", "accuracy", "target", "metric", "score"])
 
@@ -62,7 +61,7 @@ class Results:
         mean, half = self.scores[name].mean(axis=0), np.nan_to_num(half_width(self.scores[name]), posinf=0)
         low, high = (mean - half).clip(0, 1), (mean + half).clip(0, 1)
         curve = pd.DataFrame({"labels": range(len(mean)), "value": mean, "low": low, "high": high})
-        return curve[(curve["labels"] % self.batch == 0) | (curve["labels"] == self.queries)]
+        return curve.iloc[self._fits(self.queries)]
 
     def areas(self, name: str) -> Floats:
         """Under the curve as it is drawn, with straight lines from one batch to the next."""

@@ -4,6 +4,7 @@ import pytest
 
 from active_labeller import InputError, compare, plot
 from active_labeller.comparisons import Results, Run
+from active_labeller.palette import STRATEGY_COLOURS, strategy_colour
 from alcore.models import MODELS
 
 
@@ -82,3 +83,7 @@ def test_panels_with_different_strategies_share_a_true_legend():
     drawn = [one for one in plot(pd.concat(lines("a", "x", "y") + lines("b", "z", "x"))).data if one.name]
     assert [one.name for one in drawn if one.showlegend] == ["x", "y", "z"]
     assert [one.line.dash for one in drawn] == ["solid", "dash", "dot", "solid"]
+
+
+def test_a_strategy_of_ones_own_never_has_a_built_in_ones_colour():
+    assert not {strategy_colour(f"mine {number}") for number in range(50)} & set(STRATEGY_COLOURS.values())

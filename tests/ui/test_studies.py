@@ -12,9 +12,10 @@ import pytest
 from active_labeller.comparisons import workers
 from active_labeller.comparisons.results import Results
 from active_labeller.comparisons.standings import Standings
-from alcore import read_table
+from alcore import InputError, read_table
 from alcore.evaluation.trial import Run
 from alcore.strategies.policy import shipped_policy
+from alcore.strategies.registry import STRATEGIES
 from pages.ui.compare.command import command_for
 from pages.ui.compare.job import ComparisonJob
 from pages.ui.compare.study import Study, delete, kept_studies, reopen
@@ -106,3 +107,15 @@ def test_standings_allow_for_the_number_of_pairs():
         whole.verdict()
         == "Over 3 tables, b has the best mean rank, 1.5 of 3. Of its 6 duels, it clearly wins 4 and loses 0."
     )
+
+
+def test_a_failed_run_and_a_missing_strategy_are_named(tables, monkeypatch):
+    monkeypatch.setitem(STRATEGIES, "mine", STRATEGIES["random"])
+    study = Study(tables[1:], {"strategies": ["mine"], "budget": 2, "trials": 3})
+    study.trials.append([study.first(0)])
+    study.keep()
+    ((name, title),) = kept_studies().items()
+    assert "failed" in title and reopen(name).failed
+    monkeypatch.delitem(STRATEGIES, "mine")
+    with pytest.raises(InputError, match="“mine”, which is not installed"):
+        reopen(name)

@@ -37,7 +37,8 @@ def curves(comparison: Comparison, results: Results) -> Section:
 
 def tables(comparison: Comparison, results: Results) -> Section:
     help = (
-        "Means, with 95% intervals. A trial that misses the target counts its whole budget. The second table compares "
+        "Means, with 95% intervals. If a trial missed the target, the labels that it needed are not known, so the "
+        "table gives only a bound, such as “more than 40”. The second table compares "
         "each row with each column, by area under the curve on the same splits. A tie is no clear difference, by "
         "paired t-tests with Holm's correction for the number of pairs."
     )

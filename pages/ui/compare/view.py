@@ -7,7 +7,6 @@ import streamlit as st
 
 from active_labeller.added_strategies import strategy_files
 from active_labeller.comparisons import Standings
-from active_labeller.storage import home
 from active_labeller.tables import write_table
 from pages.ui.chart import chart, placeholder, print_buttons
 from pages.ui.compare import report
@@ -36,8 +35,8 @@ def running(job: ComparisonJob) -> None:
         _show(report.LAYOUTS[type(found)][0](study.first, found), 380)
 
 
-def earlier_study(job: ComparisonJob | None) -> Study | None:
-    """The kept comparison that is chosen, if any. The address holds it."""
+def choose_earlier(job: ComparisonJob | None) -> str | None:
+    """The name of the kept comparison that is chosen, unless it is the latest. The address holds it."""
     titles = kept_studies()
     latest = job.study.folder.name if job and job.study.folder else None
     chosen = st.session_state.get("comparison", st.query_params.get("comparison"))
@@ -63,7 +62,7 @@ def earlier_study(job: ComparisonJob | None) -> Study | None:
                     st.rerun()
     if st.query_params.get("comparison") != (address := None if chosen == latest else chosen):
         st.query_params.from_dict({"comparison": address} if address else {})
-    return _reopened(str(home.folder()), chosen) if chosen not in (None, latest) else None
+    return address
 
 
 def form_key(shown: Study | None) -> str:
@@ -81,7 +80,7 @@ def show_latest(study: Study) -> None:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reopening it")
-def _reopened(folder: str, name: str) -> Study:
+def reopened(folder: str, name: str) -> Study:
     return reopen(name)
 
 

@@ -107,7 +107,7 @@ def q_surfaces(task: Task) -> None:
         ring = dots | {"x": x[[surface.asked]], "y": y[[surface.asked]]}
         ring["marker"] = {"size": 15, "symbol": "circle-open", "color": "#e0303c", "line": {"width": 3}}
         unsure = f"{(surface.sureness < SURE).sum()} of the {len(surface.sureness)} points"
-        said = f"After {surface.labels} labels, the model is unsure of {unsure}. The ring is asked next."
+        said = f"After {surface.labels} labels, the model is unsure of {unsure}. The DQN picks the ringed one next."
         hint(said, f"{title}.")
         drawn = figures.figure(
             [contour, dots, ring], "the model's score (50% is unsure)", "distance to the labelled points"
