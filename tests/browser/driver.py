@@ -124,8 +124,6 @@ def choose(page: Page, label: str, option: str) -> None:
         except Error:
             if menu.get_attribute("aria-expanded") == "true":
                 break
-            if menu.input_value() == option:
-                return  # The click landed, though too slowly to be reported in time.
     return wanted.click()
 
 

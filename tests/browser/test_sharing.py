@@ -269,6 +269,7 @@ def test_an_owner_and_a_guest_label_side_by_side(app, tabs, clouds):
     guest.get_by_role("button", name="Undo").click()
     expect(guest.locator(CARD)).to_contain_text(f"Undone: row {waiting + 1} as c1")
     assert set(project.labels) == {*theirs, own[0]}
+    owner.bring_to_front()  # A tab behind another is drawn once a second, which is too slow for a menu.
     go(owner, "Team")
     owner.get_by_text("Remove someone").click()
     choose(owner, "Who", HOSTILE)
@@ -280,6 +281,7 @@ def test_an_owner_and_a_guest_label_side_by_side(app, tabs, clouds):
 
 def test_the_lecturer_sees_a_students_curve_and_charts(app, tabs):
     lecturer, student = tabs
+    lecturer.bring_to_front()
     lecturer.goto(f"{own_link()}/classroom")
     choose(lecturer, "Table", "Two moons")
     lecturer.get_by_text("Each student chooses").click()
