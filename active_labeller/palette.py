@@ -1,9 +1,12 @@
-"""Colours that stay the same for a class or a strategy everywhere, and read on light and dark.
+"""Colours for classes and strategies. They are the same on every page, and legible in light and dark themes.
 
-Most come from Okabe and Ito's and Paul Tol's colour-blind-safe sets. A name always stands beside its colour.
+Most come from Okabe and Ito's and Paul Tol's colour-blind-safe sets. Charts always show a name beside its colour.
 """
 
+import colorsys
 import zlib
+from collections.abc import Iterable
+from itertools import chain, count
 
 CLASS_COLOURS = (
     "#2f8fd0",
@@ -51,8 +54,24 @@ def class_colour(label: int) -> str:
     return GREY if label < 0 else CLASS_COLOURS[label % len(CLASS_COLOURS)]
 
 
-def strategy_colour(name: str) -> str:
-    return STRATEGY_COLOURS.get(name) or OWN_COLOURS[zlib.crc32(name.encode()) % len(OWN_COLOURS)]
+def strategy_colour(name: str, among: Iterable[str] = ()) -> str:
+    """`among` names the strategies in the same chart, so that no two of a user's own get the same colour.
+
+    A user's strategy keeps the colour that its name gives it, unless an alphabetically earlier one has taken that.
+    """
+    if name in STRATEGY_COLOURS:
+        return STRATEGY_COLOURS[name]
+    given: dict[str, str] = {}
+    for own in sorted({name, *among} - STRATEGY_COLOURS.keys()):
+        first = zlib.crc32(own.encode()) % len(OWN_COLOURS)
+        offered = chain(OWN_COLOURS[first:], OWN_COLOURS[:first], map(_spare_colour, count()))
+        given[own] = next(colour for colour in offered if colour not in given.values())
+    return given[name]
+
+
+def _spare_colour(number: int) -> str:
+    """Steps of the golden ratio round the colour wheel keep the hues apart."""
+    return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(number * 0.618034 % 1, 0.45, 0.6)).hex()
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -87,3 +87,10 @@ def test_panels_with_different_strategies_share_a_true_legend():
 
 def test_a_strategy_of_ones_own_never_has_a_built_in_ones_colour():
     assert not {strategy_colour(f"mine {number}") for number in range(50)} & set(STRATEGY_COLOURS.values())
+
+
+def test_strategies_of_ones_own_never_share_a_colour_in_one_chart():
+    names = ["random", *(f"mine {number}" for number in range(12))]
+    colours = {name: strategy_colour(name, names) for name in names}
+    assert len(set(colours.values())) == len(names) and colours["random"] == strategy_colour("random")
+    assert colours == {name: strategy_colour(name, names[::-1]) for name in names}
