@@ -26,10 +26,13 @@ PAGES = {
     "classroom": ("Class", ":material/groups:"),
     "train": ("Train", ":material/model_training:"),
 }
-# Pages that are reached from a project's own, and stay out of the top bar.
+# These pages need no project. They share one menu, so that a project's own pages have the rest of the top bar.
+STUDY_MENU, STUDY_PAGES = "Study and teach", ("compare", "learn", "classroom", "train")
+# These are reached by a link on another page, and are not in the top bar.
 LINKED_ONLY = ("add_rows",)
 # These are in the top bar only while the app is shared.
 SHARING = ("team", "classroom")
+FAILED = "Something went wrong. Your saved labels are safe. Reload the page to try again. The error was: {}"
 
 
 def page(name: str) -> st.Page:
@@ -48,7 +51,8 @@ def route() -> None:
     st.set_page_config("Active Labeller", str(HERE / "icon.svg"), layout="wide")
     # The default page is served at / alone, so a hidden one answers at /projects.
     alias = st.Page(lambda: st.switch_page(page("projects")), title="Start", url_path="projects", visibility="hidden")
-    current = st.navigation([*map(page, PAGES), alias], position="top")
+    direct = [page(name) for name in PAGES if name not in STUDY_PAGES]
+    current = st.navigation({"": [*direct, alias], STUDY_MENU: [*map(page, STUDY_PAGES)]}, position="top")
     st.session_state["routed"] = True
     st.logo(str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
@@ -61,7 +65,7 @@ def route() -> None:
             st.error(plain(error))
         except Exception as error:
             logging.getLogger("alcore").exception("A page failed")
-            st.error(plain(f"Something went wrong ({type(error).__name__}: {error}). Your saved labels are safe."))
+            st.error(plain(FAILED.format(f"{type(error).__name__}: {error}")))
 
 
 def ensure_routed() -> None:

@@ -23,6 +23,7 @@ PLAIN = ["--disable-gpu", "--disable-software-rasterizer"]
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 VIEWPORT: Any = {"width": 1366, "height": 768}
 CARD = '[data-testid="row-card"]'
+STUDY_PAGES = ("Compare", "Learn", "Class", "Train")
 expect.set_options(timeout=60_000)
 
 
@@ -128,4 +129,8 @@ def choose(page: Page, label: str, option: str) -> None:
 
 
 def go(page: Page, title: str) -> None:
-    page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
+    if title in STUDY_PAGES:
+        page.get_by_test_id("stHeader").get_by_role("button", name="Study and teach").click()
+        page.get_by_role("menuitem", name=title).click()
+    else:
+        page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
