@@ -1,4 +1,8 @@
-"""Active learning on arrays. The names here are the public interface, and every later release keeps them."""
+"""Active learning on arrays. The names here are public, and every later release keeps them.
+
+`ActiveLearner` chooses which rows to label next and learns from the answers. `simulate` measures strategies on rows
+whose classes are known, and `register_strategy` adds a strategy of your own.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

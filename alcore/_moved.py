@@ -1,6 +1,7 @@
-"""Where the names that released programs and pickled classifiers use are now.
+"""Keeps old import paths and old pickles working, by mapping each released name to where it is now.
 
-A pickle made today refers to its classes and functions by these names too, so moving one takes only a change here.
+New pickles refer to our classes and functions by these released names too. So to move or rename one, change only its
+entry here.
 """
 
 import sys
@@ -12,7 +13,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-# A released module, without "alcore." in front: the module that holds its names now, and those names ("old>new").
+# Released module (without "alcore.") -> (current module, its names). "Old>New" marks a name that has changed.
 _MODULES = {
     # The public objects, and the types of their results.
     "cli": ("active_labeller.cli", "main"),
@@ -86,14 +87,18 @@ def find(released: str) -> Any:
 
 
 def restore(instance: object, released: str, state: dict[str, Any]) -> None:
-    """Gives an empty instance the attributes that some release saved."""
+    """Sets an empty instance's attributes from a pickled state, renaming those that have changed since."""
     renamed = RENAMED_ATTRIBUTES.get(released, {})
     vars(instance).update({renamed.get(name, name): value for name, value in state.items()})
 
 
 @cache
 def _for_released_pickles(released: str) -> Any:
-    """A class whose attributes were renamed has a stand-in, whose instances turn into the real class as they load."""
+    """The object that a released name stands for.
+
+    If it is a class whose attributes were renamed, this returns a subclass that renames them on unpickling, and then
+    turns the instance into the real class.
+    """
     if released not in RENAMED_ATTRIBUTES:
         return find(released)
 
@@ -105,7 +110,7 @@ def _for_released_pickles(released: str) -> Any:
 
 
 class _MovedModules(Loader):
-    """Python asks it last, and so only for modules that are no longer on disk."""
+    """An import hook for modules that have moved. It is last in `sys.meta_path`, so real modules come first."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         known = name.startswith("alcore.") and any(f"alcore.{one}.".startswith(f"{name}.") for one in _MODULES)

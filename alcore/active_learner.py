@@ -23,7 +23,7 @@ MAX_SEED = 2**32 - 1
 
 
 class _Change(NamedTuple):
-    """What undo needs. Whole learners would keep arrays of the pool's size alive for every step."""
+    """What undo needs to reverse one call. Keeping each whole learner would use too much memory."""
 
     closed: list[int]
     label_count: int
@@ -40,15 +40,16 @@ class ActiveLearner:
     Parameters
     ----------
     X : array, sparse matrix, list of rows or DataFrame of numbers
-        The pool of rows. It need not be scaled.
+        The rows to choose from, one column for each feature. They need not be scaled.
     y : sequence, optional
         The labels that are already known, one for each row. None or NaN means unlabelled.
     classes : sequence, optional
-        The classes to expect. The first queries look for them, and others may still be taught.
+        The classes to expect. The first queries try to find a row of each. Other classes can still be taught.
     estimator : str or scikit-learn classifier
         "auto", "logistic", "linear-svm", "svm" or "forest". A classifier is cloned, and is fitted on `X` as given.
     strategy : str
-        The name of a built-in or registered strategy.
+        The rule that chooses the rows: "deal", "dqn", "uncertainty", "random", or any other built-in strategy or one
+        added with `register_strategy`.
     random_state : int or None
         The same seed and the same calls give the same rows. None takes a fresh seed.
 
@@ -72,7 +73,10 @@ class ActiveLearner:
         random_state: int | None = 0,
     ) -> None:
         if isinstance(strategy, str) and strategy in STRATEGIES and STRATEGIES[strategy].finds:
-            raise InputError(f"The strategy {strategy} searches for one class. Use Project with find=, or another one.")
+            raise InputError(
+                f"The strategy {strategy} searches for one class, which ActiveLearner cannot do. "
+                "Choose another strategy, or use Project.create with find=."
+            )
         player, fitter, matrix = make_strategy(strategy), make_estimator(estimator), checked_matrix(X)
         expected = [] if classes is None else checked_labels("classes", classes)
         if None in expected:
@@ -96,9 +100,20 @@ class ActiveLearner:
         self._history: list[_Change] = []
 
     def query(self, n: int = 1) -> Ints:
-        """The numbers of `n` different rows to label next, or of all that are left if those are fewer.
+        """Choose the rows to label next.
 
-        They stay the same until something is taught, skipped or undone. A row that gets no answer may come again.
+        Asking again gives the same rows until something is taught, skipped or undone. A row that gets no answer
+        may be chosen again later.
+
+        Parameters
+        ----------
+        n : int
+            How many rows to choose.
+
+        Returns
+        -------
+        array of int
+            The positions in `X` of `n` different rows, or of all the rows that are left if there are fewer.
         """
         if type(n) is not int or n < 1:
             n = whole_number("n", n, 1, 10**9)
@@ -109,11 +124,16 @@ class ActiveLearner:
         return np.array(self._batch[:n], dtype=np.int64)
 
     def teach(self, rows: Any, labels: Any) -> None:
-        """Give one row its label, or each of many rows its own. A row that has a label gets the new one.
+        """Label one row or several. A row that already has a label gets the new one.
 
-        The rows may come from any earlier query, in any order, or from none.
+        Parameters
+        ----------
+        rows : int or sequence of int
+            Positions in `X`. They can come from any earlier query, in any order, and need not have been queried.
+        labels : a class, or a sequence of classes
+            One for each row. A class can be any hashable value except None or NaN.
         """
-        # A tuple for a single row is one class.
+        # A tuple given for a single row is one class, not several labels.
         many = _is_sequence(rows if isinstance(labels, tuple) else labels)
         if isinstance(rows, Set) and len(rows) > 1:
             raise InputError("The rows must be in the order of their labels, so give a list and not a set.")
@@ -126,7 +146,7 @@ class ActiveLearner:
             self._change(self._learner.answer_batch(taught, self._waiting), taught)
 
     def skip(self, rows: Any) -> None:
-        """Never ask about this row, or these rows, again. They can still be taught, and they keep any label."""
+        """Never ask about these rows (a position in `X`, or several). They keep any label, and can be taught."""
         if rows := self._checked_rows(rows):
             learner = self._learner
             for row in rows:
@@ -148,7 +168,7 @@ class ActiveLearner:
 
     @property
     def classes_(self) -> NDArray[Any]:
-        """The classes that were given or that some row has, sorted if they can be."""
+        """The expected classes and those that some row has, sorted if they can be."""
         return _as_array(self._classes())
 
     def predict_proba(self, X: Any) -> Floats:
@@ -169,15 +189,15 @@ class ActiveLearner:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     def state_vector(self) -> Floats | None:
-        """The model's sorted scores for 30 fixed rows, which the DQN reads. None until two classes have labels."""
+        """The model's sorted scores for 30 fixed rows, which show how sure it is. None until there is a model."""
         return None if self._learner.view.model is None else state_vector(self._learner.view)
 
     def expert_weights(self) -> dict[str, float] | None:
-        """Each expert's weight, or None if the strategy is not an ensemble."""
+        """For a strategy that combines others, such as "deal", the weight that each has now. Otherwise None."""
         return self._learner.strategy.expert_weights(self._learner.view, self._learner.memory)
 
     def __getstate__(self) -> dict[str, Any]:
-        # The strategy goes by its name, because a registered scorer may be a lambda.
+        # Pickle the strategy by name, because a registered scorer may be a lambda.
         return vars(self) | {"_learner": replace(self._learner, view=replace(self._learner.view), strategy=Strategy())}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -201,7 +221,7 @@ class ActiveLearner:
         return in_order(names[number] for number in np.union1d(self._expected, self._learner.view.labels))
 
     def _minding_copies(self, view: View, step: int = 0) -> View:
-        """A copy of a row that has been asked comes only when no other is left."""
+        """Marks the duplicates of rows that have been asked, so that they are asked only when no other row is left."""
         copies = self._pool.duplicates
         repeats = None if copies is None else np.isin(copies, copies[~view.open])
         return replace(view, step=step, duplicates=copies, repeats=repeats)
@@ -226,7 +246,7 @@ def checked_seed(random_state: int | None) -> int:
 
 def checked_labels(name: str, values: Any, rows: int | None = None) -> list[Any]:
     """Plain Python values, with None for each one that is missing."""
-    # Such an array can hold nothing that is missing or unhashable, and a step is short enough for the checks to show.
+    # An array of these types cannot hold a missing or unhashable value, so skip the slow check of each item.
     plain = type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "iubU"
     if not plain and (not _is_sequence(values) or getattr(values, "ndim", 1) != 1 or isinstance(values, dict)):
         raise InputError(f"{name} must be a list or a one-dimensional array.")

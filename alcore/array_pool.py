@@ -1,4 +1,4 @@
-"""A caller's matrix as a pool: checked, scaled and, if it is wide and sparse, reduced."""
+"""Turns a caller's matrix into a pool: checks it, scales it and, if it is wide and sparse, reduces its columns."""
 
 import warnings
 from typing import Any
@@ -12,9 +12,9 @@ from alcore.models.base import Estimator
 from alcore.models.scikit_learn import ScikitEstimator
 from alcore.pool import SHORTLIST, STATE_SIZE, Pool
 
-# A sparse matrix of more columns than this is reduced to so many axes, which are found on so many rows.
+# A sparse matrix wider than MAX_DENSE_WIDTH is reduced to AXES columns, by an SVD of up to FITTED_ROWS rows.
 MAX_DENSE_WIDTH, AXES, FITTED_ROWS = 300, 128, 20_000
-# Rows of length 1 would leave the models' fixed penalties far too strong.
+# The length of a reduced row. At length 1, the models' fixed regularisation would be far too strong.
 REDUCED_LENGTH = 4.0
 MAX_Z = 1000.0
 
@@ -63,7 +63,7 @@ class ArrayPool(Pool):
         super().__init__(features, seed, features[probe_rows], SHORTLIST, text)
         self._inputs = self.inputs_of(matrix).copy() if self._as_given else features
         self._probe_inputs = self._inputs[probe_rows]
-        # A number that identical rows share, or None if all differ.
+        # For each row, an id that it shares with identical rows. None if all rows differ.
         distinct, groups = np.unique(np.ascontiguousarray(features).view(f"V{features[0].nbytes}"), return_inverse=True)
         self.duplicates = groups.ravel() if len(distinct) < len(features) else None
 
@@ -76,7 +76,7 @@ class ArrayPool(Pool):
         return self._probe_inputs
 
     def inputs_of(self, matrix: Inputs) -> Inputs:
-        """What the model reads of any rows with the pool's columns."""
+        """Converts new rows, which have the pool's columns, to the form that the model reads."""
         if not self._as_given:
             return self._features_of(matrix)
         return sparse.csr_matrix(matrix) if self._sparse else _dense(matrix)
@@ -89,7 +89,7 @@ class ArrayPool(Pool):
         return scores.clip(-MAX_Z, MAX_Z).astype(np.float32, order="C")
 
     def _find_axes(self, matrix: sparse.csr_matrix, seed: int) -> None:
-        """Latent semantic analysis. Only columns that pass 1 are shrunk, so weights such as TF-IDF are kept."""
+        """Latent semantic analysis. Only columns with values above 1 are scaled down, so TF-IDF weights are kept."""
         from sklearn.utils.extmath import randomized_svd
 
         if not len(filled := np.flatnonzero(np.diff(matrix.indptr))):
@@ -108,7 +108,7 @@ def _dense(matrix: Inputs) -> Floats:
 
 
 def _takes_sparse(estimator: Estimator, rows: sparse.csr_matrix) -> bool:
-    """Tried on a few rows, because pipelines and other libraries' classifiers do not reliably declare it."""
+    """Tries a fit on a few sparse rows, because not every classifier declares whether it accepts them."""
     try:
         with warnings.catch_warnings(action="ignore"):
             estimator(rows, np.arange(rows.shape[0]) % 2, 2, 0)

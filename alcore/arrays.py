@@ -22,7 +22,7 @@ def entropy(probabilities: Floats) -> Floats:
 
 
 def unit(rows: Floats) -> Floats:
-    """Each row at length 1. A row of zeros stays as it is."""
+    """Scales each row to length 1. A row of zeros is left as it is."""
     return rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), np.float32(1e-6))[:, None]
 
 
@@ -34,7 +34,7 @@ def squared_distances(rows: Floats, others: Floats) -> Floats:
 
 
 def ranks(scores: Floats, rng: np.random.Generator) -> Ints:
-    """Rank 1 is the highest score. Ties fall at random.
+    """Rank 1 is the highest score. Ties are broken at random.
 
     >>> ranks(np.array([0.2, 0.9, 0.5]), np.random.default_rng(0)).tolist()
     [3, 1, 2]
@@ -46,7 +46,7 @@ def ranks(scores: Floats, rng: np.random.Generator) -> Ints:
 
 
 def k_means(rows: Floats, count: int, rng: np.random.Generator, rounds: int = 5) -> tuple[Floats, Ints]:
-    """Centres and their sizes. It runs at every query, where scikit-learn's checks cost more than the work."""
+    """Returns the cluster centres and sizes. scikit-learn's k-means has too much overhead to run at every query."""
     centres = rows[rng.choice(len(rows), min(count, len(rows)), replace=False)]
     for _ in range(rounds):
         members = squared_distances(rows, centres).argmin(axis=1) == np.arange(len(centres))[:, None]

@@ -1,4 +1,4 @@
-"""Keeps the rows of a batch apart, whatever the strategy, by narrowing the candidates that it sees."""
+"""Makes a batch varied with any strategy, by hiding the candidates that are close to rows already in the batch."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from alcore.arrays import Floats, Ints, squared_distances
 from alcore.view import View
 
-# A waiting row speaks for the candidates within this share of their distance to the nearest label. Tuned on the corpus.
+# A candidate is hidden if a row of the batch is nearer to it than this share of its distance to the nearest labelled
+# row. Tuned on the training corpus.
 REACH = 0.8
 # Distances use the newest labels only, which bounds the cost of a batch.
 RECENT_LABELS = 1000
@@ -18,7 +19,7 @@ FEW_ROWS = 4
 
 
 class Batch:
-    """The rows that wait for an answer at one view, and how near each candidate is to them."""
+    """The rows chosen so far, which wait for their answers, and each candidate's squared distance to the nearest."""
 
     def __init__(self, view: View) -> None:
         self.view, self.rows = view, list[int]()
@@ -39,7 +40,7 @@ class Batch:
             np.minimum(self.to_waiting, np.einsum("ij,ij->i", gaps, gaps), out=self.to_waiting)
 
     def add_all(self, rows: Sequence[int]) -> None:
-        """Many rows are quicker in one matrix product, whose rounding must not part a row from its copies."""
+        """Like `add` for each row, but faster. Tiny distances are set to 0, so that rounding cannot hide duplicates."""
         if self.points is None or len(rows) <= FEW_ROWS:
             for row in rows:
                 self.add(row)
@@ -51,7 +52,7 @@ class Batch:
         np.minimum(self.to_waiting, distances, out=self.to_waiting)
 
     def narrowed(self) -> View:
-        """The same model and labels, with only the candidates that no waiting row speaks for."""
+        """A view with the same model and labels, but only the candidates that are far enough from the batch."""
         apart = self.free & (self.to_waiting > self.reach)
         if not apart.any():
             distances = self.to_waiting[self.free]
@@ -63,7 +64,10 @@ class Batch:
         return view
 
     def as_if_labelled(self) -> View:
-        """For the cold start, which counts the labelled rows and keeps away from them. It gains no class."""
+        """A view for the cold start, in which the batch's rows count as labelled, so that it keeps away from them.
+
+        They get a placeholder label that adds no new class.
+        """
         view, waiting = self.view, len(self.rows)
         unlike = self.free & (self.to_waiting > 0)
         return self._among(

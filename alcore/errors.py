@@ -10,7 +10,17 @@ Choice = TypeVar("Choice")
 
 
 class InputError(ValueError):
-    """Something the user can put right. The text says how."""
+    """A problem with what the user gave, such as an argument or a file. The message says how to correct it.
+
+    Examples
+    --------
+    >>> from alcore import ActiveLearner
+    >>> try:
+    ...     ActiveLearner([[1.0], [2.0]]).query(0)
+    ... except InputError as error:
+    ...     print(error)
+    n must be a whole number from 1 to 1,000,000,000, not 0.
+    """
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -32,7 +42,7 @@ def choice(what: str, name: object, choices: Mapping[str, Choice]) -> Choice:
 
 
 def __getattr__(name: str) -> Any:
-    """Released programs catch a project's errors by their names here."""
+    """Keeps `alcore.errors.StaleError` and the like importable. They now live in `active_labeller.errors`."""
     if f"errors.{name}" not in _moved.HOMES:
         raise AttributeError(f"module 'alcore.errors' has no attribute {name!r}")
     return _moved.find(f"errors.{name}")

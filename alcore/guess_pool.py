@@ -14,7 +14,7 @@ from alcore.pool import Pool
 
 
 class GuessPool(Pool):
-    """Strategies see the wrapped pool's features, and the model reads the guesses too. A guess of -1 is none."""
+    """Strategies see the wrapped pool's features, while the model also reads the guesses. -1 means no guess."""
 
     def __init__(self, pool: Pool, guesses: Ints, label_type: LabelType, probe_rows: Ints) -> None:
         self.wrapped, self.guesses, self._several = pool, guesses, label_type.several
@@ -27,7 +27,7 @@ class GuessPool(Pool):
         self._estimator: GuessBlend | None = None
 
     def estimator(self, base: Estimator | InformedEstimator, wanted: int | None) -> GuessBlend:
-        """The same arguments give the same estimator, and so reuse its fits."""
+        """Returns the same object for the same arguments, so that its cached fits are reused."""
         known = self._estimator
         if known is None or known.base is not base or known.wanted != wanted:
             known = self._estimator = GuessBlend(base, self.columns, self._several, wanted)
@@ -42,7 +42,7 @@ class GuessPool(Pool):
         return self._probe_inputs
 
     def wanted_probabilities(self, model: Model, wanted: int) -> Floats:
-        """Taking a whole table of sparse inputs apart would cost more than ranking it."""
+        """A shortcut that avoids splitting the joined sparse inputs, which would cost more than the ranking."""
         stack, known = model.probabilities, self._wanted
         if not isinstance(stack, Stack) or stack.wanted is None or stack.wanted.scorer.classes[0] != wanted:
             return super().wanted_probabilities(model, wanted)

@@ -1,6 +1,6 @@
-"""Whether a row has one class or several, and all that follows: how an answer is stored, fitted and doubted.
+"""How labels are stored, fitted and checked, for rows with one class and for rows with several.
 
-A label is one integer either way, so the loop, the log and the grades need not know which.
+A label is a single integer in both cases, so most of the code need not know which it has.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from alcore.models.label_noise import label_quality
 from alcore.models.multilabel import SAMPLE_ROWS, MultiLabelEstimator, classes_in
 from alcore.models.text import informed
 
-# A class that no label has yet, or that all have, gets turns only up to so many labels.
+# After this many labels, a class that is in none of them, or in all of them, gets no more turns.
 PATIENCE = 100
 
 
@@ -37,7 +37,7 @@ class LabelType:
         return np.unique(labels)
 
     def variety(self, labels: Ints) -> int:
-        """How many classes have turned up. Under 2 if the labels are all the same, and so teach nothing."""
+        """How many classes have been seen. It is below 2 if all labels are the same, when no model can be fitted."""
         return int(np.count_nonzero(np.bincount(labels)))
 
     def keeping(self, labels: Ints, guesses: Ints, classes: Sequence[int]) -> Ints:
@@ -59,7 +59,7 @@ class LabelType:
         return informed(estimator, features, columns, names, only_text, seed)
 
     def turn(self, labels: Ints, known: Ints, step: int) -> int | None:
-        """Which of the model's classes this step is about. None if a strategy sees them all at once."""
+        """With several classes a row, the classes take turns: the one that this step focuses on. Otherwise None."""
         return None
 
     def quality(self, probabilities: Floats, classes: Ints, labels: Ints) -> Floats:

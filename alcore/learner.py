@@ -14,10 +14,9 @@ from alcore.view import View
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """A strategy at one moment of a run.
+    """A strategy, with its view and memory at one step of a run.
 
-    Answering returns the next learner and leaves this one as it was, so undoing, looking ahead and
-    asking "what if?" need no further machinery.
+    A learner is immutable: answering returns a new one. To undo or to look ahead, keep the old one.
     """
 
     view: View
@@ -25,7 +24,7 @@ class Learner:
     memory: Memory = field(default_factory=dict)
     # How many classes the user expects. The cold start looks for those that have not turned up.
     expected_classes: int = 2
-    # A row that was on screen when the model changed, and so is still the next.
+    # A row that must be asked next, because it was on screen when the model changed.
     pinned: int | None = None
 
     @cached_property
@@ -51,14 +50,14 @@ class Learner:
 
     @cached_property
     def equal_answers(self) -> list[int]:
-        """Answers that all lead to the same model and the same query, because no refit is due to take them in."""
+        """The labels for which the next model and query would be the same, because no refit is due yet."""
         view = self.view
         if self.strategy.reads_labels or view.wanted is not None or view.label_type.several:
             return []
         return view.pool.labels_that_wait(view.labels)
 
     def answer_like(self, label: int, other: "Learner") -> "Learner":
-        """As `answer`, but quicker, given the learner after another of the `equal_answers`."""
+        """Like `answer`, but reuses the next query of `other`, the learner after another of the `equal_answers`."""
         after = self.answer(label)
         after.__dict__["query"] = other.query
         return after
@@ -89,7 +88,7 @@ class Learner:
         return queries
 
     def beside(self, waiting: Sequence[int]) -> "Learner":
-        """The same learner, whose `query` is the next of a batch. Its answer goes to `answer_batch`."""
+        """A copy whose `query` is chosen to differ from the `waiting` rows. Pass its answer to `answer_batch`."""
         learner = replace(self)
         learner.__dict__["query"] = next(iter(self.batch(1, waiting)), None)
         return learner
@@ -101,9 +100,10 @@ class Learner:
         return _to_keep(self.strategy.select(view.about(view.turn), self.memory), view)
 
     def answer_batch(self, labels: Mapping[int, int], queries: Mapping[int, Query]) -> "Learner":
-        """Label these rows, or replace their labels. `queries` holds, by row, those that any earlier batch chose.
+        """Label these rows, or replace their labels. `queries` maps each row that `batch` chose to its query.
 
-        Each query earns the reward that its answer alone would earn now, so no refit is needed between them.
+        Each query is rewarded as if it were the only new answer, so the order of the answers does not affect the
+        rewards.
         """
         start = view = self.view
         memory = self.memory
@@ -131,7 +131,7 @@ class Learner:
 
 
 def _to_keep(query: Query, view: View) -> Query:
-    """With what its reward needs to know of the view, which may be gone when the answer comes."""
+    """Copies into the query what its reward will need from the view, which may be gone when the answer comes."""
     return Query(query.row, query.probability, query.why | {"candidates": len(view.candidates), "turn": view.turn})
 
 

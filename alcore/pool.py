@@ -1,4 +1,4 @@
-"""The rows that can be asked about: their features, and what is worked out from them once and kept."""
+"""The rows that can be asked about: their features, and cached values computed from them."""
 
 from collections.abc import Callable
 from copy import copy
@@ -17,7 +17,7 @@ SHORTLIST = 4000
 DENSITY_COMPONENTS = 20
 SAMPLE_ROWS = 2000
 SKETCH_WIDTH = 24
-# Up to so many labels a project refits at every one, and from then on when they have grown by one part in so many.
+# A project refits after each of its first EVERY_LABEL labels, and then whenever they have grown by 1/GROWTH.
 EVERY_LABEL, GROWTH = 150, 50
 # A class's first few labels always bring a refit.
 FIRST_OF_A_CLASS = 3
@@ -26,7 +26,7 @@ KEPT_FITS = 4
 
 @dataclass(eq=False)
 class Pool:
-    """What stays the same throughout a run."""
+    """The data that stays the same throughout a run."""
 
     features: Floats
     seed: int
@@ -34,7 +34,7 @@ class Pool:
     probes: Floats
     # Score at most this many candidates at a step, drawn afresh each time. None scores them all.
     shortlist: int | None = None
-    # The columns in which texts are best compared, if the table has text.
+    # If the table has text, the feature columns that represent it. Similarity is then measured in those alone.
     text: Ints | None = None
     # Whether to refit by `labels_in_use`, instead of at every label.
     scheduled: bool = False
@@ -52,37 +52,37 @@ class Pool:
 
     @cached_property
     def said(self) -> NDArray[np.bool_] | None:
-        """In a table with text and some rows that are wholly blank, which rows are not."""
+        """Which rows are not blank. None if the table has no text, or no blank rows."""
         said = None if self.text is None else np.asarray(self.features.any(axis=1))
         return None if said is None or said.all() else said
 
     def reseeded(self, seed: int) -> "Pool":
-        """What has been worked out from the features so far is shared."""
+        """A copy with another seed, which shares the values that have been cached so far, except the fits."""
         pool = copy(self)
         pool.seed, pool._fits = seed, {}
         return pool
 
     def directions(self, rows: Floats) -> Floats:
-        """Unit vectors whose products say how alike these rows of features are."""
+        """Unit vectors for these rows of features, whose dot products are the rows' cosine similarities."""
         return unit(rows if self.text is None else rows[:, self.text])
 
     def model(
         self, estimator: Estimator | InformedEstimator, rows: Ints, labels: Ints, wanted: int | None = None
     ) -> Model | None:
-        """Between the refits of a schedule, many views have the same model, and it is fitted once."""
+        """Fits a model on these labels. On a refit schedule, it uses only `labels_in_use` and caches recent fits."""
         if not self.scheduled or len(labels) <= EVERY_LABEL:
             return fit(estimator, self.inputs[rows], labels, self.seed)
-        # A wanted row is too rare to wait for the schedule.
+        # Wanted rows are rare and valuable, so each one causes a refit at once.
         count = max(labels_in_use(labels), 1 + int(np.flatnonzero(labels == wanted).max(initial=0)))
         rows, labels = rows[:count], labels[:count]
         key = (id(estimator), rows.tobytes(), labels.tobytes())
-        # The estimator is kept too, so that no other gets its id.
+        # Holding the estimator stops Python from reusing its id, which is part of the key.
         found = self._fits.get(key) or (estimator, fit(estimator, self.inputs[rows], labels, self.seed))
         self._fits = dict([*(pair for pair in self._fits.items() if pair[0] != key)][-KEPT_FITS + 1 :]) | {key: found}
         return found[1]
 
     def labels_that_wait(self, labels: Ints) -> list[int]:
-        """The labels that the next model would leave out, if one of them came after these."""
+        """The classes for which one more label would not be in the next model, because of the refit schedule."""
         if not self.scheduled or len(labels) < EVERY_LABEL:
             return []
         classes, counts = np.unique(labels, return_counts=True)
@@ -113,7 +113,7 @@ class Pool:
 
     @cached_property
     def sketch(self) -> Floats:
-        """Each row on the table's main axes, and then a one for the intercept."""
+        """Each row projected on the table's main axes, with a last column of ones for an intercept."""
         rows, sample = self.features, self.sample
         if rows.shape[1] > SKETCH_WIDTH:
             # Two rounds of subspace iteration from a seeded start find the main axes well enough.
@@ -144,7 +144,7 @@ class Pool:
 
 
 class TermPool(Pool):
-    """The model reads sparse terms. The dense features are slow to make, and wait until a strategy asks for them."""
+    """A pool whose model reads sparse terms. The slow, dense features are made only if a strategy needs them."""
 
     def __init__(self, terms: Inputs, dense: Callable[[], Pool], seed: int, probe_rows: Ints) -> None:
         self._terms, self._probe_terms, self._make_dense = terms, terms[probe_rows], dense
@@ -160,7 +160,7 @@ class TermPool(Pool):
 
     @cached_property
     def said(self) -> None:
-        """A blank row is not likely to be wanted, so it needs no rule to come last."""
+        """Always None: a search ranks blank rows low anyway."""
 
     @cached_property
     def _dense(self) -> Pool:

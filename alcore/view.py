@@ -13,7 +13,7 @@ from alcore.models.linear import logistic
 from alcore.models.multilabel import MultiLabelModel
 from alcore.pool import Pool
 
-# When a class is wanted, so many of the whole table's likeliest rows join the shortlist.
+# When searching for a class, this many of the whole table's likeliest rows are added to the shortlist.
 FRONT_RUNNERS = 20
 
 
@@ -23,7 +23,11 @@ def no_rows() -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """One moment of a run. It never changes, so whatever it works out is worked out once."""
+    """The state of a run at one step. It is immutable, so its properties are cached.
+
+    A strategy scores `candidates`, the rows that may be asked now. It can read their `candidate_features` and the
+    model's `probabilities` for them, and the rows `labelled` so far with their `labels` and `labelled_features`.
+    """
 
     pool: Pool
     estimator: Estimator | InformedEstimator
@@ -36,7 +40,7 @@ class View:
     step: int = 0
     # The class whose rows are being looked for, if that is the goal.
     wanted: int | None = None
-    # If some rows are identical: a number that those share, and which rows are like one that has been asked.
+    # If the pool has duplicates: an id that identical rows share, and whether each row duplicates an asked one.
     duplicates: Ints | None = None
     repeats: NDArray[np.bool_] | None = None
     label_type: LabelType = SINGLE_LABEL
@@ -58,7 +62,7 @@ class View:
         )
 
     def without(self, row: int) -> "View":
-        """The next step, with the same labels and so the same model."""
+        """The view after skipping a row. The labels are the same, so the model is reused."""
         view = replace(self, open=self._closing(row), step=self.step + 1, repeats=self._repeating(row))
         view.__dict__["model"] = self.model
         return view
@@ -92,11 +96,11 @@ class View:
 
     @cached_property
     def turn(self) -> int | None:
-        """Where a row can have several classes, the one that this step is about."""
+        """Where a row can have several classes, the class that this step focuses on. Otherwise None."""
         return self.label_type.turn(self.labels, self.model.classes, self.step) if self.model else None
 
     def about(self, turn: int | None) -> "View":
-        """What a strategy sees on that turn: two classes, without it and with it. So every strategy works."""
+        """A two-class view: rows without the class `turn` are 0 and rows with it 1, so any strategy can be used."""
         if turn is None:
             return self
         assert isinstance(self.model, MultiLabelModel)
@@ -111,7 +115,7 @@ class View:
         rows, limit = self.open.nonzero()[0], self.pool.shortlist
         if self.repeats is not None and not self.repeats[rows].all():
             rows = rows[~self.repeats[rows]]
-        # A blank row is as doubtful as can be, and teaches nothing, so those come last.
+        # The model is very unsure of a blank row, but learns nothing from it, so blank rows are asked last.
         if self.pool.said is not None and self.pool.said[rows].any():
             rows = rows[self.pool.said[rows]]
         if limit is None or len(rows) <= limit:

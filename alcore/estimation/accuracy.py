@@ -1,4 +1,4 @@
-"""How right the model is, from rows that it never learned from."""
+"""Estimates the model's accuracy from check rows: random rows that it never learned from."""
 
 from dataclasses import dataclass
 
@@ -11,17 +11,17 @@ from alcore.arrays import Floats, Ints
 # Fewer check rows of a class than this say little about it.
 RARE = 5
 Z = 1.96
-# The prior, tuned on the corpus. The log odds of being right are near those of the mean confidence, plus SHIFT. The
-# tails are Student's, so that a few check rows overrule a model that is far too sure or too modest.
+# The prior, tuned on the training corpus. The log odds of the accuracy are centred on those of the mean confidence,
+# plus SHIFT. It has Student's t tails, so that a few check rows can overrule a badly calibrated model.
 SHIFT, SCALE, FREEDOM = 0.2, 0.9, 4
 SLOPE, SLOPE_SCALE = 1.1, 0.5
 LEVELS, SLOPES = np.arange(-7, 8, 0.05), np.arange(-0.4, 3.1, 0.2)
-# No confidence is believed beyond this, and their log odds are rounded to steps, so that any number of rows is cheap.
+# Confidences are clipped at SUREST. Their log odds are rounded to STEP, so the cost does not grow with the rows.
 SUREST, STEP = 0.995, 0.25
-# Added at each end, for what two parameters cannot describe.
+# Widens the interval at each end, to allow for errors that the two-parameter model cannot describe.
 MARGIN = 0.004
-# In a small table the rows left are surer than the check rows, which cannot vouch for that. So the low end falls by
-# up to this much for each unit of log odds between them, at 20 check rows.
+# In a small table, the model is surer of the remaining rows than of the check rows, so those may not represent them.
+# The low end falls by up to this much for each unit of log odds between the two, at 20 check rows.
 DRIFT = 0.15
 
 
@@ -56,10 +56,10 @@ def measure(truth: Ints, predictions: Ints) -> Accuracy | None:
 
 
 def calibrated(right: NDArray[np.bool_], confidence: Floats, sample: Floats, rows: int) -> Accuracy:
-    """The share of some `rows` that is right, given the model's confidence in a `sample` of them.
+    """Estimates the accuracy on a group of `rows` rows, from the model's confidence in a `sample` of them.
 
-    The check rows, each with whether it was `right` and its `confidence`, say what a confidence is worth. This is the
-    posterior of P(right) = sigmoid(level + slope * logit(confidence)) on a grid, averaged over the sample.
+    The check rows, with whether each was `right` and its `confidence`, calibrate the confidences. The result is the
+    posterior of P(right) = sigmoid(level + slope * logit(confidence)), computed on a grid and averaged over the sample.
     """
     odds = np.round(logit(np.clip(np.r_[confidence, sample], 1 - SUREST, SUREST)) / STEP) * STEP
     steps, step = np.unique(odds, return_inverse=True)
@@ -78,11 +78,11 @@ def calibrated(right: NDArray[np.bool_], confidence: Floats, sample: Floats, row
 
     value, order = float(weights @ mean), np.argsort(mean)
     ends = mean[order][weights[order].cumsum().searchsorted([0.025, 0.975])]
-    # The rows have luck of their own, and a sample of them is not all of them.
+    # Add the sampling variance of a finite number of rows, and of seeing only a sample of them.
     squares = chance**2 @ shares
     luck = weights @ ((mean - squares) / rows + (squares - mean**2) * max(0, 1 / len(sample) - 1 / rows))
     drift = DRIFT * max(0, shares @ steps - steps[checked].mean()) * (20 / len(right)) ** 0.5
     down, up = np.sqrt((ends - value) ** 2 + Z**2 * luck + [drift**2, 0]) + MARGIN
-    # A model that is too modest must not pull the top below what the check rows alone allow (Jeffreys' bound).
+    # An underconfident model must not pull the high end below that of the check rows alone (Jeffreys' bound).
     high = max(value + up, betaincinv(right.sum() + 0.5, (~right).sum() + 0.5, 0.975))
     return Accuracy(value, max(0.0, float(value - down)), min(1.0, float(high)), len(right))

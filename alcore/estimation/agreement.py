@@ -26,7 +26,7 @@ UNDEFINED = Estimate(np.nan, np.nan, np.nan)
 
 
 def percent(codes: Floats) -> Estimate:
-    """Each row counts alike, however many answered it."""
+    """The share of pairs of answers that agree. Each row has the same weight, however many people answered it."""
     return wilson(float(_agreeing(_counts(codes)).mean()), len(codes))
 
 
@@ -61,9 +61,11 @@ def _agreeing(counts: Ints) -> Floats:
 
 
 def _coefficient(times: Ints, disagreement: Floats, first: Ints, second: Ints, itself: int) -> Estimate:
-    """From each distinct row: how often it occurs, and its answers on the two sides of a pair that chance might draw.
+    """A chance-corrected coefficient of agreement, with its bootstrap interval.
 
-    `itself` is 1 if both sides are the same answers, of which none is paired with itself.
+    Each argument has an entry for each distinct row: how many `times` it occurs, its `disagreement`, and its counts of
+    each class on the `first` and `second` side of a pair. `itself` is 1 if both sides are the same answers (as for
+    alpha), so that an answer is not paired with itself.
     """
 
     def value(weights: Floats, disagreement: Floats, first: Floats, second: Floats) -> Floats:
@@ -74,7 +76,8 @@ def _coefficient(times: Ints, disagreement: Floats, first: Ints, second: Ints, i
     if first.shape[1] < 2:
         return UNDEFINED
     found, rng, ends = float(value(1.0 * times, disagreement, 1.0 * first, 1.0 * second)), np.random.default_rng(0), []
-    # One more row of any class, which disagrees for the low end and agrees for the high, keeps a width when all agree.
+    # Add a pseudo-row, which disagrees for the low end and agrees for the high end. Without it, perfect agreement would
+    # give an interval of no width.
     extra = np.full(first.shape[1], (1 + itself) / first.shape[1])
     weights = rng.gamma(np.append(times, EXTRA_ROW), size=(DRAWS, len(times) + 1))
     for disagrees, quantile in ((1, 0.025), (0, 0.975)):

@@ -1,4 +1,4 @@
-"""From the check rows to the share of the export that is right. There, a labelled row counts as right."""
+"""Estimates the share of all rows that have the right class. A person's label counts as right."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +15,10 @@ WEAKENED = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Grades:
-    """A model, and at least one random row that it is graded on."""
+    """A model's results on its check rows (at least one), and the estimates that follow from them.
+
+    The holdout rows are the random rows that the model does not learn from. Those with a known class are "graded".
+    """
 
     rows: int
     labelled: int
@@ -34,11 +37,11 @@ class Grades:
     accepted: int = 0
     copied: int = 0
     label_type: LabelType = SINGLE_LABEL
-    # How many rows the check rows stand for that have since been picked by hand, and for how many unknown rows they
-    # cannot vouch at all.
+    # How many rows were picked by hand after the check rows were drawn, and how many unknown rows the check rows do not
+    # represent at all. Both widen the interval.
     picked: float = 0.0
     unvouched: float = 0.0
-    # The part of `unvouched` that is only because the table's strata have not quite their share of the check rows.
+    # The part of `unvouched` that comes only from strata with slightly too few check rows.
     imbalance: float = 0.0
 
     @property
@@ -69,7 +72,7 @@ class Grades:
 
     @property
     def sure(self) -> int:
-        """How many rows of the export are known to be right. An answer key knows some that have no label."""
+        """How many rows are known to have the right class. This includes unlabelled rows graded by an answer key."""
         return self.given + self.copied + int(self.right[self.unlabelled[self.graded]].sum())
 
     @property
@@ -82,7 +85,7 @@ class Grades:
 
     @cached_property
     def accuracy(self) -> Accuracy:
-        """The model's, on the unlabelled rows or, if there are none, on the check rows."""
+        """The model's accuracy on the unlabelled rows or, if there are none, on the check rows."""
         if self.given < self.rows:
             return self._of(self.sure - self.given, self.rows - self.given)
         found = measure(self.truth, self.guesses)
@@ -91,7 +94,7 @@ class Grades:
 
     @cached_property
     def on_random_rows(self) -> Accuracy:
-        """Often below `accuracy`, since most strategies take the hard rows away."""
+        """The accuracy on any row of the table. It is often below `accuracy`, since the hard rows get labelled."""
         return self.widened(self._estimate(self.holdout_confidence, self.rows), self.rows)
 
     @cached_property
@@ -118,19 +121,24 @@ class Grades:
 
     @property
     def weakened(self) -> bool:
-        """Whether what the check rows cannot speak for widens the interval by more than a little."""
+        """Whether rows that the check rows do not represent widen the interval noticeably."""
         return self.picked + 2 * (self.unvouched - self.imbalance) > WEAKENED * self.unknown > 0
 
     def widened(self, found: Accuracy, rows: int) -> Accuracy:
-        """For so many `rows`. At worst the model was right on all the picked rows, and at best on none of them."""
+        """Widens an interval for a group of `rows` rows, to allow for the `picked` and `unvouched` ones.
+
+        The low end assumes that the model was right on every picked row, which leaves all its mistakes among the rest.
+        The high end assumes the opposite.
+        """
         low = found.low - (self.picked * (1 - found.low) + self.unvouched) / rows
         high = found.high + (self.picked * found.high + self.unvouched) / rows
         return replace(found, low=max(0.0, low), high=min(1.0, high))
 
     def curve(self, steps: list[int], predictions: Ints, accepted: Ints | int = 0) -> dict[str, np.ndarray]:
-        """The export at each model so far, from how many rows were labelled then and its holdout predictions.
+        """The learning curve: the share of all rows with the right class, for each model so far.
 
-        An earlier model differs from the last only where they disagree, and the check rows there say by how much.
+        `steps` gives each model's number of labels, and `predictions` its guesses for the holdout rows. An earlier
+        model's accuracy is the last model's, adjusted by the check rows on which the two disagree.
         """
         differs, right = predictions != predictions[-1], predictions[:, self.graded] == self.truth
         wins, losses = (right & ~right[-1]).sum(axis=1), (~right & right[-1]).sum(axis=1)
@@ -139,7 +147,7 @@ class Grades:
         doubt = Z * share * np.sqrt(((wins + losses + 1) / seen - lead**2) / (seen + 1))
 
         labels = np.array([*steps[:-1], self.labelled])
-        # The unlabelled rows start as random ones, and drift from those as rows are asked.
+        # At first the unlabelled rows are a random sample. They become less so as the strategy takes rows away.
         drift = np.clip((labels - labels[0]) / max(1, labels[-1] - labels[0]), 0, 1)
         value, low, high = (
             (1 - drift) * getattr(self.on_random_rows, name) + drift * getattr(self.accuracy, name)
@@ -151,7 +159,7 @@ class Grades:
             accuracy = np.clip(np.clip(value + share * lead, 0, 1) + spread, 0, 1)
             curve[name] = (given + (self.rows - given) * accuracy) / self.rows
             curve[name][-1] = getattr(self.export, name)
-        # A model from before labels were taken off would draw the line backwards, or stand beside the headline's point.
+        # Leave out models that had at least as many labels as a later one, or the line would run backwards.
         shown = np.append(labels[:-1] < np.minimum.accumulate(labels[::-1])[::-1][1:], True)
         return {name: values[shown] for name, values in ({"labels": labels} | curve).items()}
 

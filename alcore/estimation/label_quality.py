@@ -9,7 +9,7 @@ from alcore.arrays import Floats, Inputs, Ints
 from alcore.label_types import SINGLE_LABEL, LabelType
 from alcore.models.base import Estimator, InformedEstimator, fit
 
-# Many labels lose little by leaving a larger part of them out, and each fit costs more.
+# Beyond MANY_LABELS, fewer folds are used: each fit costs more, and holding out more rows does little harm.
 FOLDS, FEW_FOLDS, MANY_LABELS = 10, 5, 500
 MAX_TAUGHT, LEAST_OF_A_CLASS = 5000, 20
 FEW_ROWS, LEAST_RECALL = 2, 0.5
@@ -24,7 +24,8 @@ class LabelQuality:
     # The chance that the label is right, which allows for the model's own mistakes, and the model's likeliest class.
     quality: Floats
     guesses: Ints
-    # The guess, but the label itself where the model cannot recognise the class, and the classes of which that is so.
+    # The suggested label, and the classes that the model fails to recognise. The suggestion is the guess, except that
+    # it never takes a row out of one of those classes.
     suggestion: Ints
     unrecognised: list[int]
 
@@ -46,7 +47,7 @@ def judge_labels(
         one for one in classes.tolist() if _unrecognised(label_type.has(labels, one), label_type.has(guesses, one))
     ]
     suggestion = label_type.keeping(labels, guesses, unrecognised)
-    # Where the model's disagreement is no evidence, a label is as likely to be right as any other.
+    # The model's doubt about a class that it cannot recognise means nothing, so give those average quality.
     if (spared := suggestion != guesses).any():
         quality = np.where(spared & (suggestion == labels), np.maximum(quality, quality.mean()), quality)
     order = np.argsort(quality, kind="stable")
@@ -54,7 +55,7 @@ def judge_labels(
 
 
 def _unrecognised(has: NDArray[np.bool_], called: NDArray[np.bool_]) -> bool:
-    """A model that misses most of a class would have its right labels changed. A class of a row or two may be slips."""
+    """Whether the model misses most rows of a class. A class of one or two rows may be a slip, so it never counts."""
     return bool(has.sum() > FEW_ROWS and called[has].mean() < LEAST_RECALL)
 
 
@@ -69,7 +70,7 @@ def cross_validated(
 ) -> tuple[Floats, Ints]:
     """Each row's probabilities of the classes that have labels, and its predicted label: -1 where there was no model.
 
-    `duplicates` gives copies the same number. They are left out together, or one would vouch for the other.
+    `duplicates` gives copies the same number. They share a fold, so that no row is judged by its own copy.
     """
     rng, guesses, classes = np.random.default_rng(seed), np.full(len(rows), -1), label_type.seen(labels)
     probabilities = np.zeros((len(rows), len(classes)), np.float32)
@@ -81,7 +82,7 @@ def cross_validated(
         if label_type.variety(labels[taught]) > 1 and (
             model := fit(estimator, inputs[rows[taught]], labels[taught], seed)
         ):
-            # A name alone must not vouch for a class: a misspelt one is as good a name as the right one.
+            # Ignore classes that the model knows only by name, since a misspelt name fits as well as the right one.
             given = np.isin(model.classes, label_type.seen(labels[taught]))
             found = model.all_probabilities(inputs[rows[hidden]]) * given
             probabilities[np.ix_(hidden, classes.searchsorted(model.classes[given]))] = found[:, given]
@@ -90,7 +91,7 @@ def cross_validated(
 
 
 def _some(places: Ints, labels: Ints) -> Ints:
-    """As many as keep a fit quick. A rare class keeps its rows, or all of its labels would look wrong."""
+    """Caps the training rows to keep a fit quick, but keeps some of every class, or its labels would all look wrong."""
     order = np.argsort(labels[places], kind="stable")
     ordered, kept = labels[places][order], np.arange(len(places)) < MAX_TAUGHT
     kept[order[np.arange(len(places)) - ordered.searchsorted(ordered) < LEAST_OF_A_CLASS]] = True

@@ -1,4 +1,4 @@
-"""How many wanted rows may still be unread. docs/results.md says how often the bound holds."""
+"""Bounds how many wanted rows are still unread. The results in docs/ say how often the bound holds."""
 
 from bisect import bisect_left
 
@@ -8,7 +8,8 @@ from scipy.special import bdtr, expit, log_expit
 
 from alcore.arrays import Floats, Ints, softmax
 
-# The odds that the test grants an unread wanted row: after a ranking no better than random, and at most.
+# How much faster than random order the test assumes that the remaining wanted rows are found: for a ranking that has
+# been no better than random, and at most.
 LEAST_ODDS, MOST_ODDS = 0.6, 1.5
 LEVEL = 0.05
 # How steeply the odds of a find may fall with the rows read.
@@ -18,8 +19,8 @@ POWERS = np.geomspace(0.7, 8, 12)
 def most_missed(hits: NDArray[np.bool_], unread: int, others: Ints | int = 0) -> int:
     """A 95% upper bound on the wanted rows among the `unread`. `hits` says which rows were wanted, in reading order.
 
-    A count is ruled out if, with so many left, some last stretch of the reading would hardly have held so few.
-    `others` says how many rows have left the pool in other ways since each of those was drawn from it.
+    A count is ruled out if, with that many left, the most recent rows would very probably have held more finds than
+    they did. `others` gives, for each row read, how many rows have since left the pool without being drawn.
     """
     if not len(hits) or not unread:
         return unread
@@ -27,15 +28,15 @@ def most_missed(hits: NDArray[np.bool_], unread: int, others: Ints | int = 0) ->
     lengths = np.append(np.flatnonzero(hits[::-1]), len(hits))
     found, rows = len(lengths) - 1, len(hits) + unread
     held = np.append(0, 2 ** np.arange(found.bit_length()))
-    # Time runs as minus the log of the share unread. In it, random order finds each wanted row at a rate of 1.
+    # Measure time as minus the log of the share unread, so that random order finds each wanted row at a rate of 1.
     since = np.r_[0, np.log1p(1 / (unread + np.arange(len(hits))[::-1] + others))[::-1].cumsum()]
     stretches, last_find = since[lengths[held]], since[-1] - since[lengths[0]] + 1 / rows
 
     def ruled_out(missed: int) -> bool:
-        # The rows that are left are the hard ones, so they get only a fourth root of the odds seen so far.
+        # The remaining rows are the hardest to find, so use only the fourth root of the advantage seen so far.
         seen = max(1, np.log1p(found / missed) / last_find)
         odds = min(LEAST_ODDS * seen**0.25, MOST_ODDS)
-        # A look after every answer gives a bigger count more chances to be ruled out by luck.
+        # The test is repeated after every answer, which gives a larger count more chances to be ruled out by luck.
         return bool(bdtr(held, held + missed, -np.expm1(-odds * stretches)).min() < LEVEL / np.sqrt(missed))
 
     return bisect_left(range(1, unread + 1), True, key=ruled_out)

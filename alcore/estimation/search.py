@@ -1,4 +1,4 @@
-"""How a search for the rows of one class stands."""
+"""The progress of a search for the rows of one class, and a lower bound on its recall."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Search:
     skipped: int
     # How many rows have a label but count as unread: those ruled out in bulk, and the model's accepted guesses.
     set_aside: int = 0
-    # How many were labelled as wanted in bulk. Nobody may have read those either, so they do not raise the bound.
+    # How many were labelled as wanted in bulk. They may not have been read, so they do not raise the bound.
     swept: int = 0
     # How many were read before, in an order that is not known, and how many of those are wanted.
     earlier: int = 0
@@ -48,7 +48,7 @@ class Search:
 
     @property
     def unread(self) -> int:
-        """Those that can still be asked."""
+        """How many rows can still be asked."""
         return self.rows - self.seen - self.skipped - self.set_aside - self.swept
 
     @property
@@ -77,12 +77,12 @@ class Search:
         return Recall(found, self.low, self.reached(target)) if found else None
 
     def rows_to_reach(self, target: float) -> int | None:
-        """How many more rows it takes if none of them is wanted. None if the skipped rows forbid it."""
+        """How many more rows must be read, if none is wanted, to reach the target. None if it cannot be reached."""
         more = bisect_left(range(self.unread + 1), True, key=lambda more: self._low_after(more) >= target)
         return more if more <= self.unread else None
 
     def _low_after(self, misses: int) -> float:
-        """A skipped row was put forward as likely, so it counts as a wanted row that was missed."""
+        """The bound after `misses` more unwanted rows. To be safe, a skipped row counts as a missed wanted row."""
         draws, others = np.r_[self.draws, np.zeros(misses, bool)], np.r_[self.others, np.zeros(misses, int)]
         missed = most_missed(draws, self.unread + self.set_aside - misses, others) + self.skipped
         return self.found / (self.found + missed) if self.found else float(self.complete)

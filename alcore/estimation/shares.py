@@ -16,10 +16,10 @@ Flags = NDArray[np.bool_]
 PRIOR_ROWS = 20
 # The powers that may sharpen or soften the probabilities, and the spread of their logarithm before any check row.
 POWERS, POWER_SPREAD = np.geomspace(0.25, 8, 31), 0.7
-# So many check rows of a class move its probabilities halfway to what they show.
+# With this many check rows of a class, its probabilities move halfway to the frequency that they show.
 SHIFT_ROWS = 5
-# The interval's prior: its hits at the low end and its misses at the high end. Jeffreys has a half at both, but then
-# one lucky row of a rare class lifts the low end too far.
+# The interval's prior counts: of hits at the low end, and of misses at the high end. Jeffreys' prior has a half for
+# both, but then one lucky row of a rare class lifts the low end too far.
 LOW, HIGH = 0.2, 0.5
 
 
@@ -29,7 +29,7 @@ def tempered(probabilities: Floats, power: float) -> Floats:
 
 
 def fitted_power(probabilities: Floats, truth: Ints) -> float:
-    """The inverse of the temperature at which the check rows' true columns are likeliest."""
+    """Temperature scaling: the power of the probabilities that best fits the check rows' true classes."""
     rows, floor = np.arange(len(truth)), 0.01 / probabilities.shape[1]
     # A class that the model gives no chance says nothing about its temperature.
     fits = [np.log(tempered(probabilities, power)[rows, truth] + floor).sum() for power in POWERS]
@@ -37,7 +37,7 @@ def fitted_power(probabilities: Floats, truth: Ints) -> float:
 
 
 def fitted_factors(probabilities: Floats, truth: Ints) -> Floats:
-    """What to multiply each column by, so that the check rows are expected to have about the classes that they have."""
+    """A factor for each class's probability, so that the check rows' expected class counts match the real ones."""
     seen, factors = np.bincount(truth, minlength=probabilities.shape[1]), np.ones(probabilities.shape[1])
     for _ in range(30):
         factors *= (seen + SHIFT_ROWS) / (shifted(probabilities, factors).sum(axis=0) + SHIFT_ROWS * factors)
@@ -66,13 +66,13 @@ def expected_counts(probabilities: Floats, parts: Ints, weights: Floats, check_p
 
 
 def count_interval(called: Flags, weights: Floats, checks_called: Flags, checks_true: Flags) -> tuple[float, float]:
-    """A 95% interval for how many rows have a class, given which are `called` that. It trusts no probability."""
+    """A 95% interval for how many rows have a class. It uses which rows are `called` that, not the probabilities."""
     sizes = np.bincount(called, weights, minlength=2)
     checks, hits = np.bincount(checks_called, minlength=2), np.bincount(checks_called[checks_true], minlength=2)
-    # In a part with no check row, the predictions are taken at their word.
+    # In a part with no check row, assume that the predictions are right.
     rates = np.where(checks > 0, hits / np.maximum(checks, 1), [0, 1])
     low = np.where(hits > 0, betaincinv(hits + LOW, checks - hits + 1 - LOW, 0.025), 0)
     high = np.where(hits < checks, betaincinv(hits + 1 - HIGH, checks - hits + HIGH, 0.975), 1)
-    # The rows have luck of their own. The parts' errors are added as Zou and Donner (2008) do.
+    # Add the sampling variance of a finite number of rows, and combine the parts as Zou and Donner (2008) do.
     down, up = (np.sqrt(((sizes * (end - rates)) ** 2 + Z**2 * sizes * end * (1 - end)).sum()) for end in (low, high))
     return float(sizes @ rates - down), float(sizes @ rates + up)

@@ -1,4 +1,7 @@
-"""Whether the export has reached a target. These tests count check rows, and take no confidence on trust."""
+"""Tests whether the share of rows with the right class has reached a target.
+
+The tests count check rows, and do not rely on the model's confidence.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,8 +12,8 @@ from alcore.estimation.grades import Grades
 
 # Nothing is judged on fewer check rows.
 FIRST_LOOK = 10
-# Armitage's repeated significance test: looks at this level after every check row, up to the 1,000 that a project
-# sets aside, add up to a chance of error under 5%.
+# Armitage's repeated significance test. Testing at this level after each of up to 1,000 check rows keeps the overall
+# chance of a false "reached" under 5%.
 LOOK_LEVEL = 0.004
 BASELINE_LEVEL = 0.025
 FUTURES, STOPS = 100, 30
@@ -23,7 +26,7 @@ def passes(right: ArrayLike, checks: ArrayLike, needed: ArrayLike, unknown: Arra
     [False, True]
     """
     right, checks, needed, unknown = (np.asarray(one, dtype=float) for one in (right, checks, needed, unknown))
-    # Few unknown rows have luck of their own, which is like having fewer check rows.
+    # Allow for sampling variance when few rows are unknown, by reducing the effective number of check rows.
     worth = unknown / (unknown + checks)
     share = np.clip(needed / np.maximum(unknown, 1e-9), 0, 1)
     chance = betainc(np.maximum(right * worth, 1e-9), (checks - right) * worth + 1, share)
@@ -35,9 +38,9 @@ def reached(grades: Grades, target: float) -> bool:
 
 
 def meets(grades: Grades, target: float) -> bool:
-    """A skipped check row counts as wrong. The interval on screen must agree."""
+    """Whether the test passes, with skipped check rows counted as wrong, and the interval shown agrees."""
     checks, needed = len(grades.truth) + grades.skipped.sum(), target * grades.rows - grades.sure
-    # The check rows also stand for the rows picked since, which may all have been right.
+    # The check rows also represent the rows picked by hand since, so assume the worst: those were the right ones.
     needed, unknown = needed + grades.picked + grades.unvouched, grades.unknown + grades.picked
     return bool(passes(grades.right.sum(), checks, needed, unknown)) and grades.export.low >= target
 
@@ -66,7 +69,10 @@ def checks_to_beat_baseline(grades: Grades) -> int | None:
 
 
 def checks_to_settle(grades: Grades, target: float, left: int) -> tuple[int | None, int | None]:
-    """The quartiles of how many more check rows would show the target met or missed. None is more than are `left`."""
+    """The lower and upper quartile of how many more check rows would show that the target is met or missed.
+
+    It simulates possible futures. A quartile is None if it is more than the check rows that are `left`.
+    """
     if not left:
         return None, None
     rng, checks, start = np.random.default_rng(0), len(grades.truth), grades.on_random_rows.value
@@ -75,7 +81,7 @@ def checks_to_settle(grades: Grades, target: float, left: int) -> tuple[int | No
     gained = rng.binomial(np.diff(more, prepend=0), probabilities).cumsum(axis=1)
     needed, unknown = target * grades.rows - grades.sure - more, np.maximum(grades.unknown - more, 0)
     met = passes(grades.right.sum() + gained, checks + grades.skipped.sum() + more, needed, unknown)
-    # The interval's top moves with the new rows, and closes in as their square root.
+    # The interval's high end follows the new rows, and narrows with the square root of their number.
     now, part = grades.accuracy, more / (checks + more + 2)
     value = now.value + part * (gained / more - start)
     spread = Z * np.sqrt(np.clip(value * (1 - value), 0, None) * (1 / (checks + more + 2) + 1 / np.maximum(unknown, 1)))

@@ -1,6 +1,6 @@
-"""Which of the model's rows need a person's eye, and how right the others are.
+"""Flags the model's guesses that a person should review, and estimates the accuracy of the others.
 
-The rule reads only the model's confidence, never a check row's answer, so the check rows can measure it.
+The rule uses only the model's confidence and never a check row's answer, so the check rows measure it without bias.
 """
 
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class Unsure:
     # How many model-labelled rows are not flagged, and how many graded rows the rule would not flag either.
     rest: int
     checks: int
-    # Measured on those. None if they are too few.
+    # The accuracy on those graded rows. None if there are too few.
     accuracy: Accuracy | None
 
 
@@ -50,5 +50,5 @@ def unsure_rows(
 
 
 def _thousandths(confidence: Floats) -> Floats:
-    """As in the export, so that rows which show the same confidence are flagged alike."""
+    """Rounds as the export does, so that rows which show the same confidence there get the same flag."""
     return np.round(1000 * confidence)

@@ -14,10 +14,10 @@ class WrongLabels(NamedTuple):
 
 
 def wrong_labels(wrong: int, sampled: int, unanswered: int, unseen: int, mended: int, passed: int) -> WrongLabels:
-    """How many are left, after `wrong` of the `sampled` labels were corrected.
+    """How many wrong labels remain, after `wrong` of the `sampled` labels were corrected.
 
-    The sample was drawn from itself, the `unanswered` rows of it, the `unseen` rows and the rows that have been
-    `mended` by hand. The `passed` rows are outside it, and nothing is known of them.
+    The sample was drawn from four groups: the `sampled` rows, those drawn but `unanswered`, the `unseen` rows, and
+    those `mended` by hand. The `passed` rows could not be drawn, so any number of them may be wrong.
 
     >>> wrong_labels(2, 20, 0, 980, 0, 0)
     WrongLabels(value=98, low=10, high=315)

@@ -1,1 +1,1 @@
-"""Learners answered from known labels, and the statistics that compare them."""
+"""Simulated runs, which are answered from known labels, and the statistics that compare them."""

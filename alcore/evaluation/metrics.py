@@ -7,8 +7,8 @@ import numpy as np
 from alcore.arrays import Floats, Ints
 from alcore.models.base import Model
 
-# scikit-learn's metrics take 2 to 14 ms on 300 rows, 50 times these or more, and a whole simulated step takes 0.24 ms.
-# (true class ids, the model's class ids, its probabilities) -> a score in [0, 1].
+# A metric maps (true class ids, the model's class ids, its probabilities) to a score from 0 to 1. These are written
+# here because scikit-learn's take longer than a whole simulated step.
 Metric = Callable[[Ints, Ints, Floats], float]
 
 
@@ -17,7 +17,7 @@ def accuracy(truth: Ints, classes: Ints, probabilities: Floats) -> float:
 
 
 def _counts(truth: Ints, classes: Ints, probabilities: Floats) -> tuple[Ints, Ints, Ints]:
-    """For each class: rows got right, rows that are it, rows called it."""
+    """For each class: the rows predicted correctly, the rows that have it, and the rows predicted to have it."""
     guesses = classes[probabilities.argmax(axis=1)]
     size = int(max(truth.max(), classes.max())) + 1
     right, actual, called = (np.bincount(ids, minlength=size) for ids in (truth[guesses == truth], truth, guesses))

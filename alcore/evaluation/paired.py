@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-# scipy.stats' t-test takes 1.1 ms, 25 times ours, for each pair on each table, and gives NaN for equal results.
+# scipy.stats' t-test is about 25 times slower than using these directly, and gives NaN for equal results.
 from scipy.special import stdtr, stdtrit
 
 from alcore.arrays import Floats
@@ -25,7 +25,7 @@ class Interval(NamedTuple):
 
 
 def half_width(samples: Floats) -> Floats:
-    """Along the first axis. One sample says nothing of the spread, so its interval is endless."""
+    """Half the width of the 95% interval of the mean along the first axis. It is infinite for a single sample."""
     count = len(samples)
     if count < 2:
         return np.full(samples.shape[1:], np.inf)
@@ -49,7 +49,7 @@ def outcome(ours: Floats, theirs: Floats) -> Literal["win", "tie", "loss"]:
 
 
 def p_value(differences: Floats) -> float:
-    """Of that test."""
+    """The two-sided p-value of a paired t-test on these differences."""
     if len(differences) < 2 or abs(differences.mean()) <= 1e-12:
         return 1.0
     error = max(float(differences.std(ddof=1)), 1e-300) / np.sqrt(len(differences))
@@ -57,7 +57,7 @@ def p_value(differences: Floats) -> float:
 
 
 def holm(p_values: Floats) -> NDArray[np.bool_]:
-    """Which are significant, with a 5% chance that any is so by luck (Holm, 1979).
+    """Which p-values are significant at an overall level of 5%, by Holm's (1979) correction for multiple tests.
 
     >>> holm(np.array([0.04, 0.01, 0.03])).tolist()
     [False, True, False]

@@ -35,7 +35,7 @@ def run_jobs(
 
 
 def end_with(pid: int) -> None:
-    """Ends this process once that one has gone. `os.getppid` cannot tell, since on Windows it never changes."""
+    """Exits this process when the process `pid` ends. It polls, because `os.getppid` never changes on Windows."""
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):
@@ -61,7 +61,7 @@ def _thread_pools() -> ThreadpoolController:
 
 
 def use_one_thread() -> None:
-    """Threads only slow matrices this small, and their number would change the rounding."""
+    """Limits BLAS to one thread. More are slower on small matrices, and make rounding depend on the machine."""
     _thread_pools().limit(limits=1)
 
 
@@ -84,8 +84,8 @@ def _on_cluster(work: Callable[[Any], Result], jobs: Iterable[Any], scheduler: s
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from None
     with client:
-        # Data that is scattered dies with its worker. The result of a task is made again on another.
-        with warnings.catch_warnings(action="ignore"):  # of a large task
+        # Submit the shared work as a task: Dask recomputes a task if its worker dies, but loses scattered data.
+        with warnings.catch_warnings(action="ignore"):  # Dask warns about large tasks.
             shared = client.submit(_itself, work, pure=False)
         try:
             for future in [client.submit(on_one_thread, shared, job, pure=False) for job in jobs]:

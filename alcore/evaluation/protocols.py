@@ -17,20 +17,20 @@ class LabelledData:
     matrix: Floats
     # Classes are numbered from 0.
     labels: Ints
-    # For text: its columns in the matrix, where each class's name lies in those, and whether there is nothing else.
+    # For text: its columns in the matrix, each class name's vector in those columns, and whether it is the only input.
     text: Ints | None = None
     names: Floats | None = None
     only_text: bool = False
 
 
 def standard_split(labels: Ints, seed: int) -> tuple[Ints, Ints]:
-    """70% pool and 30% test."""
+    """Splits the rows into a pool to choose from (70%) and test rows (30%), each up to its maximum size."""
     pool, test = _split(labels, 0.7, np.random.default_rng(seed))
     return pool[:MAX_POOL], test[:MAX_TEST]
 
 
 def dqn_paper_task(data: LabelledData, estimator: Estimator, seed: int, pool_size: int = 100) -> Task:
-    """The DQN paper: half is for testing; of the other half, 30 rows give the state and the next are the pool."""
+    """The DQN paper's split: half is for testing. The other half gives the pool, and 30 rows for the state."""
     train, test = _split(data.labels, 0.5, np.random.default_rng(seed))
     scaled = _standardised(data.matrix, train)
     pool = train[: min(pool_size, max(len(train) - STATE_SIZE, len(train) // 2))]
@@ -47,7 +47,7 @@ def deal_paper_task(data: LabelledData, estimator: Estimator, seed: int, pool_si
 
 
 def _split(labels: Ints, share: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Shuffled training and test rows. Two classes lead the training rows, so that every pool can start."""
+    """Shuffled training and test rows. The first two training rows differ in class, so a model can be fitted."""
     order = rng.permutation(len(labels))
     other = int((labels[order] != labels[order[0]]).argmax())
     order[[1, other]] = order[[other, 1]]

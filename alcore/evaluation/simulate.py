@@ -31,8 +31,8 @@ def simulate(
 
     Parameters
     ----------
-    X, estimator, random_state
-        As for `ActiveLearner`.
+    X : array, sparse matrix, list of rows or DataFrame of numbers
+        The rows, one column for each feature.
     y : sequence
         The class of every row.
     strategies : str or sequence of str
@@ -43,6 +43,10 @@ def simulate(
         How many rows to ask for at each step. The last step takes what is left of the budget.
     trials : int
         How many random splits to run.
+    estimator : str or scikit-learn classifier
+        The model: "auto", "logistic", "linear-svm", "svm", "forest", or a classifier of your own.
+    random_state : int or None
+        The same seed gives the same curves. None takes a fresh seed.
 
     Returns
     -------

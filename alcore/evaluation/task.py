@@ -15,7 +15,7 @@ from alcore.view import View
 
 # The target comes from a model fitted on at most this many rows of the pool.
 TARGET_ROWS = 5000
-# The share of that model's score which counts as arriving, as in the DQN paper.
+# The target is this share of that model's score, as in the DQN paper.
 GOOD_ENOUGH = 0.98
 
 

@@ -24,7 +24,11 @@ def no_tick() -> None:
 
 @dataclass
 class Run:
-    """One strategy's way through one task. The first three have an entry for the starting model too."""
+    """The record of one strategy on one task.
+
+    `scores`, `accuracies` and `states` have an entry for the starting model and one after each label. The other lists
+    have one for each label.
+    """
 
     target: float
     scores: list[float] = field(default_factory=list)
@@ -53,7 +57,7 @@ def record(
     tick: Tick = no_tick,
     batch: int = 1,
 ) -> Run:
-    """Within a batch, each query's entries are those of the model that chose it."""
+    """Runs a strategy on a task. Within a batch, the scores repeat those of the model that chose the batch."""
     run, learner = Run(task.target), Learner(task.view(task.start), strategy)
     while True:
         view = learner.view
@@ -96,6 +100,6 @@ def note_choice(run: Run, view: View, query: Query) -> None:
 
 
 def _gains(task: Task, ensemble: Ensemble, view: View, score: float) -> dict[str, float]:
-    """The DEAL paper's oracle (section II.D), which peeks at the answers and the test rows."""
+    """How much each expert's favourite row would raise the test score: the DEAL paper's oracle (section II.D)."""
     rows = {name: best_candidate(view, scorer(view)).row for name, scorer in ensemble.panel(view).items()}
     return {name: task.score(view.with_label(row, task.truth[row]).fitted) - score for name, row in rows.items()}

@@ -32,6 +32,6 @@ def make_estimator(model: Any) -> Estimator:
 
 
 def compile_models() -> None:
-    """The first fit on a machine compiles the solvers, which takes some seconds. This gets that over with."""
+    """Runs a tiny fit, so that Numba compiles the solvers now. The first time on a machine takes some seconds."""
     features = np.eye(4, dtype=np.float32)
     blend(features, np.arange(4) % 2, 2, 0)(features)

@@ -17,7 +17,7 @@ PRIOR = {"linear": 0.4, "trees": 0.2, "kernel": 0.2, "discriminant kernel": 0.2}
 TREES, FOLDS = 60, 5
 # How strongly the held-out Brier score moves the weights.
 EVIDENCE = 2.0
-# A few labels cannot estimate the class spread of more features than this.
+# The discriminant kernel is left out beyond this many features, since few labels cannot estimate their covariance.
 MAX_WHITENED = 100
 LEAST_WEIGHT = 0.03
 MAX_JUDGED = 400
@@ -36,7 +36,7 @@ def blend(features: Floats, targets: Ints, classes: int, seed: int) -> Blend:
     stop = last_review(len(targets))
     judged = slice(max(0, stop - MAX_JUDGED), stop)
     rows = features[judged].astype(np.float32)
-    # Renumbering keeps the cached verdict valid when a later label brings a new class.
+    # Renumber the classes, so that the cached scores stay valid when a later label brings a new class.
     renumbered = np.unique(targets[judged], return_inverse=True)[1]
     evidence = dict(_evidence(rows.tobytes(), tuple(renumbered.tolist()), seed))
     weights = weigh(priors(features.shape[1]), evidence)
@@ -48,7 +48,7 @@ def priors(width: int) -> dict[str, float]:
 
 
 def weigh(priors: dict[str, float], evidence: dict[str, float]) -> dict[str, float]:
-    """Members of next to no weight are left out, and need not be fitted."""
+    """The members' weights. Those under LEAST_WEIGHT are dropped, so that they need not be fitted."""
     weights = softmax(np.array([np.log(prior) + evidence.get(name, 0.0) for name, prior in priors.items()]))
     weights[weights < LEAST_WEIGHT] = 0
     return {name: float(weight / weights.sum()) for name, weight in zip(priors, weights, strict=True) if weight}
@@ -71,7 +71,7 @@ def members(
 
 
 def last_review(labels: int) -> int:
-    """Cross-validation costs five fits, so it is redone only when the labels have grown by a fifth.
+    """How many labels there were at the last cross-validation. It is slow, so it waits until they grow by a fifth.
 
     >>> [last_review(labels) for labels in (9, 10, 14, 100)]
     [0, 10, 10, 87]

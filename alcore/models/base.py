@@ -33,7 +33,7 @@ class Model:
         return self.decide(self.probabilities(features))[0]
 
     def guess(self, features: Floats) -> tuple[Ints, Floats]:
-        """As `decide`, a chunk of rows at a time, so that any table fits in memory."""
+        """Like `decide`, but from features, and in chunks so that a large table fits in memory."""
         labels, confidence = zip(*map(self.decide, self._in_chunks(features)), strict=True)
         return np.concatenate(labels), np.concatenate(confidence)
 

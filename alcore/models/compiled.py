@@ -1,6 +1,6 @@
-"""Compiles a function with Numba, and keeps the machine code in a cache that heals itself.
+"""Compiles functions with Numba, and adds checksums to its cache so that damaged files are rebuilt.
 
-Numba trusts its cache files: an emptied one fails every call for good, and an altered one can crash the process.
+Numba does not check its cache: an empty file makes every call fail, and an altered one can crash the process.
 """
 
 import io
@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(fastmath: bool = False) -> Callable[[Function], Any]:
     def decorate(function: Function) -> Any:
         dispatcher = njit(nogil=True, fastmath=fastmath)(function)
-        # With no folder to write in, or a Numba whose cache is built otherwise, each process compiles afresh.
+        # If the cache cannot be written, or Numba's internals have changed, each process compiles without a cache.
         with suppress(RuntimeError, AttributeError, TypeError):
             cache = FunctionCache(function)
             name, stamp = cache._impl.filename_base, cache._impl.locator.get_source_stamp()
@@ -34,11 +34,11 @@ class _CheckedFiles(IndexDataCacheFile):
     """Each file ends in a checksum. One that does not match counts as absent, and so is written again."""
 
     def save(self, key: object, data: object) -> None:
-        with suppress(OSError):  # a full disk costs only time
+        with suppress(OSError):  # With a full disk, the function is simply compiled again next time.
             super().save(key, (key, data))
 
     def load(self, key: object) -> object:
-        # A new index hands out the old file names again, so a file may hold code for other argument types.
+        # A rebuilt index reuses old file names, so check that the file holds code for these argument types.
         saved_key, data = super().load(key) or (None, None)
         return data if saved_key == key else None
 

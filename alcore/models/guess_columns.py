@@ -12,7 +12,7 @@ from alcore.models.base import CHUNK_ROWS
 from alcore.models.joint import Space
 
 REFERENCE_ROWS, ANCHORS, TERM_ANCHORS = 5000, 500, 1000
-# The one with the least leave-one-out error is used. The last leaves next to nothing of guesses that are noise.
+# The penalty with the least leave-one-out error is used. The largest all but ignores guesses that are noise.
 RIDGES = (0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000)
 # A float32 cannot hold a set of many classes exactly, so a guess is written as three digits of 21 bits.
 SHIFTS, DIGIT = np.array([0, 21, 42]), 2**21 - 1
@@ -20,7 +20,7 @@ SHIFTS, DIGIT = np.array([0, 21, 42]), 2**21 - 1
 
 @dataclass(frozen=True, eq=False)
 class GuessColumns:
-    """Kernel ridge regression of the guesses on the inputs. Among sparse terms it is linear, and has no `space`."""
+    """Kernel ridge regression of the guesses on the inputs. For sparse inputs it is linear, and `space` is None."""
 
     width: int
     # The classes that some guess names, and how often each is guessed.
@@ -38,7 +38,7 @@ class GuessColumns:
         return np.concatenate([self.space.kernel(one, self.anchors) @ self.weights + self.shares for one in chunks])
 
     def extend(self, inputs: Inputs, guesses: Ints, similar: Floats | None = None) -> Inputs:
-        """The inputs with the extra columns at their end. A guess of -1 is none."""
+        """Appends the columns for the guess and for similar rows' guesses to the inputs. -1 means no guess."""
         digits = (np.asarray(guesses, np.int64)[:, None] + 1) >> SHIFTS & DIGIT
         extra = np.hstack([digits, self.similar(inputs) if similar is None else similar], dtype=np.float32)
         if isinstance(inputs, np.ndarray):
@@ -56,9 +56,9 @@ class GuessColumns:
 def learn_columns(
     inputs: Inputs, guesses: Ints, classes: Ints, has: Callable[[Ints, int], NDArray[np.bool_]], seed: int
 ) -> tuple[GuessColumns, Floats]:
-    """With `similar` for these rows themselves, in which no row's own guess has a part.
+    """Fits the columns, and returns them with `similar` for these rows, each computed without the row's own guess.
 
-    `classes` are those that some guess names, and `has` says which guesses name one.
+    `classes` are those that appear in some guess, and `has(guesses, class)` says which guesses include a class.
     """
     rows, width = _reference_rows(guesses, seed), inputs.shape[1]
     if not len(classes):
@@ -81,7 +81,7 @@ def learn_columns(
 
 
 def _reference_rows(guesses: Ints, seed: int) -> Ints:
-    """The first ones take each guess in turn, so that a rare class is among the anchors. The rest are random."""
+    """The rows to fit on. The first ones cycle through the guesses, so that rare classes become anchors too."""
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(guesses >= 0))
     order = np.argsort(guesses[rows], kind="stable")
     ordered, turns = guesses[rows][order], np.empty(len(rows), np.int64)

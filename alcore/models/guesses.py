@@ -23,16 +23,17 @@ NAMES = ("the answers", "the guesses", "the guesses for similar rows")
 # A guess starts heavier than those of similar rows, so that nothing overrules it before there are answers.
 MEANS, SPREADS = np.array([1.0, 1.2, 1.0]), np.array([0.4, 2.0, 2.0])
 CONFUSION_SPREAD = 0.6
-# With so many answers, the prior gives their model half of its full weight.
+# At this many answers, the prior gives the model that is fitted on them half of its full weight.
 FEW_ANSWERS = 10
-# Spread over the options, so that no member can rule one out. Finding needs the order of the unlikely rows too.
+# Added to each probability, so that no member can rule an option out. It is smaller in a search, which must also rank
+# the unlikely rows.
 FLOOR, FLOOR_FINDING = 0.04, 0.001
 FOLDS, KEPT_REVIEWS = 3, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Puts what each member says in terms of the same classes."""
+    """Converts each member's output to scores over one shared list of classes."""
 
     columns: GuessColumns
     classes: Ints
@@ -46,7 +47,7 @@ class Scorer:
         return np.where(np.isin(labels, self.classes), self.classes.searchsorted(labels), -1)[:, None]
 
     def answers(self, model: Model | None, own: Inputs) -> Floats:
-        """A model has no opinion on a class that it does not know."""
+        """Log probabilities from the model of the answers. A class that it does not know gets a neutral score."""
         chances = np.full((own.shape[0], len(self.classes)), 0.5 if self.several else 1 / len(self.classes), np.float32)
         if model is not None and own.shape[0]:
             kept = np.isin(model.classes, self.classes)
@@ -65,7 +66,7 @@ class Scorer:
 
 
 class WantedScorer(Scorer):
-    """Asks only whether a row is of its one class, and works out nothing about the others."""
+    """A faster scorer for a search, which asks only whether a row has its one class."""
 
     def options(self, labels: Ints) -> Ints:
         return np.where(labels < 0, -1, labels == self.classes[0])[:, None]
@@ -81,7 +82,7 @@ class WantedScorer(Scorer):
 
 @dataclass(frozen=True)
 class Stack(auto.Blend):
-    """Its members are pooled by their scores, so `members` is empty and `weights` says how much each one counts."""
+    """The fitted model. It sums scores, not probabilities, so `members` is empty and `weights` is only for display."""
 
     scorer: Scorer
     # The model of the answers alone.
@@ -89,7 +90,7 @@ class Stack(auto.Blend):
     # Both have a row for each option that may be guessed, and a last one for no guess.
     slopes: Floats
     offsets: Floats
-    # When finding among terms, this gives the wanted class its probability, so that ranking a table stays quick.
+    # In a search on sparse inputs, a smaller model that gives only the wanted class's probability, for speed.
     wanted: "Stack | None" = None
 
     def __call__(self, features: Inputs) -> Floats:
@@ -150,13 +151,13 @@ class GuessBlend(InformedEstimator):
         options, said = answers.shape[2], guessed[:, 0] >= 0
         members = np.stack([answers, guessed[..., None] == np.arange(options), scorer.similar(similar[rows])], axis=3)
         scale = np.array([len(labels) / (len(labels) + FEW_ANSWERS), *[1 + np.log(options)] * 2])
-        # Misses alone say little about this member, which would hold a fruitless search in one corner of the table.
+        # Ignore similar rows' guesses after many answers with no find, or the search would stay in one region.
         if self.wanted is not None and len(labels) >= FEW_ANSWERS and self.wanted not in labels:
             scale[2] = 0
         weights, offsets = _conditional_logit(members[said], truth[said], guessed[said], scale)
-        # A member counts for its weight times how much its scores differ between rows.
+        # A member's displayed share is its weight times how much its scores vary between rows.
         reach = weights * (members.std(axis=0).mean(axis=(0, 1)) if len(rows) >= FEW_ANSWERS else 1) + 1e-9
-        # A row with no guess leans more on the other members, and every answer can show by how much.
+        # Fit separate weights for rows with no guess. Every answer can be used, by hiding its guess.
         members[..., 1] = 0
         blind, levels = _conditional_logit(members, truth, np.zeros_like(guessed), scale)
         offsets = np.concatenate([offsets + weights[1] * np.eye(options), levels[:, :1]], axis=1)
@@ -165,9 +166,10 @@ class GuessBlend(InformedEstimator):
         return Stack({}, shown, scorer, base, slopes, offsets.astype(np.float32))
 
     def _held_out(self, scorer: Scorer, own: Inputs, labels: Ints, seed: int) -> tuple[Ints, Floats]:
-        """Some answered rows, and their scores by base models that were not shown them.
+        """Returns answered rows, and their scores from base models that were fitted without them.
 
-        These are refitted two answers after each of the automatic model's own reviews, so that no refit bears both.
+        Those models are refitted two answers after the automatic model's own cross-validation, so that the two slow
+        steps never fall on the same answer.
         """
         stop = auto.last_review(len(labels) - 2)
         folds = np.zeros(len(labels), np.int64)
@@ -176,7 +178,7 @@ class GuessBlend(InformedEstimator):
         parts = [seen] if isinstance(seen, np.ndarray) else [seen.indptr, seen.indices, seen.data]
         key = hashlib.sha256(b"".join(part.tobytes() for part in [*parts, labels[:stop], np.array([seed])])).digest()
         if (models := self._reviews.get(key)) is None:
-            # Of many answers, one fold is evidence enough.
+            # With many answers, one fold is enough.
             taught = [np.flatnonzero(folds[:stop] != fold) for fold in range(FOLDS if stop < auto.MAX_JUDGED else 1)]
             models = self._reviews[key] = [fit(self.base, own[rows], labels[rows], seed) for rows in taught]
             for old in list(self._reviews)[:-KEPT_REVIEWS]:
@@ -211,7 +213,7 @@ def _conditional_logit(members: Floats, truth: Ints, guessed: Ints, scale: Float
 
 
 def _multi_label(stack: Stack, labels: Ints) -> MultiLabelModel:
-    """The thresholds start at a half, and go towards the base model's as far as that model counts."""
+    """Wraps a stack for several classes a row. Thresholds move from 0.5 towards the base model's, by its weight."""
     classes, base = stack.scorer.classes, stack.base
     cuts = np.full((2, len(classes)), 0.5)
     if isinstance(base, MultiLabelModel):

@@ -11,9 +11,9 @@ from scipy.special import expit, logit
 from alcore.arrays import Floats, Ints, squared_distances, unit
 from alcore.models.kernel import MAX_ANCHORS
 
-# The likeliest is used: little for clear-cut classes, and much for those that people disagree on.
+# The penalty with the highest marginal likelihood is used: small for clear classes, and large for noisy ones.
 RIDGES = (0.1, 0.3, 1, 3, 10)
-# What a standard deviation of likeness to a class's name is worth at first, and how firmly that is held.
+# The prior slope on a row's similarity to a class's name (in standard deviations), and its strength in rows.
 NAME_SLOPE, NAME_ROWS = 0.1, 20
 # The priors of the logistic curves, each with its precision.
 SLOPE, SLOPE_PRECISION, LEVEL, LEVEL_PRECISION = 2.5, 0.5, -2.0, 0.1
@@ -21,11 +21,11 @@ SLOPE, SLOPE_PRECISION, LEVEL, LEVEL_PRECISION = 2.5, 0.5, -2.0, 0.1
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """How rows are compared with each other, and with the classes' names. It is fitted on no label."""
+    """The kernel between rows, and the rows' similarity to the classes' names. Fitting it needs no labels."""
 
     centre: Floats
     scale: float
-    # The columns of text, and where each class's name lies in them, scaled and offset to give z-scores.
+    # The text's columns, and each class name's vector in them, scaled and offset so that similarities are z-scores.
     columns: Ints
     names: Floats
     offsets: Floats
@@ -94,7 +94,7 @@ def joint_ridge(features: Floats, present: Floats, space: Space) -> Joint:
 
 
 def _curves(scores: Floats, present: Floats) -> tuple[Floats, Floats]:
-    """Newton's method, for all classes at once. A class with few rows takes much the same slope as the others."""
+    """Fits a logistic curve for each class by Newton's method. Rare classes' slopes shrink towards the mean slope."""
     slopes, levels = np.full(present.shape[1], SLOPE), logit((present.sum(axis=0) + 0.5) / (len(present) + 1))
     for _ in range(15):
         probabilities = expit(slopes * scores + levels)

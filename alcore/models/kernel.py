@@ -1,4 +1,4 @@
-"""Kernel ridge classification, in a space that is first stretched to suit the labels."""
+"""Kernel ridge classification, on features that are first rescaled to suit the labels."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from alcore.arrays import Floats, Ints, softmax, squared_distances
 from alcore.models.base import Predictor
 
 RIDGE = 0.03
-# Beyond this many labels, a spread of them anchors the kernel, so that a refit stays quick.
+# With more labels than this, only an evenly spaced subset serves as the kernel's basis, to keep refits quick.
 MAX_ANCHORS = 500
 SHRINKAGE = 0.1
 
@@ -51,7 +51,7 @@ def kernel_ridge(features: Floats, targets: Ints, classes: int, stretch: Stretch
         penalty = RIDGE * kernel[picks] + 1e-5 * np.eye(len(picks))
         weights = np.linalg.solve(kernel.T @ kernel + penalty, kernel.T @ (wanted - frequencies))
     anchors, weights, scale = anchors.astype(np.float32), weights.astype(np.float32), np.float32(1 / width)
-    # Ridge outputs lie about 0 to 1; this slope gives a sure row about 98%, however many classes there are.
+    # Ridge outputs are roughly 0 to 1. This slope turns an output of 1 into about 98%, for any number of classes.
     slope = 4 + np.log(classes - 1)
     return partial(_predict, stretch, scale, anchors, weights, frequencies, slope)
 

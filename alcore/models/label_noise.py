@@ -1,7 +1,7 @@
 """Tells wrong labels from the model's own mistakes.
 
-Where the model is surest, a label that disagrees with it is taken for a slip. Those rows say how common slips are, and
-which classes are mixed up (the anchor points of Patrini and others, 2017).
+On the rows that the model is surest of, a label that disagrees with it is assumed to be a slip, that is, a wrong label.
+Those rows show how common slips are, and which classes get confused (the anchor points of Patrini and others, 2017).
 """
 
 import numpy as np
@@ -11,19 +11,20 @@ from scipy.special import expit, gammaln, logit
 from alcore.arrays import Floats, Ints
 
 ANCHORS = 0.3
-# Before any evidence, one label in so many is a slip.
+# The prior: one label in this many is a slip.
 USUAL = 20
-# How many evenly spread slips each class is given beforehand. The last means that all slips are spread evenly.
+# Candidate strengths of the prior that a class's slips are spread evenly over the other classes.
 EVENNESS = (0.3, 1, 3, 10, 30, 100, 1e6)
-# The model's own mistakes are uneven too, so an uneven spread must win by this log likelihood, and so much more a slip.
+# The model's own mistakes are uneven too, so an uneven spread is accepted only if it gains DOUBT in log likelihood,
+# plus DOUBT_A_SLIP for each slip.
 DOUBT, DOUBT_A_SLIP = 2, 0.2
-# Wrong labels blur what the model learns, so its log odds are too mild.
+# Training on wrong labels makes the model underconfident, so its log odds are multiplied by this.
 SHARPNESS = 1.8
 FLOOR = 1e-6
 
 
 def label_quality(probabilities: Floats, labels: Ints) -> Floats:
-    """`probabilities` come from models that were not shown the row, and `labels` are columns of them.
+    """The probability that each label is right. `labels` are column numbers in the held-out `probabilities`.
 
     >>> sure = np.repeat([[0.99, 0.01], [0.01, 0.99]], 50, axis=0)
     >>> label_quality(sure, np.r_[1, np.zeros(49, int), np.ones(50, int)])[:2].round().tolist()
@@ -40,11 +41,11 @@ def label_quality(probabilities: Floats, labels: Ints) -> Floats:
     own, others = probabilities[np.arange(rows), labels].astype(float), np.maximum(probabilities, FLOOR) ** SHARPNESS
     others[np.arange(rows), labels] = 0
     slips = _slips(guesses, margin, labels, size).T.astype(np.float32)[labels]
-    # How readily the classes that the model prefers turn into this label.
+    # How often a row of the classes that the model prefers gets this label by mistake.
     ease = (others * slips).sum(axis=1) / others.sum(axis=1)
     odds = SHARPNESS * logit(np.clip(own, FLOOR, 1 - FLOOR)) - np.log(ease)
     shift = brentq(lambda shift: expit(-odds - shift).mean() - rate, -99, 99)
-    # A label that the model has never met, such as the only one of its class, has nothing to be said for it.
+    # A label whose class the model never saw, such as the only one of its class, gets a quality of 0.
     return expit(odds + shift) * (own > 0)
 
 

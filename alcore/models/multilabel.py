@@ -14,18 +14,18 @@ from alcore.models.joint import Space, joint_ridge
 SAMPLE_ROWS = 1000
 # A class that passes its threshold is still dropped if another passes its own by this much more.
 RIVALRY = 0.75
-# Where the model knows little, naming a class in every row has the best F1. It may name so many times those expected.
+# A weak model gets its best F1 by naming a class in every row. Limit it to this multiple of the expected rows.
 MOST_NAMED = 2
-# If fewer of the labels than this are empty, no guess is.
+# If at most this share of the labels have no class, every guess names at least one.
 SELDOM_EMPTY = 0.05
 
 
 @dataclass(frozen=True)
 class MultiLabelModel(Model):
-    """Each column of its probabilities stands alone."""
+    """Each column is the probability that a row has one class, so a row's probabilities need not sum to 1."""
 
-    # For each class: the probability from which naming it raises the expected F1 (Lipton and others, 2014), and the
-    # one that as many rows pass as are expected to have it.
+    # For each class, the threshold is the probability above which naming it raises the expected F1 (Lipton and others,
+    # 2014). The border is the probability that is exceeded by as many rows as are expected to have the class.
     thresholds: Floats
     borders: Floats
     never_empty: bool
@@ -43,7 +43,7 @@ class MultiLabelModel(Model):
         return np.where(labels[:, None] >> self.classes & 1, probabilities, 1 - probabilities).prod(axis=1)
 
     def about(self, label: int) -> Model:
-        """Without the class or with it. It is evenly split at the class's border, however rare that is."""
+        """A two-class model for one class, shifted to give 50% at that class's border, however rare the class is."""
         column = int(self.classes.searchsorted(label))
         return Model(np.arange(2), partial(_two_sides, self.probabilities, column, self.borders[column]))
 

@@ -1,4 +1,4 @@
-"""A caller's scikit-learn classifier, which must meet the classes as it would if the caller had fitted it."""
+"""Wraps a caller's scikit-learn classifier, so that it sees the classes in the usual order and with their weights."""
 
 import warnings
 from collections.abc import Collection, Iterable
@@ -16,7 +16,7 @@ FEW_LABELS = 10
 
 
 def in_order(classes: Iterable[Any]) -> list[Any]:
-    """Sorted, as scikit-learn has them, if they can be."""
+    """Sorts the classes as scikit-learn does, or keeps their order if they cannot be compared."""
     try:
         return sorted(classes := list(classes))
     except TypeError:
@@ -38,7 +38,7 @@ class OwnClassifier(InformedEstimator):
         try:
             predictor = ScikitEstimator(self._weighing(names))(features, targets, len(names), seed)
         except ValueError as error:
-            # A bad parameter is a TypeError too.
+            # scikit-learn's error for a bad parameter is also a TypeError. More labels would not cure it.
             if isinstance(error, TypeError) or np.bincount(targets).min() > max(FEW_LABELS, features.shape[1]):
                 raise
             name = type(self.classifier).__name__
@@ -49,7 +49,7 @@ class OwnClassifier(InformedEstimator):
         return Model(classes, partial(_reordered, predictor, columns))
 
     def _weighing(self, names: Collection[Any]) -> Any:
-        """It is fitted on the classes' places, since some libraries take nothing else. So its weights go by those."""
+        """The classifier with `class_weight` keyed by class number, since it is fitted on numbers and not names."""
         from sklearn.base import clone
 
         weights = {

@@ -17,20 +17,20 @@ from alcore.models.compiled import compiled
 
 COST, GROWTH = 2.0, 0.6  # n wanted rows together cost COST * n ** GROWTH
 RATIO = 10
-LEAST_COST = 0.005  # of an unwanted row, so that a long run of them does tell
-SHUN = 0.15  # what an unwanted row counts for against the hint, before the first find
+LEAST_COST = 0.005  # for an unwanted row, so that many of them still have an effect
+SHUN = 0.15  # the weight of an unwanted row against the hint, before the first find
 MAX_PASSES = 30
 TOLERANCE = 0.02
 SAMPLE_ROWS = 256
-# Of the log odds at an ordinary score, and of their slope.
+# The prior on the log odds at an average score, and on their slope.
 PRIOR_MEAN, PRIOR_SPREAD = np.array([-4.5, 2.0]), np.array([1.5, 0.7])
 LEAST_SLOPE = 0.3
-MEMORY = 20  # the fewest of the latest labels that the probabilities follow, as finds grow scarce
+MEMORY = 20  # calibration weights fade over at least this many labels, since finds get rarer
 
 
 @dataclass(frozen=True)
 class Scale:
-    """Says how unusual a score is in the table. It grows slowly, so that no chance is rounded to 0 or 1."""
+    """Standardises scores, and compresses the extremes so that no probability is rounded to 0 or 1."""
 
     middle: float
     spread: float
@@ -48,7 +48,7 @@ class RankerPredictor:
     intercept: float
     slope: float
     wanted_column: int
-    # Of the other classes, if there are several.
+    # The mean direction of each of the other classes, if there are several.
     centres: sparse.csr_matrix | None
 
     def wanted(self, rows: sparse.csr_matrix) -> Floats:
@@ -99,7 +99,7 @@ class RelevanceRanker(InformedEstimator):
         return _Ranking(classes, RankerPredictor(weights, scale, intercept, slope, column, centres))
 
     def _learn(self, features: sparse.csr_matrix, found: np.ndarray, seed: int) -> tuple[Floats, Floats]:
-        """The weights, and each labelled row's score without its own part in them."""
+        """Returns the weights, and each labelled row's score with its own contribution to them removed."""
         count = found.sum()
         total = COST * count**GROWTH
         costs = np.where(found, total / count, max(total / RATIO / max(len(found) - count, 1), LEAST_COST))
@@ -110,9 +110,9 @@ class RelevanceRanker(InformedEstimator):
         return weights, _scores(features, weights) - sides * pulls * lengths
 
     def _start(self, unwanted: sparse.csr_matrix) -> tuple[Floats, Floats]:
-        """Towards the hint, and away from whatever sets the rows read so far apart from the table.
+        """The weights before the first find: towards the hint, and away from the unwanted rows read so far.
 
-        A hint that finds nothing is soon outweighed, and what is left spreads the reading over the table.
+        If the hint finds nothing, the second part soon dominates, and spreads the reading over the table.
         """
         assert self.hint is not None
         weights, count = self.hint.toarray()[0], unwanted.shape[0]
@@ -136,7 +136,7 @@ def _centres(features: sparse.csr_matrix, labels: Ints, classes: Ints) -> sparse
 
 
 def _parts(rows: sparse.csr_matrix) -> tuple[Ints, Ints, Floats]:
-    """Unsigned, which spares the compiled loops a test for negative indices."""
+    """The CSR arrays, with unsigned indices so that the compiled loops need not test for negative ones."""
     return rows.indptr.view(f"u{rows.indptr.itemsize}"), rows.indices.view(f"u{rows.indices.itemsize}"), rows.data
 
 

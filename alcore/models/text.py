@@ -1,4 +1,4 @@
-"""The default model for texts, pictures and long vectors: the usual members, and class centres that know names."""
+"""The automatic model for text, pictures and long vectors: the usual blend, plus a nearest-centre model."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ CENTRES = "class centres"
 # The centres' weight before there is any evidence: in a table of text alone, and beside columns that they do not see.
 PRIOR_ALONE, PRIOR_BESIDE = 0.6, 0.15
 UNLABELLED_ROWS = 4000
-# From the first to the second number of labels, the members are judged afresh at every one.
+# With this many labels, the members are cross-validated again after every new one.
 EARLY_REVIEWS = range(4, 20)
 
 
@@ -23,7 +23,7 @@ EARLY_REVIEWS = range(4, 20)
 class TextBlend(InformedEstimator):
     columns: Ints
     unlabelled: Floats
-    # Where each class's name lies, by class id. Zeros if it says nothing, and later ids may have no row.
+    # Each class name's vector, by class id. It is zeros if the name is uninformative. Classes added later have none.
     names: Floats
     prior: float
     _verdicts: dict[bytes, dict[str, float]] = field(default_factory=dict, repr=False)
@@ -33,7 +33,7 @@ class TextBlend(InformedEstimator):
             return None
         stop = len(labels) if len(labels) in EARLY_REVIEWS else auto.last_review(len(labels))
         evidence = self._evidence(features[:stop], labels[:stop], seed)
-        # The others know only the classes that have labels, and count for as much less.
+        # The other members know only the classes that have labels, so scale their weight by that share.
         seen = len(np.unique(labels))
         others, rest = auto.priors(features.shape[1]) if seen > 1 else {}, (1 - self.prior) * seen / len(classes)
         priors = {CENTRES: self.prior} | {name: rest * prior for name, prior in others.items()}
@@ -58,7 +58,7 @@ class TextBlend(InformedEstimator):
         return members
 
     def _evidence(self, features: Floats, labels: Ints, seed: int) -> dict[str, float]:
-        """As for other tables, but a row counts even if no other has its class: only the centres can get it right."""
+        """Like `auto._evidence`, but also counts a row whose class is new, which the centres may know by name."""
         key = hashlib.sha256(labels.tobytes() + features.tobytes() + str(seed).encode()).digest()
         if key not in self._verdicts:
             folds, judged = np.argsort(np.argsort(labels, kind="stable")) % auto.FOLDS, 0

@@ -63,7 +63,7 @@ def _grow(
             rows = bag[start:stop]
             best, cut, gain = _best_split(columns, targets, rows, order, counts, tries, cuts)
             if best < 0:
-                # A random member votes, so that a mixed leaf's frequencies show across the trees.
+                # A leaf votes for the class of a random row in it, so the trees together show a mixed leaf's shares.
                 left[tree, node], vote[tree, node] = node, targets[rows[int(np.random.random() * len(rows))]]
                 depths[tree] = depth
             else:
@@ -127,7 +127,7 @@ def _best_split(
 
 @compiled()
 def _descend(rows: Floats, column: Ints, threshold: Floats, left: Ints, vote: Ints) -> Ints:
-    """A block of rows steps down together, which leaves the processor no branches to mispredict."""
+    """Moves a block of rows down each tree together, which avoids mispredicted branches."""
     votes = np.zeros((len(column), len(rows)), np.int16)
     at, moving = np.zeros(BLOCK, np.uint32), np.zeros(BLOCK, np.uint32)
     for start in range(0, len(rows), BLOCK):

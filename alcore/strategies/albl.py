@@ -11,7 +11,7 @@ from alcore.strategies.ensemble import Ensemble
 
 @dataclass(frozen=True)
 class Albl(Ensemble):
-    # The number of labels that the bandit is tuned for. It carries on past it.
+    # The number of labels that the bandit is tuned for. It keeps working beyond that.
     horizon: int = 100
 
     def advise(self, scores: Floats, rng: np.random.Generator) -> Floats:

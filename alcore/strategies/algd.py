@@ -15,7 +15,7 @@ SHARPNESS = 100
 
 
 def novelty(view: View) -> Floats:
-    """Minus the log likelihood under the known class that fits best. A class is a Gaussian on each of its rows."""
+    """Minus a row's log likelihood under the known class that fits it best, with a Gaussian on each labelled row."""
     variance = view.pool.sample.var(axis=0).mean() + 1e-9
     logs = squared_distances(view.candidate_features, view.labelled_features) / (-2 * variance)
     members = view.labels == np.unique(view.labels)[:, None]
@@ -23,7 +23,7 @@ def novelty(view: View) -> Floats:
 
 
 def discovery(before: View, after: View) -> float:
-    """Half for a new class, and half COMB's reward."""
+    """The reward: half for finding a new class, and half COMB's entropy gain."""
     return (float(after.labels[-1] not in before.labels) + entropy_gain(before, after)) / 2
 
 

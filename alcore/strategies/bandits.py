@@ -1,7 +1,7 @@
-"""Bandits with expert advice. They know nothing of rows or labels.
+"""Bandits with expert advice: they learn by trial which expert to follow. They know nothing of rows or labels.
 
-`advice` has a row for each of N experts, holding its probabilities over K arms. Weights are kept as
-logarithms, so that they cannot overflow.
+An arm is one of the things to choose from. `advice` has a row for each of N experts, with its probabilities over the K
+arms. `trust` is the probability of following each expert. Weights are kept as logarithms, so that they cannot overflow.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""What a strategy is: parameters, and two verbs."""
+"""The interface of a strategy: `select` chooses a row, and `update` learns from its answer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from alcore.view import View
 Memory = dict[str, Any]
 # One score for each of view.candidates. A higher score means "ask first".
 Scorer = Callable[[View], Floats]
-# What `why` calls a row of the cold start. Project files hold this key.
+# The key in `Query.why` that marks a row chosen by the cold start. Project files store it, so never change it.
 COLD_START = "opening"
 
 
@@ -29,7 +29,7 @@ class Query:
 
 
 class Strategy:
-    # False promises that it knows of the labels only what the model says, and which rows have one.
+    # False if it depends only on the model and on which rows are labelled, so that its next query can be reused.
     reads_labels = True
 
     def scores(self, view: View, memory: Memory) -> Floats:
@@ -69,7 +69,7 @@ class Greedy(Strategy):
 
 
 def best_candidate(view: View, scores: Floats, **why: Any) -> Query:
-    """Ties fall by the seeded generator."""
+    """The candidate with the highest score. Ties are broken by the view's seeded generator."""
     top = scores.max()
     tied = (scores == top).nonzero()[0]
     place = tied[0] if len(tied) == 1 else tied[view.rng().integers(len(tied))]

@@ -1,4 +1,4 @@
-"""BMDR (Wang and Ye, 2013), for one row at a time: near the boundary, and making the labelled rows like the rest."""
+"""BMDR (Wang and Ye, 2013), one row at a time: prefers uncertain rows that make the labelled set representative."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def bmdr(view: View) -> Floats:
     to_known = _kernel(rows.astype(float), known)
     targets = np.where(view.labels == view.fitted.classes[0], 1.0, -1.0)
     fit = to_known @ np.linalg.solve(_kernel(known, known) + RIDGE * np.eye(len(known)), targets)
-    # The cost is quadratic in the candidates, so beyond a shortlist's worth a sample stands for them.
+    # The cost is quadratic in the candidates, so compare them with a sample when there are many.
     sample = rows[view.rng(7).permutation(len(rows))[:SHORTLIST]]
     chunks = np.array_split(rows, len(rows) // CHUNK_ROWS + 1)
     to_rest = len(rows) * np.concatenate([_kernel(chunk, sample).mean(axis=1, dtype=float) for chunk in chunks])

@@ -8,14 +8,15 @@ from alcore.strategies.coverage import coverage
 from alcore.strategies.experts import furthest_first, likeliest, random
 from alcore.view import View
 
-# A class that has not turned up after this many labels for each class may not be there at all.
+# Stop looking for unseen classes after this many labels for each expected class.
 PATIENCE = 2
 
 
 def cold_start_query(view: View, expected_classes: int) -> Query | None:
-    """Far rows reach the small clusters. Every other row is random, since outliers can all be of one class.
+    """The next row while classes are still missing, or None once the strategy should take over.
 
-    Among texts nearly every row is far, so there it asks about the middle of one group after another.
+    It alternates the furthest row, which reaches small clusters, with a random one, since outliers may all have one
+    class. Texts are nearly all far apart, so for them it uses `coverage`.
     """
     if view.wanted is not None:
         return _first_find(view)
@@ -27,14 +28,14 @@ def cold_start_query(view: View, expected_classes: int) -> Query | None:
 
 
 def _other_side(view: View) -> Query | None:
-    """On the turn of a class that no label has, or that all have, there is no border yet for a strategy to work on."""
+    """If this turn's class is in no label or in all of them, asks the row that is most likely to be different."""
     if view.turn is None or len(sides := np.unique((turn := view.about(view.turn)).labels)) > 1:
         return None
     return _choose(view, turn.probabilities[:, 1 - sides[0]], other_side=True)
 
 
 def _first_find(view: View) -> Query | None:
-    """Until a wanted and an unwanted row are known: by the description if there is one, else as for any class."""
+    """The rows of a search until a wanted and an unwanted one are known. A description guides it, if there is one."""
     if 0 < np.count_nonzero(view.labels == view.wanted) < len(view.labels):
         return None
     if view.wanted_probabilities is not None:

@@ -1,11 +1,11 @@
-"""Asks about the row that stands for the most doubtful rows that no labelled one is like."""
+"""Coverage: asks about the row that is similar to the most uncertain rows that no labelled row is near."""
 
 import numpy as np
 
 from alcore.arrays import Floats
 from alcore.view import View
 
-# Of the candidates, so many stand for the table, and the first of those are scored.
+# For speed, COVERED random candidates represent the table, and only the first SCORED of them get a score.
 COVERED, SCORED = 3000, 1000
 SHARPNESS = 4.0
 # Even a row that the model is sure of is worth covering a little.

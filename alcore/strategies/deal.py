@@ -12,9 +12,10 @@ from alcore.strategies.coverage import coverage
 from alcore.strategies.ensemble import Ensemble
 from alcore.view import View
 
-# Chosen on the corpus. Surprise tells experts apart, so it pays to follow it faster and for longer.
+# Tuned on the training corpus. The surprise reward separates the experts well, so the weights move faster and are reset
+# less often than in the paper.
 SURPRISE_TUNING: dict[str, Any] = {"restart": 50, "gamma": 0.1, "rate": 3.0, "limit": 2.0, "centred": True}
-# Chosen on the corpus too. Even weights spend most of the first labels on the weaker experts.
+# Starting log weights, tuned likewise. Equal weights would spend most of the first labels on the weaker experts.
 HEAD_START = {"uncertainty": 2.0, "dqn": 2.0}
 
 
@@ -25,13 +26,13 @@ class Deal(Ensemble):
     gamma: float | None = None
     alpha: float = 0.1
     beta: float = 100.0
-    # As printed, step 9 divides by the pool's size, and the weights barely move.
+    # Follow the paper exactly. Its step 9 divides by the pool's size, so the weights barely move.
     as_printed: bool = False
     rate: float | None = None
     limit: float = np.inf
 
     def panel(self, view: View) -> dict[str, Scorer]:
-        """Among texts nearly every row is far, so there coverage stands in for representative, not furthest-first."""
+        """On text, coverage stands in for representative, since furthest-first fails when all rows are far."""
         panel = super().panel(view)
         if self.as_printed or view.pool.text is None or "furthest-first" in self.experts:
             return panel

@@ -43,7 +43,7 @@ def observe(view: View, column: int = 0) -> tuple[Floats, Floats]:
 
 
 def q_values(weights: Weights, state: Floats, actions: Floats) -> Floats:
-    """Minus the number of labels still needed, if each action is taken."""
+    """Each action's Q-value: minus the number of labels that the network expects to need if it is taken."""
     summary = expit(state @ weights["state"] + weights["state_bias"])
     joint = expit(actions @ weights["action"] + (summary @ weights["summary"] + weights["joint_bias"]))
     return joint @ weights["value"] + weights["value_bias"]
@@ -69,7 +69,7 @@ class PaperDqn(Strategy):
 
     def reasons(self, view: View, row: int) -> list[str]:
         state, actions = observe(view, self.column(view))
-        # A score cannot be worded as low or high, since the network likes the middle. So it is read as a gap.
+        # The network prefers scores near 0.5, so explain its choice by the distance from 0.5 instead.
         best = int(view.candidates.searchsorted(row))
         scale = [1 if actions[best, 0] >= 0.5 else -1, 1, 1]
         actions[:, 0] = np.abs(actions[:, 0] - 0.5)

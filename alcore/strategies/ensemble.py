@@ -13,7 +13,7 @@ from alcore.view import View
 
 
 def from_0_to_1(scores: Floats, rng: np.random.Generator) -> Floats:
-    """An expert with no preference gets random scores, or it would never single a row out."""
+    """Rescales scores to run from 0 to 1. Equal scores become random ones, so that the expert still picks a row."""
     if np.ptp(scores) == 0:
         scores = rng.random(len(scores))
     return (scores.astype(float) - scores.min()) / (np.ptp(scores) or 1)
@@ -23,7 +23,7 @@ def from_0_to_1(scores: Floats, rng: np.random.Generator) -> Floats:
 class Ensemble(Strategy):
     experts: Mapping[str, Scorer]
     reward: Reward
-    # Count only what a reward has over the recent average. Otherwise being drawn is itself worth weight.
+    # Subtract the recent average from each reward. Otherwise an expert gains weight just by being chosen.
     centred: bool = field(default=False, kw_only=True)
     # The log weights at the start and after a restart. Any other expert's is 0.
     head_start: Mapping[str, float] = field(default_factory=dict, kw_only=True)
@@ -40,7 +40,7 @@ class Ensemble(Strategy):
         return np.arange(advice.shape[1]), advice
 
     def panel(self, view: View) -> dict[str, Scorer]:
-        """The experts by the name they work under: beyond two classes, representative is furthest-first."""
+        """The experts by name. Beyond two classes, representative acts as furthest-first, and so takes that name."""
         renamed = {"representative": "furthest-first"} if view.model and len(view.model.classes) > 2 else {}
         return {renamed.get(name, name): scorer for name, scorer in self.experts.items()}
 
@@ -56,7 +56,7 @@ class Ensemble(Strategy):
         return dict(zip(self.panel(view), softmax(self.log_weights(view, memory)).tolist(), strict=True))
 
     def advised(self, query: Query, view: View) -> Floats:
-        """What each expert had said of the row. One that has joined the panel since it was asked said nothing."""
+        """Each expert's advice on the query's row. An expert that has joined since the query gets 0."""
         said = dict(zip(query.why.get("weights") or self.panel(view), query.why["advised"], strict=False))
         return np.array([said.get(name, 0.0) for name in self.panel(view)])
 

@@ -1,6 +1,7 @@
-"""`evolved`: a small scorer tuned by evolution, on features that suit any table, model or class count.
+"""`evolved`: a small scorer tuned by evolution, on features that suit any table, model or number of classes.
 
-The situation sets how much each of a row's features counts, so the score is bilinear in the two.
+A row's score is a weighted sum of its ROW_FEATURES. The weights are in turn a linear function of the SITUATION, which
+describes the whole run.
 """
 
 from dataclasses import dataclass
@@ -64,7 +65,7 @@ def describe(view: View) -> tuple[Floats, Floats]:
     features[5:] = np.log(np.maximum([lengths, variance / lengths**2, relief], 1e-12))
     relative = features[3:] - features[3:].sum(axis=1, keepdims=True) / count
     spread = np.sqrt(np.einsum("ij,ij->i", relative, relative) / count) + 1e-6
-    # Saturating keeps the outliers of a big pool from looking better than anything met in training.
+    # Squash extreme values, so that the outliers of a big pool stay within the range seen in training.
     features[3:] = 2 * np.tanh(relative / (2 * spread[:, None]))
     situation = [
         1.0,

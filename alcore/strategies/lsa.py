@@ -9,7 +9,7 @@ from alcore.strategies.base import Memory, Query, best_candidate
 from alcore.strategies.ensemble import Ensemble, from_0_to_1
 from alcore.view import View
 
-# The bound stands in for a chance, so it must stay above zero.
+# The upper confidence bound is used in place of a probability, so it must stay above zero.
 LEAST_BOUND = 0.01
 
 
@@ -30,7 +30,7 @@ class Lsa(Ensemble):
             "signed": True,
             "advised": contexts[view.candidates.searchsorted(row)].tolist(),
         }
-        # The learner turns this chance into an importance of 1 / bound.
+        # Choose the probability so that the learner gives the row an importance of 1 / bound.
         return Query(row, min(1.0, max(float(bounds.max()), LEAST_BOUND) / len(bounds)), why)
 
     def update(self, memory: Memory, query: Query, before: View, after: View) -> Memory:

@@ -1,4 +1,4 @@
-"""Finds the traits that made a network's row win. Its value is not shown, since that forecasts nothing reliably."""
+"""Explains a learned strategy's choice, by the features that raised the chosen row's value most."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,7 +18,9 @@ WORTH_SAYING = 0.4
 
 
 def deciding(rate: Callable[[Floats], Floats], actions: Floats, best: int, traits: Sequence[Traits]) -> list[str]:
-    """The one or two things without which the best action's value would fall most. Features may share their traits.
+    """The one or two traits of the best action that matter most: its value falls most when they are made average.
+
+    Features that share a trait are added together.
 
     >>> traits = [("small", "big"), ("pale", "dark")]
     >>> deciding(lambda rows: rows @ [-5, 1], np.array([[0.0, 1.0], [1.0, 0.0]]), 0, traits)
@@ -31,5 +33,5 @@ def deciding(rate: Callable[[Floats], Floats], actions: Floats, best: int, trait
         totals[pair[int(higher)]] += fall
     top = totals.most_common(2)
     said = [trait for trait, fall in top if fall > max(1e-6, WORTH_SAYING * top[0][1])]
-    # Features that share their traits may disagree.
+    # Never give two opposite traits, which features that share a pair could produce.
     return said[:1] if any(set(said) == set(pair) for pair in traits) else said

@@ -1,4 +1,4 @@
-"""What an answer was worth to an ensemble, in [0, 1]. The newest label is the last of `after`."""
+"""Rewards: how useful an answer was to an ensemble, from 0 to 1. The answer is the last label of the view `after`."""
 
 import math
 from collections.abc import Callable
@@ -12,7 +12,7 @@ Reward = Callable[[View, View], float]
 
 
 def weighted_accuracy(before: View, after: View) -> float:
-    """Importance-weighted accuracy (Hsu and Lin, 2015). It grades training rows, so it is never shown."""
+    """Importance-weighted accuracy (Hsu and Lin, 2015). It is measured on training rows, so users never see it."""
     right = after.fitted.predict(after.pool.inputs[after.labelled]) == after.labels
     return float(right @ after.importance / after.importance.sum())
 
@@ -32,7 +32,7 @@ def _evenness(view: View) -> float:
 def surprise(before: View, after: View) -> float:
     """How unlikely the model thought the answer, before it learned from it."""
     row = after.labelled[-1:]
-    # A late answer's row may have left the shortlist.
+    # The row may no longer be a candidate if its answer came after others.
     places = np.flatnonzero(before.candidates == row)
     probabilities = before.probabilities[places[0]] if len(places) else before.probabilities_of(row)[0]
     return float(np.clip(1 - probabilities[before.fitted.classes == after.labels[-1]].sum(), 0, 1))
@@ -44,7 +44,7 @@ def found(before: View, after: View) -> float:
 
 
 def nothing(before: View, after: View) -> float:
-    """Freezes the weights: the control that shows whether a reward teaches anything."""
+    """No reward at all: the control condition, which shows whether another reward helps."""
     return 0.0
 
 
