@@ -1,4 +1,7 @@
-"""Strategies that the user has installed, or named on the command line. A project or an upload never brings code."""
+"""Loads the user's own strategies: installed ones, and files named on the command line.
+
+Projects and uploads are never a source of code.
+"""
 
 import os
 import runpy
@@ -48,7 +51,7 @@ def _load_file(file: str) -> None:
     from alcore.strategies.registry import STRATEGIES
 
     if not Path(file).is_file():
-        raise InputError(f"There is no file {file} to read strategies from.")
+        raise InputError(f"The strategy file {file} does not exist. Check the path given to --strategy-file.")
     before = dict(STRATEGIES)
     if (folder := str(Path(file).parent)) not in sys.path:
         sys.path.append(folder)  # As for a script, the modules beside it can be imported.
@@ -60,4 +63,4 @@ def _load_file(file: str) -> None:
     finally:
         _running.discard(file)
     if all(before.get(name) is entry for name, entry in STRATEGIES.items()):
-        raise InputError(f"{file} adds no strategy. It has to call alcore.register_strategy.")
+        raise InputError(f"{file} adds no strategy. Make it call alcore.register_strategy(name, scorer).")

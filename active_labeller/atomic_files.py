@@ -1,4 +1,4 @@
-"""A file is written as a draft and then takes its name, so that it appears whole or not at all."""
+"""Atomic writes: a file is written as a draft and then renamed, so it is never left half written."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 from alcore.errors import InputError
 
 _DRAFT = re.compile(r"\.alcore-draft-[0-9a-f]{32}")
-# The home folder is ours alone, so a draft there is also recognised without the prefix.
+# Only this app writes in the home folder, so drafts without the prefix are safe to remove there too.
 _DRAFT_AT_HOME = re.compile(r"\.(alcore-draft-)?[0-9a-f]{32}(\.tmp(-journal)?)?")
 # A younger draft may belong to a program that is still at work.
 ABANDONED_SECONDS = 3600
@@ -20,7 +20,7 @@ ABANDONED_SECONDS = 3600
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
-    """A place beside `path`, with the same name. Whatever the caller has not moved away is removed."""
+    """Yields a temporary path with the same file name, in a hidden folder beside `path` that is removed afterwards."""
     sweep(path.parent)
     folder = path.parent / f".alcore-draft-{uuid.uuid4().hex}"
     folder.mkdir()
@@ -47,7 +47,7 @@ def sweep(folder: Path, home: bool = False) -> None:
 
 
 def save(data: bytes, path: str | Path) -> None:
-    """Write a file whole or not at all, so that a failure leaves the old one as it was."""
+    """Writes a file atomically, so that a failure leaves the old one as it was."""
     path = Path(path)
     try:
         with draft_of(path) as draft:

@@ -15,7 +15,15 @@ from active_labeller.launcher import launch
 from active_labeller.storage import home
 from alcore.errors import InputError
 
-COMMANDS = ("export", "predict", "compare", "train")
+COMMANDS = {
+    "export": "Save a project's table, with your labels and the model's guesses.",
+    "predict": "Use a project's model to guess the classes of another table's rows.",
+    "compare": "Compare strategies by simulating labelling on labelled tables.",
+    "train": "Train a strategy of your own, called a policy, on labelled tables.",
+}
+HOME_HELP = "the folder that holds your projects (default: $ALCORE_HOME, or else your user data folder)"
+SEED_HELP = "the random seed. The same seed gives the same result (default: 0)"
+MODEL_NAMES = "auto, logistic, linear-svm, svm or forest"
 READ_WORDS, READ_VALUES = (
     ("encoding", "separator", "sheet", "pictures", "vectors"),
     ("header", "first_row", "footer", "quotes", "verbatim"),
@@ -26,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A console may lack the letters of a file's name.
+            stream.reconfigure(errors="backslashreplace")  # A console may be unable to print a file name.
     parser = _command_parser() if arguments and arguments[0] in COMMANDS else _app_parser()
     given = parser.parse_args(arguments)
     if getattr(given, "home", None):
@@ -49,15 +57,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _app_parser() -> argparse.ArgumentParser:
-    others = f"Other commands, each with its own --help: {', '.join(COMMANDS)}."
-    parser = argparse.ArgumentParser("alcore", description="Open Active Labeller in the browser.", epilog=others)
+    others = "\n".join(f"  alcore {name:<9}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "alcore",
+        description="Start Active Labeller and open it in your browser.",
+        epilog=f"other commands (add --help to one to see its options):\n{others}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("file", nargs="?", type=Path, help="a table to start a project from, or a project file to open")
-    parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
-    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
-    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.add_argument("--share", action="store_true", help="let people on your network in, by invitation")
-    parser.add_argument("--host", metavar="ADDRESS", help="with --share, the one address to listen on (default: all)")
-    parser.add_argument("--new-link", action="store_true", help="with --share, replace your own secret link")
+    parser.add_argument("--home", type=Path, metavar="DIR", help=HOME_HELP)
+    parser.add_argument("--port", type=int, help="the port to serve the app on (default: the first free one from 8501)")
+    parser.add_argument("--no-browser", action="store_true", help="start the app without opening a browser")
+    parser.add_argument("--share", action="store_true", help="let people on your network join, by an invitation link")
+    hint = "with --share, listen on only this address of your computer (default: all of them)"
+    parser.add_argument("--host", metavar="ADDRESS", help=hint)
+    hint = "with --share, give yourself a new secret link, so that the old one stops working"
+    parser.add_argument("--new-link", action="store_true", help=hint)
     _add_strategy_file(parser)
     _keep_abbreviations(parser, "--ho", dest="home", type=Path)
     _keep_abbreviations(parser, "--n", dest="no_browser", action="store_true")
@@ -68,12 +83,12 @@ def _app_parser() -> argparse.ArgumentParser:
 
 
 def _add_strategy_file(parser: argparse.ArgumentParser) -> None:
-    hint = "a Python file to run first, which adds strategies with alcore.register_strategy"
+    hint = "a Python file that adds your own strategies with alcore.register_strategy (can be repeated)"
     parser.add_argument("--strategy-file", type=Path, action="append", metavar="FILE", help=hint)
 
 
 def _keep_abbreviations(parser: argparse.ArgumentParser, *flags: str, **meaning: Any) -> None:
-    """Scripts may rely on these, and newer flags that begin alike would make them ambiguous."""
+    """Keeps abbreviations working that scripts may use, and that a newer flag would make ambiguous."""
     parser.add_argument(*flags, default=argparse.SUPPRESS, help=argparse.SUPPRESS, **meaning)
 
 
@@ -81,72 +96,86 @@ def _command_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("alcore")
     commands = parser.add_subparsers(required=True)
 
-    export = commands.add_parser("export", description="Write a project's table with its labels and predictions.")
-    predict = commands.add_parser("predict", description="Apply a project's model to another file.")
+    export, predict, compare, train = (commands.add_parser(name, description=text) for name, text in COMMANDS.items())
     for command, run in ((export, _export), (predict, _predict)):
-        command.add_argument("project", help="a project file, or the name of a project in the home folder")
+        add = command.add_argument
+        add("project", help="a project file, or the name of a project as the app shows it")
         if command is predict:
-            command.add_argument("file", type=Path, help="a table with the same columns")
-        command.add_argument("out", type=Path, help="a .csv, .xlsx or .parquet file")
-        command.add_argument("--verbatim", action="store_true", help="leave out the CSV guard against formulas")
-        command.add_argument("--keep-types", action="store_true", help="keep dates and numbers in xlsx and Parquet")
-        command.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept")
+            add("file", type=Path, help="a table with the columns that the project's model reads")
+        add("out", type=Path, help="the file to write, ending in .csv, .xlsx or .parquet")
+        hint = "in a CSV, do not put an apostrophe before cells that a spreadsheet would run as formulas"
+        add("--verbatim", action="store_true", help=hint)
+        hint = "in an Excel or Parquet file, keep dates and numbers as they were instead of writing them as text"
+        add("--keep-types", action="store_true", help=hint)
+        add("--home", type=Path, metavar="DIR", help=HOME_HELP)
         command.set_defaults(run=run)
-    export.add_argument("--final", action="store_true", help="add the columns final_label and needs_review")
+    hint = "add the columns final_label (your label, or else the model's guess) and needs_review"
+    export.add_argument("--final", action="store_true", help=hint)
+    _add_compare_arguments(compare)
+    for command in (predict, compare):
+        hint = "correct how a file is read, for example header=3 or separator=';' (can be repeated)"
+        hint += ". Write 2:header=3 to correct only the second table" * (command is compare)
+        command.add_argument("--read", action="append", default=[], metavar="OPTION=VALUE", help=hint)
+    _add_train_arguments(train)
+    return parser
 
-    compare = commands.add_parser("compare", description="Compare strategies on labelled tables.")
-    compare.add_argument("files", type=Path, nargs="+", metavar="file")
-    hint = "the column of true classes: once, or once for each table"
-    compare.add_argument("--label", required=True, action="append", metavar="COLUMN", help=hint)
-    compare.add_argument("--strategies", default="", metavar="A,B", help="names, or paths of policy files")
-    compare.add_argument("--policy", action="append", default=[], metavar="FILE", help="one more, whatever its path")
-    compare.add_argument("--out", required=True, type=Path, metavar="CSV", help="gets one line a step")
-    compare.add_argument("--find", metavar="CLASS", help="compare the rows read to find this class")
-    compare.add_argument("--recall", type=float, metavar="SHARE", help="how much of it to find (default: 0.95)")
-    compare.add_argument("--model", help="default: logistic; auto for --find; linear-svm for --protocol deal-paper")
-    compare.add_argument("--metric", default="accuracy", help="accuracy, balanced-accuracy, macro-f1 or auc")
-    compare.add_argument("--budget", type=int, help="queries a trial (default: 100, or every row for --find)")
-    compare.add_argument("--batch", type=int, default=1, help="rows asked between two fits of the model (default: 1)")
-    compare.add_argument("--trials", type=int, default=20)
-    compare.add_argument("--seed", type=int, default=0)
-    compare.add_argument("--jobs", type=int, help="processes (default: every core)")
-    compare.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run the trials on")
-    compare.add_argument("--protocol", default="standard", help="standard, dqn-paper or deal-paper")
-    compare.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="STRATEGY.OPTION=VALUE",
-        help="for example deal.restart=20",
-    )
-    compare.add_argument("--embeddings", metavar="MODEL", help="an embedding model's name or folder")
-    compare.add_argument("--names", action="store_true", help="tell the automatic model the classes' names")
+
+def _add_compare_arguments(compare: argparse.ArgumentParser) -> None:
+    add = compare.add_argument
+    add("files", type=Path, nargs="+", metavar="file", help="a table in which the rows' true classes are known")
+    hint = "the column that holds the true classes. Give it once for all tables, or once for each"
+    add("--label", required=True, action="append", metavar="COLUMN", help=hint)
+    hint = "the strategies to compare, such as uncertainty,dqn,deal,random. A policy file (.json) can be one of them"
+    add("--strategies", default="", metavar="A,B", help=hint)
+    hint = "a policy file from `alcore train` to compare as well (can be repeated)"
+    add("--policy", action="append", default=[], metavar="FILE", help=hint)
+    add("--out", required=True, type=Path, metavar="CSV", help="the file to write, with the score after each step")
+    add("--find", metavar="CLASS", help="compare how many rows each strategy reads to find the rows of this class")
+    add("--recall", type=float, metavar="SHARE", help="with --find, the share of those rows to find (default: 0.95)")
+    hint = f"{MODEL_NAMES} (default: logistic, but auto with --find and linear-svm with --protocol deal-paper)"
+    add("--model", help=f"the model that learns from the labels: {hint}")
+    hint = "how the model is scored: accuracy (the default), balanced-accuracy, macro-f1 or auc"
+    add("--metric", default="accuracy", help=hint)
+    hint = "100, but every row with --find and half of the rows to choose from with --protocol deal-paper"
+    add("--budget", type=int, help=f"the most labels that a strategy gets in one trial (default: {hint})")
+    add("--batch", type=int, default=1, help="how many rows are labelled before the model learns again (default: 1)")
+    add("--trials", type=int, default=20, help="how many random starts each strategy is run from (default: 20)")
+    add("--seed", type=int, default=0, help=SEED_HELP)
+    add("--jobs", type=int, help="how many processes to use (default: one for each core)")
+    add("--scheduler", metavar="ADDRESS", help="the address of a Dask scheduler, to run the trials on a cluster")
+    hint = "how a trial is set up: standard (the default), or dqn-paper or deal-paper to follow one of those papers"
+    add("--protocol", default="standard", help=hint)
+    hint = "set an option of one strategy, for example deal.restart=20 (can be repeated)"
+    add("--set", action="append", default=[], metavar="STRATEGY.OPTION=VALUE", help=hint)
+    hint = "the name or folder of a pretrained model that turns the text or the pictures into numbers"
+    add("--embeddings", metavar="MODEL", help=hint)
+    add("--names", action="store_true", help="with --model auto, let the model use what the classes' names mean")
     _add_strategy_file(compare)
     _keep_abbreviations(compare, "--st", "--str", "--stra", "--strat", "--strate", "--strateg", dest="strategies")
     _keep_abbreviations(compare, "--b", dest="budget", type=int)
     compare.set_defaults(run=_compare)
-    for command in (predict, compare):
-        hint = "overrules a guess about the file, for example header=3, or 2:header=3 for the second of several"
-        command.add_argument("--read", action="append", default=[], metavar="OPTION=VALUE", help=hint)
 
-    train = commands.add_parser("train", description="Train a query policy on a folder of labelled tables.")
-    train.add_argument("--data", required=True, type=Path, metavar="DIR")
-    train.add_argument("--out", required=True, type=Path, metavar="FILE")
-    train.add_argument("--label", default="label", metavar="COLUMN")
-    train.add_argument("--model", default="logistic")
-    train.add_argument(
-        "--preset",
-        default="full",
-        help="full or quick (the network of dqn-paper), deep (that of dqn), or evolved (also called dueling)",
+
+def _add_train_arguments(train: argparse.ArgumentParser) -> None:
+    add = train.add_argument
+    add("--data", required=True, type=Path, metavar="DIR", help="a folder of tables whose true classes are known")
+    add("--out", required=True, type=Path, metavar="FILE", help="the policy file to write, such as mine.policy.json")
+    add("--label", default="label", metavar="COLUMN", help="the column that holds the true classes (default: label)")
+    hint = f"the model that the presets full and quick practise with: {MODEL_NAMES} (default: logistic)"
+    add("--model", default="logistic", help=hint)
+    hint = (
+        "what to train. full (the default) trains the DQN paper's network, and quick does so in less time. deep trains "
+        "the same network as the built-in Learned DQN, uses every core, and takes about half an hour on two. evolved "
+        "(also called dueling) tunes the weights of the Evolved scorer"
     )
-    train.add_argument("--seed", type=int, default=0)
-    train.add_argument("--log", type=Path, metavar="FILE", help="gets one line of JSON an iteration")
+    add("--preset", default="full", help=hint)
+    add("--seed", type=int, default=0, help=SEED_HELP)
+    add("--log", type=Path, metavar="FILE", help="a file to write progress to, as one line of JSON for each round")
     train.set_defaults(run=_train)
-    return parser
 
 
 def _check_writable(out: Path) -> None:
-    """Before the work, so that a typing slip does not cost a long run."""
+    """Called before the work starts, so that a mistyped path does not waste a long run."""
     if out.is_dir() or not os.access(out.parent, os.W_OK):
         raise InputError(f"{out} cannot be written. Name a file in a folder that exists.")
 
@@ -169,10 +198,10 @@ def _read(file: Path, settings: list[str], number: int = 1) -> Any:
             continue
         if not equals or option not in READ_WORDS + READ_VALUES:
             options = ", ".join(READ_WORDS + READ_VALUES)
-            raise InputError(f"--read takes OPTION=VALUE, not {setting!r}. The options: {options}.")
+            raise InputError(f"--read takes OPTION=VALUE, not {setting!r}. The options are: {options}.")
         overrides[option] = text if option in READ_WORDS else _value(text)
         if option in ("quotes", "verbatim") and not isinstance(overrides[option], bool):
-            raise InputError(f"--read {option} is true or false, not {text!r}.")
+            raise InputError(f"--read {option} must be true or false, not {text!r}.")
     table = read_table(file, **overrides)
     for note in table.notes:
         print(f"{file.name}: {note}", file=sys.stderr)
@@ -194,12 +223,16 @@ def _predict(given: argparse.Namespace) -> None:
 
 def _write(export: Any, given: argparse.Namespace) -> None:
     from active_labeller.tables.write import guarded_cells
+    from active_labeller.wording import counted
 
     export.save(given.out, given.verbatim)
     table = export.table
-    print(f"Wrote {len(table):,} rows to {given.out}. {export.note}".strip())
+    print(f"Wrote {counted(len(table), 'row')} to {given.out}. {export.note}".strip())
     if given.out.suffix.lower() == ".csv" and not given.verbatim and (guarded := guarded_cells(table)):
-        print(f"{guarded:,} cells that a spreadsheet would run got an apostrophe in front. --verbatim leaves it out.")
+        print(
+            f"An apostrophe was put before {counted(guarded, 'cell')} that a spreadsheet would run as a formula. "
+            "Use --verbatim to write the cells unchanged."
+        )
 
 
 def _compare(given: argparse.Namespace) -> None:
@@ -244,10 +277,14 @@ def _compare(given: argparse.Namespace) -> None:
         results[name] = found = comparison.results(list(trials))
         verdict = [found.verdict()] * (len(comparisons) == 1)
         print(comparison.describe(found), found.summary().to_string(), *verdict, sep="\n\n", end="\n\n")
+    print("Each number above is an average over the trials, with its 95% interval in brackets.", end="\n\n")
     if len(results) > 1:
         whole = Standings(results)
-        print(whole.summary().to_string(), whole.duels().to_string(), whole.verdict(), sep="\n\n")
+        ranks = f"The strategies' ranks by average score, where 1 is best:\n{whole.summary().to_string()}"
+        duels = f"Tables won / tied / lost by the strategy on the left:\n{whole.duels().to_string()}"
+        print(ranks, duels, whole.verdict(), sep="\n\n", end="\n\n")
     save((whole if len(results) > 1 else found).lines().to_csv(index=False).encode(), given.out)
+    print(f"Saved the score after each step to {given.out}.")
 
 
 def _policy(path: str) -> bytes:
@@ -258,7 +295,7 @@ def _policy(path: str) -> bytes:
 
 
 def _value(text: str) -> Any:
-    """A number, a list with commas, or a word."""
+    """Parses a flag's value as JSON, or else as a comma-separated list, or else leaves it as text."""
     try:
         return json.loads(text)
     except ValueError:
@@ -269,4 +306,4 @@ def _train(given: argparse.Namespace) -> None:
     from active_labeller.training import train_policy
 
     train_policy(given.data, given.out, given.label, given.model, given.preset, given.seed, given.log)
-    print(f"Saved the policy to {given.out}.")
+    print(f"Saved the policy to {given.out}. To use it in the app, add that file on the Train page.")

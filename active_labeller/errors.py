@@ -7,7 +7,7 @@ from alcore.errors import InputError
 
 
 class StaleError(InputError):
-    """The project has moved on since this was asked, so nothing was changed."""
+    """The project has changed since the question was asked, so the answer was not saved."""
 
 
 class DamagedError(InputError):
@@ -15,11 +15,11 @@ class DamagedError(InputError):
 
 
 class ReplacedError(InputError):
-    """Another project has taken the place of an open one's file."""
+    """The file of an open project has been replaced by another project."""
 
 
 class Cancelled(BaseException):
-    """Raised from a progress callback. No Exception, so that no library on the way takes it for its own failure."""
+    """Raised from a progress callback to stop a job. It is not an Exception, so that libraries do not catch it."""
 
 
 @contextmanager
@@ -33,6 +33,7 @@ def within_memory() -> Iterator[None]:
 
 
 def newer(what: str) -> InputError:
+    """The error for a project that uses a feature which this version lacks."""
     return InputError(
-        f"This project has {what}, of a newer Active Labeller. Upgrade to open it. It was left untouched."
+        f"This project has {what} that needs a newer Active Labeller. Upgrade to open it. The file was left untouched."
     )

@@ -21,12 +21,12 @@ from alcore.errors import InputError, whole_number
 HOST, FIRST_PORT = "127.0.0.1", 8501
 # Tells the Projects page which file the command was given.
 FILE_VARIABLE = "ALCORE_FILE"
-# These outrank the user's own Streamlit settings, which might open the app to the network.
+# These override the user's own Streamlit settings, which might open the app to the network.
 PRIVATE = {"server.address": HOST, "server.headless": True, "browser.gatherUsageStats": False}
 
 
 def app_folder() -> Path:
-    """A wheel carries the app inside the package. In a clone it lies beside it."""
+    """The folder with app.py: inside the package when installed from a wheel, and beside it in a clone."""
     package = Path(__file__).resolve().parent
     return package / "_app" if (package / "_app" / "app.py").exists() else package.parent
 
@@ -41,14 +41,14 @@ def launch(
 ) -> None:
     page = ""
     if (host is not None or new_link) and not share:
-        raise InputError("--host and --new-link go with --share. Without that, the app is for this computer alone.")
+        raise InputError("--host and --new-link work only with --share. Add it to let other people join.")
     if new_link:
         with Invitations.here().editing() as secrets:
             secrets.owner = new_secret()
     if file is not None and not file.exists():
-        raise InputError(f"There is no file {file}. `alcore --help` lists the commands.")
+        raise InputError(f"There is no file {file}. Check the path, or run `alcore --help` to see the commands.")
     if file is not None and file.suffix == home.PROJECT:
-        # It is opened where it lies, so that the labels go into this very file.
+        # The project is opened in place, not copied, so that new labels are saved in this file.
         os.environ["ALCORE_HOME"], page = str(file.resolve().parent), f"/label?project={quote(file.stem)}"
     elif file is not None:
         os.environ[FILE_VARIABLE] = str(file.resolve())
@@ -81,7 +81,7 @@ def _launch_shared(host: str, port: int | None, browser: bool, page: str) -> Non
     # Without this, the end of each reply would wait 40 ms for the browser to acknowledge its start.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if last not in (None, port) and secrets.invitations:
-        print(f"The port was {last} and is now {port}, so earlier invitation links will not work.")
+        print(f"The port has changed from {last} to {port}, so earlier invitation links will not work. Send new ones.")
     os.environ[SHARED_VARIABLE], own_host = origin(host, port), HOST if is_everywhere(host) else host
     _tell_link(origin(own_host, port) + (own_page := f"{OWNER}{secrets.owner}{page}"), invitations.path)
     use_one_thread()
@@ -98,7 +98,7 @@ def _launch_shared(host: str, port: int | None, browser: bool, page: str) -> Non
 
 
 def _tell_link(link: str, beside: Path) -> None:
-    """Output that does not go to a terminal may go to a log, where no secret belongs."""
+    """Prints the owner's secret link only to a terminal. Other output may be logged, so it gets the file's path."""
     save(f"{link}\n".encode(), path := beside.with_suffix(".link"))
     path.chmod(0o600)
     where = f"is\n\n  {link}\n" if sys.stdout.isatty() else f"is in the file {path}"

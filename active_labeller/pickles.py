@@ -1,7 +1,7 @@
-"""Pickles a classifier so that the only name of ours in the pickle is `unpack`, which must stay where it is.
+"""Pickles a classifier so that it still loads after our classes have been moved or renamed.
 
-Our objects become tuples that name their class by its key in `alcore._moved`. Arrays and scikit-learn's own objects
-are left to pickle.
+Our objects become tuples that name their class by its key in `alcore._moved`, so the only name of ours that the pickle
+imports is `unpack`. Never move or rename that function. Arrays and scikit-learn's objects are left to pickle.
 """
 
 from functools import partial
@@ -15,7 +15,7 @@ _OURS = ("alcore.", "active_labeller.")
 
 
 def pack(value: Any) -> Any:
-    """One of ours becomes (..., key), with its attributes as a third item if it is an instance."""
+    """Replaces each of our functions with `(..., key)`, and each of our instances with `(..., key, attributes)`."""
     if type(value) is dict:
         return {key: pack(one) for key, one in value.items()}
     if type(value) in (list, tuple):

@@ -22,6 +22,11 @@ def plot(lines: pd.DataFrame) -> go.Figure:
         What `compare` or `Project.learning_curve` returns, or the CSV of a comparison. For a comparison, each
         strategy's line is the mean over the trials, and its band the 95% interval. Each table gets a panel.
 
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Call its `show` to see it, or `write_html` to save it.
+
     Examples
     --------
     >>> lines = pd.DataFrame({"strategy": "random", "trial": 0, "queries": [0, 1], "score": [0.5, 0.6]})
@@ -30,9 +35,12 @@ def plot(lines: pd.DataFrame) -> go.Figure:
     """
     columns = set(lines.columns) if isinstance(lines, pd.DataFrame) else set()
     if not ({"answers", "value"} <= columns or {"strategy", "trial", "queries", "score"} <= columns):
-        raise InputError("plot takes the DataFrame that compare or learning_curve returns.")
+        raise InputError("Give plot the DataFrame that compare or Project.learning_curve returns.")
     if lines.empty:
-        raise InputError("There is nothing to plot yet. A project has a curve once a check row has been answered.")
+        raise InputError(
+            "There is nothing to plot yet. A project has a curve once you have answered a check row, which is a "
+            "random row that measures the model. Label some more rows first."
+        )
     if "strategy" not in columns:
         chart = figures.learning_curve({"uncertainty": lines.rename(columns={"answers": "labels"})})
         return figures.for_print(chart.update_traces(name="right"), "rows with the right class")
@@ -58,7 +66,8 @@ def _comparison(lines: pd.DataFrame) -> go.Figure:
     for name, some in lines.groupby("strategy", sort=False):
         if some.duplicated(["trial", "queries"]).any():
             raise InputError(
-                "These lines hold a trial twice. To join comparisons, tell them apart in a column `table`."
+                "The DataFrame holds the same trial twice. To plot several comparisons together, add a column "
+                "`table` with a different name for each."
             )
         # A run that ended early keeps its last score.
         scores = some.pivot(index="queries", columns="trial", values="score").astype(float).ffill()

@@ -13,10 +13,10 @@ class About(NamedTuple):
 
 
 MODEL_TITLES = {
-    "auto": About("Automatic", "Blends several models, trusting those that fit your labels best."),
-    "logistic": About("Logistic regression", "Draws a straight boundary. Steady on few labels."),
-    "linear-svm": About("Linear SVM", "Draws a straight boundary with the widest gap."),
-    "svm": About("RBF SVM", "Draws a smooth, curved boundary."),
+    "auto": About("Automatic", "Combines several models, and relies most on those that guess your labels best."),
+    "logistic": About("Logistic regression", "Separates the classes with a straight line. Reliable with few labels."),
+    "linear-svm": About("Linear SVM", "Separates the classes with the straight line that leaves the widest gap."),
+    "svm": About("RBF SVM", "Separates the classes with a smooth, curved line."),
     "forest": About("Forest", "Lets 100 randomised decision trees vote."),
 }
 METRIC_TITLES = {
@@ -91,7 +91,7 @@ _BUILT_IN = {
     ),
     "dual": About("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", "adaptive"),
 }
-# What proposes rows in an ensemble without being a strategy.
+# Names that appear among an ensemble's experts, but are not strategies.
 _OTHER_TITLES = {"exploration": "Exploration", "novelty": "Novelty"}
 # The traits by which a learned strategy explains its choice of a row.
 TRAITS = {
@@ -101,35 +101,35 @@ TRAITS = {
     "near labels": "it is more like the labelled rows",
     "atypical": "it is less typical of the table",
     "typical": "it is more typical of the table",
-    "uninformative": "it bears on fewer doubtful rows",
-    "informative": "it bears on more doubtful rows",
+    "uninformative": "its label would say less about other uncertain rows",
+    "informative": "its label would say more about other uncertain rows",
     "near unlabelled": "it is more like the unlabelled rows",
     "far from unlabelled": "it is less like the unlabelled rows",
-    "leans to few labels": "it leans more to a class with fewer labels",
-    "leans to many labels": "it leans more to a class with more labels",
-    "leans to rare guess": "it leans more to a class that is guessed less often",
-    "leans to common guess": "it leans more to a class that is guessed more often",
+    "leans to few labels": "the model's guess for it is a class with fewer labels",
+    "leans to many labels": "the model's guess for it is a class with more labels",
+    "leans to rare guess": "the model's guess for it is a class that it guesses less often",
+    "leans to common guess": "the model's guess for it is a class that it guesses more often",
     "few changes": "its answer could change fewer guesses",
     "many changes": "its answer could change more guesses",
     "few labels": "its likeliest classes have fewer labels",
     "many labels": "its likeliest classes have more labels",
     "rare classes": "its likeliest classes seem rarer",
     "common classes": "its likeliest classes seem commoner",
-    "labels disagree": "the labels near it back its guess less",
-    "labels agree": "the labels near it back its guess more",
-    "guesses disagree": "the guesses near it agree with its own less",
-    "guesses agree": "the guesses near it agree with its own more",
-    "sure neighbours": "the rows near it are less in doubt",
-    "unsure neighbours": "the rows near it are more in doubt",
+    "labels disagree": "the labels of similar rows agree less with the model's guess",
+    "labels agree": "the labels of similar rows agree more with the model's guess",
+    "guesses disagree": "similar rows get the same guess less often",
+    "guesses agree": "similar rows get the same guess more often",
+    "sure neighbours": "the model is surer of similar rows",
+    "unsure neighbours": "the model is less sure of similar rows",
 }
 
 
 def about(strategy: str) -> About:
-    """A strategy that a program has registered goes by its name."""
+    """A strategy's title and summary. A user's own strategy has its registered name as its title."""
     summary = STRATEGIES[strategy].summary
     return _BUILT_IN[strategy] if summary is None else About(strategy, summary, "added")
 
 
 def title_of(name: str) -> str:
-    """Of a strategy or an expert. A name that is neither, such as a policy's, stays as it is."""
+    """The title of a strategy or an expert. Any other name, such as a policy's, is returned unchanged."""
     return about(name).title if name in STRATEGIES else _OTHER_TITLES.get(name, name)

@@ -1,4 +1,4 @@
-"""Small pieces of sentences and names, which every part words alike."""
+"""Helpers that word numbers, lists and names the same way everywhere."""
 
 import math
 from collections.abc import Container, Sequence
@@ -22,7 +22,7 @@ def were(count: int, noun: str = "") -> str:
 
 
 def encodable(text: str) -> str:
-    """No file can hold half of an emoji, which JSON and browsers let through, so it is spelt out."""
+    """Escapes lone surrogates (half of an emoji), which JSON and browsers allow but UTF-8 cannot encode."""
     return text.encode(errors="backslashreplace").decode()
 
 
@@ -37,12 +37,12 @@ def listed(items: Sequence[object] | np.ndarray, most: int = 20) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounded up to 100%."""
+    """A share as a percentage. One just under 1 gets a decimal place, so that it never shows as 100%."""
     return f"{math.floor(1000 * share) / 10:g}%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def range_in_words(found: Accuracy) -> str:
-    """Rounded outwards."""
+    """The interval as "85 to 93%", rounded outwards."""
     return f"{math.floor(round(100 * found.low, 6))} to {math.ceil(round(100 * found.high, 6))}%"
 
 

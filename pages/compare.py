@@ -1,4 +1,4 @@
-"""Which strategy suits this table? Every one gets the same splits and starting rows."""
+"""The Compare page: simulates labelling with several strategies, on a table whose classes are known."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ from pages.ui.navigation import ensure_routed
 from pages.ui.text import heading, hint, reported
 
 USUAL = ["uncertainty", "dqn", "deal", "random"]
-# What the form starts from, by whether a class is to be found.
+# The form's defaults for sorting every row (False) and for finding one class (True).
 STARTS: dict[bool, dict[str, Any]] = {
     False: {"strategies": USUAL, "model": "logistic", "metric": "accuracy", "budget": 100},
     True: {
@@ -31,10 +31,18 @@ STARTS: dict[bool, dict[str, Any]] = {
         "budget": 5000,
     },
 }
+METRIC_HELP = """How the model is scored, on rows that it has not learned from. Higher is better.
+
+- **Accuracy** is the share of rows that it gets right.
+- **Balanced accuracy** gives every class an equal say, however rare it is.
+- **Macro F1** does too, and also counts the rows that are wrongly given a class.
+- **AUC** is how well it ranks the rows of each class above the other rows."""
 
 ensure_routed()
 wake_workers()
-heading("Compare", "Which strategy suits this table? The table's own labels answer for you.")
+heading(
+    "Compare", "See which strategy needs the fewest labels, by simulating labelling on a table whose classes are known."
+)
 left, right = st.columns([3, 7], gap="large")
 job = jobs().get("latest")
 findings, earlier, reopened = right.container(key="findings"), None, None
@@ -57,26 +65,32 @@ with left, reported():
     start: dict[str, Any] = {"strategies": last.strategies} | last.flags if finding == last.finding else STARTS[finding]
     chosen = [name for name in start["strategies"] if name in entries]
     choices.mark_groups("Strategies", entries)
-    names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", wrap=True, **kept)
+    help = "A strategy is the rule that chooses which row to label next. Keep Random in, to see what choosing saves."
+    names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", help, wrap=True, **kept)
     one, other = st.columns(2)
     models, metrics = list(MODEL_TITLES), list(METRIC_TITLES)
     model = one.selectbox("Model", models, models.index(start["model"]), choices.model_title, f"{key} model", **kept)
     if finding:
         metric = "accuracy"
-        recall = (
-            other.number_input("Share to find, %", 1, 100, round(100 * start["recall"]), key=f"{form} recall", **kept)
-            / 100
+        help = "A strategy has finished once it has found this share of the rows of that class."
+        share = round(100 * start["recall"])
+        recall = other.number_input("Share to find, %", 1, 100, share, key=f"{form} recall", help=help, **kept) / 100
+        help = "A strategy that has not finished after this many rows is stopped."
+        budget = one.number_input(
+            "Most rows to read", 1, MAX_POOL, start["budget"], 100, key=f"{key} budget", help=help, **kept
         )
-        budget = one.number_input("Most rows to read", 1, MAX_POOL, start["budget"], 100, key=f"{key} budget", **kept)
     else:
         shown, recall = metrics.index(start["metric"]), None
-        metric = other.selectbox("Metric", metrics, shown, METRIC_TITLES.__getitem__, f"{form} metric", **kept)
-        budget = one.number_input("Labels a trial", 1, 2000, start["budget"], 10, key=f"{key} budget", **kept)
+        metric = other.selectbox(
+            "Scored by", metrics, shown, METRIC_TITLES.__getitem__, f"{form} metric", METRIC_HELP, **kept
+        )
+        budget = one.number_input("Labels per trial", 1, 2000, start["budget"], 10, key=f"{key} budget", **kept)
     trials = other.number_input("Trials", 2, 1000, last.trials, 5, key=f"{form} trials", **kept)
+    hint("A trial runs every strategy once, from the same random start. More trials give a surer result.")
     embeddings, named = None, False
     with st.container():
         meaning = before.settings.get("embeddings")
-        # One model is named for the whole comparison, and pictures need it more than text does.
+        # A comparison takes one embedding model. Pictures gain more from it than text does, so they come first.
         if any(one.dataset.pictures for one in tables):
             chosen_model = meaning if meaning not in MODELS else None
             embeddings = picture_model_fields(f"{form} pictures", bool(chosen_model), chosen_model, **kept)
@@ -84,7 +98,9 @@ with left, reported():
             if not embeddings and not (finding and reads_terms(model, tables[0].dataset.columns)):
                 meaning = None if meaning in PICTURE_MODELS else meaning
                 embeddings = embedding_fields(f"{form} embeddings", bool(meaning), meaning or DEFAULT_MODEL, **kept)
-            help = "Only the Automatic model can start from what the classes are called."
+            help = (
+                "The model then uses what the names mean as well as the labels. Only the Automatic model can do this."
+            )
             named = st.checkbox(
                 "Tell the model the classes' names",
                 bool(before.settings.get("names")),
@@ -95,9 +111,10 @@ with left, reported():
             )
     options = {name: choices.resolve(name)[1] for name in names}
     button = st.container()
-    with st.expander("Batches, options and seed"):
-        seed = st.number_input("Random seed", 0, 2**31, last.seed, key=f"{form} seed", **kept)
-        help = "The model is fitted again only after each batch. A batch's rows are kept unlike each other."
+    with st.expander("More options"):
+        help = "The same seed gives the same result. Change it to get other random starts."
+        seed = st.number_input("Random seed", 0, 2**31, last.seed, key=f"{form} seed", help=help, **kept)
+        help = "The strategy chooses this many rows at once, and the model learns only when all of them have a label."
         batch = st.number_input(
             "Rows asked at a time", 1, MAX_BATCH, last.batch, key=f"{form} batch", help=help, **kept
         )
@@ -110,9 +127,10 @@ with left, reported():
         settings = {"strategies": names, "model": model, "metric": metric, "budget": budget, "trials": trials}
         settings |= {"seed": seed, "options": options, "charts": True, "find": find, "recall": recall}
         settings |= {"embeddings": embeddings, "names": named and model == "auto", "batch": batch}
-        jobs()["latest"] = ComparisonJob(Study(tables, settings))
-        view.show_latest(jobs()["latest"].study)
-        st.rerun()
+        with button, reported():
+            jobs()["latest"] = ComparisonJob(Study(tables, settings))
+            view.show_latest(jobs()["latest"].study)
+            st.rerun()
 
 with findings, reported():
     if job and job.running:
@@ -120,8 +138,10 @@ with findings, reported():
     elif reopened:
         view.finished(reopened)
     elif earlier:
-        placeholder("Choose another comparison from the menu, or run a new one.", 420)
+        placeholder("Choose another saved comparison above, or run a new one.", 420)
     elif job:
         view.finished(job.study, job.error)
     else:
-        placeholder("Run a comparison to see each strategy's learning curve, and a verdict in plain words.", 420)
+        placeholder(
+            "Press “Run the comparison”. A chart here will show how fast the model learns with each strategy.", 420
+        )

@@ -1,10 +1,10 @@
-"""Watch why each strategy picks its point, and try to beat it."""
+"""The Learn page: animated lessons on how the strategies choose their points."""
 
 import streamlit as st
 
 from active_labeller.lessons import replay_picks
 from pages.ui.learn import charts, player
-from pages.ui.learn.lessons import LESSONS
+from pages.ui.learn.lessons import LESSONS, METHOD
 from pages.ui.learn.setup import choose_lesson, choose_setup, make_task, say_what_is_missing, write_address
 from pages.ui.navigation import ensure_routed
 
@@ -34,7 +34,7 @@ if lesson == "race":
     replays = {player.YOU: replay_picks(task, picks), **replays}
 
 left, right = st.columns([7, 3], gap="medium")
-# A lesson's own charts take the side, where a projector shows them whole.
+# A lesson's own charts go in the side column, where a projector shows them without scrolling.
 with left, st.container(gap="xxsmall"):
     player.player(task, replays, classes, key, low=lesson == "state")
     if lesson == "q-values":
@@ -60,3 +60,5 @@ with right, st.container(gap="xxsmall"):
         charts.weights(task, replays, 200)
     if lesson == "honest":
         charts.picked_accuracy(task, replays)
+    with st.popover("How is this worked out?", type="tertiary"):
+        st.markdown(f"{METHOD}\n\n{LESSONS[lesson].method}")

@@ -1,4 +1,4 @@
-"""Train a query policy of your own, as in the DQN paper."""
+"""The Train page: trains a policy of the user's own, as in the DQN paper."""
 
 from typing import Any
 
@@ -21,10 +21,12 @@ from pages.ui.train import view
 from pages.ui.train.job import TrainingJob, jobs
 from pages.ui.uploads import read_upload
 
-PRESETS = {"quick": "Quick: about a minute", "full": "The paper's schedule: about five minutes"}
+PRESETS = {"quick": "Quick: about a minute", "full": "Full: about five minutes"}
 
 ensure_routed()
-heading("Train", "A network practises on labelled tables, and learns which rows are worth asking about.")
+heading(
+    "Train", "Make a strategy of your own, called a policy: a small neural network that learns which rows to ask about."
+)
 if not has_torch():
     st.warning(NO_TORCH)
     view.saved_policies()
@@ -37,6 +39,7 @@ with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
     offered = [title for title in SAMPLES if title != "Digits"]
     samples, model, preset = (job.samples, job.model, job.preset) if job else (offered[2:], "logistic", "quick")
+    hint("It practises on tables whose classes are known. Choose at least two, since some are kept back to test it.")
     samples = st.multiselect("Sample tables", offered, samples, key="train samples", wrap=True, **kept)
     tables = []
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
@@ -52,25 +55,28 @@ with left, reported():
         **kept,
     )
     preset = st.radio(
-        "Schedule", list(PRESETS), list(PRESETS).index(preset), PRESETS.__getitem__, "train preset", **kept
+        "Length of training", list(PRESETS), list(PRESETS).index(preset), PRESETS.__getitem__, "train preset", **kept
     )
     if model not in ("logistic", "linear-svm"):
-        hint("This model is slower to fit, so training will take several times as long.")
+        hint("This model learns more slowly, so training will take several times as long.")
     name = st.text_input(
         "Name of the policy", job.name if job and job.running else home.free_name("My policy", home.POLICY)
     ).strip()
     if st.button("Start training", type="primary", width="stretch", disabled=job is not None and job.running):
-        home.path_of(name, home.POLICY)
+        if not name:
+            raise InputError("Type a name for the policy.")
+        home.path_of(name, home.POLICY)  # Refuses a name that no file can have.
         datasets = [
             *(sample_table(title).dataset for title in samples),
             *(Dataset.from_table(*pair) for pair in tables),
         ]
         if any(picture_columns(dataset.columns) for dataset in datasets):
             raise InputError(
-                "A policy cannot be trained on pictures here. One that is trained on tables works on them too."
+                "A policy cannot be trained on pictures here, so remove that table. A policy that is trained on "
+                "other tables can still be used on pictures."
             )
         if len(datasets) < 2:
-            raise InputError("Choose at least two tables. One is left out, to test the policy on.")
+            raise InputError("Choose at least two tables: one to practise on, and one to test the policy on.")
         jobs()["latest"] = TrainingJob(name, datasets, model, preset, samples)
         st.rerun()
 
@@ -80,7 +86,8 @@ with right:
         heading(f"Training “{job.name}”" if job.running else job.name, setup, "h3")
     if job is None:
         placeholder(
-            "Start training to watch the policy race random and uncertainty on a table it has never seen.",
+            "Training is optional, since the app comes with trained strategies. Press “Start training” to see "
+            "here how your own policy compares with Random and Uncertainty.",
             260,
         )
     elif job.running:

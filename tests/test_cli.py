@@ -45,7 +45,7 @@ def test_compare_says_what_it_left_out_and_where_it_stopped(penguin_table, capsy
     assert run("compare few.csv --label species --strategies random --budget 100 --trials 2 --jobs 1 --out o.csv") == 0
     said, queries = capsys.readouterr().out, pd.read_csv("o.csv")["queries"].max()
     assert "35 rows in 3 classes, leaving out 309 with no class" in said
-    assert f"up to {queries} labels, all that the pool holds" in said
+    assert f"up to {queries} labels, which is every row that it could choose" in said
 
 
 def test_the_dqn_protocol_stops_at_the_target():
@@ -72,7 +72,10 @@ def test_a_trained_policy_can_be_compared(monkeypatch, tmp_path):
         ("compare penguins.csv --label species --strategies best --out o.csv", "no strategy called"),
         ("compare penguins.csv --label species --strategies deal --set deal --out o.csv", "--set takes"),
         ("compare penguins.csv --label species --strategies deal --out nowhere/o.csv", "cannot be written"),
-        ("compare penguins.csv --label species --strategies deal --read sep=, --out o.csv", "The options: encoding"),
+        (
+            "compare penguins.csv --label species --strategies deal --read sep=, --out o.csv",
+            "The options are: encoding",
+        ),
         ("compare penguins.csv --label species --strategies deal --read quotes=no --out o.csv", "true or false"),
         ("compare penguins.csv --label species --strategies deal --read header=top --out o.csv", "header"),
         ("train --data nowhere --out o.json", "no tables"),

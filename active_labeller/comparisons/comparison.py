@@ -20,8 +20,8 @@ from active_labeller.goals.find_rows import USUAL_RECALL
 from active_labeller.labels.classes import class_key
 from active_labeller.tables.read import as_table
 from active_labeller.tables.table import Table
-from active_labeller.titles import title_of
-from active_labeller.wording import free_name, listed
+from active_labeller.titles import MODEL_TITLES, title_of
+from active_labeller.wording import counted, free_name, listed
 from alcore.errors import InputError, choice, number, whole_number
 from alcore.evaluation.metrics import METRICS
 from alcore.evaluation.parallel import run_jobs
@@ -32,13 +32,15 @@ from alcore.strategies.ensemble import Ensemble
 from alcore.strategies.registry import STRATEGIES, make_strategy
 
 DEFAULT_BUDGET, MAX_BATCH = 100, 1000
-# The oracle refits once for each expert at each step, so it follows only the first trials.
+# The oracle (see `alcore.evaluation.trial`) refits for each expert at each step, so it runs in only a few trials.
 ORACLE_TRIALS = 8
 
 
 @dataclass(eq=False)
 class Comparison:
-    """Calling it runs one trial. That depends on the trial's number alone, not on where it runs."""
+    """The settings of a comparison. Call it with a trial's number to run that trial, on any machine with the same
+    result.
+    """
 
     dataset: Dataset
     strategies: Sequence[str]
@@ -61,8 +63,10 @@ class Comparison:
     def __post_init__(self) -> None:
         load_added_strategies()
         whole_number("batch", self.batch, 1, MAX_BATCH)
-        if isinstance(self.strategies, str) or not self.strategies:
-            raise InputError("Choose a list of at least one strategy.")
+        if isinstance(self.strategies, str):
+            raise InputError(f"Give the strategies as a list, such as [{self.strategies!r}].")
+        if not self.strategies:
+            raise InputError("Choose at least one strategy to compare.")
         self._players = {name: self._player(name) for name in self.strategies}
         self.strategies = list(self._players)
         if strays := set(self.options) - set(self.strategies):
@@ -77,17 +81,22 @@ class Comparison:
             whole_number("budget", self.budget, 1, MAX_POOL)
         self._text_model, self._picture_model, for_names = chosen_models(self.embeddings, self.dataset.columns)
         if for_names:
-            raise InputError("A comparison of pictures cannot start from the classes' names.")
+            raise InputError(
+                'A comparison of pictures cannot use the classes\' names. Leave "names" out of the embeddings.'
+            )
         if (self._text_model or self.names) and not (self.dataset.texts and self.protocol == "standard"):
-            raise InputError("Embeddings and class names need a column of text, and the standard protocol.")
+            raise InputError(
+                "Text embeddings and class names work only on a table with a column of text, and with the standard "
+                "protocol. Leave them out."
+            )
         self._reads_terms, self._prepared = reads_terms(self.model, self.dataset.columns), False
         if self.names and self.model != "auto":
-            raise InputError("Only the automatic model reads the classes' names. Choose it, or leave them out.")
+            raise InputError("Only the Automatic model can use the classes' names. Choose it, or leave the names out.")
         if self.names or self.dataset.named or self.dataset.embedder:
             self.dataset = replace(self.dataset, named=self.names, embedder=None)
 
     def prepare(self, cache: Path | None = None, progress: Progress | None = None) -> None:
-        """The slow work that all trials need. `run` does it if it has not been done."""
+        """Computes the embeddings that all trials share. `run` calls it if the caller has not."""
         if not self._prepared:
             dataset = self.dataset.embedded(self._text_model, cache, progress) if self._text_model else self.dataset
             self.dataset, self._prepared = dataset.with_vectors(self._picture_model, cache, progress), True
@@ -96,13 +105,13 @@ class Comparison:
         options = dict(self.options.get(name, {}))
         if name == "albl" and self.protocol == "dqn-paper":
             options.setdefault("experts", ["uncertainty", "random", "quire"])
-        # A trained policy goes by its own name.
+        # A user's policy is listed under its own name, but is built like the DQN.
         kind = "dqn" if "policy" in options else name
         player = make_strategy(kind, options, self.finding)
         if STRATEGIES[kind].stand_in and len(self.dataset.classes) > 2 and not self.finding:
             raise InputError(
-                f"{title_of(name)} is for two classes, and {self.dataset.name} has {len(self.dataset.classes)}. "
-                "Leave it out."
+                f"{title_of(name)} works only for two classes, but {self.dataset.name} has "
+                f"{len(self.dataset.classes)}. Remove it from the strategies."
             )
         return player
 
@@ -135,16 +144,24 @@ class Comparison:
         return flags | ({"batch": self.batch} if self.batch > 1 else {})
 
     def describe(self, results: Results) -> str:
-        """What was really run: a small pool or a cancelled run gives less than was asked for."""
+        """What was really run, which a small table or a cancel makes less than was asked for."""
         short = self.budget and results.queries < self.budget and self.protocol != "dqn-paper"
-        labels = f"{results.queries} labels" + (", all that the pool holds" if short else "")
-        return f"{self.dataset.describe()} {self._setup(results)}, up to {labels}."
+        labels = counted(results.queries, "label") + ", which is every row that it could choose" * bool(short)
+        return f"{self.dataset.describe()} {self._trials_run(results)} of up to {labels}. {self._setup()}"
 
-    def _setup(self, results: Results) -> str:
-        told = ", sentence embeddings" * bool(self._text_model) + ", picture embeddings" * bool(self._picture_model)
-        told += ", the classes' names" * self.names
-        told += f", {self.batch} rows at a time" * (self.batch > 1)
-        return f"{len(results.trials)} of {self.trials} trials with the {self.model} model{told}"
+    def _trials_run(self, results: Results) -> str:
+        return f"Each strategy ran {counted(len(results.trials), 'trial')}"
+
+    def _setup(self) -> str:
+        model = MODEL_TITLES[self.model].title if isinstance(self.model, str) else self.model
+        extras = {
+            "sentence embeddings": self._text_model,
+            "picture embeddings": self._picture_model,
+            "the classes' names": self.names,
+        }
+        told = " and ".join(extra for extra, used in extras.items() if used)
+        batches = f" Rows were asked {self.batch} at a time." * (self.batch > 1)
+        return f"The model was {model}{f', with {told}' * bool(told)}.{batches}"
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> Generator[dict[str, Run]]:
         if jobs not in (None, -1):
@@ -163,12 +180,17 @@ class FindComparison(Comparison):
 
     def __post_init__(self) -> None:
         if self.metric != "accuracy" or self.protocol != "standard":
-            raise InputError("Finding is measured in rows read, on the whole table. Leave out the metric and protocol.")
+            raise InputError(
+                "A search for one class is always measured by the rows read. Leave out the metric and the protocol."
+            )
         self.model = "auto" if self.model is None else self.model
         super().__post_init__()
         self.recall = number("recall", self.recall, 0.01, 1)
         if self.embeddings and self._reads_terms:
-            raise InputError("The automatic model finds by words, not embeddings. Choose another, or leave them out.")
+            raise InputError(
+                "When it searches a text for one class, the Automatic model reads words and not embeddings. "
+                "Choose another model, or leave the embeddings out."
+            )
         classes = self.dataset.classes
         alike = [name for name in classes if class_key(name) == class_key(str(self.find))]
         if not alike:
@@ -196,8 +218,13 @@ class FindComparison(Comparison):
     def describe(self, results: Results) -> str:
         cut = sum(map(self.results(results.trials).cut, self.strategies))
         runs = len(results.trials) * len(self.strategies)
-        short = f" {cut} of {runs} runs were cut short at {results.queries:,} rows." if cut else ""
-        return f"{self.dataset.describe()} {self._wanted.sum():,} are “{self.find}”. {self._setup(results)}.{short}"
+        short = (
+            f" {cut} of the {runs} runs reached the limit of {results.queries:,} rows before finding enough."
+            if cut
+            else ""
+        )
+        wanted = f"The class to find is “{self.find}”, with {counted(int(self._wanted.sum()), 'row')}."
+        return f"{self.dataset.describe()} {wanted} {self._trials_run(results)}.{short} {self._setup()}"
 
 
 def make_comparison(*settings: Any, find: str | None, recall: float | None, **more: Any) -> Comparison:
@@ -205,14 +232,14 @@ def make_comparison(*settings: Any, find: str | None, recall: float | None, **mo
         more |= {"find": find, "recall": USUAL_RECALL if recall is None else recall}
         return FindComparison(*settings, **more)
     if recall is not None:
-        raise InputError("A recall needs a class to find. Say which.")
+        raise InputError("The option recall needs a class to find. Name one with the option find.")
     return Comparison(*settings, **more)
 
 
 def make_comparisons(datasets: Sequence[Dataset], **settings: Any) -> dict[str, Comparison]:
-    """One for each table, by a name of its own. Embeddings and class names are for those that can use them."""
+    """One comparison for each table, by a unique name. Embeddings and names go to the tables that can use them."""
     if settings.get("find") is not None and len(datasets) > 1:
-        raise InputError("A class can be looked for in one table at a time.")
+        raise InputError("A search for one class works on one table at a time. Give only one table.")
     comparisons: dict[str, Comparison] = {}
     model = settings.get("embeddings")
     for dataset in datasets:
@@ -244,10 +271,65 @@ def compare(
     recall: float | None = None,
     batch: int = 1,
 ) -> pd.DataFrame:
-    """One line a step: strategy, trial, queries, accuracy, target, metric and score.
+    """Simulate labelling a table with each strategy, and return the learning curves.
 
-    A step is one `batch` of rows. With a class to `find`, it is one row, a run ends at the `recall` (95% by default),
-    and found stands in place of accuracy.
+    Each trial splits the table at random into rows to choose from and rows to test on. Every strategy gets the same
+    splits and starting rows, and is answered from the `label` column. Pass the result to `plot` to draw it.
+
+    Parameters
+    ----------
+    table : Table or DataFrame
+        The rows, from `read_table` or pandas. Rows with a blank label are left out.
+    label : str
+        The column that holds each row's true class.
+    strategies : sequence of str
+        The names of built-in or registered strategies, such as "uncertainty", "dqn", "deal" and "random".
+    model : str or scikit-learn classifier, optional
+        "auto", "logistic", "linear-svm", "svm" or "forest". The default is "logistic", but "auto" with `find`, and
+        "linear-svm" with the protocol "deal-paper".
+    metric : str
+        How the model is scored: "accuracy", "balanced-accuracy", "macro-f1" or "auc".
+    budget : int, optional
+        The most labels that a strategy may ask for in one trial. The default is 100, but every row with `find`, and
+        half of the rows to choose from with the protocol "deal-paper".
+    trials : int
+        How many random splits to run.
+    seed : int
+        The same seed gives the same result.
+    protocol : str
+        How a trial is set up: "standard" (70% of the rows to choose from), or "dqn-paper" or "deal-paper" to follow
+        one of those papers.
+    options : dict, optional
+        Options for single strategies, such as ``{"deal": {"restart": 20}}``.
+    jobs : int, optional
+        How many processes to use. The default is one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler, to run the trials on a cluster.
+    embeddings : str, optional
+        The name or folder of a pretrained model that turns the table's text or pictures into numbers.
+    names : bool
+        Whether the "auto" model may use what the classes' names mean. It needs a column of text.
+    find : str, optional
+        A class to search for. The strategies are then compared by how many rows they read to find it.
+    recall : float, optional
+        With `find`, the share of that class's rows at which a run stops. The default is 0.95.
+    batch : int
+        How many rows are asked before the model is fitted again.
+
+    Returns
+    -------
+    DataFrame
+        One row for each step of each run, with the columns strategy, trial, queries (the labels asked so far),
+        accuracy, target, metric and score. The score and the target are in the chosen metric, and the target is 98%
+        of the score with every label. With `find`, each step is one row read, the column found replaces accuracy,
+        the score is the share found, and the target is `recall`.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"height": range(40), "size": ["small"] * 20 + ["large"] * 20})
+    >>> lines = compare(table, "size", ["uncertainty", "random"], budget=5, trials=2, jobs=1)
+    >>> lines.groupby("strategy")["queries"].max().to_dict()
+    {'random': 5, 'uncertainty': 5}
     """
     dataset = Dataset.from_table(as_table(table), label)
     settings = (dataset, strategies, model, metric, budget, trials, seed, protocol, options or {})

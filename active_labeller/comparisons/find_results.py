@@ -1,11 +1,11 @@
-"""What the trials of a search add up to: the rows read to a recall."""
+"""Curves, tables and a verdict for a comparison that finds the rows of one class."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from active_labeller.comparisons.results import Results, in_words, titled
+from active_labeller.comparisons.results import TOO_FEW, Results, in_words, titled
 from active_labeller.titles import title_of
 from alcore.arrays import Floats
 from alcore.evaluation.paired import mean_interval
@@ -13,7 +13,7 @@ from alcore.evaluation.paired import mean_interval
 
 @dataclass(frozen=True)
 class FindResults(Results):
-    """A run that the budget cut short counts the rows that it read, which is fewer than it needs."""
+    """A run that hit the limit on rows counts the rows that it read, which is a lower bound on what it needs."""
 
     rows: int
     wanted: int
@@ -23,6 +23,7 @@ class FindResults(Results):
         return f"{100 * self.target:g}%"
 
     def cut(self, name: str) -> int:
+        """How many of the strategy's runs hit the limit on rows before they had found enough."""
         return sum(run.scores[-1] < run.target for run in self.runs(name))
 
     def lines(self) -> pd.DataFrame:
@@ -35,7 +36,7 @@ class FindResults(Results):
         return pd.DataFrame(lines, columns=["strategy", "trial", "queries", "found", "target", "metric", "score"])
 
     def curve(self, name: str) -> pd.DataFrame:
-        """It ends with the strategy's longest run."""
+        """The mean curve, up to the end of the strategy's longest run."""
         return super().curve(name).iloc[: int(self.labels_to_target(name).max()) + 1]
 
     def duel(self, one: str, other: str) -> str:
@@ -53,25 +54,28 @@ class FindResults(Results):
             read, cut = self.labels_to_target(name), self.cut(name)
             needed = mean_interval(read).within(self.target * self.wanted, self.rows).text(",.0f")
             rows[name] = {
-                f"rows read to {self.goal}": f"more than {np.floor(read.mean()):,.0f}" if cut else needed,
-                "reached it": f"{len(read) - cut} of {len(read)}",
+                f"Rows read to find {self.goal}": f"more than {np.floor(read.mean()):,.0f}" if cut else needed,
+                "Trials that found that many": f"{len(read) - cut} of {len(read)}",
             }
             if any(map(self.cut, self.strategies)):
-                rows[name]["found by the end, %"] = (
+                rows[name]["Share found by the end, %"] = (
                     mean_interval(self.scores[name][:, -1]).within(0, 1).text(".0f", 100)
                 )
             if "random" in self.strategies and name != "random":
                 saved = mean_interval(self.labels_to_target("random") - read).text(",.0f")
                 least = "at least " * bool(self.cut("random"))
-                rows[name]["rows saved over random"] = "cut short" if cut else least + saved
+                rows[name]["Rows saved compared with Random"] = "cut short" if cut else least + saved
         return titled(pd.DataFrame(rows).T.fillna(""))
 
     def verdict(self) -> str:
         if len(self.strategies) < 2 or len(self.trials) < 2:
-            return "No verdict: that takes two strategies and two trials."
+            return TOO_FEW
         best, *rest = sorted(self.strategies, key=lambda name: (self.labels_to_target(name).mean(), self.cut(name)))
         if self.cut(best):
-            return f"No verdict: {self.queries:,} rows were too few to find {self.goal} in every trial. Allow more."
+            return (
+                f"There is no winner, because {self.queries:,} rows were too few to find {self.goal} in every trial. "
+                "Allow more rows to be read, and run it again."
+            )
         read = self.labels_to_target(best).mean()
         text = (
             f"On this table, {title_of(best)} read {read:,.0f} of {self.rows:,} rows, on average, "
@@ -80,7 +84,7 @@ class FindResults(Results):
         for word, sentence in (
             ("win", " That is clearly fewer than {}."),
             ("tie", " There is no clear difference between it and {}."),
-            ("cut short", " The limit on rows leaves open how it compares with {}."),
+            ("cut short", " It cannot be compared with {}, which reached the limit on rows first."),
         ):
             if names := [name for name in rest if self.duel(best, name) == word]:
                 text += sentence.format(in_words(names))

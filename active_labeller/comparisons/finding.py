@@ -35,7 +35,7 @@ class SearchTask:
             learner = answered(learner, queries, truth, batch)
 
     def record(self, strategy: Strategy, recall: float, budget: int, tick: Tick = no_tick, batch: int = 1) -> Run:
-        """Its scores are the share of the wanted rows found."""
+        """Reads until `recall` or `budget` is reached. The run's scores are the share of the wanted rows found."""
         run, found, total = Run(recall, [0.0]), 0, int(self.wanted.sum())
         for row in self.play(strategy, batch):
             found += bool(self.wanted[row])
@@ -50,7 +50,10 @@ class SearchTask:
 def search_task(
     dataset: Dataset, wanted: NDArray[np.bool_], model: Any, seed: int, phrase: str = "", by_terms: bool = True
 ) -> SearchTask:
-    """It starts as a project does, from no labels. Only the automatic model on text reads the `phrase`."""
+    """A search that starts with no labels, as a project does.
+
+    `phrase` describes the wanted class. Only the automatic model on text uses it.
+    """
     probes = np.resize(np.random.default_rng(seed).permutation(len(wanted)), STATE_SIZE)
 
     @cache

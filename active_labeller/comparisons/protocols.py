@@ -11,7 +11,7 @@ from alcore.pool import SHORTLIST, Pool
 
 
 def standard_task(dataset: Dataset, estimator: Estimator, seed: int) -> Task:
-    """The features are fitted on the pool alone."""
+    """A 70/30 split. The features are fitted on the pool alone, so nothing leaks from the test rows."""
     pool, test = standard_split(dataset.labels, seed)
     features = dataset.features(pool)
     matrix, text = features.matrix, features.text_columns

@@ -1,4 +1,4 @@
-"""What the trials of a comparison add up to."""
+"""Curves, tables and a verdict from the trials of a comparison."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,11 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from active_labeller.titles import title_of
+from active_labeller.wording import counted
 from alcore.arrays import Floats, Ints
 from alcore.evaluation.paired import half_width, holm, mean_interval, p_value
 from alcore.evaluation.trial import Run
 
+# The oracle's winners are counted in stages of this many labels.
 STAGE = 10
+TOO_FEW = "To name a winner, compare at least two strategies over at least two trials."
 
 
 @dataclass(frozen=True)
@@ -32,14 +35,14 @@ class Results:
 
     @property
     def queries(self) -> int:
-        """In the longest run."""
+        """How many labels the longest run asked for."""
         return max(len(run.scores) for trial in self.trials for run in trial.values()) - 1
 
     def runs(self, name: str) -> list[Run]:
         return [trial[name] for trial in self.trials]
 
     def lines(self) -> pd.DataFrame:
-        """`target` and `score` are in the chosen metric."""
+        """The table that `compare` returns. Its `target` and `score` are in the chosen metric."""
         lines = (
             (name, trial, queries, run.accuracies[queries], run.target, self.metric, run.scores[queries])
             for name in self.strategies
@@ -64,16 +67,16 @@ class Results:
         return curve.iloc[self._fits(self.queries)]
 
     def areas(self, name: str) -> Floats:
-        """Under the curve as it is drawn, with straight lines from one batch to the next."""
+        """Each trial's mean score over its whole curve, with straight lines from one batch to the next."""
         steps, fits = np.arange(self.queries + 1), self._fits(self.queries)
         return np.array([np.interp(steps, fits, scores[fits]).mean() for scores in self.scores[name]])
 
     def _fits(self, queries: int) -> Ints:
-        """After how many of a run's queries the model was fitted. In between, the scores only repeat."""
+        """The label counts at which the model was refitted. Between them, the recorded scores only repeat."""
         return np.r_[0 : queries : self.batch, queries]
 
     def _arrivals(self, name: str) -> list[int | None]:
-        """For each trial, the queries until the first new model that reaches the target."""
+        """For each trial, the labels until a refitted model first reaches the target, or None if none does."""
         arrivals = []
         for run in self.runs(name):
             fits = self._fits(len(run.scores) - 1)[1:]
@@ -81,7 +84,7 @@ class Results:
         return arrivals
 
     def labels_to_target(self, name: str) -> Floats:
-        """A trial that missed the target counts all its queries."""
+        """For each trial. One that missed the target counts all the labels it used, which is a lower bound."""
         pairs = zip(self._arrivals(name), self.runs(name), strict=True)
         return np.array([arrival or len(run.scores) - 1 for arrival, run in pairs], dtype=float)
 
@@ -90,7 +93,7 @@ class Results:
         return np.array([arrival is None for arrival in self._arrivals(name)])
 
     def labels_saved(self, name: str) -> str:
-        """Over random. A run that missed the target needs more labels than it had, and nobody knows how many."""
+        """Labels saved compared with Random, as text. Where either missed the target, only a bound is known."""
         ours, random = self.missed(name).any(), self.missed("random").any()
         if ours and random:
             return "not known: both missed the target" + " in some trials" * (not self.missed(name).all())
@@ -107,23 +110,27 @@ class Results:
             if reached < len(labels):
                 needed = f"more than {np.floor(labels.mean()):.0f}"
             rows[name] = {
-                "labels to target": needed,
-                "reached it": f"{reached} of {len(labels)}",
-                "area under the curve, %": mean_interval(areas).within(0, 1).text(scale=100),
+                "Labels to reach the target": needed,
+                "Trials that reached it": f"{reached} of {len(labels)}",
+                "Average score, %": mean_interval(areas).within(0, 1).text(scale=100),
             }
             if "random" in self.strategies and name != "random":
-                rows[name]["labels saved over random"] = self.labels_saved(name)
-                rows[name]["area over random, points"] = mean_interval(areas - self.areas("random")).text("+.1f", 100)
+                rows[name]["Labels saved compared with Random"] = self.labels_saved(name)
+                rows[name]["Score above Random's, in percentage points"] = mean_interval(
+                    areas - self.areas("random")
+                ).text("+.1f", 100)
         return titled(pd.DataFrame(rows).T.fillna(""))
 
     def duel(self, one: str, other: str) -> str:
-        """By the one test that every verdict and table goes by: paired t-tests, with Holm's correction."""
+        """ "win", "tie" or "loss" for `one`. Every verdict and table uses this test: paired t-tests with Holm's
+        correction.
+        """
         if frozenset((one, other)) not in self._clear_pairs:
             return "tie"
         return "win" if self._merits(one).mean() > self._merits(other).mean() else "loss"
 
     def _merits(self, name: str) -> Floats:
-        """For each trial. Higher is better."""
+        """The number that the test compares, for each trial. Higher is better."""
         return self.areas(name)
 
     @cached_property
@@ -140,29 +147,30 @@ class Results:
                 if one != other:
                     table.loc[one, other] = self.duel(one, other)
         counts = [[int((row == word).sum()) for word in ("win", "tie", "loss")] for row in table.to_numpy()]
-        table["wins / ties / losses"] = [" / ".join(map(str, count)) for count in counts]
+        table["Wins / ties / losses"] = [" / ".join(map(str, count)) for count in counts]
         return titled(table).rename(columns=title_of)
 
     def verdict(self) -> str:
         if len(self.strategies) < 2 or len(self.trials) < 2:
-            return "No verdict: that takes two strategies and two trials."
+            return TOO_FEW
         best, *rest = sorted(self.strategies, key=lambda name: -self.areas(name).mean())
         level = [name for name in rest if self.duel(best, name) == "tie"]
         beaten = [name for name in rest if name not in level]
         if not beaten:
             if self._clear_pairs:
-                return f"After {len(self.trials)} trials, {title_of(best)} is highest, but not clearly above any other."
+                return f"After {len(self.trials)} trials, {title_of(best)} scores highest, but its lead could be luck."
             return f"There is no clear difference between these strategies after {len(self.trials)} trials."
         if not level:
-            text = f"On this table, {title_of(best)} wins: its learning curve is clearly above {in_words(beaten)}."
+            text = f"On this table, {title_of(best)} wins: it did clearly better than {in_words(beaten)}."
         else:
-            text = f"On this table, {title_of(best)} is clearly above {in_words(beaten)}, "
-            text += f"with no clear difference between it and {in_words(level)}."
+            text = f"On this table, {title_of(best)} did clearly better than {in_words(beaten)}. "
+            text += f"There is no clear difference between it and {in_words(level)}."
         if "random" in beaten and not self.missed(best).any():
             saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
             if saved.low > 0:
                 least = "at least " * bool(self.missed("random").any())
-                text += f" It reaches the target {least}{saved.value:.0f} labels sooner than random."
+                labels = counted(round(saved.value), "label")
+                text += f" On average, {title_of(best)} reached the target {least}{labels} sooner than Random."
         return text
 
     def oracle_wins(self) -> pd.DataFrame:
@@ -175,14 +183,14 @@ class Results:
 
 
 def stage_winners(gains: pd.DataFrame) -> pd.DataFrame:
-    """From gains by step: a row for each stage, in which the experts with the highest mean gain share a total of 1."""
+    """From each expert's gain at each step, makes a row for each stage: 1 for its best expert, split on a tie."""
     means = gains.groupby(gains.index // STAGE * STAGE).mean()
     winners = means.ge(means.max(axis=1) - 1e-12, axis=0)
     return winners.div(winners.sum(axis=1), axis=0)
 
 
 def titled(table: pd.DataFrame) -> pd.DataFrame:
-    return table.rename(index=title_of).rename_axis("strategy")
+    return table.rename(index=title_of).rename_axis("Strategy")
 
 
 def in_words(strategies: list[str]) -> str:

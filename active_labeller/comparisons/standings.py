@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 
 import pandas as pd
 
-from active_labeller.comparisons.results import Results, in_words, titled
+from active_labeller.comparisons.results import TOO_FEW, Results, in_words, titled
 from active_labeller.titles import title_of
 
 
@@ -36,9 +36,9 @@ class Standings:
         return wins
 
     def summary(self) -> pd.DataFrame:
-        table = self.ranks.rename(columns=lambda name: f"rank on {name}")
-        table.insert(0, "mean rank", self.ranks.mean(axis=1).round(2))
-        return titled(table.sort_values("mean rank", kind="stable"))
+        table = self.ranks.rename(columns=lambda name: f"Rank on {name}")
+        table.insert(0, "Average rank", self.ranks.mean(axis=1).round(2))
+        return titled(table.sort_values("Average rank", kind="stable"))
 
     def duels(self) -> pd.DataFrame:
         """Wins / ties / losses of each row against each column, counted in tables."""
@@ -47,27 +47,27 @@ class Standings:
         for one, other in combinations(self.strategies, 2):
             for pair in ((one, other), (other, one)):
                 table.loc[pair] = _record(wins.loc[pair], losses.loc[pair], count)
-        table["in all"] = [
+        table["In all"] = [
             _record(wins.loc[one].sum(), losses.loc[one].sum(), count * (len(wins) - 1)) for one in self.strategies
         ]
         return titled(table).rename(columns=title_of)
 
     def verdict(self) -> str:
         if len(self.strategies) < 2 or len(next(iter(self.tables.values())).trials) < 2:
-            return "No verdict: that takes two strategies and two trials."
+            return TOO_FEW
         if not self.wins.to_numpy().any():
-            return f"Allowing for the number of pairs, none of the {len(self.tables)} tables shows a clear difference."
+            return f"None of the {len(self.tables)} tables shows a clear difference between these strategies."
         means = self.ranks.mean(axis=1)
         best = list(means.index[means == means.min()])
         text = f"Over {len(self.tables)} tables, {in_words(best)} "
-        text += f"{'has' if len(best) == 1 else 'share'} the best mean rank, {means.min():.1f} of {len(means)}."
+        text += f"{'has' if len(best) == 1 else 'share'} the best average rank, {means.min():.1f} of {len(means)}."
         if len(best) == 1:
             wins, losses, duels = (
                 self.wins.loc[best[0]].sum(),
                 self.wins[best[0]].sum(),
                 self.ranks.size - len(self.tables),
             )
-            text += f" Of its {duels} duels, it clearly wins {wins} and loses {losses}."
+            text += f" In {duels} head-to-head comparisons, it clearly won {wins} and clearly lost {losses}."
         return text
 
     def lines(self) -> pd.DataFrame:

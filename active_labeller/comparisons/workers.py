@@ -18,7 +18,7 @@ IDLE_SECONDS = 300
 
 
 def worker_count() -> int:
-    """Windows has no `nice`. There one core is left free for labelling instead."""
+    """Windows cannot lower the workers' priority with `nice`, so one core is left free there for labelling."""
     cores = os.cpu_count() or 2
     return cores if hasattr(os, "nice") else max(1, cores - 1)
 
@@ -33,14 +33,14 @@ class Workers:
             self._submit(warm_up, worker)
 
     def trial(self, comparison: Comparison, trial: int, tally: Path) -> Future:
-        """The file `tally` grows by a byte with each label."""
+        """Starts a trial. It appends a byte to the file `tally` for each label, which is how progress is measured."""
         return self._submit(_counting, (comparison, trial, tally))
 
     def kill(self) -> None:
         with self._lock:
             pool, self._pool = self._pool, None
             if pool is not None:
-                # When it kills its workers, loky forgets the waiting jobs but not their ids, and fails to look one up.
+                # Empty loky's queue of job ids first. Otherwise it looks up jobs that the kill has dropped, and raises.
                 with suppress(Empty):
                     while True:
                         pool._work_ids.get_nowait()
@@ -54,7 +54,8 @@ class Workers:
             )
             future = self._pool.submit(on_one_thread, work, job)
             if fresh:
-                # At exit the pool waits for its trials, before any `atexit` function runs. The later hook goes first.
+                # At exit, loky waits for running trials before `atexit` functions run. A threading hook that is
+                # registered after loky's own runs before it, and so can kill them.
                 with suppress(RuntimeError):
                     threading._register_atexit(self.kill)  # type: ignore[attr-defined]
             return future

@@ -1,4 +1,4 @@
-"""What the DQN paper's network has learned, over the actions that it meets in a run."""
+"""A map of the Q-values that the DQN paper's network gives, at one moment of a run."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from alcore.evaluation.task import Task
 from alcore.strategies.dqn_paper import PaperDqn, observe, q_values
 from alcore.strategies.policy import shipped_policy
 
-EARLY, LATE = 0, 30
+# Not 0: the two starting points often lie on opposite sides of the centre, which puts every point at the same distance.
+EARLY, LATE = 1, 30
 
 
 class Surface(NamedTuple):
@@ -18,10 +19,10 @@ class Surface(NamedTuple):
     distances: Floats
     # Shape (distances, scores).
     values: Floats
-    # Each unlabelled point's score and distance, and the place of the one that is asked next.
+    # Each unlabelled point's (score, distance), and the index of the one that is asked next.
     points: Floats
     asked: int
-    # The labels so far, which a small table cuts short, and the probability of each point's likeliest class.
+    # How many labels were asked (fewer than `step` in a small table), and each point's top class probability.
     labels: int
     sureness: Floats
 
@@ -31,10 +32,10 @@ def q_surface(task: Task, step: int) -> Surface:
     weights = shipped_policy("dqn-paper").weights
     *_, learner = islice(task.play(PaperDqn(weights)), min(step + 1, len(task.truth) - len(task.start)))
     state, actions = observe(learner.view)
-    scores, distances = (
-        np.linspace(0, 1, 41),
-        np.linspace(min(0.7, actions[:, 1].min()), max(1.3, actions[:, 1].max()), 25),
-    )
+    # The distances draw together as labels are added, so the map spans only those that occur.
+    near, far = actions[:, 1].min(), actions[:, 1].max()
+    margin = max(0.15 * (far - near), 1e-3)
+    scores, distances = np.linspace(0, 1, 41), np.linspace(near - margin, far + margin, 25)
     grid = np.stack(np.broadcast_arrays(scores, distances[:, None], actions[:, 2].mean()), axis=-1)
     return Surface(
         scores,

@@ -25,7 +25,8 @@ class LessonRun:
     # Over the grid: the likeliest class, and its lead over the runner-up.
     regions: list[Ints] = field(default_factory=list)
     leads: list[Floats] = field(default_factory=list)
-    # For the strategy and each of its experts: every point's score, from 0 to 1 by rank, or NaN once labelled.
+    # wishes[expert][step] ranks every point from 0 to 1 by how much it is wanted, with NaN once it is labelled. The
+    # strategy itself is under "".
     wishes: dict[str, dict[int, Floats]] = field(default_factory=dict)
 
 
@@ -63,7 +64,7 @@ def replay_picks(task: Task, rows: Sequence[int]) -> LessonRun:
 
 
 def accuracy_on_picked(task: Task, rows: Sequence[int]) -> float:
-    """Cross-validated on the labelled rows alone: the figure that misleads."""
+    """Cross-validated accuracy on the labelled rows alone, which is biased by how they were chosen."""
     view = task.view(np.r_[task.start, rows].astype(np.int64))
     judged = judge_labels(view.pool.inputs, view.estimator, view.labelled, view.labels, view.labelled, view.pool.seed)
     return float((judged.guesses == judged.labels).sum() / max(1, len(judged.rows)))

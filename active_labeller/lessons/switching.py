@@ -18,7 +18,7 @@ class Game(NamedTuple):
 
 
 def switching_game(restart: int | None, seed: int) -> Game:
-    """Each expert always advises an arm of its own. The regret is against whichever is best at each step."""
+    """Plays a game with two arms, each advised by one expert. Regret is against the better arm at each step."""
     bandit, rng, advice = Exp4(GAMMA, restart), np.random.default_rng(seed), np.eye(2)
     log_weights: Floats = np.zeros(2)
     weights, losses = [], []

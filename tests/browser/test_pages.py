@@ -103,14 +103,14 @@ def test_a_project_file_travels_and_is_renamed_and_deleted(served, server, page)
 def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     page.goto(f"{server.url}/compare")
     page.get_by_role("spinbutton", name="Trials").fill("900")
-    page.get_by_role("spinbutton", name="Labels a trial").fill("20")
+    page.get_by_role("spinbutton", name="Labels per trial").fill("20")
     page.get_by_role("button", name="Run the comparison").click()
     expect(page.get_by_text("of 900 trials")).to_be_visible()
     page.reload()
     expect(page.locator(".js-plotly-plot")).to_have_count(1)
     expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("900")
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("This run was cancelled after")).to_be_visible()
+    expect(page.get_by_text("This comparison was cancelled. The results below")).to_be_visible()
     for tab in ("State vectors", "Rows picked"):
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("tabpanel", name=tab).locator(".js-plotly-plot")).to_have_count(4)
@@ -126,13 +126,24 @@ def test_a_comparison_survives_a_reload_and_can_be_cancelled(server, page):
     assert "Learning curves" in downloaded(page, "Report as HTML").read_text(encoding="utf-8")
     page.get_by_role("spinbutton", name="Trials").fill("2")
     page.get_by_role("button", name="Run the comparison").click()
-    expect(page.get_by_text("2 of 2 trials with")).to_be_visible()
-    page.get_by_role("combobox", name="Kept").click()
+    expect(page.get_by_text("Each strategy ran 2 trials of")).to_be_visible()
+    page.get_by_role("combobox", name="Saved comparisons").click()
     page.get_by_role("option", name="cancelled").click()
     expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("900")
     page.get_by_role("button", name="Delete").first.click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_role("spinbutton", name="Trials")).to_have_value("2")
+
+
+def test_a_comparison_that_cannot_start_says_so_under_its_button(server, page):
+    page.goto(f"{server.url}/compare")
+    page.get_by_role("button", name="Clear all").click()
+    page.keyboard.press("Escape")
+    page.get_by_text("More options").click()
+    button, error = page.get_by_role("button", name="Run the comparison"), page.get_by_test_id("stAlert")
+    button.click()
+    expect(error).to_have_text("Choose at least one strategy to compare.")
+    assert 0 < error.bounding_box()["y"] - button.bounding_box()["y"] < 80
 
 
 def test_a_number_being_typed_outlasts_a_change_higher_in_the_form(server, page, sample_data):
@@ -154,7 +165,7 @@ def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, pag
     choose(page, "Labelled table", "A file of mine")
     page.locator("input[type=file]").set_input_files(shutil.copy(sample_data / "moons.csv", tmp_path))
     page.get_by_text("Read the file differently").click()
-    for name, value in (("Footer rows to leave out", "200"), ("Labels a trial", "5"), ("Trials", "2")):
+    for name, value in (("Footer rows to leave out", "200"), ("Labels per trial", "5"), ("Trials", "2")):
         page.get_by_role("spinbutton", name=name).fill(value)
     page.get_by_role("button", name="Run the comparison").click()
     page.get_by_role("tab", name="Download").wait_for()
@@ -177,7 +188,7 @@ def test_learn_plays_in_the_browser_and_keeps_its_example_in_the_address(server,
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("document.querySelector('.al-player').dataset.step > 1")
     page.get_by_role("slider", name="Labels so far").fill("39")
-    page.get_by_role("button", name="One step on").click()
+    page.get_by_role("button", name="One step forward").click()
     expect(player).to_contain_text("40 of 40 labels")
     assert page.evaluate("document.documentElement.style.getPropertyValue('--al-step')") == "1"
     go(page, "Projects")
@@ -209,7 +220,7 @@ def test_beat_the_machine_by_mouse_and_keyboard(server, page):
     go(page, "Learn")
     expect(page.locator(".racing output")).to_contain_text("2 of 40")
     page.get_by_role("button", name="Start again").click()
-    expect(page.locator(".racing output")).to_have_text("Click a point.")
+    expect(page.locator(".racing output")).to_have_text("Click a grey point in your panel.")
 
 
 def test_clicks_that_are_sent_during_a_rerun_all_count(server, browser):

@@ -57,7 +57,7 @@ def test_a_projects_curve(clouds, new_project, answer):
 )
 def test_labels_saved_are_given_only_as_far_as_they_are_known(ours, random, said):
     results = Results([{"ours": Run(1, ours), "random": Run(1, random)}], "accuracy")
-    assert results.summary().loc["ours", "labels saved over random"] == said
+    assert results.summary().loc["ours", "Labels saved compared with Random"] == said
 
 
 def test_batches_are_judged_by_the_curve_that_is_drawn():
@@ -72,7 +72,7 @@ def test_batches_are_judged_by_the_curve_that_is_drawn():
 
 def test_a_mean_that_a_missed_trial_enters_is_a_lower_bound():
     results = Results([{"ours": Run(1, scores)} for scores in ([0, 1, 1, 1, 1], [0, 0, 0, 0, 0])], "accuracy")
-    assert results.summary().loc["ours", "labels to target"] == "more than 2"
+    assert results.summary().loc["ours", "Labels to reach the target"] == "more than 2"
 
 
 def test_panels_with_different_strategies_share_a_true_legend():

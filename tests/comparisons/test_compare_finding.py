@@ -53,8 +53,8 @@ def test_fewer_rows_win():
         "On this table, Likeliest first read 20 of 1,000 rows, on average, to find 90% of the wanted ones. "
         "That is clearly fewer than Random. There is no clear difference between it and DEAL ensemble."
     )
-    assert results.summary().loc["Likeliest first", "rows saved over random"] == "890 (890 to 890)"
-    assert results.summary().loc["Likeliest first", "rows read to 90%"] == "20 (9 to 45)"
+    assert results.summary().loc["Likeliest first", "Rows saved compared with Random"] == "890 (890 to 890)"
+    assert results.summary().loc["Likeliest first", "Rows read to find 90%"] == "20 (9 to 45)"
     assert results.curve("deal")["labels"].max() == 31
 
 
@@ -64,7 +64,7 @@ def test_a_run_that_was_cut_short_neither_wins_nor_ties():
     assert results.summary().loc["Random"].tolist()[:2] == ["more than 50", "0 of 3"]
     lucky = results_of(50, likeliest=[*[10] * 9, 999], random=[49] * 10)
     assert lucky.duel("likeliest", "random") == "cut short"
-    assert lucky.verdict().startswith("No verdict: 50 rows were too few")
+    assert lucky.verdict().startswith("There is no winner, because 50 rows were too few")
 
 
 def test_the_command_repeats_the_run_and_the_class_stays_text(clouds, tmp_path, monkeypatch, capsys):
@@ -79,7 +79,7 @@ def test_the_command_repeats_the_run_and_the_class_stays_text(clouds, tmp_path, 
     results = reopen(study.folder.name).results()["t"]
     assert main([*shlex.split(command_for(study))[2:], "--jobs", "1"]) == 0
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), results.lines())
-    assert "4 of 4 runs were cut short at 12 rows." in capsys.readouterr().out
+    assert "4 of the 4 runs reached the limit of 12 rows" in capsys.readouterr().out
     page = html_report(study.comparisons, study.results(), command_for(study))
     assert "expected by chance" in page
     assert "<b>mine" not in page

@@ -95,8 +95,9 @@ def test_the_verdict_follows_the_evidence(lead, verdict, record):
     ]
     results = Results(trials, "accuracy")
     assert verdict in results.verdict()
-    assert results.duels().loc["DEAL ensemble", "wins / ties / losses"] == record
-    assert results.summary().loc["DEAL ensemble", "labels saved over random"].startswith("1.0" if lead > 0 else "0.0")
+    assert results.duels().loc["DEAL ensemble", "Wins / ties / losses"] == record
+    saved = results.summary().loc["DEAL ensemble", "Labels saved compared with Random"]
+    assert saved.startswith("1.0" if lead > 0 else "0.0")
 
 
 def test_the_report_is_whole_and_keeps_names_as_text(clouds):

@@ -55,6 +55,12 @@ def test_the_dqn_likes_unsure_points_far_from_the_labelled(step):
     assert holds(one.values[-1].mean() > one.values[0].mean() for one in surfaces)
 
 
+@pytest.mark.parametrize("step", [q_surface.EARLY, q_surface.LATE])
+def test_the_dots_spread_over_each_map(step):
+    for surface in (q_surface.q_surface(task, step) for task in tasks("q-values")):
+        assert np.ptp(surface.points[:, 1]) > max(0.5 * np.ptp(surface.distances), 0.005)
+
+
 def test_exploring_helps_first_and_refining_later():
     """Once exploring has found the island, uncertainty makes better use of the labels that remain."""
     early, late = [], []

@@ -63,7 +63,7 @@ def test_a_cancelled_run_is_kept_reopened_and_repeated_from_any_folder(tables, t
     pd.testing.assert_frame_equal(
         pd.read_csv("results.csv").drop(columns=["strategy", "table"]), lines.drop(columns=["strategy", "table"])
     )
-    assert "mean rank" in said and "On this table" not in said and "cancelled" in kept_studies()[name]
+    assert "Average rank" in said and "On this table" not in said and "cancelled" in kept_studies()[name]
     assert '--set "deal.experts=uncertainty,random"' in command_for(again, windows=True)
     assert "&" not in command_for(again, windows=True)
     delete(name)
@@ -102,10 +102,10 @@ def test_standings_allow_for_the_number_of_pairs():
     whole = Standings({"slight": slight, "clear": clear, "again": clear})
     assert slight.duel("a", "b") == "tie" and "no clear difference" in slight.verdict()
     assert whole.duels().loc["a"].tolist() == ["", "0 / 1 / 2", "2 / 1 / 0", "2 / 2 / 2"]
-    np.testing.assert_allclose(whole.summary()["mean rank"], [1.5, 1.67, 2.83])
+    np.testing.assert_allclose(whole.summary()["Average rank"], [1.5, 1.67, 2.83])
     assert (
-        whole.verdict()
-        == "Over 3 tables, b has the best mean rank, 1.5 of 3. Of its 6 duels, it clearly wins 4 and loses 0."
+        whole.verdict() == "Over 3 tables, b has the best average rank, 1.5 of 3. "
+        "In 6 head-to-head comparisons, it clearly won 4 and clearly lost 0."
     )
 
 

@@ -1,4 +1,4 @@
-"""The command that repeats a kept comparison, from any folder."""
+"""Builds the shell command that repeats a saved comparison from any folder."""
 
 import json
 import os
@@ -13,10 +13,10 @@ from pages.ui.compare.study import Study
 
 
 def command_for(study: Study, windows: bool = os.name == "nt") -> str:
-    """It reads the copies that were kept, and runs as many trials as ended."""
+    """The command reads the saved copies of the tables, and runs only as many trials as were finished."""
     assert study.folder is not None
     folder, first, policies = study.folder.absolute(), study.first, study.policy_files
-    # Neither way to start the app puts `alcore` on the PATH, so the command names this very Python.
+    # `alcore` may not be on the PATH, so the command names the running Python.
     words = [
         sys.executable,
         str(Path(alcore.__file__).parent),
@@ -46,5 +46,5 @@ def command_for(study: Study, windows: bool = os.name == "nt") -> str:
 
 
 def _for_windows(word: str) -> str:
-    """Its shells also give a meaning to the likes of & and commas, which Python's own quoting leaves bare."""
+    """Quotes a word for Windows shells, where & and commas are special. Python's own quoting misses those."""
     return word if re.fullmatch(r"[\w.:\\/-]+", word) else '"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", word) + '"'

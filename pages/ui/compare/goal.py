@@ -1,4 +1,4 @@
-"""Asks on which tables the strategies are compared, and for what."""
+"""The form's fields for the tables to compare on, and for the goal."""
 
 from typing import Any
 
@@ -15,14 +15,14 @@ QUICK_SAMPLES = ["Penguins", "Breast cancer", "Two moons"]
 
 
 def table_fields(before: Study, form: str, **widget: Any) -> tuple[list[Labelled], str | None]:
-    """The tables, and the class to find that goes with them, if any."""
+    """Returns the chosen tables, and the class that the goal's field should start on (None to sort every row)."""
     sources, samples = [*SAMPLES, OWN_FILE, SEVERAL], [one.sample for one in before.tables if one.sample]
     last = SEVERAL if len(before.tables) > 1 else samples[0] if samples else OWN_FILE
     source = st.selectbox("Labelled table", sources, sources.index(last), key=f"{form} table", **widget)
     own, ran = [one for one in before.tables if not one.sample and source == last], before.settings.get("find")
     if source == SEVERAL:
         start = samples if source == last else QUICK_SAMPLES
-        chosen = st.multiselect("Samples", list(SAMPLES), start, key=f"{form} samples", wrap=True, **widget)
+        chosen = st.multiselect("Sample tables", list(SAMPLES), start, key=f"{form} samples", wrap=True, **widget)
         return [*map(sample_table, chosen), *uploaded_tables(f"{form} several", own, several=True)], None
     if source == OWN_FILE:
         return uploaded_tables(form, own), ran if source == last else None
@@ -37,4 +37,4 @@ def goal_field(dataset: Dataset, chosen: str | None, form: str, **widget: Any) -
         for label in np.argsort(counts, kind="stable")
     }
     start = list(titles.values()).index(chosen) if chosen in dataset.classes else 0
-    return titles[st.selectbox("What you are after", titles, start, key=f"{form} goal {hash(tuple(titles))}", **widget)]
+    return titles[st.selectbox("Goal", titles, start, key=f"{form} goal {hash(tuple(titles))}", **widget)]

@@ -24,7 +24,7 @@ POLL_SECONDS = 0.1
 class ComparisonJob:
     def __init__(self, study: Study) -> None:
         self.study, self.error = study, ""
-        # What has to be done before the first trial, while that goes on.
+        # A status line while embeddings are computed before the first trial. Empty otherwise.
         self.preparing = ""
         self.labels = 0
         self._stop = threading.Event()
@@ -33,12 +33,12 @@ class ComparisonJob:
 
     @property
     def running(self) -> bool:
-        # The embeddings notice a cancel only between batches, and hold no worker.
+        # Embedding notices a cancel only between batches. It uses no worker, so a new job need not wait for it.
         return self._thread.is_alive() and not (self._stop.is_set() and self.preparing)
 
     @property
     def done(self) -> float:
-        """A search may end before its budget, and a small pool too, so the labels can only understate it."""
+        """Progress from 0 to 1. A run may use fewer labels than its budget, so finished trials count too."""
         study = self.study
         most = study.first.trials * len(study.tables) * len(study.first.strategies) * (study.first.budget or 1)
         return min(1.0, max(len(study.trials) / study.first.trials, self.labels / most))
@@ -66,7 +66,7 @@ class ComparisonJob:
         except Cancelled:
             self.study.cancelled = True
         except BrokenProcessPool:
-            self.error = "The comparison stopped: one of its processes was ended, perhaps for lack of memory."
+            self.error = "The comparison stopped, perhaps for lack of memory. Close other programs and run it again."
         except Exception as error:
             self.error = f"The comparison stopped: {error}"
         if self.study.trials:
@@ -76,7 +76,7 @@ class ComparisonJob:
                 self.error = f"{self.error} {error}".strip()
 
     def _run(self, folder: Path) -> None:
-        """A few trials at a time, in order, so that those which have ended are always the first ones."""
+        """Keeps a few trials running, and collects them in order, so a cancelled run holds the first trials."""
         study, started, ended = self.study, deque[list[tuple[Future, Path]]](), 0
         while len(study.trials) < study.first.trials:
             while (
@@ -108,7 +108,7 @@ def wake_workers() -> None:
     """Starts the processes while the user fills in the form, so that the first curve comes sooner."""
 
     def wake() -> None:
-        with suppress(RuntimeError):  # The app is stopping, or the next run will meet it and say so.
+        with suppress(RuntimeError):  # The app is stopping, or a real run will report the same error.
             WORKERS.wake()
 
     threading.Thread(target=wake, daemon=True).start()

@@ -9,40 +9,71 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from active_labeller import figures
-from active_labeller.comparisons import STAGE, Comparison, FindResults, Results, Standings
+from active_labeller.comparisons import (
+    GOOD_ENOUGH,
+    MAX_TEST,
+    STAGE,
+    TARGET_ROWS,
+    Comparison,
+    FindResults,
+    Results,
+    Standings,
+)
 from active_labeller.figures import chart_text
 from active_labeller.palette import GREY, PALE, strategy_colour
 from active_labeller.titles import METRIC_TITLES, title_of
 
 BINS, PERIODS = 20, 5
+METHOD_TITLE = "How is this worked out?"
+BAND = "The band shows where the true average probably lies."
+INTERVALS = "The bands and the ranges in brackets are 95% t intervals over the trials."
+TEST = (
+    "A difference is clear if a paired t-test over the trials finds it at the 5% level, after Holm's correction for "
+    "the number of pairs of strategies."
+)
 
 
 class Section(NamedTuple):
     title: str
     help: str
-    # Figures and tables, by name.
+    # Charts and tables, by name.
     parts: dict[str, go.Figure | pd.DataFrame]
-    # The upright axis's title in a figure that is saved for print, if it has none on the page.
+    # The y-axis title of a chart that is saved for print, where the caption is not there to explain the axis.
     y: str = ""
+    # The text behind "How is this worked out?".
+    method: str = ""
+    # Captions for single parts, by name.
+    notes: Mapping[str, str] = {}
 
 
 def curves(comparison: Comparison, results: Results) -> Section:
     figure = figures.learning_curve({name: results.curve(name) for name in results.strategies}, results.target)
+    metric = METRIC_TITLES[results.metric]
     help = (
-        f"{METRIC_TITLES[results.metric]} on test rows, averaged over the trials. {figures.CURVE_HELP} "
-        "The target is 98% of what the model reaches with every label."
+        f"{metric} on rows that the model has not learned from, averaged over the trials. Higher is better. {BAND} "
+        "The target is nearly the score that labelling every row would give."
     )
-    return Section("Learning curves", help, {"": figure}, f"{METRIC_TITLES[results.metric]} on test rows")
+    method = (
+        "Each trial splits the table at random. The strategies choose from 70% of the rows, and the table's own class "
+        f"stands in for a person's answer. Up to {MAX_TEST:,} of the other rows test the model. Every strategy starts "
+        "with the same labelled row of each class, which the chart does not count. The target is "
+        f"{GOOD_ENOUGH:.0%} of the score of a model that learned from the whole 70%, or from {TARGET_ROWS:,} rows if "
+        f"there are more. {INTERVALS}"
+    )
+    return Section("Learning curves", help, {"": figure}, f"{metric} on test rows", method)
 
 
 def tables(comparison: Comparison, results: Results) -> Section:
     help = (
-        "Means, with 95% intervals. If a trial missed the target, the labels that it needed are not known, so the "
-        "table gives only a bound, such as “more than 40”. The second table compares "
-        "each row with each column, by area under the curve on the same splits. A tie is no clear difference, by "
-        "paired t-tests with Holm's correction for the number of pairs."
+        "Each number is an average over the trials, with its likely range in brackets. The average score is the "
+        "average height of the learning curve, so a strategy that learns sooner scores higher."
     )
-    return Section("Figures", help, {"Summary": results.summary(), "Head to head": results.duels()})
+    method = (
+        "The average score is also known as the area under the learning curve. If a trial missed the target, nobody "
+        "knows how many labels it needed, so the table gives only a bound, such as “more than 40”. "
+        f"{INTERVALS} {TEST}"
+    )
+    return _tables(results, help, method, "a clearly higher average score")
 
 
 def states(comparison: Comparison, results: Results) -> Section:
@@ -51,26 +82,33 @@ def states(comparison: Comparison, results: Results) -> Section:
         title_of(name): figures.state_heatmap(range(len(run.states)), np.array(run.states), classes)
         for name, run in first.items()
     }
-    return Section(
-        "State vectors",
-        f"The first trial, from one start. {figures.STATE_HELP}",
-        parts,
-        "30 fixed rows, sorted by score",
+    help = (
+        "Each column shows how sure the model is of 30 sample rows after one more label, in the first trial. "
+        "Pale means unsure, so the pale area shrinks as the model grows surer."
     )
+    method = (
+        "The same 30 rows are scored after every label, and each column is sorted by score. With two classes the "
+        "score is the probability of the first class. With more, it is that of the likeliest class. The chart "
+        "follows Figure 1 of Konyushkova, Sznitman and Fua, “Discovering General-Purpose Active Learning Strategies”."
+    )
+    return Section("State vectors", help, parts, "30 sample rows, sorted by score", method)
 
 
 def picks(comparison: Comparison, results: Results) -> Section:
-    two = len(comparison.dataset.classes) == 2
-    parts = {
-        title_of(name): _histogram(results, name, "chance of the first class" if two else "confidence")
-        for name in results.strategies
-    }
-    help = "What the model thought of each row when it was picked, over all trials. Each band is a stage of the run"
-    return Section("Rows picked", f"{help}; a stronger colour means more picks.", parts)
+    classes = comparison.dataset.classes
+    two = len(classes) == 2
+    meaning = f"the model's probability of “{chart_text(classes[0], 20)}”" if two else "how sure the model was"
+    parts = {title_of(name): _histogram(results, name, meaning) for name in results.strategies}
+    help = (
+        "How sure the model was of the rows that each strategy picked, from the first labels (bottom) to the last "
+        "(top). A stronger colour means more picks. The rows that the model was unsure of are "
+        f"{'in the middle' if two else 'on the left'}."
+    )
+    return Section("Rows picked", help, parts)
 
 
 def experts(comparison: Comparison, results: Results) -> Section:
-    parts = {}
+    parts, notes = {}, {}
     for name in results.strategies:
         weights = [pd.DataFrame(why.get("weights", {}) for why in run.whys) for run in results.runs(name)]
         if not weights[0].empty:
@@ -81,20 +119,27 @@ def experts(comparison: Comparison, results: Results) -> Section:
             parts[title_of(name)] = figures.expert_weights(
                 [{"labels": at + 1, "weights": w, "restarted": r, "signed": signed} for at, w, r in steps]
             )
+            note = f"A {'higher line' if signed else 'thicker band'} means that an expert has more say."
+            notes[title_of(name)] = note + " At a dotted line, the weights were reset." * any(restarts)
+    help = "An ensemble, such as DEAL, is a strategy that takes advice from several others, called its experts."
+    if not parts:
+        return Section("Expert weights", f"{help} Compare one to see here how much say it gives each expert.", {})
+    method = "The weights are averaged over the trials."
     if not (wins := results.oracle_wins()).empty:
         bars = [
             {"type": "bar", "x": wins.index + STAGE / 2, "y": wins[name], "name": chart_text(title_of(name))}
-            | {"marker": {"color": strategy_colour(name)}}
+            | {"marker": {"color": strategy_colour(name, wins.columns)}}
             for name in wins
         ]
-        parts["An oracle's choice"] = figures.figure(
-            bars, "labels", "share of trials", barmode="stack", yaxis_tickformat=".0%"
+        title = "The best expert in hindsight"
+        parts[title] = figures.figure(bars, "labels", "share of trials", barmode="stack", yaxis_tickformat=".0%")
+        notes[title] = "Each bar shows how often each expert's rows would have helped the model most."
+        method += (
+            " For the chart of hindsight, the first ensemble is followed through a few trials. At every step, each "
+            "expert's favourite row is labelled as an experiment, and the model is tested. The expert with the largest "
+            f"gain over {STAGE} labels wins that bar. The DEAL paper (Pang and others, 2018) calls this the oracle."
         )
-    help = (
-        "Mean weights over the trials; dotted lines are restarts. The oracle peeks at the answers along the first "
-        "ensemble's path: its bars show how often each expert's rows would have helped most."
-    )
-    return Section("Experts", help if parts else "Add an ensemble to see how it weighs its experts.", parts, "weight")
+    return Section("Expert weights", help, parts, "weight", method, notes)
 
 
 def found_curves(comparison: Comparison, results: FindResults) -> Section:
@@ -103,37 +148,55 @@ def found_curves(comparison: Comparison, results: FindResults) -> Section:
     diagonal = {"x": [0, end], "y": [0, end / results.rows], "mode": "lines", "name": "expected by chance"}
     figure.add_trace(diagonal | {"line": {"color": GREY, "width": 1.5, "dash": "dot"}, "hoverinfo": "skip"})
     figure.update_layout(xaxis_title_text="rows read", yaxis_range=[0, 1.04], showlegend=True)
-    help = "The share of the wanted rows, averaged over the trials. Steeper is better. The band is the 95% interval."
+    help = f"The share of the wanted rows that has been found, averaged over the trials. Steeper is better. {BAND}"
     # Random order reads nearly every row, which would squeeze the other curves against the axis.
     longest = max((results.labels_to_target(name).max() for name in results.strategies if name != "random"), default=0)
     if 0 < 2 * longest < results.queries:
         figure.update_xaxes(range=[0, 2 * longest])
-        help += " Random order goes on past the edge."
-    return Section("Rows found", help, {"": figure}, "wanted rows found")
+        help += " Random's line continues beyond the right edge."
+    method = (
+        "Each trial starts with no labels, and reads the table in the order that the strategy chooses. The table's own "
+        f"class stands in for a person's answer. {INTERVALS}"
+    )
+    return Section("Rows found", help, {"": figure}, "wanted rows found", method)
 
 
 def found_tables(comparison: Comparison, results: FindResults) -> Section:
     help = (
-        "Means, with 95% intervals. A run ends the moment that it reaches the target; a person cannot see that moment, "
-        "and reads on to be sure. The second table pits each row against each column, by rows read from the same "
-        "starts; a tie is no clear difference."
+        "Each number is an average over the trials, with its likely range in brackets. A simulation stops as soon as "
+        "it has found enough. A person cannot know when that is, and has to read more rows to be sure."
     )
-    return Section("Figures", help, {"Summary": results.summary(), "Head to head": results.duels()})
+    section = _tables(results, help, f"{INTERVALS} {TEST}", "to read clearly fewer rows")
+    if not any(map(results.cut, results.strategies)):
+        return section
+    cut = " “Cut short” means that a strategy reached the limit on rows first, so the result is not known."
+    return section._replace(notes={name: note + cut for name, note in section.notes.items()})
 
 
 def standings(whole: Standings) -> Section:
-    help = (
-        "Ranks are by area under the curve, and 1 is best. The second table counts the tables on which each row won, "
-        "tied and lost against each column, by paired t-tests with Holm's correction for the number of pairs."
+    help = "On each table, the strategies are ranked by the average height of their learning curves. Rank 1 is best."
+    note = (
+        "Each cell counts the tables on which the strategy on the left was clearly better than the one above, not "
+        "clearly different, and clearly worse."
     )
-    return Section("Over all tables", help, {"Ranks": whole.summary(), "Wins / ties / losses": whole.duels()})
+    parts = {"Ranks": whole.summary(), "Wins / ties / losses": whole.duels()}
+    return Section("Over all tables", help, parts, method=TEST, notes={"Wins / ties / losses": note})
+
+
+def _tables(results: Results, help: str, method: str, better: str) -> Section:
+    note = (
+        f"“Win” means that the strategy on the left had {better} than the one above. "
+        "“Tie” means that the difference could be luck."
+    )
+    parts = {"Summary": results.summary(), "Head to head": results.duels()}
+    return Section("Numbers", help, parts, method=method, notes={"Head to head": note})
 
 
 # For each kind of results: the chart on top, and then the tabs.
 Builder = Callable[[Comparison, Any], Section]
 LAYOUTS: dict[type[Results], tuple[Builder, dict[str, Builder]]] = {
-    Results: (curves, {"Figures": tables, "State vectors": states, "Rows picked": picks, "Experts": experts}),
-    FindResults: (found_curves, {"Figures": found_tables}),
+    Results: (curves, {"Numbers": tables, "State vectors": states, "Rows picked": picks, "Expert weights": experts}),
+    FindResults: (found_curves, {"Numbers": found_tables}),
 }
 
 
@@ -148,17 +211,22 @@ def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
         "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
     }
     cells |= {
-        "colorscale": [[0, PALE], [1, strategy_colour(name)]],
+        "colorscale": [[0, PALE], [1, strategy_colour(name, results.strategies)]],
         "showscale": False,
         "ygap": 2,
         "zmin": 0,
     }
-    cells["hovertemplate"] = "%{z:.0%} of this stage's picks<extra></extra>"
+    cells["hovertemplate"] = "%{z:.0%} of the picks at this stage<extra></extra>"
     return figures.figure([cells], meaning, "labels", xaxis_tickformat=".0%", yaxis_showgrid=False, margin_t=6)
 
 
+def html_table(table: pd.DataFrame) -> str:
+    """Escapes every name. Each strategy's name is the heading of its row."""
+    return table.rename_axis(index=None, columns=table.index.name).to_html(border=0)
+
+
 def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Results], command: str) -> str:
-    """One file that needs no network: it carries Plotly with it."""
+    """A single HTML file that works offline, because Plotly is embedded in it."""
     body, library, whole = [], True, Standings(results)
     sections = [standings(whole)._replace(title=whole.verdict())] if len(results) > 1 else []
     for table, found in results.items():
@@ -168,8 +236,10 @@ def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Res
     for section in sections:
         body.append(f"<h2>{html.escape(section.title)}</h2><p>{html.escape(section.help)}</p><section>")
         for name, part in section.parts.items():
+            caption = f"<h3>{html.escape(name)}</h3>" * bool(name)
+            caption += f"<p>{html.escape(section.notes[name])}</p>" if name in section.notes else ""
             if isinstance(part, pd.DataFrame):
-                body.append(f'<div class="wide">{part.to_html(border=0)}</div>')
+                body.append(f'<div class="wide">{caption}{html_table(part)}</div>')
             else:
                 drawn = part.to_html(
                     full_html=False,
@@ -177,9 +247,11 @@ def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Res
                     default_height=300,
                     config={"displayModeBar": False},
                 )
-                body.append(f'<div class="{"" if name else "wide"}"><h3>{html.escape(name)}</h3>{drawn}</div>')
+                body.append(f'<div class="{"" if name else "wide"}">{caption}{drawn}</div>')
                 library = False
         body.append("</section>")
+        if section.method:
+            body.append(f"<details><summary>{METHOD_TITLE}</summary><p>{html.escape(section.method)}</p></details>")
     style = (
         "body{font:16px/1.5 system-ui;max-width:70rem;margin:2rem auto;padding:0 1rem;color:#1b2430}"
         "section{display:grid;grid-template-columns:1fr 1fr;gap:1rem}section>div{min-width:0}.wide{grid-column:1/-1}"
@@ -189,6 +261,6 @@ def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Res
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
         f"<h1>{title}</h1>{''.join(body)}"
-        + f"<h2>To repeat it</h2><pre>{html.escape(command)}</pre>" * bool(command)
+        + f"<h2>The command that repeats this comparison</h2><pre>{html.escape(command)}</pre>" * bool(command)
         + "</html>"
     )

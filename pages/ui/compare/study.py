@@ -1,4 +1,4 @@
-"""A comparison on one table or several, and the folder in which it is kept with all that it takes to repeat it."""
+"""A comparison on one or more tables, and how it is saved with everything needed to repeat it."""
 
 import gzip
 import json
@@ -25,7 +25,7 @@ class Study:
     tables: list[Labelled]
     # Keywords for `make_comparisons`.
     settings: dict[str, Any]
-    # For each trial that has ended on every table: each table's runs.
+    # trials[trial][table][strategy], for the trials that have finished on every table.
     trials: list[list[dict[str, Run]]] = field(default_factory=list)
     cancelled: bool = False
     folder: Path | None = None
@@ -41,11 +41,11 @@ class Study:
 
     @property
     def failed(self) -> bool:
-        """Of a run that has ended."""
+        """Whether an error ended it early. Meaningful only once it has stopped running."""
         return not self.cancelled and len(self.trials) < self.first.trials
 
     def results(self) -> dict[str, Results]:
-        """By table. Empty until a trial has ended."""
+        """The results by table name. Empty until a trial has finished."""
         by_table = map(list, zip(*list(self.trials), strict=True))
         return {
             name: one.results(trials) for (name, one), trials in zip(self.comparisons.items(), by_table, strict=False)
@@ -57,7 +57,7 @@ class Study:
 
     @property
     def table_files(self) -> list[str]:
-        """Plain enough for any shell. The content tells a file's format, so its name may change."""
+        """Shell-safe names for the saved tables. Renaming is harmless, since formats are detected from content."""
         return _plain_names([one.dataset.origin[0] for one in self.tables])
 
     @property
@@ -91,11 +91,11 @@ class Study:
                     write_durably(content, draft / name)
                 self.folder = draft.rename(folder)
         except OSError as error:
-            raise InputError(f"This comparison could not be kept in {root}: {error.strerror}.") from error
+            raise InputError(f"This comparison could not be saved in {root}: {error.strerror}.") from error
 
 
 def kept_studies() -> dict[str, str]:
-    """Each one's title, by its folder's name, the latest first."""
+    """Maps each saved comparison's folder name to its title in the menu, the latest first."""
     titles = {}
     for path in sorted((home.folder() / FOLDER).glob(f"[0-9]*/{ABOUT}"), reverse=True):
         try:

@@ -1,6 +1,7 @@
 """Shows a comparison, while it runs and afterwards."""
 
-from typing import Any
+import html
+from pathlib import Path
 
 import pandas as pd
 import streamlit as st
@@ -8,6 +9,7 @@ import streamlit as st
 from active_labeller.added_strategies import strategy_files
 from active_labeller.comparisons import Standings
 from active_labeller.tables import write_table
+from active_labeller.wording import counted
 from pages.ui.chart import chart, placeholder, print_buttons
 from pages.ui.compare import report
 from pages.ui.compare.command import command_for
@@ -22,12 +24,12 @@ def running(job: ComparisonJob) -> None:
     if not job.running:
         st.rerun()
     study, results = job.study, job.study.results()
-    doing = job.preparing or f"{len(study.trials)} of {study.first.trials} trials, {job.labels:,} labels so far"
+    done = f"{len(study.trials)} of {study.first.trials} trials are done, with {job.labels:,} labels simulated"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(job.done, f"{doing}. You can leave this page meanwhile.")
+        st.progress(job.done, f"{job.preparing or done}. It keeps running if you leave this page.")
         st.button("Cancel", on_click=job.cancel)
     if not results:
-        placeholder("The first results appear when the first trial ends.", 380)
+        placeholder("Results will appear here when the first trial is done.", 380)
     elif len(results) > 1:
         _show(report.standings(Standings(results)), 380)
     else:
@@ -36,7 +38,10 @@ def running(job: ComparisonJob) -> None:
 
 
 def choose_earlier(job: ComparisonJob | None) -> str | None:
-    """The name of the kept comparison that is chosen, unless it is the latest. The address holds it."""
+    """Draws the menu of saved comparisons. Returns the chosen one's name, or None if it is the latest job's.
+
+    The choice is also written to the address, so that it survives a reload.
+    """
     titles = kept_studies()
     latest = job.study.folder.name if job and job.study.folder else None
     chosen = st.session_state.get("comparison", st.query_params.get("comparison"))
@@ -44,17 +49,18 @@ def choose_earlier(job: ComparisonJob | None) -> str | None:
     st.session_state["comparison"] = chosen if chosen in titles else latest if latest in titles else None
     if not titles:
         return None
-    with st.container(horizontal=True, vertical_alignment="center"):
-        hint("", "Kept:")
-        menu: dict[str, Any] = {
-            "placeholder": "Reopen a comparison",
-            "label_visibility": "collapsed",
-            "key": "comparison",
-        }
-        chosen = st.selectbox("Kept comparisons", list(titles), None, titles.__getitem__, **menu)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Saved comparisons",
+            list(titles),
+            None,
+            titles.__getitem__,
+            "comparison",
+            placeholder="Choose one to reopen",
+        )
         if chosen:
             with st.popover("Delete", key=f"delete {chosen}"):
-                hint("This deletes its results, and its copies of the tables.")
+                hint("This deletes the results and the saved copies of the tables. Your own files are not touched.")
                 if st.button("Delete for good", type="primary"):
                     delete(chosen)
                     if chosen == latest:
@@ -66,7 +72,7 @@ def choose_earlier(job: ComparisonJob | None) -> str | None:
 
 
 def form_key(shown: Study | None) -> str:
-    """The form starts from the comparison that is shown. Another one gives its fields new keys, and so its settings."""
+    """A prefix for the form's widget keys. It changes with the comparison shown, which refills the form."""
     if shown is not None and shown is not st.session_state.get("the form's comparison"):
         st.session_state["the form's comparison"] = shown
         st.session_state["comparison forms"] = st.session_state.get("comparison forms", 0) + 1
@@ -74,61 +80,85 @@ def form_key(shown: Study | None) -> str:
 
 
 def show_latest(study: Study) -> None:
-    """It was started from the form, which therefore stays as it is."""
+    """Shows the comparison that was just started from the form, without refilling the form."""
     st.session_state["show the latest comparison"] = True
     st.session_state["the form's comparison"] = study
 
 
-@st.cache_resource(max_entries=2, show_spinner="Reopening it")
+@st.cache_resource(max_entries=2, show_spinner="Reopening the comparison")
 def reopened(folder: str, name: str) -> Study:
     return reopen(name)
 
 
 def finished(study: Study, error: str = "") -> None:
-    if error:
-        st.error(plain(error))
-    if not (results := study.results()):
-        placeholder("It stopped before the first trial ended.", 380)
+    results = study.results()
+    _say_how_it_ended(study, error)
+    if not results:
         return
-    if study.cancelled or study.failed:
-        ended = "was cancelled" if study.cancelled else "was stopped by an error"
-        st.warning(f"This run {ended} after {len(study.trials)} of its {study.first.trials} trials.")
     name = next(iter(results))
     if len(results) > 1:
-        heading(study.verdict(), f"{len(study.trials)} of {study.first.trials} trials on each.", "h3")
-        _show(report.standings(Standings(results)), 340)
-        name = st.selectbox("One table in detail", list(results))
+        heading(study.verdict(), f"Each table had {counted(len(study.trials), 'trial')}.", "h3")
+        _show(report.standings(Standings(results)), 340, final=True)
+        name = st.selectbox("Show one table in detail", list(results))
     comparison, found = study.comparisons[name], results[name]
     heading(name if len(results) > 1 else found.verdict(), comparison.describe(found), "h3")
     top, details = report.LAYOUTS[type(found)]
-    _show(top(comparison, found), 340, printable=True)
+    _show(top(comparison, found), 340, final=True)
     *tabs, downloads = st.tabs([*details, "Download"], on_change="rerun")
     for tab, build in zip(tabs, details.values(), strict=True):
         if tab.open:
             with tab:
-                _show(build(comparison, found), 230, printable=True)
+                _show(build(comparison, found), 230, final=True)
     whole, command = Standings(results) if len(results) > 1 else found, command_for(study) if study.folder else ""
     with downloads:
         with st.container(horizontal=True):
             download("Results as CSV", lambda: write_table(whole.lines().astype("str"), "csv"), "results.csv")
             download("Report as HTML", lambda: report.html_report(study.comparisons, results, command), "report.html")
         if command:
-            own = " It reads your own strategies from their files as they are now." * bool(strategy_files())
-            hint(f"This repeats the run, from the copies of the tables and policies that are kept with it.{own}")
+            own = " If you edit your own strategy files, the result may change." * bool(strategy_files())
+            hint(f"To repeat this comparison, run this command in a terminal. It uses saved copies of the tables.{own}")
             st.code(command, None, wrap_lines=True)
 
 
-def _show(section: report.Section, height: int, printable: bool = False) -> None:
-    hint(section.help, f"{section.title}.")
+def _say_how_it_ended(study: Study, error: str) -> None:
+    """Shows at most one message, and none for a run that finished and was saved."""
+    done, planned = len(study.trials), study.first.trials
+    partly = f" The results below come from the first {done} of its {planned} trials." * (0 < done < planned)
+    if error:
+        st.error(plain(error + partly))
+    elif study.failed:
+        st.warning(f"This comparison was stopped by an error.{partly}")
+    elif study.cancelled:
+        st.info(
+            f"This comparison was cancelled.{partly if done else ' No trial had finished, so there are no results.'}"
+        )
+
+
+def _show(section: report.Section, height: int, final: bool = False) -> None:
+    """Only a `final` section gets buttons, since a running one is redrawn too often to use them."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        hint(section.help, f"{section.title}.")
+        if final and section.method:
+            with st.popover(report.METHOD_TITLE, type="tertiary", key=f"method {section.title}"):
+                hint(section.method)
     for place, (name, part) in enumerate(section.parts.items()):
         if isinstance(part, pd.DataFrame):
-            st.dataframe(part, alt=name)
+            if name in section.notes:
+                hint(section.notes[name], f"{name}.")
+            _table(name, part)
             continue
         if place % 2 == 0:
             columns = st.columns(2 if name else 1)
         with columns[place % 2], st.container(gap=None):
             if name:
-                hint("", name)
+                hint(section.notes.get(name, ""), name + "." * (name in section.notes))
             chart(part, title := ", ".join(filter(None, (section.title, name))), height)
-            if printable:
+            if final:
                 print_buttons(part, title, section.y)
+
+
+def _table(name: str, table: pd.DataFrame) -> None:
+    """Unlike `st.dataframe`, an HTML table wraps its long headings."""
+    st.html(Path(__file__).with_name("table.css"))
+    region = f'role="region" tabindex="0" aria-label="{html.escape(name)}"'
+    st.html(f'<div class="al-results" {region}>{report.html_table(table)}</div>')

@@ -12,6 +12,7 @@ from active_labeller.figures import chart_text
 from active_labeller.lessons import LessonRun, Task, accuracy_on_picked, q_surface, switching
 from active_labeller.palette import GREY, strategy_colour
 from active_labeller.titles import title_of
+from active_labeller.wording import counted
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS
 from pages.ui.text import hint
@@ -20,7 +21,7 @@ SURE, CLEAR_GAP = 0.8, 5
 
 
 def legend(figure: go.Figure) -> None:
-    """Takes the place of Plotly's own, which comes to lie over a narrow chart when the window changes its size."""
+    """Draws the legend in HTML instead, because Plotly's own covers a narrow chart after the window is resized."""
     if figure.layout.showlegend is False:
         return
     # The names have been escaped for Plotly already.
@@ -34,7 +35,7 @@ def legend(figure: go.Figure) -> None:
 
 
 def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
-    """A chart that the animation unveils step by step."""
+    """Draws a chart that follows the animation: style.css fades the steps that it has not reached."""
     steps = min(STEPS, len(task.truth) - len(task.start))
     with st.container(key=f"follow-{name.encode().hex()}", gap=None):
         legend(figure)
@@ -42,7 +43,7 @@ def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
 
 
 def curves(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
-    hint("Accuracy on test points that nobody labels.", "Learning curves.")
+    hint("The share of new points that the model gets right. Higher is better.", "Learning curves.")
     scores = {name: pd.Series(replay.run.scores, name="value") for name, replay in replays.items()}
     tables = {name: values.rename_axis("labels").reset_index() for name, values in scores.items()}
     follow(figures.learning_curve(tables), "Learning curves", height, task)
@@ -52,13 +53,16 @@ def weights(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
     for name, replay in replays.items():
         if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
             title = f"Expert weights of {title_of(name)}"
-            hint(f"A {'higher line' if steps[0].get('signed') else 'thicker band'} has more say.", f"{title}.")
+            mark = "higher line" if steps[0].get("signed") else "thicker band"
+            hint(f"An expert (a strategy that advises it) with a {mark} has more say.", f"{title}.")
             follow(figures.expert_weights(steps), title, height, task)
 
 
 def heatmaps(task: Task, replays: Mapping[str, LessonRun], classes: list[str], height: int) -> None:
-    """The colours are those of the classes above. A legend of each one's own would wrap over it."""
-    hint(figures.STATE_HELP + " Violet means sure." * (len(classes) > 2), "State vectors.")
+    """They have no legends, which would wrap over them. Their colours are those of the animation's classes."""
+    sure = "violet" if len(classes) > 2 else "a class's colour"
+    said = f"How sure the model is of 30 sample points after each label. Pale means unsure, and {sure} means sure."
+    hint(said, "State vectors.")
     for column, (name, replay) in zip(st.columns(len(replays), gap="xxsmall"), replays.items(), strict=True):
         states, title = np.array(replay.run.states), {"text": chart_text(title_of(name), 20), "font_size": 12}
         figure = figures.state_heatmap(range(len(states)), states, dict(enumerate(classes)))
@@ -72,13 +76,15 @@ def heatmaps(task: Task, replays: Mapping[str, LessonRun], classes: list[str], h
 
 
 def unsure_shares(task: Task, replays: Mapping[str, LessonRun], classes: int, height: int) -> None:
-    hint(f"The share of the 30 points that the model is under {SURE:.0%} sure of.", "The pale band.")
+    hint(
+        f"The share of the 30 sample points that the model is less than {SURE:.0%} sure of.", "Width of the pale band."
+    )
     tables = {}
     for name, replay in replays.items():
         states = np.array(replay.run.states)
         unsure = (np.maximum(states, 1 - states) if classes == 2 else states) < SURE
         tables[name] = pd.DataFrame({"labels": range(len(states)), "value": unsure.mean(axis=1)})
-    follow(figures.learning_curve(tables), "The pale band", height, task)
+    follow(figures.learning_curve(tables), "Width of the pale band", height, task)
 
 
 def picked_accuracy(task: Task, replays: Mapping[str, LessonRun]) -> None:
@@ -86,19 +92,26 @@ def picked_accuracy(task: Task, replays: Mapping[str, LessonRun]) -> None:
         steps = len(replay.run.scores) - 1
         seeming, real = accuracy_on_picked(task, replay.run.rows[:steps]), replay.run.scores[-1]
         link = "but" if abs(round(100 * seeming) - round(100 * real)) >= CLEAR_GAP else "and"
-        hint(f"{seeming:.0%} on the {steps} points it picked, {link} {real:.0%} on test points.", f"{title_of(name)}:")
+        seems = f"In the end, the model gets {seeming:.0%} of its {len(task.start) + steps} labelled points right"
+        hint(f"{seems}, {link} {real:.0%} of new points.", f"{title_of(name)}.")
 
 
 def q_surfaces(task: Task) -> None:
+    hint("Each dot is an unlabelled point. The DQN picks the ringed one next.", "Maps of the Q-value.")
     for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
         surface = q_surface.q_surface(task, step)
         contour = {"type": "contour", "x": surface.scores, "y": surface.distances, "z": surface.values}
-        # Q ranks the points, but it is no true count of the labels to go, so the scale has no numbers.
+        # Q-values rank the points, but do not reliably count the labels to go, so the scale has no numbers.
         ends = {"tickvals": np.quantile([surface.values.min(), surface.values.max()], [0.1, 0.9])}
         contour |= {
             "colorscale": "Cividis",
-            "colorbar": {"title": "Q", "thickness": 10, "ticktext": ["low", "high"]} | ends,
-            "hoverinfo": "x+y",
+            "colorbar": {
+                "title": {"text": "Q-value", "font": {"size": 11}},
+                "thickness": 10,
+                "ticktext": ["low", "high"],
+            }
+            | ends,
+            "hoverinfo": "skip",
             "line": {"width": 0},
         }
         x, y = surface.points.T
@@ -107,12 +120,13 @@ def q_surfaces(task: Task) -> None:
         ring = dots | {"x": x[[surface.asked]], "y": y[[surface.asked]]}
         ring["marker"] = {"size": 15, "symbol": "circle-open", "color": "#e0303c", "line": {"width": 3}}
         unsure = f"{(surface.sureness < SURE).sum()} of the {len(surface.sureness)} points"
-        said = f"After {surface.labels} labels, the model is unsure of {unsure}. The DQN picks the ringed one next."
-        hint(said, f"{title}.")
-        drawn = figures.figure(
-            [contour, dots, ring], "the model's score (50% is unsure)", "distance to the labelled points"
-        )
-        chart(drawn.update_xaxes(tickformat=".0%").update_layout(margin_t=4), f"Q-values, {title}", 245)
+        hint(f"After {counted(surface.labels, 'label')}, the model is unsure of {unsure}.", f"{title}.")
+        across = "probability of the first class (50% is unsure)"
+        drawn = figures.figure([contour, dots, ring], across, "distance from labelled points")
+        near, far = np.quantile(surface.distances[[0, -1]], [0.1, 0.9])
+        drawn.update_yaxes(range=surface.distances[[0, -1]], tickvals=[near, far], ticktext=["near", "far"])
+        drawn.update_xaxes(range=[0, 1], tickformat=".0%").update_layout(margin_t=4)
+        chart(drawn, f"Q-values, {title}", 215)
 
 
 def bandits(seed: int) -> None:
@@ -123,11 +137,11 @@ def bandits(seed: int) -> None:
     swap, colours = [figures.upright(switching.STEPS / 2, "dash")], (GREY, strategy_colour("deal"))
     charts = {
         "Weight on the second expert": (
-            "It is the worse until they swap, at the dashed line, and then the better.",
+            "It becomes the better expert at the dashed line, so its weight should rise there.",
             lambda game: game.weights[:, 1],
         ),
-        "Regret": (
-            "Reward lost against always following the best expert. Lower is better.",
+        "Reward lost": (
+            "The total, compared with always following the better expert. Lower is better.",
             lambda game: game.regret,
         ),
     }
@@ -137,5 +151,6 @@ def bandits(seed: int) -> None:
             for (name, game), colour in zip(games.items(), colours, strict=True)
         ]
         hint(help, f"{title}.")
-        legend(drawn := figures.figure(lines, "choices made", shapes=swap, margin_t=6))
+        share = {"yaxis_tickformat": ".0%"} if title.startswith("Weight") else {}
+        legend(drawn := figures.figure(lines, "choices made", shapes=swap, margin_t=6, **share))
         chart(drawn, title, 200)

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
-from active_labeller.lessons import TOYS
+from active_labeller.lessons import TOYS, switching
 from active_labeller.titles import MODEL_TITLES
 
 STEPS = 40
 OWN_TABLE = "own"
+METHOD = (
+    "The app's real strategies and models run on these points. Every strategy starts from the same labelled point of "
+    "each class. Accuracy is measured on separate test points, which are not drawn and never get a label."
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Setup:
         return asdict(self) | {"strategies": list(self.strategies)}
 
     def with_address(self, address: Mapping[str, str], strategies: list[str]) -> "Setup":
-        """Whatever the address gets wrong keeps this set-up's value."""
+        """A copy with the values in the page's address. Any that is missing or invalid is left as it was."""
         changes: dict[str, Any] = {"strategies": tuple(dict.fromkeys(strategies))[:3]} if strategies else {}
         for name, allowed in (("data", [*TOYS, OWN_TABLE]), ("model", list(MODEL_TITLES))):
             changes |= {name: address[name]} if address.get(name) in allowed else {}
@@ -44,61 +48,78 @@ class Lesson(NamedTuple):
     setup: Setup
     # Options for its strategies, by name.
     options: Mapping[str, Mapping[str, Any]] = {}
+    # Details and sources, which follow METHOD behind "How is this worked out?".
+    method: str = ""
 
 
+DQN_PAPER = "Konyushkova, Sznitman and Fua, “Discovering General-Purpose Active Learning Strategies”"
 LESSONS = {
     "choosing": Lesson(
         "1 Why choose?",
-        "Each label costs someone time. Random spends many on points that the model already gets right. "
-        "Uncertainty asks where the model is least sure, along its boundary, so its accuracy climbs sooner.",
-        "Press Play, then find how many labels each needs to pass 90%.",
+        "A model learns to tell blue points from orange ones, and each label costs someone time. A **strategy** "
+        "chooses which point to label next. Random spends many labels on points that the model already gets right. "
+        "Uncertainty picks the point that the model is least sure of, so its accuracy climbs sooner.",
+        "Press Play, and see how many labels each strategy needs to pass 90%.",
         Setup(),
     ),
     "blind-spot": Lesson(
         "2 Blind spots",
-        "An island of one class lies far to the left. The model is sure about it, and wrong, so uncertainty "
-        "keeps asking in the muddle between the clouds. A strategy that explores finds the island and does better.",
-        "Tick “Reveal the classes”, and watch who visits the island first.",
+        "A small island of orange points lies far to the left. The model is sure that they are blue, so Uncertainty "
+        "keeps asking where the two big clouds overlap. Furthest first picks the point that is furthest from every "
+        "labelled one, so it finds the island and does better.",
+        "Tick “Reveal the classes”, press Play, and watch which strategy reaches the island first.",
         Setup("rare-cluster", 0.3, model="forest", strategies=("uncertainty", "furthest-first", "random")),
     ),
     "state": Lesson(
         "3 The state vector",
-        "A DQN (deep Q-network) is a small neural network that has learned, on other tables, which point to ask about. "
-        "It never sees your columns. It reads the model's scores for 30 fixed points, sorted, which is one column of "
-        "the heatmap and is called the state vector. As the model grows surer, the pale, unsure band narrows.",
-        "Drag the slider back, and compare how the pale bands narrow.",
+        "A **DQN** (deep Q-network) is a small neural network that has learned, on other tables, which point to ask "
+        "about. To tell how far the model has come, it reads the model's probabilities for 30 sample points, sorted. "
+        "That list is the **state vector**. Each column of the charts at the bottom is one such list.",
+        "Drag the slider back. With which strategy does the pale, unsure band narrow fastest?",
         Setup("blobs", model="logistic", strategies=("random", "uncertainty", "dqn-paper")),
+        method=f"The state vector and its chart come from {DQN_PAPER}.",
     ),
     "q-values": Lesson(
         "4 Inside the DQN",
-        "The DQN gives each point a rating, called its Q-value, and asks about the highest. It learned its ratings on "
-        "other tables, by losing a point for each label that it needed. Nobody told it to, but it came to like points "
-        "that the model is unsure of, and that are far from those labelled. In the maps, brighter is rated higher.",
-        "Each dot is an unlabelled point. The ratings hardly change, so what has changed between the two maps?",
+        "The **DQN**, a neural network that chooses points, gives each one a rating, called its **Q-value**, and "
+        "picks the highest. It learned these ratings on other tables, with a penalty for each label that it needed. "
+        "Nobody told it to, but it came to prefer points that the model is unsure of and that are unlike the "
+        "labelled ones.",
+        "In each of the two maps, find the ringed dot. Why does the DQN pick that one?",
         Setup("blobs", model="logistic", strategies=("dqn-paper", "uncertainty")),
+        method=f"The network is that of {DQN_PAPER}. It rates a point by the model's probability for it, and by its "
+        "mean cosine distances to the labelled and the unlabelled points. The maps show the first two, and hold the "
+        "third at its average. Each map has its own scales for distance and colour.",
     ),
     "restarts": Lesson(
         "5 Why DEAL restarts",
-        "DEAL has several strategies, called experts, and gives more weight to those whose points helped. A method "
-        "that learns by trial which adviser to follow is called a bandit, and EXP4 is the classic one. It never "
-        "forgets, so it stays loyal to an early winner. REXP4, which DEAL uses, resets its weights now and then, and "
-        "so can follow a change.",
-        "The two charts at the side are a made-up game in which two experts swap places. Which bandit notices sooner?",
+        "**DEAL** is a strategy that takes advice from several others, called **experts**, and gives more weight to "
+        "those whose points helped. A method that learns by trial and error which expert to follow is a **bandit**. "
+        "**EXP4**, the classic bandit, never forgets, so it stays with an early winner. DEAL uses **REXP4**, which "
+        "restarts: it resets the weights now and then, so it can follow a change.",
+        "The two charts at the side show a made-up game where the better expert changes. Which bandit adapts sooner?",
         Setup("rare-cluster", 0.3, model="forest", strategies=("furthest-first", "uncertainty", "deal")),
         {"deal": {"experts": ["furthest-first", "uncertainty"], "restart": 10}},
+        "Here DEAL has two experts, and restarts every 10 labels. In the made-up game, the better expert's advice "
+        f"earns a reward {switching.GOOD:.0%} of the time and the other's {switching.BAD:.0%}, and REXP4 restarts "
+        f"every {switching.RESTART} choices. The reward that is lost is known as regret. DEAL stands for Dynamic "
+        "Ensemble Active Learning (Pang and others, 2018). EXP4 is by Auer and others (2002).",
     ),
     "honest": Lesson(
         "6 Honest accuracy",
-        "Uncertainty picks the hardest points on purpose. Test the model on those, even with cross-validation, and "
-        "wherever the classes overlap it looks far worse than it is. "
-        "That is why a project measures accuracy on random check rows.",
-        "Compare the two figures under the curve. Then lower the noise.",
+        "Uncertainty picks the hardest points on purpose. If you measure the model on those points, it looks far "
+        "worse than it is wherever the classes overlap. That is why a project measures accuracy on **check rows**, "
+        "which are drawn at random.",
+        "Compare the percentages under the learning curves. Then lower the noise under “Change the example”.",
         Setup("blobs", 0.5, model="logistic"),
+        method="The accuracy on the labelled points is cross-validated: each point is guessed by a model that did not "
+        "learn from it. So the gap comes from how the points were chosen.",
     ),
     "race": Lesson(
         "Beat the machine",
-        "Click a grey point in your panel to reveal its class. Each time, your rivals pick one too. "
-        "All start from the same two points, with the same model.",
+        "Click a grey point in your panel to label it. Each time, your rivals label a point too. Uncertainty picks the "
+        "one that the model is least sure of, and the DQN is a neural network that has learned how to pick. "
+        "Everyone has the same kind of model, and the most accurate one is ahead.",
         "Can you be ahead after 15 labels?",
         Setup(strategies=("uncertainty", "dqn")),
     ),

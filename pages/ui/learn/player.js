@@ -6,16 +6,16 @@ const TEMPLATE = `
 <div class="controls watching">
   <button class="play">Play</button>
   <button class="back" aria-label="One step back">‹</button>
-  <button class="next" aria-label="One step on">›</button>
+  <button class="next" aria-label="One step forward">›</button>
   <input class="slider" type="range" min="0" value="0" aria-label="Labels so far">
   <output></output>
 </div>
 <div class="controls racing"><button class="again">Start again</button><output role="status"></output></div>
 <div class="controls">
-  <label>Shade <select class="shade"></select></label>
+  <label>Shading shows <select class="shade"></select></label>
   <label class="watching"><input class="reveal" type="checkbox"> Reveal the classes</label>
   <span class="classes"></span>
-  <span class="legend">Line: the model's boundary. Numbers: the order of asking.<span class="watching"> Ring: next.</span></span>
+  <span class="legend">The model guesses a different class on each side of the line. Numbered points have been labelled, in that order.<span class="watching"> The ringed point is next.</span></span>
 </div>`
 
 const unpack = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0))
@@ -41,10 +41,10 @@ class Player {
     this.component = component
     this.data = component.data
     if (fresh) this.build()
-    // Back may have taken picks away. Those that were sent just now are still on their way.
+    // Take the server's picks, which Back may have changed, unless newer ones are still being sent.
     const known = this.data.panels[0].rows
     if (this.data.race && (!this.sending || `${known}` === `${this.picks}`)) Object.assign(this, { picks: [...known], sending: false })
-    // Where the charts are the subject, they start unveiled.
+    // A lesson about the charts starts at the last step, so that they are fully visible.
     const first = this.data.low ? this.data.steps : 0
     this.show(this.data.race ? this.data.panels[0].rows.length : fresh ? first : this.step)
   }
@@ -70,8 +70,8 @@ class Player {
     )
     this.find(".slider").max = steps
     const experts = new Set(panels.flatMap(panel => Object.keys(panel.wishes)).filter(Boolean))
-    const shades = [["wish", "what it wants to ask"], ["model", "what the model predicts"]]
-    shades.push(...[...experts].map(name => [`expert ${name}`, `the ${name} expert's advice`]))
+    const shades = [["wish", "where it wants to ask"], ["model", "the model's guess"]]
+    shades.push(...[...experts].map(name => [`expert ${name}`, `where the expert ${name} would ask`]))
     this.find(".shade").replaceChildren(...shades.map(([value, text]) => new Option(text, value)))
     this.find(".shade").value = race ? "model" : "wish"
     this.find(".panels").replaceChildren(
@@ -98,7 +98,7 @@ class Player {
     const pick = row => {
       if (free().includes(row) && this.picks.length < this.data.steps) this.send([...this.picks, row])
     }
-    Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: "Your points. Arrow keys move, Enter labels." })
+    Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: "Your points. Move with the arrow keys, and press Enter to label a point." })
     canvas.onclick = event => {
       const far = row => {
         const [x, y] = this.place(canvas, row)
@@ -142,10 +142,10 @@ class Player {
     if (race) {
       const [yours, ...theirs] = panels.map(panel => panel.accuracy[this.step])
       const lead = yours - Math.max(...theirs)
-      const standing = lead > 0 ? "You are ahead!" : lead < 0 ? "The machine is ahead." : "Level."
-      this.find(".racing output").textContent = this.step ? `${this.step} of ${steps} labels. ${standing}` : "Click a point."
+      const standing = lead > 0 ? "You are ahead!" : lead < 0 ? "The machine is ahead." : "You are level with the machine."
+      this.find(".racing output").textContent = this.step ? `${this.step} of ${steps} labels. ${standing}` : "Click a grey point in your panel."
     }
-    // The charts beside the animation are veiled from this step on (style.css).
+    // The charts beside the animation are faded from this step on (style.css).
     const page = document.documentElement.style
     page.setProperty("--al-step", (this.step + 1) / (steps + 1))
     page.setProperty("--al-veil", getComputedStyle(this.root).getPropertyValue("--st-background-color"))
@@ -162,7 +162,7 @@ class Player {
       const panel = this.data.panels[place], canvas = figure.querySelector("canvas")
       const proposer = panel.proposers[this.step] ?? ""
       figure.querySelector("span").textContent = `${(100 * panel.accuracy[this.step]).toFixed(1)}% right`
-      figure.querySelector("small").textContent = proposer && `asks ${proposer}`
+      figure.querySelector("small").textContent = proposer && `Next point from: ${proposer}`
       canvas.width = canvas.clientWidth * devicePixelRatio
       canvas.height = canvas.clientHeight * devicePixelRatio
       const pen = canvas.getContext("2d")

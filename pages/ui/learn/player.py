@@ -36,7 +36,10 @@ def _replay(_task: Task, fingerprint: str, strategy: str) -> LessonRun:
 
 
 def picks(task: Task, key: str) -> list[int]:
-    """The points that the student has clicked. They are kept as text for the address, with the example's name first."""
+    """The points that the student has clicked.
+
+    They are stored as "example.row.row" for the address, so picks from another example can be ignored.
+    """
     example, *rows = st.session_state.get("learn picks", "").split(".")
     clicked = [int(row) for row in rows if row.isdecimal()] if example == _short(key) else []
     return [row for row in dict.fromkeys(clicked) if row < len(task.truth) and row not in task.start][:STEPS]
@@ -47,7 +50,7 @@ def _short(key: str) -> str:
 
 
 def player(task: Task, replays: Mapping[str, LessonRun], classes: list[str], key: str, low: bool) -> None:
-    """`low` leaves more of the screen to what is below it."""
+    """Draws the animation. With `low` it is shorter, and starts at the last step, to show off the charts below it."""
 
     def keep_picks() -> None:
         st.session_state["learn picks"] = ".".join([_short(key), *map(str, st.session_state[key]["picks"]["rows"])])
@@ -64,18 +67,18 @@ def player(task: Task, replays: Mapping[str, LessonRun], classes: list[str], key
         "classes": task.truth.tolist(),
         "start": task.start.tolist(),
         "colours": [class_colour(label) for label in range(task.truth.max() + 1)],
-        "panels": [_panel(name, replay) for name, replay in replays.items()],
+        "panels": [_panel(name, replay, strategy_colour(name, replays)) for name, replay in replays.items()],
     }
     mount("learn/player", key=key, data=data, on_picks_change=keep_picks)
 
 
-def _panel(name: str, replay: LessonRun) -> dict[str, Any]:
+def _panel(name: str, replay: LessonRun, colour: str) -> dict[str, Any]:
     def packed(values: Any) -> str:
         return base64.b64encode(np.asarray(values).astype(np.uint8).tobytes()).decode()
 
     return {
         "title": title_of(name),
-        "colour": strategy_colour(name),
+        "colour": colour,
         "rows": replay.run.rows,
         "accuracy": replay.run.scores,
         "proposers": [title_of(why.get("expert", "")) for why in replay.run.whys],

@@ -12,7 +12,7 @@ from active_labeller.wording import listed
 from pages.ui import choices
 from pages.ui.labelled_tables import uploaded_tables
 from pages.ui.learn.lessons import LESSONS, OWN_TABLE, Setup
-from pages.ui.text import plain
+from pages.ui.text import plain, reported
 
 DATA_TITLES = {
     "moons": "Two moons",
@@ -27,8 +27,8 @@ def choose_lesson() -> str:
     def preset(setup: Setup) -> None:
         st.session_state.update({f"learn {name}": value for name, value in setup.to_address().items()})
 
-    # An address that this page did not write last was typed, or reached by Back. But a click that is made during a
-    # rerun comes with the address from before that, so a control that has changed counts for more.
+    # Load the address if it differs from the one last written here: it was typed, or reached by Back. Skip that if a
+    # control has changed, because a click during a rerun arrives with an outdated address.
     address, untouched = st.query_params, _controls() == st.session_state.get("learn controls")
     moved = untouched and address and _address() != st.session_state.get("learn address")
     if "learn lesson" not in st.session_state or moved:
@@ -64,18 +64,20 @@ def choose_setup() -> Setup:
     st.selectbox(
         "Points", list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, key="learn data", persist_state="session"
     )
-    st.slider("Noise", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
-    st.slider("Share of the second class", 0.05, 0.5, step=0.05, key="learn share", persist_state="session")
+    st.slider("Noise (how much the classes overlap)", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
+    st.slider("Share of orange points", 0.05, 0.5, step=0.05, key="learn share", persist_state="session")
     st.selectbox(
         "Model", list(MODEL_TITLES), format_func=choices.model_title, key="learn model", persist_state="session"
     )
-    st.number_input("Random seed", 0, 9999, key="learn seed", persist_state="session")
+    st.number_input(
+        "Random seed", 0, 9999, key="learn seed", help="Change it to draw other points.", persist_state="session"
+    )
     values = {name: st.session_state[f"learn {name}"] for name in asdict(Setup())}
     return replace(Setup(**values), strategies=tuple(values["strategies"]))
 
 
 def write_address(lesson: str, setup: Setup, picks: str = "") -> None:
-    """Only when it changes, since each writing is one more step for Back."""
+    """Writes only if something has changed, because each write adds a step to the browser's history."""
     values = {"lesson": lesson, **setup.to_address()} | ({"picks": picks} if picks else {})
     wanted = {
         name: list(map(str, one if isinstance(one, list) else [one])) for name, one in values.items() if one != []
@@ -92,7 +94,8 @@ def _controls() -> list[object]:
 def say_what_is_missing() -> None:
     if missing := st.session_state.pop("learn missing", None):
         names = listed([f"“{name[:60]}”" for name in missing], 3)
-        st.warning(plain(f"The address names {names}, which this computer does not have. Add a policy file on Train."))
+        advice = "If it is a trained policy, add its file on the Train page."
+        st.warning(plain(f"This link asks for a strategy that is not on this computer: {names}. {advice}"))
 
 
 def _address() -> dict[str, list[str]]:
@@ -105,12 +108,16 @@ def make_task(setup: Setup) -> tuple[Task, list[str]] | None:
     if setup.data != OWN_TABLE:
         return toy_task(setup.data, setup.noise, setup.share, estimator, setup.seed), ["blue", "orange"]
     with st.expander("Your table", expanded=not st.session_state.get("learn tables")):
-        if not (tables := uploaded_tables("learn", [])):
-            return None
-        dataset = tables[0].dataset
-        numbers = number_columns(dataset.columns)
-        if len(numbers) < 2:
-            raise InputError("This table needs two columns of numbers, to place its rows on the page.")
-        left, right = st.columns(2)
-        x, y = left.selectbox("Across", numbers, 0), right.selectbox("Up", numbers, 1)
-    return column_task(dataset, x, y, estimator, setup.seed), dataset.classes
+        tables = uploaded_tables("learn", [])
+        columns = st.columns(2)
+    if not tables:
+        return None
+    dataset = tables[0].dataset
+    # Outside the expander, which closes once a table has been read.
+    with reported():
+        if len(numbers := number_columns(dataset.columns)) < 2:
+            raise InputError("Drawing the rows as points takes two columns of numbers. Choose a table that has them.")
+        x = columns[0].selectbox("Column for the horizontal axis", numbers, 0)
+        y = columns[1].selectbox("Column for the vertical axis", numbers, 1)
+        return column_task(dataset, x, y, estimator, setup.seed), dataset.classes
+    return None

@@ -30,11 +30,11 @@ class TrainingJob:
     def __init__(
         self, name: str, datasets: Sequence[Dataset], model: str, preset: str, samples: Sequence[str] = ()
     ) -> None:
-        """`samples` are the titles of the first datasets, which are samples."""
+        """`samples` are the titles of the sample tables, which come first in `datasets`."""
         self.name, self.error, self.cancelled = name, "", False
         self.model, self.preset, self.samples = model, preset, list(samples)
         self.tables = [*samples, *(dataset.origin[0] for dataset in datasets[len(samples) :])]
-        # The policy's text, which tells it from a later one of the same name.
+        # The saved policy's content, to tell it from a later policy with the same name.
         self.saved = ""
         self._scratch = TemporaryDirectory(prefix="alcore-", ignore_cleanup_errors=True)
         folder, names = Path(self._scratch.name), list[str]()
@@ -92,11 +92,11 @@ class TrainingJob:
                 self.error = str(error)
         elif not self.cancelled:
             lines = self._messages.read_text(encoding="utf-8", errors="replace").splitlines()
-            self.error = f"Training stopped. {''.join(lines[-1:])}"
+            self.error = f"Training stopped with an error, and nothing was saved. {''.join(lines[-1:])}"
 
 
 def keep_policy(content: bytes, wish: str) -> str:
-    """Checks a policy and saves it. Returns its name, which is the wish unless that is taken."""
+    """Checks a policy and saves it as `wish`, with a number added if that is taken. Returns the name used."""
     policy, name = Policy.from_json(content), home.free_name(wish, home.POLICY)
     with home.adopting(policy.to_json().encode(), name, home.POLICY):
         return name

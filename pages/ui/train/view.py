@@ -1,5 +1,7 @@
 """Shows a training run, and the policies that have been saved."""
 
+from typing import NamedTuple
+
 import pandas as pd
 import streamlit as st
 
@@ -11,16 +13,40 @@ from pages.ui.chart import chart, placeholder
 from pages.ui.text import heading, hint, plain, reported
 from pages.ui.train.job import TrainingJob, keep_policy
 
-# Title -> how to read it, and the log's columns with the name of each line.
+
+class Chart(NamedTuple):
+    help: str
+    # The log's columns, each with the strategy whose colour its line takes.
+    lines: dict[str, str]
+    smoothed: bool = False
+    tick_format: str = ""
+
+
 CHARTS = {
-    "Validation": (
-        "Labels needed on a table left out of training. Lower is better.",
+    "Labels needed in tests": Chart(
+        "How many it takes to reach the target accuracy on tables kept out of practice. Lower is better.",
         {"validation": "dqn", "uncertainty": "uncertainty", "random": "random"},
     ),
-    "Episode length": ("Labels needed in practice runs, smoothed.", {"episode": "dqn"}),
-    "Loss": ("How far off the network's own forecasts are, smoothed.", {"loss": "dqn"}),
-    "Exploration": ("The share of practice picks made at random.", {"exploration": "dqn"}),
+    "Labels needed in practice": Chart(
+        "The same count, on the tables that it practises on. It should fall.", {"episode": "dqn"}, smoothed=True
+    ),
+    "Forecast error": Chart(
+        "How far off the network is when it forecasts the labels still needed.", {"loss": "dqn"}, smoothed=True
+    ),
+    "Random picks": Chart(
+        "The share of rows that it picks at random in practice, to try new things.",
+        {"exploration": "dqn"},
+        tick_format=".0%",
+    ),
 }
+METHOD = (
+    "The network is a deep Q-network (DQN), trained as in Konyushkova, Sznitman and Fua, “Discovering General-Purpose "
+    "Active Learning Strategies”. In each round it labels a few samples of up to 100 rows, with their classes grouped "
+    "into two. It is penalised for each label until the model reaches the target, which is 98% of the accuracy with "
+    "every label. About a third of the tables are kept out of practice, and the version of the network that does "
+    "best on them is saved. The forecast error is the training loss. It and the labels in practice are averaged over "
+    "15 rounds."
+)
 
 
 @st.fragment(run_every=1.5)
@@ -30,14 +56,14 @@ def running(job: TrainingJob) -> None:
     progress = job.progress
     done, total = (0, 1) if progress.empty else progress[["iteration", "iterations"]].iloc[-1]
     doing = (
-        "Warming up"
+        "Getting ready"
         if not done
-        else "Choosing the best checkpoint"
+        else "Choosing the best version of the network"
         if done == total
-        else f"Iteration {done} of {total}"
+        else f"Practice round {done} of {total}"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(done / total, f"{doing}. You can leave this page meanwhile.")
+        st.progress(done / total, f"{doing}. Training keeps running if you leave this page.")
         st.button("Cancel", on_click=job.cancel)
     _charts(progress)
 
@@ -50,22 +76,25 @@ def finished(job: TrainingJob) -> None:
     elif not home.path_of(job.name, home.POLICY).exists() or home.read_policy(job.name) != job.saved:
         st.info("The policy from this run has been deleted.")
     else:
-        st.success(plain(f"Saved as {job.name}. It is now a strategy in Label, Compare and Learn."))
-    _charts(job.progress)
+        st.success(plain(f"Saved as {job.name}. You can now choose it as a strategy on Label, Compare and Learn."))
+    if not (progress := job.progress).empty:
+        _charts(progress)
+        with st.popover("How is this worked out?", type="tertiary"):
+            hint(METHOD)
 
 
 def _charts(progress: pd.DataFrame) -> None:
     cells = [*st.columns(2), *st.columns(2)]
-    for cell, (title, (help, lines)) in zip(cells, CHARTS.items(), strict=True):
+    for cell, (title, (help, lines, smoothed, tick_format)) in zip(cells, CHARTS.items(), strict=True):
         with cell, st.container(gap=None):
             hint(help, f"{title}.")
             if next(iter(lines)) not in progress:
-                placeholder("Nothing yet.", 220)
+                placeholder("There is nothing to show yet.", 220)
                 continue
             traces = []
             for column, name in lines.items():
                 values = progress.set_index("iteration")[column].dropna()
-                values = values.rolling(15, 1).mean() if "smoothed" in help else values
+                values = values.rolling(15, 1).mean() if smoothed else values
                 mode = "lines+markers" if len(lines) > 1 else "lines"
                 line = {
                     "name": "This policy" if name == "dqn" else title_of(name),
@@ -74,7 +103,8 @@ def _charts(progress: pd.DataFrame) -> None:
                 }
                 traces.append(line | {"x": values.index.to_numpy(), "y": values.to_numpy()})
             span = [0, progress["iterations"].iloc[0]]
-            chart(figure(traces, "iteration", xaxis_range=span, showlegend=len(lines) > 1), title, 220)
+            drawn = figure(traces, "practice round", xaxis_range=span, yaxis_tickformat=tick_format)
+            chart(drawn.update_layout(showlegend=len(lines) > 1), title, 220)
 
 
 def saved_policies() -> None:
@@ -88,13 +118,13 @@ def saved_policies() -> None:
     with listing:
         names = home.names(home.POLICY)
         if not names:
-            hint("None yet. A policy appears here when its training ends.")
+            hint("You have no policies yet. One appears here when its training ends.")
         for name in names:
             with st.container(border=True, horizontal=True, vertical_alignment="center"), reported():
                 heading(name, tag="h3")
                 st.download_button("Download", home.read_policy(name), name + home.POLICY, key=f"download {name}")
                 with st.popover("Delete", key=f"ask {name}"):
-                    hint("Projects that use it keep their own copy.")
+                    hint("Projects that use this policy will keep working, because each has its own copy.")
                     if st.button("Delete for good", type="primary", key=f"delete {name}"):
                         home.delete(name, home.POLICY)
                         st.rerun()
