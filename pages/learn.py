@@ -49,7 +49,7 @@ with left, st.container(gap="xxsmall"):
     charts.heatmaps(task, replays, classes, 260 if lesson == "state" else 130)
 with right, st.container(gap="xxsmall"):
     if lesson == "q-values":
-        charts.q_surfaces(task)
+        charts.q_surfaces(task, classes)
     elif lesson == "restarts":
         charts.bandits(setup.seed)
     elif lesson == "state":

@@ -1,4 +1,4 @@
-"""Bounds how many wanted rows are still unread. The results in docs/ say how often the bound holds."""
+"""Bounds how many wanted rows are still unread. docs/results/finding.md says how often the bound holds."""
 
 from bisect import bisect_left
 

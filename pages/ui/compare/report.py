@@ -1,6 +1,7 @@
 """A comparison's findings as sections, which the page and the HTML report both show."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -29,7 +30,7 @@ BAND = "The band shows where the true average probably lies."
 INTERVALS = "The bands and the ranges in brackets are 95% t intervals over the trials."
 TEST = (
     "A difference is clear if a paired t-test over the trials finds it at the 5% level, after Holm's correction for "
-    "the number of pairs of strategies."
+    "the number of pairs of strategies. Ranges in brackets have no such correction, so one can exclude 0 in a tie."
 )
 
 
@@ -222,7 +223,8 @@ def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
 
 def html_table(table: pd.DataFrame) -> str:
     """Escapes every name. Each strategy's name is the heading of its row."""
-    return table.rename_axis(index=None, columns=table.index.name).to_html(border=0)
+    text = table.rename_axis(index=None, columns=table.index.name).to_html(border=0)
+    return re.sub(r"(?<=\d) to (?=[-+\d])", "&nbsp;to&nbsp;", text)  # A range stays on one line.
 
 
 def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Results], command: str) -> str:

@@ -9,7 +9,6 @@ import streamlit as st
 from active_labeller.added_strategies import strategy_files
 from active_labeller.comparisons import Standings
 from active_labeller.tables import write_table
-from active_labeller.wording import counted
 from pages.ui.chart import chart, placeholder, print_buttons
 from pages.ui.compare import report
 from pages.ui.compare.command import command_for
@@ -97,11 +96,14 @@ def finished(study: Study, error: str = "") -> None:
         return
     name = next(iter(results))
     if len(results) > 1:
-        heading(study.verdict(), f"Each table had {counted(len(study.trials), 'trial')}.", "h3")
+        heading(study.verdict(), tag="h3")
         _show(report.standings(Standings(results)), 340, final=True)
         name = st.selectbox("Show one table in detail", list(results))
     comparison, found = study.comparisons[name], results[name]
-    heading(name if len(results) > 1 else found.verdict(), comparison.describe(found), "h3")
+    with st.container(gap="xxsmall"):
+        if len(results) == 1:
+            heading(found.verdict(), tag="h3")
+        hint(comparison.describe(found))
     top, details = report.LAYOUTS[type(found)]
     _show(top(comparison, found), 340, final=True)
     *tabs, downloads = st.tabs([*details, "Download"], on_change="rerun")
@@ -137,7 +139,8 @@ def _say_how_it_ended(study: Study, error: str) -> None:
 def _show(section: report.Section, height: int, final: bool = False) -> None:
     """Only a `final` section gets buttons, since a running one is redrawn too often to use them."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint(section.help, f"{section.title}.")
+        with st.container():  # Without it, a long caption would push the button on to a line of its own.
+            hint(section.help, f"{section.title}.")
         if final and section.method:
             with st.popover(report.METHOD_TITLE, type="tertiary", key=f"method {section.title}"):
                 hint(section.method)

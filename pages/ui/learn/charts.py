@@ -54,7 +54,10 @@ def weights(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
         if steps := [why | {"labels": step} for step, why in enumerate(replay.run.whys) if "weights" in why]:
             title = f"Expert weights of {title_of(name)}"
             mark = "higher line" if steps[0].get("signed") else "thicker band"
-            hint(f"An expert (a strategy that advises it) with a {mark} has more say.", f"{title}.")
+            said = f"It takes advice from other strategies, its experts. One with a {mark} has more say."
+            said += " Squares show whose point was picked." * ("expert" in steps[0])
+            said += " Dotted lines mark restarts." * any(step.get("restarted") for step in steps)
+            hint(said, f"{title}.")
             follow(figures.expert_weights(steps), title, height, task)
 
 
@@ -96,7 +99,7 @@ def picked_accuracy(task: Task, replays: Mapping[str, LessonRun]) -> None:
         hint(f"{seems}, {link} {real:.0%} of new points.", f"{title_of(name)}.")
 
 
-def q_surfaces(task: Task) -> None:
+def q_surfaces(task: Task, classes: list[str]) -> None:
     hint("Each dot is an unlabelled point. The DQN picks the ringed one next.", "Maps of the Q-value.")
     for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
         surface = q_surface.q_surface(task, step)
@@ -121,7 +124,7 @@ def q_surfaces(task: Task) -> None:
         ring["marker"] = {"size": 15, "symbol": "circle-open", "color": "#e0303c", "line": {"width": 3}}
         unsure = f"{(surface.sureness < SURE).sum()} of the {len(surface.sureness)} points"
         hint(f"After {counted(surface.labels, 'label')}, the model is unsure of {unsure}.", f"{title}.")
-        across = "probability of the first class (50% is unsure)"
+        across = f"probability of {chart_text(classes[task.truth.min()], 16)} (50% is unsure)"
         drawn = figures.figure([contour, dots, ring], across, "distance from labelled points")
         near, far = np.quantile(surface.distances[[0, -1]], [0.1, 0.9])
         drawn.update_yaxes(range=surface.distances[[0, -1]], tickvals=[near, far], ticktext=["near", "far"])

@@ -75,7 +75,7 @@ LESSONS = {
         "A **DQN** (deep Q-network) is a small neural network that has learned, on other tables, which point to ask "
         "about. To tell how far the model has come, it reads the model's probabilities for 30 sample points, sorted. "
         "That list is the **state vector**. Each column of the charts at the bottom is one such list.",
-        "Drag the slider back. With which strategy does the pale, unsure band narrow fastest?",
+        "Drag the slider, and watch the pale, unsure band narrow. Is the surest model also the most accurate?",
         Setup("blobs", model="logistic", strategies=("random", "uncertainty", "dqn-paper")),
         method=f"The state vector and its chart come from {DQN_PAPER}.",
     ),
@@ -107,9 +107,9 @@ LESSONS = {
     ),
     "honest": Lesson(
         "6 Honest accuracy",
-        "Uncertainty picks the hardest points on purpose. If you measure the model on those points, it looks far "
-        "worse than it is wherever the classes overlap. That is why a project measures accuracy on **check rows**, "
-        "which are drawn at random.",
+        "Uncertainty picks the hardest points on purpose. So when the classes overlap, the model looks far worse on "
+        "those points than it really is. That is why a project measures accuracy on **check rows**, which are rows "
+        "drawn at random.",
         "Compare the percentages under the learning curves. Then lower the noise under “Change the example”.",
         Setup("blobs", 0.5, model="logistic"),
         method="The accuracy on the labelled points is cross-validated: each point is guessed by a model that did not "

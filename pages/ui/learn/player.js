@@ -70,7 +70,7 @@ class Player {
     )
     this.find(".slider").max = steps
     const experts = new Set(panels.flatMap(panel => Object.keys(panel.wishes)).filter(Boolean))
-    const shades = [["wish", "where it wants to ask"], ["model", "the model's guess"]]
+    const shades = [["wish", "where the strategy wants to ask"], ["model", "the model's guess"]]
     shades.push(...[...experts].map(name => [`expert ${name}`, `where the expert ${name} would ask`]))
     this.find(".shade").replaceChildren(...shades.map(([value, text]) => new Option(text, value)))
     this.find(".shade").value = race ? "model" : "wish"
