@@ -34,7 +34,6 @@ def find(path: Path) -> "OpenProject | None":
 
 
 def keep(project: "OpenProject") -> None:
-
     with _lock:
         _recent.pop(project.path, None)
         _open[project.path] = _recent[project.path] = project
@@ -43,7 +42,7 @@ def keep(project: "OpenProject") -> None:
 
 
 def embedding_job(project: "OpenProject", again: bool = False) -> "EmbeddingJob | None":
-    """Starts one if the project is waiting for its embeddings. One that failed stays, unless it is asked for again."""
+    """The job that computes the project's embeddings, started if need be. A failed job is retried only if `again`."""
     if not project.awaits_embeddings:
         return None
     with _lock:

@@ -1,4 +1,4 @@
-"""Take another file's rows into the project."""
+"""Add another file's rows to the project."""
 
 from pages.ui.adding import add_rows_form
 from pages.ui.navigation import ensure_routed
@@ -11,8 +11,8 @@ ensure_routed()
 name, project = current_project()
 heading("Add rows", name)
 hint(
-    f"The rows of another file go after this project's {project.report().rows:,}. Your labels, notes and settings "
-    "stay, and Undo takes the rows out again."
+    f"Add the rows of another file after the {project.report().rows:,} that this project has. Your labels, notes and "
+    "settings are kept. If you change your mind, Undo on the Label page removes the new rows."
 )
 upload = rows_like(project.report(), ", such as next month's", f"upload more {name}")
 if upload and (table := read_upload(upload, "upload more")):

@@ -18,7 +18,11 @@ if (name := st.query_params.get("class") or st.session_state.get("class")) in ea
         room = Classroom.open(name)
     class_screen(room)
 else:
-    heading("Class", "Each student teaches a model of their own, and you project everyone's learning curves.")
+    heading("Class", "Run an exercise in active learning with a room of students.")
+    hint(
+        "Students join on their phones, and each labels a few rows to teach a model of their own. Your screen shows "
+        "how quickly each model improves, so that the class can compare ways of picking the rows."
+    )
     class_form() if sharing.listening() else not_shared()
     if earlier:
         heading("Earlier classes", tag="h2")

@@ -24,15 +24,16 @@ invitation = invitation if invitation and invitation.identity == project.identit
 left, right = st.columns([2, 3], gap="large")
 with left:
     hint(
-        "Everyone gets different rows and teaches the same model. Guests see the rows that they are asked, with every "
-        "column that your card shows, and nothing else of the app."
+        "Invite colleagues to label this project with you, in their own browser. Each gets different rows, and all "
+        "the answers teach the same model. They see the same columns as you do on Label, but no other page."
     )
     if not sharing.listening():
         not_shared()
     elif invitation is None:
         if st.button("Invite people", type="primary"):
-            invitations.invite(TEAM, name, project.identity)
-            st.rerun()
+            with reported():
+                invitations.invite(TEAM, name, project.identity)
+                st.rerun()
     else:
         invitation_link(invitation, 240)
         access_controls(invitation, lambda _, guest: guest, project.release)
@@ -54,7 +55,7 @@ def people() -> None:
     removed = {guest.name: f"{guest.name} (removed)" for guest in guests if guest.removed}
     st.dataframe(counts.replace({"person": removed | {"me": "You"}}), hide_index=True)
     if waiting := report.second_answers_waiting:
-        hint(f"{counted(waiting, 'row')} still {'waits' if waiting == 1 else 'wait'} for a second person.")
+        hint(f"{counted(waiting, 'row')} {'is' if waiting == 1 else 'are'} still waiting for a second person's answer.")
     if found := report.agreement:
         show_agreement(found, project, report, name)
 
@@ -62,7 +63,7 @@ def people() -> None:
 with right, reported():
     overlap = round(100 * project.report().choices.overlap)
     st.number_input(
-        "Percent of the rows that also go to a second person",
+        "Percentage of rows that a second person also labels",
         0,
         100,
         step=5,
@@ -70,5 +71,8 @@ with right, reported():
         **bound("overlap", "overlap", overlap, lambda percent: project.set_overlap(percent / 100)),
     )
     show_problem("overlap")
-    hint("This shows how well people agree. Where they differ, the first answer stands until you settle it on Label.")
+    hint(
+        "Labelling some rows twice shows how well people agree. If two answers differ, the first is used until you "
+        "choose between them on the Label page."
+    )
     people()

@@ -16,13 +16,14 @@ from active_labeller.features.embeddings import (
 from active_labeller.features.guessing import Column
 from active_labeller.features.hub import has_torch
 from active_labeller.features.kinds import BY_NAME, kind_of, number_columns, picture_columns, text_columns, used_columns
-from active_labeller.features.kinds.base import Display
+from active_labeller.features.kinds.base import AMBIGUOUS, Display
 from active_labeller.features.leaks import LOOKALIKE, guess_features
 from active_labeller.features.pictures import Picture, thumbnail
 from active_labeller.features.term_features import reads_terms
 
 # What the pages use.
 __all__ = [
+    "AMBIGUOUS",
     "BY_NAME",
     "DEFAULT_MODEL",
     "LOOKALIKE",

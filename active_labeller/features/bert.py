@@ -1,4 +1,4 @@
-"""Runs the offered sentence models, which are BERT with mean pooling, in NumPy. docs/results.md says why."""
+"""Runs the offered sentence models, which are BERT with mean pooling, in NumPy. docs/results/models.md says why."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from active_labeller.features.windows import MAX_CHARACTERS, Window, spare_cores
 _SETTINGS = ("config.json", "sentence_bert_config.json", "modules.json")
 # The pooling's file is not read here, but sentence-transformers shares the folder and trips if it is missing.
 FILES = (*_SETTINGS, "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
-# With more, they would mostly wait for each other.
+# More threads than this would mostly wait for each other.
 _MAX_WORKERS = 8
 
 

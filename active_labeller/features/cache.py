@@ -37,7 +37,7 @@ def key_of(*inputs: object) -> str:
 
 
 def cached(folder: Path | None, key: str | Callable[[], str], compute: Callable[[], Arrays]) -> Arrays:
-    """A key that is a function is asked again after the work, which may have fetched a model that it names."""
+    """If `key` is a function, it is called again after computing, since a model downloaded meanwhile changes it."""
     if folder is None:
         return compute()
     if (found := stored(folder, key() if callable(key) else key)) is not None:
@@ -79,12 +79,12 @@ def recall(folder: Path, key: str) -> str:
 
 
 def _seal(key: str, content: memoryview) -> bytes:
-    """Ends each file, so that one that is damaged, or was made from other inputs, is computed again."""
+    """A checksum for the end of a file. It reveals one that is damaged, or was made from other inputs."""
     return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(4)
 
 
 def _prune(folder: Path) -> None:
-    """Those that were used least recently go first."""
+    """Deletes the least recently used files if the cache is too large."""
     files = sorted(((path.stat(), path) for path in folder.glob("*.np[yz]")), key=lambda pair: -pair[0].st_mtime)
     total = 0
     for status, path in files:

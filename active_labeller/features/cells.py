@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 Progress = Callable[[float, str], None]
-"""Is told the share done, from 0 to 1, and what is being done."""
+"""A callback that gets the share done, from 0 to 1, and a description of the step."""
 
 
 def cells_of(series: pd.Series) -> pa.Array:
@@ -21,7 +21,7 @@ def cells_of(series: pd.Series) -> pa.Array:
 
 
 def rewritten(cells: pa.Array, rewrite: Callable[[str], str]) -> pa.Array:
-    """Slow Python rewrites only the cells that are not ASCII."""
+    """Applies `rewrite` only to the cells that are not ASCII, since calling Python for each cell is slow."""
     foreign = pc.invert(pc.string_is_ascii(cells))
     if not foreign.true_count:
         return cells
@@ -34,5 +34,5 @@ def normalised(cells: pa.Array, form: Literal["NFC", "NFKC"] = "NFKC") -> pa.Arr
 
 
 def sample_of(frame: pd.DataFrame, rows: int) -> pd.DataFrame:
-    """At most so many rows, always the same ones."""
+    """A fixed sample of at most this many rows."""
     return frame if len(frame) <= rows else frame.sample(rows, random_state=0).sort_index()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Column:
-    kind: str  # one of `columns.KINDS`
+    kind: str  # one of `guessing.KINDS`
     decimal: str = "."
     day_first: bool = False
     note: str = ""

@@ -1,5 +1,5 @@
 """A project keeps the rules that it was made under, because its saved history and figures rest on them."""
 
 FIRST = 1
-# From here on, copies may differ in capitals, spaces or a last full stop, and TF-IDF parts text that has no spaces.
+# In edition 2, duplicates may differ in capitals, spaces or a final full stop, and TF-IDF splits unspaced scripts.
 LATEST = 2

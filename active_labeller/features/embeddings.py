@@ -34,12 +34,12 @@ MODELS = {
 PICTURE_MODELS = {PICTURE_MODEL: Offer("DINOv2", 88, vision.FILES, vision.Vision)}
 NAMES_MODEL = "google/siglip-base-patch16-224"
 OFFERS = MODELS | PICTURE_MODELS | {NAMES_MODEL: Offer("SigLIP", 815, vision.FILES_WITH_WORDS, vision.Vision)}
-# One slow core takes the strong model about ten minutes for so many.
+# One slow core takes the strong model about ten minutes for this many characters.
 STRONG_CHARACTERS = 1_000_000
 _CHUNK = 2000
 _TICK = 0.5
 _KEPT_MODELS = 3
-# Stands for the revision in the keys of releases that did not note it.
+# Takes the place of the model's revision in cache keys from releases that did not record it.
 _UNNOTED = 0.0
 
 
@@ -49,7 +49,7 @@ def usual_model(characters: int) -> str:
 
 
 def stand_in(model: str) -> str | None:
-    """The quick model that serves while this one is at work, if it is slow enough to need one."""
+    """The quick model to use until this one has finished, or None if this one is quick itself."""
     return DEFAULT_MODEL if offered(model) == STRONG_MODEL else None
 
 
@@ -101,7 +101,7 @@ def embed(texts: list[str], model: str, cache: Path | None, progress: Progress |
 def cached_for(
     model: str | None, cache: Path | None, key: Callable[[object], str], compute: Callable[[], Arrays]
 ) -> Arrays:
-    """`key` is given the model's `identity`. Without the model on disk, what it computed last still serves."""
+    """`key` is given the model's `identity`. If the model is not on disk, its last cached results are used."""
     if model is None or cache is None:
         return cached(cache, key(None), compute)
     last = key_of("revision", model)
@@ -135,16 +135,16 @@ def offered(model: str) -> str | None:
 
 def _compute(texts: list[str], model: str, progress: Progress) -> np.ndarray:
     return pooled(
-        texts, load(model, progress, OtherModel), lambda share: progress(share, "Computing sentence embeddings")
+        texts, load(model, progress, OtherModel), lambda share: progress(share, "Reading what the texts mean")
     )
 
 
 class _Loading:
-    """Has a thread of its own, so that whoever waits for it can report progress, give up, or share it."""
+    """Loads a model in its own thread, so that callers can report progress, give up, or wait for the same load."""
 
     def __init__(self, model: str, runtime: Callable[[str], Any]) -> None:
         self.network: Future[Any] = Future()
-        self.doing = "Loading the embedding model"
+        self.doing = "Loading the ready-made model"
         self._model, self._runtime = model, runtime
         Thread(target=self._run, daemon=True).start()
 
@@ -157,24 +157,24 @@ class _Loading:
     def _open(self) -> Any:
         if not (name := offered(self._model)):
             if not is_fetched(self._model):
-                self.doing = "Fetching the embedding model"
+                self.doing = "Downloading the ready-made model"
             return self._runtime(self._model)
 
         def received(count: float) -> None:
             size = OFFERS[name].megabytes
-            self.doing = f"Fetching the embedding model: {min(count / 1e6, size):.0f} of {size} MB"
+            self.doing = f"Downloading the ready-made model: {min(count / 1e6, size):.0f} of {size} MB"
 
         if not is_fetched(name):
             received(0)
         folder = hub.fetch(name, OFFERS[name].files, received)
-        self.doing = "Loading the embedding model"
+        self.doing = "Loading the ready-made model"
         try:
             return OFFERS[name].runtime(folder)
         except Exception as error:  # each file's reader raises its own
             if isinstance(error, InputError) and not error.__cause__:
                 raise
             raise InputError(
-                f'The embedding model "{name}" could not be read. To have it fetched again, delete the folder '
+                f'The embedding model "{name}" could not be read. To download it again, delete the folder '
                 f"{folder.parents[1]}. ({hub.first_line(error)})"
             ) from error
 

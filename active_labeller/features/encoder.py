@@ -21,12 +21,12 @@ _FIT_ROWS = 50_000
 _CHUNK_ROWS = 25_000
 _MATRIX_CELLS = 80_000_000  # 320 MB, beyond which categories and text get fewer features
 _MAX_WIDTH = 4096
-# However full the matrix is, an added file may bring so many features for a column.
+# However full the matrix is, an added file may add this many features for each column.
 _LEAST_ROOM = 8
 
 
 class JoinedParts:
-    """A column's first part, and then those that added files have called for."""
+    """A column's original features, followed by those that were fitted for added files."""
 
     def __init__(self, parts: list[Part]) -> None:
         self.parts, self.width = parts, sum(part.width for part in parts)
@@ -69,7 +69,7 @@ class Encoder:
         parts: dict[str, Part] = {}
         wanted = {name: BY_NAME[columns[name].kind].wanted_width(sample(name)) for name in used}
         room = min(_MATRIX_CELLS // len(frame), _MAX_WIDTH)
-        # Modest columns go first, so that what they leave is shared among the rest.
+        # Columns that need few features go first, so that the room they leave is shared among the rest.
         for done, name in enumerate(sorted(wanted, key=wanted.__getitem__)):
             share = min(wanted[name], room // (len(wanted) - done))
             parts[name] = used[name](sample(name), columns[name], Room(share, cache, edition))
@@ -103,7 +103,7 @@ class Encoder:
         whole = np.empty((len(old) + len(new), len(grown.sources)), np.float32)
         np.concatenate([*blocks, matrix[:, start:]], axis=1, out=whole[: len(old)], casting="same_kind")
         whole[len(old) :] = grown.transform(new)
-        # A few first rows would give these too few axes for the many that may follow.
+        # Refit these: a small first file gives too few axes for the many rows that may follow.
         for name, part in self.smoothed.items():
             cells = pd.concat([old[name], new[name]], ignore_index=True)
             grown, whole = grown.with_part(whole, cells, part.refitted(cells))
@@ -115,7 +115,7 @@ class Encoder:
         return {name: part for name, part in self._parts.items() if isinstance(part, Smoothed)}
 
     def with_part(self, matrix: np.ndarray, cells: pd.Series, part: Part) -> tuple["Encoder", np.ndarray]:
-        """An encoder in which these cells' column has another part, and what becomes of this one's `matrix`."""
+        """A copy of the encoder in which this column uses `part`, and `matrix` updated to match."""
         other, left = copy(self), self.sources.index(name := str(cells.name))
         other._parts = self._parts | {name: part}
         other.sources = [name for name, part in other._parts.items() for _ in range(part.width)]
@@ -140,19 +140,19 @@ class Encoder:
 
         for top in range(0, len(frame), _CHUNK_ROWS):
             rows, left = frame.iloc[top : top + _CHUNK_ROWS], 0
-            report(0, "Preparing the features")
+            report(0, "Preparing the table for the model")
             for name, part in self._parts.items():
                 size = len(rows) * part.width
                 matrix[top : top + len(rows), left : left + part.width] = part(rows[name], report)
                 left += part.width
                 done += size
         if progress:
-            progress(1.0, "The features are ready")
+            progress(1.0, "The table is ready")
         return matrix
 
     @property
     def paired(self) -> bool:
-        """Whether any text is read in pairs of letters, for want of spaces."""
+        """Whether any text has no spaces between its words, and so is read in pairs of letters."""
         firsts = (_parts_of(part)[0] for part in self._parts.values())
         return any(isinstance(part, TfIdf) and part.vectors.paired for part in firsts)
 

@@ -31,7 +31,7 @@ _NEIGHBOURS = 15
 _ROUNDS = 3
 _WORDS = 8
 _EXAMPLES = 3
-# The person waits while the model reads these.
+# Few pictures are sampled, because the user waits while the model reads them.
 _PICTURES, _PICTURE_EXAMPLES = 200, 8
 # Scripts with no spaces between words: Thai, kana and Han.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -92,7 +92,10 @@ class PictureGrouping(Grouping):
         try:
             vectors = (PictureEmbedder(model) if model else pixels)(self._pictures, cache, progress)
         except InputError as error:
-            vectors, self.problem = pixels(self._pictures, cache, progress), f"{error} These groups go by pixels."
+            vectors, self.problem = (
+                pixels(self._pictures, cache, progress),
+                f"{error} For now, the pictures are grouped by their pixels.",
+            )
         super().__init__(unit(vectors.astype(np.float32)), len(pictures))
 
     def _group(self, size: int, rows: np.ndarray) -> Group:
@@ -121,7 +124,7 @@ class TextGrouping(Grouping):
         return Group(size, self._telling_words(rows), examples)
 
     def _telling_words(self, rows: np.ndarray) -> list[str]:
-        """Common here, and rare elsewhere."""
+        """The words that are common in these rows and rare in the others."""
         inside, everywhere = (np.asarray(uses.sum(axis=0)).ravel() for uses in (self._uses[rows], self._uses))
         here, elsewhere = inside / len(rows), (everywhere - inside) / max(len(self.texts) - len(rows), 1)
         precision = here / (here + 4 * elsewhere + 1e-9)

@@ -47,7 +47,7 @@ def on_disk(model: str, files: Sequence[str]) -> Path | None:
 
 
 def check_connection(model: str) -> None:
-    """Asks once, where a download would go on retrying for half a minute."""
+    """Fails at once if Hugging Face cannot be reached. A download would retry for half a minute."""
     configure()
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.errors import HfHubHTTPError
@@ -59,7 +59,7 @@ def check_connection(model: str) -> None:
     except Exception as error:  # the hub and its HTTP client each raise their own
         raise InputError(
             f'The embedding model "{model}" is not on this computer yet, and Hugging Face could not be reached to '
-            "fetch it. Connect to the internet and try again."
+            "download it. Connect to the internet and try again."
         ) from error
 
 
@@ -89,7 +89,7 @@ def fetch(model: str, files: Sequence[str], received: Callable[[float], None]) -
             paths.append(Path(hf_hub_download(model, file, tqdm_class=Counter)))
     except Exception as error:
         raise InputError(
-            f'The embedding model "{model}" could not be fetched. Check the connection and the free disk space, and '
+            f'The embedding model "{model}" could not be downloaded. Check the connection and the free disk space, and '
             f"try again. ({first_line(error)})"
         ) from error
     return paths[0].parent

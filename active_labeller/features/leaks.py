@@ -20,7 +20,7 @@ _COPY = Column("ignored", note="It repeats the labels, so the model would only c
 _ANSWERS = Column("ignored", note="It holds a labelling tool's answers or bookkeeping.")
 LOOKALIKE = "It often matches the labels. If it holds the true classes, choose it as the answer key, or ignore it."
 _ENOUGH_ROWS, _SAMPLE_ROWS = 10, 300
-# With check rows on, so many answers always include one.
+# With check rows on, this many answers always include one.
 _ANSWERS_TO_A_CHECK = 5
 # Class names that an ordinary column may hold by chance.
 _COMMON_NAME = re.compile(r"[-+]?[\d.,]+|.|yes|no|true|false|low|medium|high|other|none|unknown")
@@ -61,7 +61,7 @@ def _subfolders(frame: pd.DataFrame, pictures: list[str]) -> list[str]:
 
 
 def _of_a_labelling_tool(frame: pd.DataFrame) -> list[str]:
-    """In Label Studio's tasks, all but `data` and `meta`. In any table, the raw records of such a tool's answers."""
+    """The columns that hold a labelling tool's answers. In Label Studio's tasks, that is all but `data` and `meta`."""
     if any(name.startswith(CHOICES) for name in frame) and any(name.startswith("data.") for name in frame):
         return [name for name in frame if name.split(".")[0] not in ("data", "meta")]
     names = [name for name in ("annotations", "completions", "predictions", "drafts", "spans") if name in frame]
@@ -82,7 +82,7 @@ def _gave_labels(name: str, known: pd.DataFrame, rest: pd.DataFrame, results: Ex
     cells, labels, sources = label_cells(known[name]), known[results.label], known[results.source]
     imported, played = sources == "imported", sources == "answer key"
     others = label_cells(rest[name])
-    # A column of earlier labels says nothing wherever there is no label.
+    # A column of earlier labels is blank in every unlabelled row.
     silent = others.isin(["", *placeholders(others)]).all()
     if imported.any() and silent and (cells[imported] != "").any():
         given = imported & (cells != "")
@@ -102,7 +102,7 @@ def _gave_labels(name: str, known: pd.DataFrame, rest: pd.DataFrame, results: Ex
 
 
 def _matches(cells: pd.Series, labels: pd.Series, common: bool = False) -> float:
-    """The share of filled cells that equal their label. A match on the likes of yes and no counts only if `common`."""
+    """The share of filled cells that equal their label. Common names such as "yes" count only if `common`."""
     filled = cells != ""
     cells, labels = cells[filled].map(class_key), labels[filled].map(class_key)
     same = cells == labels

@@ -1,4 +1,4 @@
-"""Another file's columns, found and rewritten as the project's own table has them."""
+"""Matches another file's columns to the project's, and rewrites their cells in the project's format."""
 
 import re
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ from active_labeller.features.kinds import kind_of, picture_columns, used_column
 from active_labeller.features.kinds.base import Foreign
 from active_labeller.features.kinds.picture import FILE
 from active_labeller.features.records import align_records
+from active_labeller.features.shared_causes import ColumnWarning, once_for_each_cause
 from active_labeller.features.values import is_missing
 from active_labeller.labels.classes import class_key
 from active_labeller.wording import counted, listed
@@ -43,10 +44,12 @@ def match_table(
     frame = other[list(names.values())].set_axis(list(names), axis=1)
     matched, sample = Matched(frame, names=names), sample_of(frame, _SAMPLE_ROWS)
     if renamed := [f'"{theirs}" as "{ours}"' for ours, theirs in names.items() if ours != theirs]:
-        matched.notes.append(f"Columns were matched by their names: {listed(renamed)}.")
+        matched.notes.append(
+            f"Some column names differ slightly from the project's. The app read {listed(renamed, 5)}."
+        )
 
     verdicts = {name: kind_of(column).verdict(cells_of(sample[name])) for name, column in used.items()}
-    lost = {}
+    lost, doubts = {}, []
     for name, column in used.items():
         cells = frame[name]
         # A column that could be read either way follows the file's others of its kind, and failing that the project.
@@ -54,7 +57,7 @@ def match_table(
         verdict = _majority(votes) if verdicts[name] is None else verdicts[name]
         frame[name], usable, doubt = kind_of(column).match(Foreign(cells, verdict), own[name], column)
         if doubt:
-            matched.warnings.append(f'In "{names[name]}", {doubt}')
+            doubts.append(ColumnWarning(column.kind, names[name], f'In the column "{names[name]}", {doubt}'))
         matched.usable[name] = usable
         if usable.all() and kind_of(column).parse:
             continue  # Every cell is a value, so none is missing.
@@ -62,34 +65,38 @@ def match_table(
         if (unusable := ~usable & ~missing).any():
             lost[name] = int(unusable.sum()), cells.iloc[int(unusable.argmax())]
         elif missing.all() and not is_missing(cells_of(own[name].head(_SAMPLE_ROWS))).any():
-            matched.warnings.append(f'The column "{names[name]}" is empty, so the model had to do without it.')
+            text = f'The column "{names[name]}" is empty in this file, so the model cannot use it for these rows.'
+            doubts.append(ColumnWarning("empty", names[name], text))
+    matched.warnings += once_for_each_cause(doubts)
     if lost:
         where = [f'{count:,} in "{names[name]}", such as "{cell[:40]}"' for name, (count, cell) in lost.items()]
         matched.warnings.append(
             f"{sum(count for count, _ in lost.values()):,} of the cells could not be used, and count as missing: "
-            f"{'; '.join(where[:8])}{'; and more' * (len(where) > 8)}. They are not a number or date like the "
-            f"project's{', or not one of its categories' * (not learning)}."
+            f"{'; '.join(where[:8])}{'; and more' * (len(where) > 8)}. They do not match the project's numbers"
+            f"{' or dates' if learning else ', dates or categories'}. If they matter, correct them in the file."
         )
     return matched
 
 
 def match_rows(other: pd.DataFrame, own: pd.DataFrame, columns: Mapping[str, Column]) -> Matched:
     """For rows that are to join the project's: all the columns that both have, rewritten only where they must be."""
-    matched = match_table(other, own, columns, learning=True)
+    matched, rewritten = match_table(other, own, columns, learning=True), []
     for name, theirs in matched.names.items():
         if matched.frame[name].equals(cells := other[theirs]):
             continue
         if (parse := kind_of(columns[name]).parse) is not None:
             meant = parse(matched.frame[name], columns[name])
             _check_fit(theirs, cells, matched.usable[name], pd.notna(parse(cells, columns[name])), columns[name])
-            # The first of these that the project reads as was meant is the nearest to what the person wrote.
+            # Later spellings are closer to what the person wrote, and win wherever they give the intended value.
             for spelling in (_plainly(meant, columns[name]), cells.str.translate(str.maketrans(".,", ",.")), cells):
                 matched.frame[name] = spelling.where(parse(spelling, columns[name]) == meant, matched.frame[name])
             matched.frame[name] = matched.frame[name].where(matched.usable[name], cells)
         if (changed := matched.frame[name] != other[theirs]).any():
             was, now = (cells[changed].iloc[0] for cells in (other[theirs], matched.frame[name]))
             count = counted(int(changed.sum()), "cell")
-            matched.notes.append(f'In "{theirs}", {count} will be written as the project has it: "{was}" as "{now}".')
+            text = f'In "{theirs}", {count} will be rewritten in the project\'s format, such as "{was}" as "{now}".'
+            rewritten.append(ColumnWarning("rewritten", theirs, text))
+    matched.notes += once_for_each_cause(rewritten)
     spare = [name for name in other if name not in matched.names.values()]
     rest = find_columns([name for name in own if name not in matched.names], spare, list(own.columns))
     matched.frame = matched.frame.assign(**{name: other[theirs] for name, theirs in rest.items()})
@@ -107,18 +114,18 @@ def _check_fit(name: str, cells: pd.Series, usable: np.ndarray, readable: np.nda
     filled = ~is_missing(cells_of(cells))
     if (misread := ~usable & readable).any():
         raise InputError(
-            f'In "{name}", "{cells[misread].iloc[0][:40]}" is not written as the project\'s cells are, perhaps for its '
-            "unit, and would be misread. Convert such cells in the file. No row was added."
+            f'In the column "{name}", "{cells[misread].iloc[0][:40]}" would be misread, because its unit or format '
+            "differs from the project's. Convert such cells in the file, and try again. No row was added."
         )
     if (odd := ~usable & filled).sum() > max(filled.sum() / 2, 1):
         raise InputError(
-            f'In the project, the column "{name}" holds a {column.kind}, but in this file it holds the likes of '
+            f'In the project, the column "{name}" holds a {column.kind}, but in this file it holds cells such as '
             f'"{cells[odd].iloc[0][:40]}". Check that it is the right file and column. No row was added.'
         )
 
 
 def find_columns(wanted: list[str], offered: list[str], own: list[str]) -> dict[str, str]:
-    """The same name, else the only one that differs just in case, spaces or underscores and the like."""
+    """For each wanted column, the offered one with its name, ignoring capitals, spaces and punctuation if need be."""
 
     def loosely(name: str) -> str:
         return re.sub(r"[\s_.:()\[\]-]", "", class_key(name))

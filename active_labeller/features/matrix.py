@@ -1,4 +1,4 @@
-"""A table's matrix, with the means to add sentence embeddings to it and to place other rows and names beside it."""
+"""A table's feature matrix. It can gain embeddings, and encode other rows and class names in the same space."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -97,7 +97,7 @@ class Features:
     def with_picture_embeddings(
         self, pictures: pd.DataFrame, model: str, cache: Path | None, progress: Progress | None
     ) -> "Features":
-        """They take the place of the pixels."""
+        """The pictures' embeddings replace their pixel features."""
         encoder, matrix = self.encoder, self.matrix
         for _, cells in pictures.items():
             encoder, matrix = encoder.with_part(matrix, cells, Smoothed(cells, PictureEmbedder(model), cache, progress))
@@ -114,7 +114,7 @@ class Features:
 
     @cached_property
     def sources(self) -> list[str]:
-        """The table's column behind each of the matrix's."""
+        """For each column of the matrix, the table's column that it comes from."""
         extra = self.matrix.shape[1] - len(self.encoder.sources)
         return self.encoder.sources + [" + ".join(self.texts)] * extra
 
@@ -148,7 +148,7 @@ class Features:
         return np.hstack([matrix, LENGTH * self.meaning.smoothed(embedded, matrix[:, self._words])])
 
     def portable(self) -> "Features":
-        """Enough to transform other rows, without the table's own and without a cache."""
+        """A copy that can encode other rows, but holds neither this table's rows nor a cache folder."""
         embedder = replace(self.embedder, cache=None) if isinstance(self.embedder, ModelEmbedder) else self.embedder
         encoder, matrix = deepcopy(self.encoder), self.matrix[:0].copy()
         return replace(self, encoder=encoder, matrix=matrix, embedder=embedder, picture_names=None)

@@ -1,4 +1,4 @@
-"""A space in which rows lie close if they mean alike: embeddings and, for texts, their words too."""
+"""Combines embeddings with word features, so that rows with similar meanings lie close together."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,7 @@ class Meaning:
         return dict(vars(self))
 
     def place(self, embedded: Floats, words: Floats) -> Floats:
-        """At length 1, and not smoothed."""
+        """The rows' vectors in this space, normalised but not smoothed."""
         return unit(_joint(embedded, self.mean, words) @ self.axes)
 
     def smoothed(self, embedded: Floats, words: Floats) -> Floats:

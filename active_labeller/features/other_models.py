@@ -11,7 +11,7 @@ from active_labeller.features import bert, hub
 from active_labeller.features.windows import MAX_CHARACTERS, Window, spare_cores, split
 
 FILES = (*bert.FILES, "tokenizer_config.json")
-# A window that is turned back into text may split into a few more pieces.
+# A window that is decoded to text and tokenised again may have a few more tokens.
 _SLACK = 8
 
 

@@ -37,7 +37,7 @@ class PictureNames:
         return cls(model, cache, rows, unit(vectors.astype(np.float32)))
 
     def place(self, phrases: Sequence[str], features: Floats) -> Floats:
-        """Among the `features` of the sample, at length 1. Names are ranked, so one alone gives zeros."""
+        """A unit vector for each name, in the space of the sample's `features`. A single name gives zeros."""
         if len(phrases) < 2:
             return np.zeros((len(phrases), features.shape[1]), np.float32)
         captions = [f"a photo of a {phrase}" for phrase in phrases]

@@ -15,7 +15,7 @@ from active_labeller.features.pictures import Picture
 from active_labeller.features.vision import Vision
 
 SIDE = 16
-# So many pictures are cached together, and so are the most that an interruption loses.
+# Pictures are cached in chunks of this size, so an interruption loses at most one chunk.
 _PIXEL_CHUNK, _MODEL_CHUNK = 1000, 100
 _BATCH = 4
 
@@ -41,7 +41,7 @@ class PictureEmbedder:
     def _compute(self, pictures: list[Picture], report: Progress) -> np.ndarray:
         network, rows = embeddings.load(self.model, report, Vision), []
         for top in range(0, len(pictures), _BATCH):
-            report(top / len(pictures), "Computing picture embeddings")
+            report(top / len(pictures), "Recognising what the pictures show")
             rows.append(network.run(pictures[top : top + _BATCH]))
         return np.vstack(rows).astype(np.float16)
 
@@ -54,7 +54,7 @@ def _in_chunks(
     cache: Path | None,
     progress: Progress,
 ) -> np.ndarray:
-    """With no picture at all there is no telling the vectors' length, and it is 1."""
+    """If there are no pictures at all, the vectors' length is unknown and is set to 1."""
     there = np.flatnonzero([bool(picture) for picture in series])
     pictures, chunks = series.to_numpy()[there].tolist(), []
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF")
 MAX_PIXELS = 80_000_000
-# Names that are taken for pictures. Those of the second kind cannot be read, and the person is told so.
+# File endings that count as pictures. HEIC, AVIF, GIF and BMP cannot be read, and the user is told so.
 ENDING = r"(?i)\.(jpe?g|jfif|png|webp|tiff?|heic|heif|avif|gif|bmp)$"
 THUMBNAIL = 240
 # JPEG would blur a picture with no side longer than this.
@@ -27,7 +27,7 @@ _HUGE = f"has more than {MAX_PIXELS // 10**6} million pixels"
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    # The original file's checksum, by which copies are told, and the original is found again.
+    # The original file's checksum, which identifies duplicates and finds the original again.
     checksum: str
     # As JPEG or PNG.
     content: bytes = field(repr=False)
@@ -60,7 +60,7 @@ def checksum_of(original: bytes) -> str:
 
 
 def reduced(original: bytes, side: int) -> Picture:
-    """A copy with no side longer than `side`, and no metadata. An error's text follows the file's name."""
+    """A copy with no side longer than `side`, and no metadata. An error's text is meant to follow the file's name."""
     return Picture(checksum_of(original), _saved(_opened(original, side), side))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 Kind = TypeVar("Kind")
 _SAMPLE_ROWS = 5000
-# All that a classifier keeps of a text is whether there was one.
+# A saved classifier keeps this in place of each text, so that it holds none of the user's texts.
 _FILLED = "x"
 
 
@@ -64,7 +64,7 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
 
 
 def _records(fields: pd.DataFrame, own: pd.Series, name: str) -> list[str] | None:
-    """None unless `own` may hold records. One that it has is spelt as there, since a category must match exactly."""
+    """The fields as JSON records, spelt as in `own` so that categories match. None if `own` holds no records."""
     cells = own[own != ""].unique()[:_SAMPLE_ROWS].tolist()
     spelt = {_filled(found.items()): cell for cell in cells if (found := _fields(cell, name))}
     if not spelt and cells != [_FILLED]:

@@ -15,7 +15,7 @@ from active_labeller.features.kinds import picture_columns, text_columns, used_c
 from active_labeller.features.terms import Terms
 from alcore.arrays import Inputs
 
-# A class name that says what is to become of a row, and nothing of what is in it.
+# Class names such as "include", which say nothing about a row's content.
 _VERDICT = re.compile(r"(in|includ(e|ed)|relevant|wanted|keep|eligible|(accept|select|flag|match)(g?ed)?|hit)(: |$)")
 
 

@@ -64,7 +64,7 @@ class _Text:
 
     @classmethod
     def of(cls, cells: pa.Array) -> "_Text":
-        """Slow Python sees each distinct space-separated piece only once."""
+        """Python is slow, so it analyses each distinct space-separated piece only once."""
         split = pc.utf8_split_whitespace(pc.utf8_slice_codeunits(cells, 0, MAX_SEARCHED))
         pieces = split.flatten().dictionary_encode()
         inside = pa.array(map(_WORD.findall, pieces.dictionary.to_pylist()), pa.large_list(pa.large_string()))
@@ -135,12 +135,12 @@ class _Vocabulary:
         uses = np.broadcast_to(emphasis.repeat(rows)[text.cell, None], terms.shape)
         row = np.broadcast_to(text.cell[:, None] % max(rows, 1), terms.shape)
         known = terms >= 0
-        # Going by way of columns spares most of the sorting.
+        # Building a CSC matrix first avoids most of the sorting.
         return sparse.csc_matrix((uses[known], (row[known], terms[known])), (rows, self.size)).tocsr()
 
     @cached_property
     def stem_of(self) -> Ints:
-        """Of each word."""
+        """The number of each word's stem."""
         return np.array([self.stems[_stem(word)] for word in self.words], np.int64)
 
 
@@ -204,7 +204,7 @@ class Terms:
         return row
 
     def weighty(self, text: str, weights: Floats, count: int) -> list[tuple[int, int]]:
-        """Where the `count` words stand that add most to the text's score: every use of them, from left to right."""
+        """The spans, from left to right, of every use of the `count` words that add most to the text's score."""
         spans = [match.span() for match in _WORD.finditer(text[:MAX_SEARCHED])]
         words = _Text([text[start:end] for start, end in spans], np.arange(len(spans)), np.zeros(len(spans), np.int32))
         terms = np.array(self._vocabulary.terms(words))

@@ -34,12 +34,12 @@ class Network(Protocol):
 
 
 def spare_cores() -> int:
-    """One is left for labelling."""
+    """How many cores to use, leaving one free for labelling."""
     return max(1, cpu_count() - 1)
 
 
 def split(pieces: list[Piece], size: int) -> list[list[Piece]]:
-    """Windows of like length, since a few words left over would say little alone.
+    """Splits into windows of similar length, since a last window of a few words would say little.
 
     >>> split([1, 2, 3, 4, 5], 4), split([], 4)
     ([[1, 2], [3, 4, 5]], [[]])
@@ -81,7 +81,7 @@ def _vectors(windows: Sequence[Window], network: Network, report: Callable[[floa
 
 
 def _batches(sizes: np.ndarray) -> Iterator[list[int]]:
-    """Windows of one length need no padding, so none depends on those beside it."""
+    """Batches of windows of equal length. They need no padding, so a result does not depend on its batch."""
     for size, group in groupby(np.argsort(sizes, kind="stable").tolist(), sizes.__getitem__):
         places, count = list(group), max(1, _BATCH_PIECES // size)
         yield from (places[top : top + count] for top in range(0, len(places), count))

@@ -43,7 +43,7 @@ def merge_spellings(values: pd.Series) -> dict[str, str]:
 
 
 def split_names(typed: str) -> list[str]:
-    """Semicolons or tabs part the names if there are any, else commas. Quotes keep a name whole.
+    """Splits at semicolons or tabs if there are any, and otherwise at commas. A quoted name is never split.
 
     >>> split_names('billing, refunds; technical'), split_names('"x; y", z,')
     (['billing, refunds', 'technical'], ['x; y', 'z'])
@@ -74,7 +74,7 @@ def parse_classes(typed: str) -> dict[str, str]:
 
 
 def table_classes(rows: Sequence[Sequence[str]]) -> dict[str, str]:
-    """The classes in a table's rows. The first is a header if it says the likes of "name" or "description".
+    """The classes in a table's rows. The first is a header if it has a word such as "name" or "description".
 
     >>> table_classes([["id", "Label", "Description"], ["1", "billing", "charges"]]), table_classes([["a"], ["b"]])
     ({'billing': 'charges'}, {'a': '', 'b': ''})
@@ -122,7 +122,7 @@ def _numbers(cells: Sequence[str]) -> bool:
 
 
 def _described(line: str) -> tuple[str, str]:
-    """Quotes keep a name whole."""
+    """Splits a line into a name and a description. A quoted name is never split."""
     if quoted := _QUOTED.fullmatch(line):
         return quoted[1].replace('""', '"').strip(), _spaced(quoted[2] or quoted[3] or "")
     name, *rest = line.split("\t", 1) if "\t" in line else _MARK.split(line, maxsplit=1)
@@ -146,7 +146,7 @@ def _several(line: str) -> list[tuple[str, str]]:
 
 
 def _unlisted(lines: list[str]) -> list[str]:
-    """Without bullets and list numbers. Those of "1. Liga" and "2. Liga", or of one line in many, are no such thing."""
+    """Removes bullets and list numbers, unless they seem to be part of the names, as in "1. Liga" and "2. Liga"."""
     lines = [_BULLET.sub("", line) for line in lines]
     bare = [_NUMBER.sub("", line) for line in lines]
     numbered = sum(line != one for line, one in zip(lines, bare, strict=True))
@@ -200,7 +200,7 @@ def _two_numbers(names: list[str]) -> bool:
 
 
 def placeholders(cells: pd.Series, classes: Iterable[str] = ()) -> dict[str, int]:
-    """The likes of NA and -1 among these labels, with their counts, unless the user named them as classes."""
+    """Labels such as NA and -1 that may mean "no label", with their counts. Typed classes are left out."""
     counts, named = cells.value_counts().head(MAX_CLASSES), set(map(class_key, classes))
     keys = {cell: class_key(cell) for cell in counts.index}
     return {cell: int(counts[cell]) for cell, key in keys.items() if key not in named and _PLACEHOLDER.fullmatch(key)}

@@ -21,7 +21,7 @@ _SOURCES = (*LABELLED_SOURCES, "model", "skipped", "")
 
 
 class ExportColumns(NamedTuple):
-    """The names of ours in an export. One that the user has deleted, or did not ask for, is None."""
+    """The names of the columns that an export added. One that was deleted, or was not asked for, is None."""
 
     label: str | None
     source: str
@@ -72,7 +72,7 @@ def find_results(frame: pd.DataFrame) -> ExportColumns | None:
     labelled, whole = frame[source].isin(LABELLED_SOURCES), bool(prediction and confidence)
 
     def fit(name: str) -> int:
-        """Ours is filled in just the rows that the source calls labelled, unless the user has labelled on in it."""
+        """Our label column is filled in just the rows that the source calls labelled, unless the user added more."""
         filled, beside = frame[name] != "", place[name] == at - step
         if (filled == labelled).all():
             return 2 + beside
@@ -90,7 +90,7 @@ def find_results(frame: pd.DataFrame) -> ExportColumns | None:
 
 
 def final_columns(frame: pd.DataFrame) -> list[str]:
-    """Those that are, or once were, partly a model's predictions or other people's labels."""
+    """The columns that are, or once were, partly a model's predictions or other people's labels."""
     return [*_family(frame, FINAL), *indicator_columns(frame), *opinion_columns(frame)]
 
 
@@ -132,7 +132,7 @@ def opinion_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def final_column(frame: pd.DataFrame, results: ExportColumns) -> str | None:
-    """Ours is the latest of its name, and stands to the right unless it still says just what we wrote."""
+    """The export's own `final_label`: the latest column of that name, if it is to the right or is unedited."""
     finals = [name for name in _family(frame, FINAL)[:1] if results.label or results.prediction]
     after = [name for name in finals if frame.columns.get_loc(name) > frame.columns.get_loc(results.source)]
     return next(iter(after or [name for name in finals if not _rewritten(frame, results, name).any()]), None)
@@ -145,7 +145,7 @@ def _rewritten(frame: pd.DataFrame, results: ExportColumns, final: str) -> pd.Se
 
 
 def added_columns(export: pd.DataFrame) -> dict[str, str]:
-    """What each of ours is called in an export that has just been made, where they stand last."""
+    """The actual name of each added column in a fresh export, in which they are the last columns."""
     ours = export.columns[_last(export, "label_source") - 1 :]
     return {
         name if name.startswith((INDICATOR, OPINION, DIFFERS)) else re.sub(r"_\d+$", "", name): name for name in ours

@@ -18,7 +18,7 @@ from active_labeller.wording import counted, listed
 
 
 class FinalEdits(NamedTuple):
-    # The cells that are taken for a person's labels, and blanks elsewhere.
+    # The edited cells that count as a person's labels, and blanks elsewhere.
     cells: pd.Series
     # Sentences about every label that is replaced, and every change that is not used.
     doubts: list[str]
@@ -31,7 +31,7 @@ class FinalEdits(NamedTuple):
 
     @property
     def warnings(self) -> list[str]:
-        """For a program, which cannot be asked."""
+        """For Python callers, who cannot be asked which column they corrected."""
         remedy = (
             " The file does not show which of the two you corrected, so the column of labels is kept there. "
             f'If you corrected “{self.column}”, pass label_column="{self.column}".'
@@ -40,7 +40,7 @@ class FinalEdits(NamedTuple):
 
 
 def labels_meant(frame: pd.DataFrame, column: Any) -> tuple[Any, bool]:
-    """To choose an export's `final_label` is to choose its labels, and to say that the corrections are in there."""
+    """The column to read labels from, and whether the corrections are in `final_label` because that was chosen."""
     results = find_results(frame) if isinstance(column, str) else None
     if results and results.label and column == _final(frame, results):
         return results.label, True
@@ -48,16 +48,16 @@ def labels_meant(frame: pd.DataFrame, column: Any) -> tuple[Any, bool]:
 
 
 def final_edits(frame: pd.DataFrame, results: ExportColumns, several: bool, in_final: bool = False) -> FinalEdits:
-    """Where a person's label differs from `final_label`, either may have been edited, so it takes `in_final` to say.
+    """Finds the edits in `final_label`. Where it differs from a person's label, `in_final` says which was edited.
 
-    An accepted guess that still equals the prediction is taken for the untouched one. Beside any other, `final_label`
-    may be a guess of the model's that the person has corrected in `label`.
+    If an accepted guess in `label` still equals the prediction, `final_label` must be the edited one. Otherwise
+    `final_label` may hold the model's old guess, which the person has corrected in `label`.
     """
     name, nothing = _final(frame, results), pd.Series("", frame.index, "str")
     if name is None:
         return FinalEdits(nothing, [])
     if results.label is None:
-        doubt = f"The column “label” is gone, so nothing is taken from “{name}” unless you choose it as the labels."
+        doubt = f"The column “label” is missing. To use the labels in “{name}”, choose it as the column of labels."
         return FinalEdits(nothing, [doubt])
     final, label, sources = _compared(frame[name]), _compared(frame[results.label]), frame[results.source]
     labelled, filled, differs = sources.isin(LABELLED_SOURCES), final != "", final != label

@@ -120,7 +120,7 @@ def check_guesses(cells: pd.Series, classes: list[str], label_type: NamedLabelTy
     """Refuses a column in which no guess names a class, and otherwise says how many do not."""
     guesses = read_guesses(cells, {name: one for one, name in enumerate(classes)}, label_type)
     if not (guesses >= 0).any():
-        example = "".join(f" It holds the likes of “{cell[:40]}”." for cell in cells[guesses == NO_CLASS].head(1))
+        example = "".join(f" It holds cells such as “{cell[:40]}”." for cell in cells[guesses == NO_CLASS].head(1))
         raise InputError(
             f"No guess in the column “{cells.name}” names one of the classes.{example} Give the classes the names that "
             "the guesses use, or choose another column."
@@ -129,7 +129,7 @@ def check_guesses(cells: pd.Series, classes: list[str], label_type: NamedLabelTy
     if (other := blank_guess(cells, classes, label_type)) is not None:
         said, guesses = [blanks_in_words(classes[other])], np.where(guesses == BLANK, other, guesses)
     if unusable := unusable_guesses(cells, guesses):
-        said.append(f"{unusable} Those rows are taken to have no guess.")
+        said.append(f"{unusable} Those rows are treated as having no guess.")
     return " ".join(said)
 
 

@@ -16,13 +16,13 @@ from active_labeller.wording import counted, listed
 from alcore.errors import InputError
 
 EMPTY_LIST = "[]"
-# So many classes that were not typed suggest the wrong column, or lists that were misread.
+# This many classes that were not typed suggest the wrong column, or lists that were misread.
 MANY_UNTYPED = 3
 
 
 def check_class_count(count: int, where: str = "") -> None:
     if count > MAX_CLASSES:
-        raise InputError(f"That makes {count:,} classes{where}, and the limit is {MAX_CLASSES}.")
+        raise InputError(f"That makes {count:,} classes{where}, and the limit is {MAX_CLASSES}. Use fewer classes.")
 
 
 def names_of(columns: str | Sequence[str] | None) -> list[str]:
@@ -46,7 +46,7 @@ def answers_in(
     results: ExportColumns | None,
     in_final: bool = False,
 ) -> pd.Series:
-    """A column's labels as names. In an export's own column all were given as classes, whatever they look like."""
+    """A column's labels as class names. In an export's own column, even a label such as NA is a real class."""
     if results and column == results.label:
         answered = frame[results.source].isin(LABELLED_SOURCES) & (frame[column] == "")
         labels = frame[column].mask(answered, label_type.blank)

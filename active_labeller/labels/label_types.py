@@ -22,7 +22,7 @@ class NamedLabelType(LabelType):
         return names[label]
 
     def answer(self, label: int, names: Sequence[str]) -> Any:
-        """As Python gives it."""
+        """The label as the Python interface returns it."""
         return names[label]
 
     def names_in(self, answer: Any) -> list[Any]:
@@ -31,7 +31,7 @@ class NamedLabelType(LabelType):
         return [answer]
 
     def check_classes(self, names: Collection[str], ever: int, where: str = "") -> None:
-        """`ever` counts the merged ones too."""
+        """Raises InputError if there are too many classes. `ever` also counts those that have been merged away."""
         if len(names) > MAX_CLASSES:
             raise InputError(f"That makes {len(names):,} classes{where}, and the limit is {MAX_CLASSES}.")
 
@@ -58,10 +58,14 @@ class NamedMultiLabel(MultiLabel, NamedLabelType):
 
     def check_classes(self, names: Collection[str], ever: int, where: str = "") -> None:
         if ever > MAX_BITS:
-            raise InputError(f"That makes {ever:,} classes{where}. With several a row, the limit is {MAX_BITS}.")
+            raise InputError(
+                f"That makes {ever:,} classes{where}. When a row can have several, the limit is {MAX_BITS}."
+            )
         for name in names:
             if ";" in name or class_key(name) == NOTHING:
-                why = "a semicolon parts one class from the next" if ";" in name else "that is the answer with no class"
+                why = (
+                    "semicolons separate a row's classes" if ";" in name else "that name is kept for rows with no class"
+                )
                 raise InputError(f"A class cannot be called “{name}” here: {why}. Choose another name.")
 
 

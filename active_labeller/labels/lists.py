@@ -81,7 +81,7 @@ def _ordered(names: Iterable[str]) -> list[str]:
 
 
 def _only_parts(gap: str) -> bool:
-    """Whether the text between two names belongs to neither. A sign beside a separator does: C++;Java and A+ B."""
+    """Whether the text between two names is only a separator. In C++;Java, the ++ is part of a name."""
     marks = set(_PADDING.sub("", gap))
     if marks & _SEPARATORS:
         return marks <= _SEPARATORS

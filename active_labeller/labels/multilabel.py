@@ -61,7 +61,7 @@ def single_parts(cell: str) -> list[str]:
 
 
 def flag_columns(frame: pd.DataFrame) -> list[str]:
-    """Those that could each stand for a class."""
+    """The 0/1 columns, each of which could stand for a class."""
     values = {name: set(map(class_key, frame[name].head(5000).unique()[:20])) for name in frame}
     return [name for name, found in values.items() if found & _YES and found <= {"", *_YES, *_NO}]
 

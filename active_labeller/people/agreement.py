@@ -28,14 +28,16 @@ class Agreement:
 
     @property
     def basis(self) -> str:
-        """Which kind of rows it comes from."""
+        """A sentence on how the rows were chosen, and so on how far the figures hold for the whole table."""
         counts = self.by_origin["rows"]
         parts = ", ".join(f"{count:,} {'was' if count == 1 else 'were'} {how}" for how, count in counts.items())
         if list(counts.index) == ["drawn at random"]:
-            return f"All {self.rows:,} rows were drawn at random, and none was picked for being hard."
-        hard = " A strategy picks the hard rows, so people may agree more on the table as a whole."
+            return f"All {self.rows:,} rows were drawn at random, so none was picked for being hard."
+        hard = " The app's strategy picks hard rows on purpose, so people may agree more on the table as a whole."
         picked = "picked by a strategy" in counts.index
-        return f"Of the {self.rows:,} rows, {parts}.{hard if picked else ' They need not stand for the whole table.'}"
+        return (
+            f"Of the {self.rows:,} rows, {parts}.{hard if picked else ' They may not be typical of the whole table.'}"
+        )
 
     def __str__(self) -> str:
         name, found = ("Cohen's kappa", self.kappa) if self.kappa else ("Krippendorff's alpha", self.alpha)

@@ -48,7 +48,7 @@ class ClassNames:
         return {name for naming in self._all for name in naming.names}
 
     def meant(self, name: str, code: str, stamp: str | None) -> int:
-        """By the names of the day on which the sheet was made. One that it was not sent with is a later name."""
+        """The class that had this name when the sheet was made or, if none did, the one that got it later."""
         then = {naming for naming, its in self._stamps.items() if its == stamp} if stamp else self._unstamped
         if not then:
             raise InputError(

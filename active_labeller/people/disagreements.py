@@ -13,7 +13,7 @@ from active_labeller.storage.state import ProjectState
 
 # What the project's own labeller is called beside the others.
 OWNER = "me"
-# A disagreement that was skipped comes back after so many answers.
+# A disagreement that was skipped comes back after this many answers.
 PUT_OFF_FOR = 20
 
 
@@ -65,10 +65,10 @@ class Disagreements:
         if not due:
             return None
         row = min(due, key=state.put_off.__contains__)
-        left = f"{len(disputed):,} are left" if len(disputed) > 1 else "This is the last"
+        left = f"{len(disputed):,} are left" if len(disputed) > 1 else "This is the last one"
         reason = (
             f"People disagree about this row{', which you skipped earlier' * (row in state.put_off)}. "
-            f"Your answer settles it, and the first answers are kept. {left}."
+            f"Your answer becomes its label, and their answers stay on record. {left}."
         )
         return Question(row, state.resolved, False, reason, opinions=answers_to(state, row))
 

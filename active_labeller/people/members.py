@@ -53,7 +53,7 @@ def labelled_by(state: ProjectState) -> dict[int, str]:
 
 
 def tally(state: ProjectState) -> pd.DataFrame:
-    """By person, the owner first: the labels that are theirs now, and their other answers. Empty without a team."""
+    """How many labels, second answers and checks each person has given, owner first. Empty without a team."""
     people = [OWNER, *filter(None, state.last_verbs)]
     others = Counter(
         (event.person or OWNER, type(event))

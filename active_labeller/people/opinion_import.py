@@ -1,4 +1,4 @@
-"""Reads a colleague's answers out of a sample that has come back. One that cannot be placed refuses them all."""
+"""Reads a colleague's answers out of a sample that has come back. If one cannot be matched to a row, none is used."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ class Brought(NamedTuple):
 
 
 def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bool = False) -> Brought:
-    """What that person has said before stands unless it is to be replaced, since agreement is of first answers."""
+    """The person's earlier answers are kept unless `replace`, since agreement is measured on first answers."""
     name, state = " ".join(encodable(str(name or "")).split()), moment.state
     if not 0 < len(name) <= MAX_NAME or class_key(name) == OWNER:
         raise InputError(f"Give your colleague's name, in at most {MAX_NAME} characters. “{OWNER}” stands for you.")
@@ -56,8 +56,8 @@ def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bo
     if changed and not replace:
         left_out = (
             f"That file changes {counted(len(changed), 'answer')} that {name} gave before, in row"
-            f"{'s' * (len(changed) > 1)} {listed([row + 1 for row in sorted(changed)], 8)}, but first answers stand. "
-            f"To take the corrections, bring it in again with “{REPLACE}” ticked, or in Python with replace=True."
+            f"{'s' * (len(changed) > 1)} {listed([row + 1 for row in sorted(changed)], 8)}. The earlier answers are "
+            f"kept. To use the corrections, bring it in again with “{REPLACE}” ticked (replace=True in Python)."
         )
     if not taken:
         raise InputError(f"{left_out or f'{name} has already given all of these answers.'} {NOTHING_DONE}")
@@ -67,7 +67,9 @@ def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bo
 def _answers(moment: Moment, store: Store, source: Any) -> dict[int, int]:
     sheets, sent_with = read_returned(source)
     if not sheets:
-        raise InputError(f"That file is not a sample from this project: it has no column of references. {NOTHING_DONE}")
+        raise InputError(
+            f"That file is not a sample from this project: its column “reference” is missing. {NOTHING_DONE}"
+        )
     classes, answers = ClassNames(moment.state, store.events, sent_with), dict[int, int]()
     for sheet in sheets:
         for code, row, label in _of_sheet(moment, store.identity, sheet, classes):
@@ -114,14 +116,16 @@ def _said(moment: Moment, sheet: pd.DataFrame, sent: pd.Index, classes: ClassNam
         own, columns = sheet[results.source].isin(LABELLED_SOURCES[:2]), [label]
         sheet = sheet.assign(**{label: sheet[label].mask(sheet[label] == "", label_type.blank).where(own, "")})
     if not columns:
-        raise InputError(f"The answers belong in the column “{ANSWER}”, which that file lacks. {NOTHING_DONE}")
+        raise InputError(f"The answers belong in the column “{ANSWER}”, which that file lacks. Add it. {NOTHING_DONE}")
     if label_type.several:
         sheet = sheet.assign(**{name: code_cells(sheet, name, (), classes.ever) for name in columns})
     lines: list[list[str] | None] = []
     for code, cells in zip(codes, sheet[columns].to_numpy().tolist(), strict=True):
         said = list(dict.fromkeys(cell.strip() for cell in cells if cell.strip()))
         if len(said) > 1 and not label_type.several:
-            raise InputError(f"{code} has more than one answer, and a row has one class here. {NOTHING_DONE}")
+            raise InputError(
+                f"{code} has more than one answer, but a row can have only one class. Keep one. {NOTHING_DONE}"
+            )
         names = [name for cell in said for name in single_parts(cell)] if label_type.several else said
         lines.append(names if said else None)
     return lines
@@ -134,8 +138,8 @@ def _references(codes: list[str], identity: bytes) -> list[re.Match[str]]:
         raise InputError(f"That file is a sample from another project. Bring it in there. {NOTHING_DONE}")
     if "" in codes:
         raise InputError(
-            "A row has an answer but no reference, so it cannot be placed. Put the reference back, or delete the "
-            f"row. {NOTHING_DONE}"
+            "A row has an answer but no reference, the code that says which row it is. Put the reference back, or "
+            f"delete the row. {NOTHING_DONE}"
         )
     if foreign := [code for code in codes if code not in ours]:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Which row each line of a returned sheet is about. Its reference and its cells have to say the same."""
+"""Matches each line of a returned sheet to its row, and checks that its reference and its cells agree."""
 
 import re
 import unicodedata
@@ -24,18 +24,18 @@ def check_in_step(sheet: pd.DataFrame, sent: pd.DataFrame, whole: pd.DataFrame, 
         if 2 * len(strayed) <= differs.sum():
             continue
         if 2 * whole[name].nunique() <= len(whole):
-            # Any corrected category is some other row's. A sort changes many, or only trades them among the lines.
+            # A corrected category always matches some other row. Suspect a sort only if many changed, or were swapped.
             traded = sorted(theirs[differs]) == sorted(ours[differs])
             moved = len(strayed) > 2 and (traded or 4 * len(strayed) > len(sheet))
         else:
             moved = len(strayed) > 1 or (whole[name] == strayed.iloc[0]).sum() == 1
         if moved:
             raise InputError(
-                f"The references no longer stand beside their rows: in the column “{name}”, {strayed.index[0]} has "
+                f"The references no longer match their rows: in the column “{name}”, {strayed.index[0]} has "
                 f"another row's “{strayed.iloc[0][:40]}”. Probably only some of the columns were sorted. If each "
                 f"answer is beside the cells that it was given for, change the heading “{heading}” to “{SHUFFLED}”, "
                 "and the rows will be found by their cells. If each answer is beside the right reference, delete "
-                f"the columns of cells instead. {NOTHING_DONE}"
+                f"all the columns except the references and the answers. {NOTHING_DONE}"
             )
 
 
@@ -54,7 +54,7 @@ def lines_by_cells(sheet: pd.DataFrame, sent: pd.DataFrame, answered: list[bool]
         if len(sent.iloc[alike].map(_gist).drop_duplicates()) != 1:
             raise InputError(
                 f"The cells beside {sheet.index[line]} fit {'several' if alike else 'none'} of the sample's rows, so "
-                f"that answer cannot be placed. Put its cells back as they were, or clear its answer. {NOTHING_DONE}"
+                f"its row is unknown. Put the cells back as they were, or clear that answer. {NOTHING_DONE}"
             )
         lines[line] = alike.pop(0)
     return lines

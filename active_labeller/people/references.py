@@ -8,7 +8,7 @@ from collections.abc import Mapping
 REFERENCE, ANSWER = "reference", "label"
 # Headings with which a person says how to read a sheet that could be read in two ways.
 SHUFFLED, ANSWER_NOW = "shuffled", "label now"
-# A drop-down holds one class, so where a row can have several there are so many.
+# A drop-down holds one class, so a row that can have several gets this many.
 DROP_DOWNS = 4
 NOTHING_DONE = "Nothing was brought in."
 # Sheets of the first release have no stamp.
@@ -16,12 +16,12 @@ PATTERN = re.compile(r"(?P<code>row-(?P<number>\d{1,9})-[0-9a-f]{8})(?:-(?P<stam
 
 
 def row_code(identity: bytes, row: int) -> str:
-    """It finds the row again however the sheet is sorted, and fits no other project. No spreadsheet retypes it."""
+    """A code for the row that is unique to this project, and that no spreadsheet turns into a number or a date."""
     return f"row-{row + 1}-{hashlib.sha256(identity + str(row).encode()).hexdigest()[:8]}"
 
 
 def stamp_of(classes: Mapping[int, str]) -> str:
-    """Tells what the classes were called when a sheet was made. It ends each reference, and so survives in a CSV."""
+    """A checksum of the classes' names when a sheet was made. It ends each reference, so it survives in a CSV."""
     return hashlib.sha256(json.dumps(sorted(classes.items())).encode()).hexdigest()[:6]
 
 

@@ -67,7 +67,7 @@ def _labelled(path: Path) -> Returned:
 
 
 def _as_sent(state: ProjectState, sent: list[str]) -> Names:
-    """The references' stamp is of the names that went out, whatever the colleague has called the classes since."""
+    """The classes under the names that they were sent with, even if the colleague has renamed them."""
     for one, name in state.classes.items():
         if one >= len(sent) and find_class(name, dict(enumerate(sent))) is not None:
             raise InputError(

@@ -156,7 +156,7 @@ def _workbook(moment: Moment, table: pd.DataFrame, columns: dict[str, Column]) -
             page.freeze_panes(1, 0)
             for column, width in enumerate(sizes):
                 page.set_column(column, column, width)
-        # Its arrows sort whole rows.
+        # The filter's arrows sort whole rows, so references stay with their cells.
         sheet.autofilter(0, 0, len(table), first + len(answers) - 1)
         said = "\n".join(f"{name}: {text}" for name, text in choices.items() if text)
         # XlsxWriter escapes these in a cell but not in its note, and XML cannot hold them.

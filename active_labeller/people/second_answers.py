@@ -34,5 +34,5 @@ class SecondAnswers:
         return question.row in self._state.to_repeat and self._is_open(question.row)
 
     def _is_open(self, row: int) -> bool:
-        """Whoever has answered or corrected the row is no second person."""
+        """Whether this person may give the second answer: they have not answered or corrected the row."""
         return self._person not in (self._state.to_repeat[row][0], self._state.provenance[row].person)

@@ -33,7 +33,7 @@ from active_labeller.titles import About, about
 from alcore.errors import InputError
 
 BY_HAND = "by hand"
-# A student who picks by hand chooses among so many rows, which a phone can still tell apart.
+# A student who picks by hand chooses among this many rows, which a phone can still tell apart.
 MAP_ROWS = 400
 MAX_BUDGET = 300
 FOLDER, PLAN, START = ".classes", "class.json", "start.alcore"
@@ -79,7 +79,7 @@ class Classroom:
             start = OpenProject.create(folder / START, table, answer_key=key, embeddings=embeddings, progress=progress)
             start.set_labels(_first_labels(start))
             if not start.report().has_model or len(start.report().data.holdout) < 10:
-                raise InputError("A class needs a table with at least 40 rows whose class is known, and two classes.")
+                raise InputError("Choose a table that has at least two classes, and 40 rows whose class is known.")
             plan = replace(plan, budget=min(plan.budget, int(start.report().learner.view.open.sum())))
             save(json.dumps(asdict(plan)).encode(), folder / PLAN)
         except BaseException:

@@ -29,7 +29,7 @@ NOT_STORED = "This was not saved: the computer that holds the project could not 
 
 
 class Refusal(Exception):
-    """Its words are fit for a guest to read."""
+    """An error whose message is safe to show to a guest."""
 
     def __init__(self, problem: str, status: int = 400) -> None:
         super().__init__(problem)
@@ -37,18 +37,18 @@ class Refusal(Exception):
 
 
 class Desk:
-    """A member of a team."""
+    """Serves one member of a team."""
 
     def __init__(self, project: OpenProject, guest: Guest, key: str) -> None:
         if (name := project.member(guest.name)) is None:
-            raise Refusal("That name is the owner's.", 403)
+            raise Refusal("That name is kept for the project's owner.", 403)
         self.project, self.name = project, name
         self._tickets = URLSafeSerializer(key, salt=guest.digest)
         self._outbox = f"card-{guest.digest[:16]}"
 
     @property
     def events(self) -> tuple[str, ...]:
-        """There is no Redo, which any colleague's answer would end. An undone row is shown again instead."""
+        """Guests have no Redo, since any colleague's answer would cancel it. An undone row is shown again instead."""
         return "answer", "skip", "undo"
 
     def serve(self, message: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +71,10 @@ class Desk:
         if not self.project.rows_held:
             card["farewell"] = "No rows are left", "Thank you. All your answers are saved."
         own = counted(card["depth"], "row")
-        return {"card": card, "progress": f"You have done {own}. {report.labelled:,} of {report.rows:,} have a label."}
+        return {
+            "card": card,
+            "progress": f"You have done {own}. In all, {report.labelled:,} of {report.rows:,} have a label.",
+        }
 
     def _ticket(self, question: Question | None) -> str:
         about = (question.row, question.check, question.label, question.context) if question else None
@@ -124,7 +127,7 @@ class StudentDesk(Desk):
 
     @property
     def events(self) -> tuple[str, ...]:
-        """Where the answer key answers there is no undo, which would make a look at it free."""
+        """A student who uses the answer key cannot undo, or they could look at classes without using up labels."""
         return ("key",) if self._room.plan.keyed or self._run.strategy == BY_HAND else super().events
 
     def _question(self, message: dict[str, Any]) -> Question | None:
@@ -143,9 +146,10 @@ class StudentDesk(Desk):
 
     def _page(self, report: Report, card: dict[str, Any]) -> dict[str, Any]:
         run, budget, curve = self._run, self._room.plan.budget, self._run.curve()
-        card["farewell"] = "Your run is finished", "Look at the lecturer's screen to see how the others did."
-        progress = f"{about_way(run.strategy).title}. You have used {run.labels} of your {counted(budget, 'label')}."
+        card["farewell"] = "You have finished", "Look at the lecturer's screen to see how the others did."
+        progress = f"You have used {run.labels} of your {counted(budget, 'label')}."
         progress += f" Your model is right on {curve[run.labels]:.0%} of the test rows." if run.labels in curve else ""
+        progress += f" Your way of picking rows is “{about_way(run.strategy).title}”."
         page: dict[str, Any] = {"card": card, "progress": progress, "curve": [*curve.items()], "budget": budget}
         page["name"] = f"{self.name} · {run.title(hide_name=True)}"
         if "key" in self.events and run.labels:

@@ -42,7 +42,7 @@ class Guest:
     # From 1, in the order of joining.
     number: int
     name: str
-    # Of the secret in their browser's cookie.
+    # A hash of the secret in their browser's cookie.
     digest: str
     # In a class, what chooses their rows.
     strategy: str = ""
@@ -61,7 +61,7 @@ class Invitation:
 
     @property
     def key(self) -> str:
-        """A name for it that gives nothing away."""
+        """An identifier that does not reveal the secret."""
         return digest(self.secret)[:16]
 
     def guest_with(self, secret: str) -> Guest | None:

@@ -7,7 +7,7 @@ BODY_SECONDS = 10
 # Requests a second, and how many may come at once. Those who have not joined yet share one allowance.
 GUEST_RATE, GUEST_BURST = 10, 40
 NEWCOMERS_RATE, NEWCOMERS_BURST = 20, 400
-# So many of one guest's requests may wait for the project.
+# At most this many of one guest's requests may wait for the project.
 MAX_WAITING = 4
 
 

@@ -44,7 +44,7 @@ class Reception:
             return Response(REMOVED, 403, PRIVATE, "text/plain")
         allowance = self._allowance(invitation, guest)
         if not allowance.take() or (guest and allowance.waiting >= limits.MAX_WAITING):
-            return _refusal(429, "That was too much at once. Wait a moment, and try again.")
+            return _refusal(429, "Too many requests came at once. Wait a moment, and try again.")
         if request.method == "GET":
             page = HTMLResponse(self._page.html, 200, PRIVATE | {"Content-Security-Policy": self._page.policy})
             # The browser has its secret before it joins, so a lost reply cannot lock a guest out of their own name.
@@ -53,7 +53,7 @@ class Reception:
         if request.method != "POST":
             return _refusal(405, "This address takes no such request.")
         if not secret:
-            return _refusal(400, "This page needs a cookie to know you again. Allow cookies for it, and reload.")
+            return _refusal(400, "This page needs a cookie to recognise you. Allow cookies for it, and reload.")
         allowance.waiting += 1
         try:
             message = await _message_of(request)
@@ -62,7 +62,7 @@ class Reception:
         except Refusal as refusal:
             return _refusal(refusal.status, str(refusal))
         except Exception as error:
-            # Its own words may name the owner's files.
+            # The error's own message may name the owner's files, so the guest gets a general one.
             logging.getLogger("alcore").error("A guest was not served", exc_info=not isinstance(error, InputError))
             return _refusal(503, OUT_OF_REACH)
         finally:

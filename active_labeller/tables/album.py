@@ -22,16 +22,16 @@ from active_labeller.tables.limits import MAX_PICTURE_BYTES, MAX_PICTURES
 from active_labeller.wording import encodable, listed
 from alcore.errors import InputError
 
-# By the most pictures that it is for, the longest side of the copies. That keeps a project file to some 300 MB.
+# Up to this many pictures: the longest side of their copies, in pixels. That keeps a project file to about 300 MB.
 SIDES = {2500: 800, 10_000: 512, MAX_PICTURES: 320}
-# Each may hold a picture of 300 MB.
+# Each thread may hold a picture of 300 MB.
 _MAX_THREADS = 4
 _ATTRIBUTE = "pictures"
 
 
 class Album:
     def __init__(self, place: Folder | Archive, within: str = "", search: bool = True) -> None:
-        """Paths start from the subfolder `within`. With `search`, one may have more folders or fewer than its file."""
+        """Paths are relative to the subfolder `within`. With `search`, a path that only partly matches is found too."""
         self.place, self._within, self._search = place, within, search
         self._read: dict[str, Picture | str] = {}
         self._asked: dict[str, set[str]] = defaultdict(set)
@@ -54,7 +54,9 @@ class Album:
                 for done, (name, found) in enumerate(zip(new, pool.map(self._picture, new), strict=True)):
                     self._read[name] = found
                     if isinstance(found, Picture) and (size := size + len(found.content)) > MAX_PICTURE_BYTES:
-                        raise InputError("Even reduced, these pictures are too much for one project. Split them up.")
+                        raise InputError(
+                            "Even as small copies, these pictures are too big for one project. Split them up."
+                        )
                     if progress and not done % 50:
                         progress(done / len(new), "Reading the pictures")
         finally:
@@ -67,9 +69,9 @@ class Album:
         return {name: found for name in names if isinstance(found := self._read.get(name), str)}
 
     def _original(self, name: str) -> bytes:
-        """An error's text follows the file's name."""
+        """The file's bytes. An error's text is meant to follow the file's name."""
         if re.match(ADDRESS, name.strip()):
-            raise InputError("is an address, which is never fetched")
+            raise InputError("is a web address, and the app does not download pictures")
         path = name.replace("\\", "/").strip()
         try:
             return self.place.read(name if name in self._exact else posixpath.join(self._within, path))
@@ -118,13 +120,13 @@ class Album:
         return found
 
     def mark(self, frame: pd.DataFrame) -> None:
-        """pandas hands a frame's `attrs` on to its slices, which so still know where their pictures are."""
+        """Stores this album in the frame's `attrs`, so that slices of the frame can still find their pictures."""
         frame.attrs[_ATTRIBUTE] = mark = _Mark(uuid.uuid4().hex)
         mark.album = self
 
 
 class _Mark(str):
-    """In a file or a pickle it is plain text, so a table from elsewhere cannot choose a folder."""
+    """Refers to an album in memory only. It is saved as plain text, so a stranger's file cannot point to a folder."""
 
     album: Album
 
@@ -144,5 +146,5 @@ def in_words(problems: dict[str, str]) -> str:
 
 
 def _ending(path: str) -> str:
-    """In one spelling, after one slash. macOS writes é in a file's name as two characters."""
+    """The path with a leading slash, normalised for comparison: macOS writes é in a name as two characters."""
     return "/" + unicodedata.normalize("NFC", posixpath.normpath(path.strip().replace("\\", "/"))).lstrip("/")

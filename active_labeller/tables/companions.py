@@ -38,7 +38,9 @@ def picture_table(place: Folder | Archive, name: str, progress: Progress | None)
     if len(set(parents := list(map(posixpath.dirname, good)))) > 1:
         shared = posixpath.commonpath(parents)
         frame[SUBFOLDERS] = pd.array(["" if one == shared else posixpath.basename(one) for one in parents], "str")
-        notes.append(f'The column "{SUBFOLDERS}" holds the names of the subfolders, which can be taken as labels.')
+        notes.append(
+            f'The column "{SUBFOLDERS}" holds the name of each picture\'s subfolder, which you can use as its label.'
+        )
     if others := len(place.names) - len(names):
         notes.append(f"{were(others, 'other file')} left out.")
     doubts = {f"{were(len(problems), 'picture')} left out: {in_words(problems)}.": ""} if problems else {}
@@ -62,14 +64,12 @@ def bundle_table(bundle: Bundle, name: str, read: Callable[[bytes], Table], prog
     if not bundle.pictures:
         raise InputError(
             f'The vectors in "{bundle.vectors[0]}" need one table with a row for each, and there are '
-            f"{len(bundle.tables)} tables. Bring them together with their table alone."
+            f"{len(bundle.tables)} tables. Load the vectors together with just their own table."
         )
     table = picture_table(bundle.archive, name, progress)
     if bundle.tables or bundle.vectors:
         unused = listed([f'"{one}"' for one in (*bundle.tables, *bundle.vectors)], 5)
-        doubt = (
-            f"Only the pictures were read, not {unused}. To use a table, bring just one, with a column of their paths."
-        )
+        doubt = f"Only the pictures were read, not {unused}. To use a table, include just one, which lists their paths."
         table.doubts[doubt] = ""
     return table
 
@@ -77,7 +77,7 @@ def bundle_table(bundle: Bundle, name: str, read: Callable[[bytes], Table], prog
 def with_album(table: Table, album: Album | None) -> Table:
     if album is None:
         return table
-    # Only then, since pandas copies a frame's attributes at every step.
+    # Mark only a frame that names pictures, since pandas copies its attributes at every operation.
     firsts = (
         cells[cells != ""].head(20) if cells.iat[0] == "" else cells.head(20)
         for _, cells in table.frame.items()
@@ -94,7 +94,7 @@ def is_folder(path: object) -> bool:
 
 
 def with_vector_file(table: Table, data: bytes, name: str) -> Table:
-    """Its source then holds both files."""
+    """Adds the vectors as a column. The table's `source` becomes a zip archive of both files."""
     source = bundled([("table.txt", table.source), (f"vectors{VECTORS}", data)])
     return replace(_with_vectors(table, data, name), source=source)
 

@@ -14,20 +14,20 @@ from typing import Any
 
 import pyarrow as pa
 
-from active_labeller.tables.context import ReadContext
+from active_labeller.tables.context import ReadContext, Routine
 from active_labeller.tables.limits import check_bytes
 from active_labeller.tables.quoting import count_lines
 from active_labeller.wording import listed
 from alcore.errors import InputError
 
 NOT_A_TABLE = "This file is not a table that can be read. Save it as CSV, xlsx, Parquet or JSON."
-# Offered every encoding it knows, chardet takes a small file for a rare one.
+# Only the usual encodings. Given all that it knows, chardet often picks a rare one for a small file.
 ENCODINGS = {
     **{"utf-8": "Unicode", "utf-16": "Unicode", "cp1252": "Western European", "cp1250": "Central European"},
     **{"cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic"},
     **{"cp1257": "Baltic", "cp874": "Thai", "cp932": "Japanese", "euc_jis_2004": "Japanese", "cp949": "Korean"},
-    **{"gb18030": "Simplified Chinese", "big5hkscs": "Traditional Chinese", "mac_roman": "Western, Mac"},
-    **{"cp850": "Western, DOS", "iso8859-2": "Central European", "koi8-r": "Cyrillic", "cp866": "Cyrillic, DOS"},
+    **{"gb18030": "Simplified Chinese", "big5hkscs": "Traditional Chinese", "mac_roman": "Mac Western"},
+    **{"cp850": "DOS Western", "iso8859-2": "Central European", "koi8-r": "Cyrillic", "cp866": "DOS Cyrillic"},
 }
 _UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 ABOUT = r"(?i)(readme|licen[cs]e)[^/.]*(\.txt)?$|\.(pdf|md|rst|html)$"
@@ -38,7 +38,7 @@ _FAINT, _WEAK = 0.005, 0.1  # as chardet's confidence, which is about 0.2 for a 
 
 
 def unpack(data: bytes, notes: list[str]) -> bytes:
-    """What a gzip file holds, or a zip archive that is no workbook. Its size is checked before it is held."""
+    """The file inside a gzip or zip archive, with its size checked first. Any other data comes back unchanged."""
     try:
         if data.startswith(b"\x1f\x8b"):
             with gzip.open(io.BytesIO(data)) as file:
@@ -89,13 +89,24 @@ def to_utf8(data: bytes, context: ReadContext) -> bytes:
             f"Line {line} is not valid {chosen} text. Choose the file's encoding, or save it again as UTF-8."
         ) from error
     if not context.encoding:
-        doubt = "" if chosen.startswith("utf") else " If letters look wrong, choose another encoding."
-        context.notes.append(f"The text was read as {chosen}.{doubt}")
+        note = f"The file's letters were read as {_in_words(chosen)}."
+        doubt = "If accents or other letters look wrong, choose another encoding."
+        context.notes.append(Routine(note) if chosen.startswith("utf") else f"{note} {doubt}")
     return data
 
 
+def _in_words(encoding: str) -> str:
+    """
+    >>> _in_words("cp1252"), _in_words("utf-8-sig")
+    ('Western European text (encoding cp1252)', 'Unicode text (encoding utf-8-sig)')
+    """
+    known = {codecs.lookup(name).name: script for name, script in ENCODINGS.items()}
+    script = "Unicode" if encoding.startswith("utf") else known.get(encoding, "plain")
+    return f"{script} text (encoding {encoding})"
+
+
 def _is_utf8(data: bytes) -> bool:
-    """Arrow checks in place, where Python would build a text of up to four times the size."""
+    """Uses Arrow, which needs no copy. Decoding in Python could take four times the file's size in memory."""
     offsets = pa.py_buffer(struct.pack("2q", 0, len(data)))
     with suppress(pa.ArrowInvalid):
         pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)]).validate(full=True)
@@ -107,7 +118,7 @@ def _guess(data: bytes, doubts: dict[str, str]) -> str:
     import chardet
 
     sample = data[:_SAMPLE]
-    # chardet reads only so much, so it gets the cells that tell encodings apart, however far down they are.
+    # chardet reads a limited sample, so give it the cells with non-ASCII letters, wherever they are in the file.
     if not data.isascii() and b"\0" not in sample:
         lines = islice(filterfalse(str.isascii, open_text(data, "latin-1")), 1000)
         cells = filterfalse(str.isascii, re.split(r'[,;"\t\r\n]', "".join(lines)))
@@ -125,14 +136,14 @@ def _guess(data: bytes, doubts: dict[str, str]) -> str:
     if not chosen.startswith("utf") and (odd := _doubtful_cells(sample, chosen, best["confidence"], found[0])):
         shown = ", ".join(f'"{cell}"' for cell in odd[:3])
         doubts[
-            f"The encoding is unclear. Read as {chosen}, the file holds {shown}. "
+            f"It is unclear how this file stores its letters. Read as {_in_words(chosen)}, it holds {shown}. "
             "If that looks wrong, choose another encoding, or save the file as UTF-8."
         ] = "encoding"
     return chosen
 
 
 def _doubtful_cells(sample: bytes, chosen: str, confidence: float, favourite: Mapping[str, Any]) -> list[str]:
-    """Cells with letters that may be wrong: chardet has no idea, or a close rival reads them otherwise."""
+    """Cells whose letters may be wrong, because chardet is unsure or another likely encoding reads them differently."""
     cells = set(sample.decode(chosen, "replace").splitlines())
     rival = "cp1252" if chosen != "cp1252" and confidence < _WEAK else chosen
     if favourite["confidence"] > confidence + _FAINT:

@@ -1,4 +1,4 @@
-"""CSV, TSV and plain text: the separator and the quotes are settled, and rows keep their line numbers."""
+"""Reads CSV, TSV and plain text: finds the separator, checks the quotes, and keeps each row's line number."""
 
 import re
 from codecs import BOM_UTF8
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from active_labeller.tables.context import ReadContext
+from active_labeller.tables.context import ReadContext, Routine
 from active_labeller.tables.guard import undo_guards
 from active_labeller.tables.layout import lay_out
 from active_labeller.tables.limits import check_lines, check_shape
@@ -37,13 +37,13 @@ def read_delimited(data: bytes, context: ReadContext) -> pd.DataFrame:
     if (separator := context.separator) is None:
         separator = declared[1] if declared else "," if exported else guess_separator(head)
         marks = SEPARATORS.get(separator[:1], f'"{separator}"')
-        context.notes.append(f"Cells are separated by {marks}." if separator else "Each line is one cell.")
+        context.notes.append(Routine(f"Cells are separated by {marks}." if separator else "Each line is one cell."))
     separator = "\t" if separator in ("\\t", "tab") else separator
     if not re.fullmatch(r'([^"\r\n] ?)?', separator):
         raise InputError(f"{separator!r} cannot separate cells. Give one character, such as a comma.")
     data = data.removeprefix(BOM_UTF8).removesuffix(b"\x1a")  # DOS ends a file with this
     if declared:
-        context.notes.append("Line 1 names the separator, and was left out.")
+        context.notes.append("Line 1 only says what the separator is, so it was left out.")
         data = data[len(declared[0].encode()) :]
     records = _records(data, separator, 1 + bool(declared), context)
     records.exported = exported
@@ -62,7 +62,7 @@ def _records(data: bytes, separator: str, first_line: int, context: ReadContext)
     if not "\0" < mark < "\x7f":
         mark = next((chr(code) for code in range(1, 127) if code not in b'\r\n"' and code not in data), "")
         if not mark:
-            raise InputError("The file holds control codes, and may not be text. Choose another separator.")
+            raise InputError("The file holds unprintable characters, and may not be text. Choose another separator.")
         data = data.replace(original.encode(), mark.encode()) if original else data
     data, quotes = settle_quotes(data, mark, separator, first_line, context)
     context.options |= {"separator": separator, "quotes": quotes, "verbatim": context.verbatim}
@@ -87,7 +87,9 @@ def _records(data: bytes, separator: str, first_line: int, context: ReadContext)
         cells = [pc.replace_substring(column, mark, original) for column in cells]
     records = Records(cells, places, np.full(len(places), len(cells) + 1) if padded else widths, starts, "line")
     if len(places) < lines and len(spanning := np.flatnonzero(breaks)):
-        context.notes.append(f"Quoted cells run over several lines from line {listed(starts[spanning], 5)}.")
+        context.notes.append(
+            Routine(f"Some cells run over several lines, starting at line {listed(starts[spanning], 5)}.")
+        )
         # In one column any line looks like a row, so a file that was written as CSV gets the benefit of the doubt.
         if usual > 1 or breaks.max() >= _MANY_LINES or not _written_as_csv(data):
             doubt_swallowed(records, spanning[np.argsort(-breaks[spanning])[:200]], mark, usual, context)

@@ -11,7 +11,7 @@ from active_labeller.tables.limits import MAX_BYTES, MAX_FILES
 from alcore.errors import InputError
 
 _HIDDEN = r"(^|/)(\.(?!\.?/)|__MACOSX/|Thumbs\.db$|desktop\.ini$)|/$"
-# An error's text follows the file's name.
+# These errors are worded to follow the file's name.
 OUTSIDE, NOT_FOUND = "is outside the chosen folder", "was not found"
 _TOO_BIG = f"is larger than {MAX_BYTES // 2**20} MB"
 

@@ -31,8 +31,8 @@ def _refuse(message: str, data: bytes, context: ReadContext) -> NoReturn:
 
 _PREAMBLE = rb'(?:(?:[^"\r\n]|"[^"\r\n]*+")*+[\r\n]++){0,12}?'  # a quote left open starts a CSV cell
 _MARKUP = "This is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as xlsx or CSV."
-_JSON = 'JSON must be a list of objects, like [{"text": "hello"}], with no comment or code fence above it.'
-_VECTORS = "This is an array of numbers alone. Bring it together with a table that has a row for each of its vectors."
+_JSON = 'JSON must be a list of objects, like [{"text": "hello"}]. Remove any comment or other text above the list.'
+_VECTORS = "This .npy file holds only vectors. Load it together with a table that has one row for each vector."
 _BIBTEX = "This is a BibTeX file, which cannot be read. Export the references as RIS or CSV."
 
 FORMATS = {
@@ -61,7 +61,7 @@ SUFFIXES = {suffix for entry in FORMATS.values() for suffix in entry.suffixes.sp
 
 
 def read_file(data: bytes, context: ReadContext) -> pd.DataFrame:
-    """Text with a separator given is always CSV."""
+    """Finds the format from the file's first bytes. If a separator is given, any text file is read as CSV."""
     if not (data := unpack(data, context.notes)):
         raise InputError("The file is empty. Choose one that holds a table.")
     found = next((entry for entry in FORMATS.values() if not entry.text and re.match(entry.start, data)), None)

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 # Apostrophes already there are looked past and get one more, so that undoing is exact.
 _FORMULA = r"^'*([\t\r]|[\s\p{Z}]*[-=+@＝＋－＠])"
+_KEEP = "change how the file is read (verbatim=True in Python)"
 _NUMBER = r"^'* *[-+]\p{Sc}?([\d.,]+([eE][-+]?\d+)?\p{Z}?[%\p{Sc}]?)? *$"
 
 
@@ -23,18 +24,18 @@ def guard(cells: pa.Array) -> pa.Array:
 def undo_guards(columns: list[pa.Array], exported: bool, notes: list[str]) -> list[pa.Array]:
     """The cells as they were before `guard`, or before a bank wrote `="007"` to make Excel keep the zeros."""
     guarded = {at: marked for at, cells in enumerate(columns) if (marked := _starting(cells, "'", at_risk))}
-    # Beside a bare formula, the apostrophes did not come from `guard`, and are the cells' own.
+    # If the file also has an unguarded formula, `guard` did not write it, so the apostrophes belong to the data.
     if guarded and any(pc.and_not(at_risk(cells), pc.starts_with(cells, "'")).true_count for cells in columns):
         guarded = {}
     wrapped = {at: marked for at, cells in enumerate(columns) if (marked := _starting(cells, '="', _is_wrapped))}
     for found, ends, what in [
-        (guarded, (1, None), "The apostrophe that guards against formulas"),
+        (guarded, (1, None), "The apostrophe that stops Excel from running a cell as a formula"),
         ({} if exported else wrapped, (2, -1), 'The ="…" that makes Excel keep text as it is'),
     ]:
         for at, marked in found.items():
             columns[at] = pc.if_else(marked, pc.utf8_slice_codeunits(columns[at], *ends), columns[at])
         if count := sum(marked.true_count for marked in found.values()):
-            notes.append(f"{what} was removed from {count:,} of the cells. Read verbatim to keep it.")
+            notes.append(f"{what} was removed from {count:,} of the cells. To keep it, {_KEEP}.")
     return columns
 
 

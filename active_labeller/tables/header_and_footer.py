@@ -1,4 +1,4 @@
-"""Guesses where a table starts and ends. In doubt, a row is data."""
+"""Guesses where a table starts and ends. A row that could be data is always kept."""
 
 import re
 from itertools import pairwise
@@ -101,7 +101,7 @@ def _is_series(cells: list[str]) -> bool:
 
 
 def guess_footer(records: Records, rows: np.ndarray) -> tuple[int, int]:
-    """How many of `rows`, those below the header, are remarks at the end that cannot be data, and how many may be."""
+    """How many of the last `rows` are certainly remarks and not data, and how many are possibly remarks."""
     rows = rows[-_ROWS:]
     end = int(np.flatnonzero(records.reach[rows] > 1).max(initial=-1)) + 1
     if end == len(rows):

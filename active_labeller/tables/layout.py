@@ -1,14 +1,14 @@
-"""Records become a frame: the header is taken, and the margins are left out and reported."""
+"""Turns a file's rows into a table: finds the column names, and leaves out and reports titles and footers."""
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from active_labeller.tables.context import ReadContext
+from active_labeller.tables.context import ReadContext, Routine
 from active_labeller.tables.header_and_footer import guess_footer, guess_start
 from active_labeller.tables.limits import check_shape
 from active_labeller.tables.records import MARGIN, Records, widened
-from active_labeller.tables.row_warnings import doubt_above, doubt_footer, doubt_header, doubt_names, excerpt
+from active_labeller.tables.row_warnings import NO_NAMES, doubt_above, doubt_footer, doubt_header, doubt_names, excerpt
 from active_labeller.tables.surveys import survey_header
 from active_labeller.tables.table import frame_of
 from active_labeller.wording import listed
@@ -24,15 +24,15 @@ def lay_out(records: Records, context: ReadContext) -> pd.DataFrame:
     exported = records.exported and all(name.strip() for name in records.texts([0])[0])
     rows = np.flatnonzero((records.reach > 0) | exported)
     if len(blank := np.delete(lines, rows)):
-        notes.append(f"Blank {unit}s were left out, at {unit} {listed(blank)}.")
+        notes.append(Routine(f"Blank {unit}s were left out, at {unit} {listed(blank)}."))
     if header == "auto":
         settled = exported or survey_header(records.texts(rows[:3]))
         start, named = (0, True) if settled else guess_start(records, rows)
         header = int(lines[rows[start]]) if named else None
         notes.append(
-            f"The column names are in {unit} {header}."
+            Routine(f"The column names are in {unit} {header}.")
             if named
-            else f"There seems to be no header, so the first {unit} of the table was read as data."
+            else f"The table seems to have no column names, so its first {unit} was read as data."
         )
         if named and not settled:
             doubt_names(records, rows[start:], context)
@@ -41,7 +41,7 @@ def lay_out(records: Records, context: ReadContext) -> pd.DataFrame:
             first_row = None if named else int(lines[rows[start]])
     heading = rows[lines[rows] == header] if header else rows[:0]
     if header and not len(heading):
-        raise InputError(f"No column names start in {unit} {header}. Choose another {unit} as the header.")
+        raise InputError(f"There are no column names in {unit} {header}. Choose another {unit} for the column names.")
     body = rows[np.searchsorted(lines[rows], (header or 0) + 1) :]
     names = titles = records.texts(heading)[0] if header else []
     if header and (survey := survey_header([names, *records.texts(body[:2])])):
@@ -57,7 +57,7 @@ def lay_out(records: Records, context: ReadContext) -> pd.DataFrame:
     _note_left_out(records, below, "below", notes)
     body = _without_repeats(records, body, titles, exported, context)
     if not len(body):
-        raise InputError("The table has no rows of data. Check the file, and the header and footer settings.")
+        raise InputError("The table has no rows of data. Check the file, and which lines are set to be left out.")
     if header and not exported:
         doubt_header(records, body, names, context)
     context.options |= {"header": header, "footer": footer} | ({"first_row": first_row} if first_row else {})
@@ -66,10 +66,13 @@ def lay_out(records: Records, context: ReadContext) -> pd.DataFrame:
 
 def _note_left_out(records: Records, rows: np.ndarray, where: str, notes: list[str]) -> None:
     unit, lines = records.unit, records.lines
-    for row in rows[:20]:
-        notes.append(f"{unit.title()} {lines[row]}, {where} the table, was left out: {excerpt(records, row)}")
-    if len(rows) > 20:
-        notes.append(f"So were {unit}s {lines[rows[20]]} to {lines[rows[-1]]}.")
+    if len(rows) == 1:
+        notes.append(f"{unit.title()} {lines[rows[0]]}, {where} the table, was left out: {excerpt(records, rows[0])}.")
+    elif len(rows):
+        shown = ", ".join(excerpt(records, row) for row in rows[:3])
+        more = f" and {len(rows) - 3:,} more" * (len(rows) > 3)
+        span = f"{unit.title()}s {lines[rows[0]]} to {lines[rows[-1]]}"
+        notes.append(f"{span}, {where} the table, were left out: {shown}{more}.")
 
 
 def _without_repeats(
@@ -85,13 +88,11 @@ def _without_repeats(
             return body
     if not names or same.all():
         return body
-    where = f"The column names come again at {records.unit} {listed(records.lines[body[same]], 5)}"
+    where = f"The column names are repeated at {records.unit} {listed(records.lines[body[same]], 5)}"
     if alone and len(names) > 1 and not exported:
         context.notes.append(f"{where}, and were left out there.")
         return body[~same]
-    context.doubts[f"{where}, and were kept as data. Remove them from the file, or say that it has no header."] = (
-        "header"
-    )
+    context.doubts[f"{where}, and were kept as data there. Remove the repeats from the file. {NO_NAMES}"] = "header"
     return body
 
 
@@ -100,12 +101,13 @@ def _frame(records: Records, body: np.ndarray, names: list[str], notes: list[str
     if (long := reach > len(names)).any():
         raise InputError(
             f"{unit.title()} {lines[long][0]} has {reach[long][0]} cells, but the table has {len(names)} "
-            "columns. Quote any cell that holds the separator, or choose another separator or header."
+            "columns. If a cell has the separator in it, put quotes around that cell in the file. Otherwise choose "
+            "another separator, or another line for the column names."
         )
     width = max([reach.max(), *(number for number, name in enumerate(names, 1) if name.strip())])
     check_shape(len(body), int(width))
     if width < len(names):
         notes.append(f"Empty, unnamed columns after column {width} were left out.")
     if len(short := lines[records.widths[body] < width]):
-        notes.append(f"Blanks were added to {unit}s that have too few cells, at {unit} {listed(short)}.")
+        notes.append(f"Some {unit}s have too few cells, so blanks were added, at {unit} {listed(short, 8)}.")
     return frame_of(list(widened(records.columns(body, range(width)))), names[:width], notes)

@@ -20,7 +20,7 @@ def check_bytes(size: int) -> None:
 
 def check_lines(count: int) -> None:
     if count > MAX_LINES:
-        raise InputError(f"With its blank ones, the file has more than the limit of {MAX_LINES:,} lines. Remove them.")
+        raise InputError(f"The file has more than the limit of {MAX_LINES:,} lines. Split it, or remove blank lines.")
 
 
 def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:

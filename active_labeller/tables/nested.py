@@ -55,7 +55,7 @@ class Nesting:
         columns = [column for name in frame for column in opened.get(name, frame[[name]]).items()]
         check_shape(len(frame), len(columns))
         example = next(iter(opened.values())).columns[0]
-        self._context.notes.append(f'The records in {listed(list(opened), 5)} became columns, such as "{example}".')
+        self._context.notes.append(f'The fields inside {listed(list(opened), 5)} became columns, such as "{example}".')
         return frame_of([cells_of(cells) for _, cells in columns], [name for name, _ in columns], self._context.notes)
 
 

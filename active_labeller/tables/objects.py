@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from active_labeller.tables.context import ReadContext
+from active_labeller.tables.context import ReadContext, Routine
 from active_labeller.tables.decoding import open_text
 from active_labeller.tables.limits import check_lines, check_shape
 from active_labeller.tables.nested import Nesting
@@ -85,7 +85,7 @@ def _lines(text: io.TextIOWrapper, notes: list[str]) -> Iterator[dict[str, Any]]
         except (ValueError, RecursionError) as error:
             raise _refusal(f"Line {number}", error) from error
     if blank:
-        notes.append(f"Blank lines were left out, at line {listed(blank)}.")
+        notes.append(Routine(f"Blank lines were left out, at line {listed(blank)}."))
 
 
 def _array(text: io.TextIOWrapper) -> Iterator[dict[str, Any]]:
@@ -122,15 +122,16 @@ def _wrapped(text: io.TextIOWrapper, context: ReadContext) -> list[dict[str, Any
         lists = {} if isinstance(written.get("text"), str) else dict(_lists(written))
         if not lists:
             if 2 * sum(isinstance(value, list | dict) for value in written.values()) > len(written):
-                doubt = "The file is one JSON object, and became one row. For more, save it as a list of objects."
+                doubt = "The file is one JSON object, so it became one row. For several rows, save a list of objects."
                 context.doubts[doubt] = ""
             return [_row(written, whole)]
     except (ValueError, RecursionError) as error:
         raise _refusal(f"Line {getattr(error, 'lineno', 1)}", error) from error
     name = max(lists, key=lambda name: len(lists[name]))
-    context.notes.append(f'The rows are the list "{name}". The rest of the JSON object was left out.')
+    context.notes.append(f'The rows were read from the list "{name}". The rest of the JSON object was left out.')
     if len(lists) > 1:
-        doubt = f'Of the lists {listed(list(lists), 5)}, only "{name}" was read. For another, save it on its own.'
+        doubt = f'The file has several lists ({listed(list(lists), 5)}), and only "{name}" was read. '
+        doubt += "To read another, save it as its own file."
         context.doubts[doubt] = ""
     return [
         row | {key: value for key, value in twin.items() if isinstance(value, list | dict)}

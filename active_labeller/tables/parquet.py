@@ -118,6 +118,6 @@ def _index_first(
                     index.append((cells[place], "index" if titles[level] is None else text_of(titles[level])))
                 places.add(place)
     if index:
-        notes.append("The index that pandas saved was kept as data.")
+        notes.append("The index that pandas saved was kept as ordinary columns.")
     columns = index + [pair for place, pair in enumerate(zip(cells, schema.names, strict=True)) if place not in places]
     return [values for values, _ in columns], [name for _, name in columns]

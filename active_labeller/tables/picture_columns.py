@@ -1,4 +1,4 @@
-"""A table's columns of pictures, as the model reads them, and what is wrong with those and its columns of vectors."""
+"""Reads a table's columns of pictures, and warns about pictures and vectors that cannot be read."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -11,12 +11,13 @@ from active_labeller.features.kinds.picture import ADDRESSES
 from active_labeller.features.kinds.vector import UNUSABLE, vector_problem
 from active_labeller.features.matching import Matched
 from active_labeller.features.pictures import NO_PICTURE
+from active_labeller.features.shared_causes import ColumnWarning, once_for_each_cause
 from active_labeller.tables.album import Album, in_words
 from active_labeller.wording import counted
 from alcore.errors import InputError
 
 NOT_READ = Column("ignored", note="It names pictures, but none of them could be read.")
-_REMEDY = "Name their folder, or bring them in one zip archive with the table. In Python, pass pictures= to read_table."
+_REMEDY = "Say which folder holds them (pictures= in Python), or put them in one zip archive with the table."
 
 
 def read_pictures(
@@ -33,7 +34,7 @@ def with_pictures(frame: pd.DataFrame, pictures: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_content(frame: pd.DataFrame, pictures: pd.DataFrame, blank_if_unread: bool = True) -> pd.DataFrame:
-    """With each picture's checksum for its path, since a copy may have another name, and another picture the same."""
+    """The table with checksums in place of paths, so that pictures are compared by content and not by name."""
     sums = {name: pd.Series([one.checksum for one in pictures[name]], frame.index, "str") for name in pictures}
     return frame.assign(**{name: one.where(blank_if_unread | (one != ""), frame[name]) for name, one in sums.items()})
 
@@ -46,26 +47,33 @@ def settled(frame: pd.DataFrame, columns: Mapping[str, Column], album: Album | N
 
 def check_columns(frame: pd.DataFrame, columns: Mapping[str, Column], album: Album | None) -> list[str]:
     """Warnings about `settled` columns. It raises if the model would be left with nothing."""
-    problems = list(unread_cells(frame, columns, album))
+    problems = unread_cells(frame, columns, album)
     if problems and not used_columns(columns):
         raise InputError(f"There is nothing to learn from. {problems[0]}")
     return problems
 
 
-def unread_cells(frame: pd.DataFrame, columns: Mapping[str, Column], album: Album | None) -> Iterator[str]:
-    """It raises if a column's vectors differ in length."""
+def unread_cells(frame: pd.DataFrame, columns: Mapping[str, Column], album: Album | None) -> list[str]:
+    """Warnings about pictures and vectors. Raises InputError if a column's vectors differ in length."""
+    return once_for_each_cause(warning for warning in _by_column(frame, columns, album) if warning.text)
+
+
+def _by_column(frame: pd.DataFrame, columns: Mapping[str, Column], album: Album | None) -> Iterator[ColumnWarning]:
     for name, column in columns.items():
         if column.note in (*UNUSABLE, ADDRESSES.note):
-            yield f'"{name}" is ignored. {column.note}'
+            yield ColumnWarning(column.note, name, f'The column "{name}" is ignored. {column.note}')
         elif column.kind == "vector":
-            yield from filter(None, [vector_problem(frame[name])])
+            yield ColumnWarning("vectors", name, vector_problem(frame[name]))
         elif column.kind == "picture" or column.note == NOT_READ.note:
-            yield from filter(None, [_picture_problem(frame[name], album)])
+            none_read = not any(read_pictures(frame, [name], album)[name])
+            yield ColumnWarning(("pictures", none_read), name, _picture_problem(frame[name], album))
             if len(again := frame[name][frame[name].duplicated() & (frame[name] != "")]):
-                yield (
+                text = (
                     f'In "{name}", {counted(len(again), "row")} will show the picture of an earlier row that has the '
-                    f'same path, such as "{again.iloc[0][-120:]}". If they are from another folder, put its name first.'
+                    f'same path, such as "{again.iloc[0][-120:]}". '
+                    "If they are different pictures from different folders, add the folders to the paths."
                 )
+                yield ColumnWarning("repeated paths", name, text)
 
 
 def matched_pictures(matched: Matched, columns: Mapping[str, Column], album: Album | None) -> pd.DataFrame:
@@ -82,11 +90,11 @@ def matched_pictures(matched: Matched, columns: Mapping[str, Column], album: Alb
 def _picture_problem(cells: pd.Series, album: Album | None) -> str:
     names = [name for name in dict.fromkeys(cells.tolist()) if name.strip()]
     if names and album is None:
-        return f'"{cells.name}" names pictures, which did not come with the table. {_REMEDY}'
+        return f'The column "{cells.name}" names pictures, which did not come with the table. {_REMEDY}'
     if not (problems := album.problems(names) if album else {}):
         return ""
     if len(problems) == len(names):
         example = in_words(dict([next(iter(problems.items()))]))
         return f'None of the pictures in "{cells.name}" could be read. For example, {example}. {_REMEDY}'
     count = counted(len(problems), "picture")
-    return f'In "{cells.name}", {count} could not be read: {in_words(problems)}. Those rows stay, with no picture.'
+    return f'In "{cells.name}", {count} could not be read: {in_words(problems)}. Those rows are kept without one.'

@@ -1,4 +1,4 @@
-"""Arrow drops a misplaced quote without a word, so quotes are checked before it sees them."""
+"""Checks a file's quotes before Arrow parses it, because Arrow silently drops a misplaced one."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from active_labeller.tables.context import ReadContext
+from active_labeller.wording import counted
 from alcore.errors import InputError
 
 QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
@@ -29,7 +30,7 @@ def settle_quotes(data: bytes, mark: str, separator: str, first_line: int, conte
         if found[0].count(b'"') % 2 or (context.quotes is None and separator in ("\t", "")):
             raise InputError(
                 f"A quote in the row at line {line_at(found.start())} is not closed at the end of its cell. "
-                'Close it, double any quote inside the cell (""), or turn quotes off.'
+                'Close it in the file and double any quote inside the cell (""), or read quotes as ordinary text.'
             )
         strays.append(found.start())
         return b'"' + found[0].replace(b'"', b'""') + b'"'
@@ -47,12 +48,12 @@ def settle_quotes(data: bytes, mark: str, separator: str, first_line: int, conte
         context.notes.append(f"{str(error).partition('.')[0]}, so all quotes were read as ordinary characters.")
         return data, False
     if len(mended) < len(data) and not strays:
-        context.notes.append("Blanks between a closing quote and the end of its cell were left out.")
+        context.notes.append("Spaces between a closing quote and the end of its cell were left out.")
     if strays and context.quotes is None:
         context.doubts[
             f"A cell in line {line_at(strays[0])} goes on after its closing quote, so its quotes were kept as text "
-            f"({len(strays):,} in all). Check that row. If no quote in the file encloses a cell, read quotes as "
-            "ordinary text."
+            f"({counted(len(strays), 'such cell')} in all). Check that row. If this file never puts quotes around its "
+            "cells, choose to read quotes as ordinary text."
         ] = "quotes"
     return mended, True
 
@@ -72,7 +73,7 @@ def count_lines(data: bytes) -> int:
 
 
 def _well_placed(data: bytes, mark: str) -> bool:
-    """Whether quotes take turns to open and close, each at a cell's edge or beside its double."""
+    """Whether every quote opens or closes a cell, or is one of a doubled pair inside it."""
     edge, inside = np.isin(np.arange(256), list(f'{mark}"\r\n'.encode())), 0
     for block in _blocks(data):
         places = np.flatnonzero(block[1:-1] == 34)

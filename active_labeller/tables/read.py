@@ -42,20 +42,65 @@ def read_table(
     vectors: str | os.PathLike[str] | Auto | None = "auto",
     progress: Progress | None = None,
 ) -> Table:
-    r"""Read CSV, text, a workbook, Parquet, JSON or references, zipped or not, or a folder or zip of pictures.
+    r"""Read a file, a folder of pictures or a DataFrame as a table in which every cell is text.
 
-    What is not given is guessed, and reported in `notes`; what needs a look is in `warnings`.
-    `header` is the line with the column names, counted from 1, or None. `first_row` is the line where the
-    data starts, and `footer` how many non-blank rows to leave out at the end. The separator "" makes each line
-    one cell. `quotes=False` reads quotes as ordinary characters, and `verbatim` keeps the apostrophes that guard
-    an export against formulas, and any `="…"` around a cell.
+    It reads CSV and plain text, Excel and ODS workbooks, Parquet, JSON, and lists of references (RIS, PubMed and Web
+    of Science), zipped or not. Whatever you do not specify is guessed. The table's `notes` say what was guessed, and
+    its `warnings` say what you should check.
 
-    `pictures` is the folder or zip that a column of paths refers to, by default the table's own. `vectors` is a .npy
-    file with a vector for each row, by default one that lies beside the table and has its name.
+    Parameters
+    ----------
+    source : path, bytes, open binary file or DataFrame
+        The table, or a folder or zip archive of pictures.
+    name : str, optional
+        What to call the table. By default, the file's name.
+    encoding : str, optional
+        How a text file stores its letters, such as "utf-8" or "cp1252".
+    separator : str, optional
+        The character between cells. With "", each line is one cell.
+    header : int, "auto" or None, default "auto"
+        The line that holds the column names, counted from 1. None means that there is no such line.
+    first_row : int, optional
+        The line on which the data starts, counted from 1.
+    footer : int or "auto", default "auto"
+        How many rows to leave out at the end, not counting blank ones.
+    sheet : str, optional
+        Which sheet of a workbook to read.
+    quotes : bool, optional
+        Whether double quotes enclose cells. With False, they are ordinary characters.
+    verbatim : bool, default False
+        Keep the marks that programs add so that Excel leaves a cell alone, as in `'=1+1` and `="007"`.
+    pictures : path, optional
+        The folder or zip archive with the pictures that a column of paths names. By default, the table's own.
+    vectors : path, "auto" or None, default "auto"
+        A .npy file with one vector for each row, which becomes a column. "auto" uses a .npy file that is beside the
+        table and has the same name, if there is one.
+    progress : callable, optional
+        Called while pictures are read, with the share that is done (0 to 1) and a description of the step.
+
+    Returns
+    -------
+    Table
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read. The message says what to do about it.
+
+    Examples
+    --------
+    The title above this table is left out, and its cells stay exactly as they were written.
 
     >>> table = read_table(b"Stock\n\ncode;price\n00292;1,10\n")
-    >>> table.frame.to_dict("records"), table.options["header"]
-    ([{'code': '00292', 'price': '1,10'}], 3)
+    >>> table.frame.to_dict("records")
+    [{'code': '00292', 'price': '1,10'}]
+    >>> table.options["separator"], table.options["header"]
+    (';', 3)
+
+    An argument overrules a guess.
+
+    >>> read_table(b"red,green\nblue,black\n", header=None).frame.shape
+    (2, 2)
     """
     _check_number("header", header, 1, ("auto", None))
     _check_number("first_row", first_row, 1, (None,))
@@ -64,7 +109,7 @@ def read_table(
     path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     if path and companions.is_folder(source):
         if vectors not in ("auto", None):
-            raise InputError("Vectors go with a table, whose rows have an order. Bring a table of the pictures' paths.")
+            raise InputError("Vectors cannot be matched to a folder of pictures. Use a table that lists their paths.")
         return companions.picture_table(folder := Folder(path), name or encodable(folder.path.name), progress)
     bundle = None
     if isinstance(source, pd.DataFrame):
@@ -94,12 +139,12 @@ def picture_place(path: str | os.PathLike[str]) -> Folder | Archive:
 
 
 def _with_vectors_beside(table: Table, path: Path) -> Table:
-    """Nobody has named that file, so the table is still read if it does not fit."""
+    """Adds the .npy file of the same name, if any. The user did not ask for it, so a mismatch is only a warning."""
     try:
         if (beside := path.with_name(replace(table, name=path.name).stem + VECTORS)).is_file():
             return companions.with_vector_file(table, *_load(beside))
     except InputError as error:
-        table.doubts[f"The vectors beside the table were left out. {error}"] = ""
+        table.doubts[f"The .npy file of vectors beside the table was left out. {error}"] = ""
     return table
 
 

@@ -16,6 +16,9 @@ _TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum|summe|gesamt|(closing|ending)
 _NAME = re.compile(r"(?i)[?？:]\s*$|^(\w+[ _])?(id|text|label|class|category|name|title|comment|review|message)s?$")
 
 
+NO_NAMES = "If the file has no column names, set their line to 0 (header=None in Python)."
+
+
 def excerpt(records: Records, row: int) -> str:
     text = " ".join(" ".join(records.texts([row])[0]).split())
     return f'"{text}"' if len(text) <= 80 else f'"{text[:79]}…"'
@@ -26,15 +29,15 @@ def _quoted(records: Records, row: int) -> str:
 
 
 def doubt_above(records: Records, rows: np.ndarray, named: bool, context: ReadContext) -> None:
-    """`rows` end with the table's first. With no header, or with several cells, what stands above may be data."""
+    """Warns if the lines left out above the table may be data. The last of `rows` is the table's first row."""
     *above, first = records.texts(rows)
     filled = np.array([sum(map(bool, row)) for row in above if row[0][:1] not in "#`" or len(row) == len(first)])
     # A line that starts with # may be a row, or the true header, if it is as full as the one below.
     twin = all(above[-1]) and len(above[-1]) == len(first) and above[-1][0][0] == "#" and rows[-1] - rows[-2] == 1
     if twin or (len(filled) and not named) or (filled > 2).sum() > 1 or (filled > 1).sum() > 15:
         context.doubts[
-            f"{_quoted(records, rows[0])} starts a part above the table that was left out, and may be data. "
-            f"To keep it, set the {'header' if named else 'first line of data'}."
+            f"{_quoted(records, rows[0])} starts a part above the table that was left out, but may be data. "
+            f"To keep it, set the {'line of column names' if named else 'first line of data'}."
         ] = "header" if named else "first_row"
 
 
@@ -48,14 +51,13 @@ def doubt_names(records: Records, rows: np.ndarray, context: ReadContext) -> Non
     alike = any(re.search(phrase, name) and 2 * len(name) > length for name, length in zip(names, usual, strict=True))
     if alike and names_columns(records, rows) is None:
         context.doubts[
-            f"{_quoted(records, rows[0])} was taken for the column names, but may be data. "
-            "To keep it as a row, say that the file has no header."
+            f"{_quoted(records, rows[0])} was used as the column names, but may be a row of data. {NO_NAMES}"
         ] = "header"
 
 
 def doubt_header(records: Records, body: np.ndarray, names: list[str], context: ReadContext) -> None:
-    """A second header, straight below the first or after a blank line."""
-    unit, lines = records.unit, records.lines
+    """Warns of a second header, straight below the first or after a blank line."""
+    lines = records.lines
     gaps = np.flatnonzero(np.diff(body[:-1]) > 1) + 1
     for at in gaps[:5] if context.header == "auto" and 4 * len(gaps) < len(body) else []:
         cells = records.texts([body[at]])[0][: records.reach[body[at]]]
@@ -66,8 +68,8 @@ def doubt_header(records: Records, body: np.ndarray, names: list[str], context: 
             and names_columns(records, body[at:])
         ):
             context.doubts[
-                f"{_quoted(records, body[at])} may be the header of a second table, and was kept as a row. "
-                f"To read that table, set the header to {lines[body[at]]}."
+                f"{_quoted(records, body[at])} was kept as a row, but may be the column names of a second table. "
+                f"To read that table instead, set the line of column names to {lines[body[at]]}."
             ] = "header"
             return
     first, last = records.texts(body[[0, -1]])
@@ -83,31 +85,37 @@ def doubt_header(records: Records, body: np.ndarray, names: list[str], context: 
     spanned &= not any(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell) for cell in first)
     if not context.first_row and len(body) > 1 and (spanned or asked or (worded and names_columns(records, body))):
         context.doubts[
-            f"{_quoted(records, body[0])} may be a second header or hold units, and was kept as a row. To leave it "
-            f"out, start the data at {unit} {lines[body[1]]}. To name the columns by it, make it the header."
+            f"{_quoted(records, body[0])} was kept as a row, but may hold units or more column names. To leave it "
+            f"out, set the first line of data to {lines[body[1]]}. To name the columns by it, set the line of column "
+            f"names to {lines[body[0]]}."
         ] = "first_row"
 
 
 def doubt_footer(records: Records, body: np.ndarray, footer: int, maybe: int, context: ReadContext) -> None:
-    """Rows at the end that were kept: remarks, a total, or what follows a ruled line."""
+    """Warns of rows at the end that were kept but may not be data: remarks, a total, or what follows a ruled line."""
     firsts = records.column(body[-20:], 0).to_pylist()[::-1]
     ruled = [count for count, cell in enumerate(firsts, 1) if count > footer and re.match(r"[-=_]{8}", cell)]
     total = footer < len(firsts) and _TOTAL.fullmatch(firsts[footer])
     if count := max(maybe, *ruled[:1], footer + 1 if total else 0):
         what = "looks like a total" if total and count == footer + 1 else "may start remarks below the table"
-        doubt = f"{_quoted(records, body[-count])} {what}, and was kept. To leave it out, set the footer to {count}."
-        context.doubts[doubt] = "footer"
+        context.doubts[
+            f"{_quoted(records, body[-count])} was kept as a row, but {what}. To remove it, set the number of rows to "
+            f"leave out at the end to {count}."
+        ] = "footer"
 
 
 def why_not_one_column(cells: pd.Series, head: str) -> str:
     for mark in "\t;|,^~¦:":
         counts = cells.str.count(re.escape(mark) + r"(?:[^ \d/]|\d\d\d\d)" if mark in ",:" else re.escape(mark))
         if (counts > 0).mean() > 0.6 and (counts == mode(counts)).mean() > 0.5:
-            return f"most hold {SEPARATORS.get(mark, repr(mark))}. If the file has columns, choose their separator."
+            marks = SEPARATORS.get(mark, repr(mark))
+            return f"most lines contain {marks}. If the file has columns, choose their separator."
     if cells.str.contains(r"\S {2,}\S").mean() > 0.6:
         return "the lines seem to be columns lined up with spaces. Choose Space as the separator, or save it as CSV."
     if cells.str.contains(r"^\s*(?:[<{}\[]|%\w |[\w-]+ ?[:=-] )").mean() > 0.6 or re.search(r"\w\n {3,}\w", head):
-        return "the lines seem to be parts of longer records. If so, save the file as CSV, with one record a row."
+        return (
+            "the lines seem to be parts of longer records. If so, save the file as CSV, with one record on each line."
+        )
     return ""
 
 
@@ -125,7 +133,7 @@ def doubt_swallowed(records: Records, rows: np.ndarray, mark: str, width: int, c
             start = records.lines[row]
             context.doubts[
                 f"Quotes join lines {start} to {start + len(lines) - 1} into one row, though they look like rows of "
-                "their own. If they are, read quotes as ordinary text."
+                "their own. If they are separate rows, choose to read quotes as ordinary text."
             ] = "quotes"
             return
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
 HEAD = 2**17 - 1  # characters looked at: less than the longest cell that `csv` takes
 
 
@@ -40,7 +40,7 @@ def _spaced(row: list[str]) -> bool:
 
 
 def _is_table(records: list[list[str]], mark: str) -> bool:
-    """A sniffer finds a separator in any text, and our users' one column of messages is full of commas."""
+    """Whether `mark` really separates columns. A single column of messages is full of commas too."""
     rows = [row for row in records if "".join(row).strip()]
     rows = [row for row in rows if not row[0].startswith("#")] or rows
     places = [at for at, row in enumerate(rows) if len(row) > 1]
@@ -60,7 +60,7 @@ def _is_table(records: list[list[str]], mark: str) -> bool:
     if mark in ",;" and sum(map(_spaced, parted)) > len(parted) / 2:
         opens_block = not places[0] or not records[records.index(parted[0]) - 1]
         return opens_block and agreeing >= 0.9 * (len(rows) - places[0]) and common
-    # Titles and footers stand around a table. Unparted lines among the parted mean one column.
+    # Lines without the mark are allowed above and below a table. In its midst, they mean that it is one column.
     widest = [at for at in places if len(rows[at]) == len(parted[len(parted) // 2])]
     unbroken = sum(widest[0] <= at <= widest[-1] for at in places) >= 0.8 * (widest[-1] - widest[0] + 1)
     return unbroken and agreeing >= max(2, len(parted) / 2) and (len(parted) > len(rows) / 3 or len(parted[-1]) > 2)

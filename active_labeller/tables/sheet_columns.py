@@ -97,7 +97,7 @@ def _cell(value: Any, text: str) -> Any:
 
 
 def _numbers(spellings: Iterable[str], decimal: str | None) -> tuple[dict[str, float], str | None]:
-    """Each spelling's number and their one format, or no number at all. The likes of NA stand for none, and stay.
+    """Each spelling's number and their one format, or no number at all. Cells such as NA are left as text.
 
     >>> _numbers(["$1,200.50", "-$3", "NA"], "."), _numbers(["1.5", "007"], ".")
     (({'$1,200.50': 1200.5, '-$3': -3.0}, '"$"#,##0.00'), ({}, None))

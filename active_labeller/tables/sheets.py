@@ -1,4 +1,4 @@
-"""Calamine's side of a workbook. It is also run as a script, and so imports nothing of alcore."""
+"""Reads workbooks with the calamine library. It also runs as a script, so it imports none of our modules."""
 
 import datetime
 import io

@@ -122,7 +122,9 @@ def _of_sheet(frame: pd.DataFrame, data: bytes, options: Mapping[str, Any]) -> T
             kept[number] = row
             wanted = next(texts, ())
     if len(kept) < len(frame):
-        raise InputError("The workbook no longer reads as it did, so its types cannot be kept. Export it as CSV.")
+        raise InputError(
+            "The original workbook's number and date formats could not be recovered. Export as CSV instead."
+        )
     formats = display_formats(data, options["sheet"], list(kept), frame.shape[1])
     types = {name: _sheet_column([row[place] for row in kept.values()]) for place, name in enumerate(frame)}
     for name, shown in zip(frame, formats or (), strict=False):

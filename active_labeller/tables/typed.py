@@ -71,7 +71,7 @@ def read_dataframe(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     check_shape(*frame.shape)
     if _has_named_index(frame):
         frame = frame.reset_index(allow_duplicates=True)
-        notes.append("The named index was kept as data.")
+        notes.append("The DataFrame's index has a name, so it was kept as ordinary columns.")
     elif frame.index.dtype.kind not in "iu":
         notes.append("The index has no name, and was left out. Name it to keep it.")
     columns = [_series_texts(series) for _, series in frame.items()]

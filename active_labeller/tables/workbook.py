@@ -43,13 +43,13 @@ def read_workbook(data: bytes, context: ReadContext) -> pd.DataFrame:
 
 
 def _choose(found: dict[str, tuple[bool, int, int]], context: ReadContext) -> str:
-    """From whether each sheet is hidden, and its rows and cells: the first visible one that can hold a table."""
+    """The chosen sheet, or the first visible one with a table. `found` has each sheet's (hidden, rows, cells)."""
     context.sheets = names = sorted(found, key=lambda name: found[name][0])
     if (name := context.sheet) is None:
         name = min(names, key=lambda name: (not found[name][2], found[name][0], found[name][1] < 2))
         largest = max(names, key=lambda name: (not found[name][0], found[name][2]))
         if len(names) > 1:
-            context.notes.append(f'Of the {len(names)} sheets, "{name}" was read.')
+            context.notes.append(f'The workbook has {len(names)} sheets, and the sheet "{name}" was read.')
         if found[largest][2] > 1.1 * found[name][2]:
             doubt = f'The sheet "{name}" was read, but "{largest}" is larger. Choose the sheet that holds your table.'
             context.doubts[doubt] = "sheet"
@@ -72,7 +72,7 @@ def _records(batches: Iterator[list[list[Any]]]) -> Records:
 
 
 def typed_rows(data: bytes, sheet: str) -> Iterator[list[list[Any]]]:
-    """In batches."""
+    """The sheet's rows in batches, with each cell's own type."""
     return ([list(map(sheets.untagged, row)) for row in batch] for batch in _apart(data, sheet))
 
 
@@ -91,7 +91,7 @@ def _apart(data: bytes, sheet: str | None = None) -> Iterator[Any]:
 
 
 def _xlsx(data: bytes, archive: zipfile.ZipFile, context: ReadContext) -> Records:
-    """Its XML can be measured without loading a sheet, which spares the second process."""
+    """An xlsx file's size can be checked from its XML, so it needs no separate process."""
     paths, found = sheet_paths(archive), {}
     for name, hidden in sheets.worksheets(sheets.open_book(data)).items():
         pieces = _pieces(archive, paths[name], b"row>") if len(paths) > 1 else []
@@ -103,7 +103,7 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile, context: ReadContext) -> Record
         note = f"Errors such as #N/A and formulas with no saved value were read as blanks: {lost:,} in all."
         context.notes.append(note)
         if lost > max(1, len(records.lines) / 2):
-            context.doubts[f"{note} To have their values, open the workbook, mend any errors and save it again."] = ""
+            context.doubts[f"{note} To get their values, open the workbook, fix any errors and save it again."] = ""
     if "docProps/custom.xml" in archive.namelist():
         properties = ElementTree.fromstring(archive.read("docProps/custom.xml"))
         saved = {item.get("name"): "".join(item.itertext()) for item in properties}

@@ -133,7 +133,7 @@ def check_fits_sheet(frame: pd.DataFrame) -> None:
         lengths = pc.utf8_length(pc.replace_substring_regex(cells, r"[^\x{0}-\x{FFFF}]", ".."))
         for unfit, cause in [
             (pc.greater(lengths, _XLSX_CHARACTERS), f"is longer than {_XLSX_CHARACTERS:,} characters"),
-            (pc.match_substring_regex(cells, _GARBLED), "holds control codes"),
+            (pc.match_substring_regex(cells, _GARBLED), "holds unprintable characters"),
         ]:
             if (row := unfit.index(True).as_py()) >= 0:
                 where = f"Row {row}" if row else "The name"

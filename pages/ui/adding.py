@@ -1,4 +1,4 @@
-"""The form that shows what adding a file would do, and then does it."""
+"""The form that previews the rows of another file, and adds them to the project."""
 
 import streamlit as st
 
@@ -6,14 +6,14 @@ from active_labeller.project import OpenProject
 from active_labeller.tables import Table
 from active_labeller.wording import counted
 from pages.ui.session import go_to, progress_bar
-from pages.ui.text import hint, plain
+from pages.ui.text import hint, plain, reported
 
 PREVIEW_ROWS = 50
 
 
 def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
     key = f"upload more {id(table)}"
-    # The label column is the usual one until the person chooses another.
+    # Until the user chooses a column of labels, None lets the project find the likeliest.
     column, repeats = st.session_state.get(f"{key} chosen"), st.session_state.get(f"{key} repeats", False)
 
     def choose() -> None:
@@ -28,7 +28,7 @@ def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
     left, right = st.columns([2, 3], gap="large")
     with right:
         if len(addition.cells):
-            hint(f"The first of the {counted(len(addition.cells), 'row')} that will be added.")
+            hint(f"Here is a preview of the {counted(len(addition.cells), 'row')} that will be added.")
             st.dataframe(addition.cells.head(PREVIEW_ROWS), height=220, hide_index=True)
         if addition.repeated.any():
             with st.expander(f"See the {counted(int(addition.repeated.sum()), 'row')} that the project has already"):
@@ -37,9 +37,11 @@ def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
         if addition.spare_columns and not isinstance(addition.label_column, list):
             options = ["", *addition.spare_columns]
             st.session_state.setdefault(f"{key} labels", addition.label_column or "")
-            help = "Only labels that people gave. Blank cells stay unlabelled."
+            help = (
+                "If people have labelled some of the new rows, choose that column. Rows with a blank stay unlabelled."
+            )
             st.selectbox(
-                "Label column",
+                "Column of labels, if the file has one",
                 options,
                 format_func=lambda one: one or "None",
                 key=f"{key} labels",
@@ -54,6 +56,7 @@ def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
             hint(note)
         count = len(addition.cells)
         if st.button(f"Add {counted(count, 'row')}", type="primary", disabled=not count, width="stretch", key="add"):
-            with progress_bar("Adding the rows") as progress:
-                project.add(addition, known[2], progress)
-            go_to("label", name)
+            with reported():
+                with progress_bar("Adding the rows") as progress:
+                    project.add(addition, known[2], progress)
+                go_to("label", name)

@@ -1,7 +1,7 @@
-// Says when the app has stopped, and runs the page again once it is back: a new server knows none of its buttons.
+// Shows a notice while the app is stopped. Once it is back, reruns the page, since a new server has none of its widgets.
 const WAIT_MS = 400
 const BACK = "Active Labeller is running again. Loading the page…"
-const STOPPED = "Active Labeller is not running. Start it again and leave this tab open: it will carry on."
+const STOPPED = "Active Labeller is not running. Start it again and leave this tab open: the page will reload by itself."
 
 function watch(component) {
   const app = document.querySelector("[data-test-connection-state]")

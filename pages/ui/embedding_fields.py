@@ -1,4 +1,4 @@
-"""The offer of embeddings, for a table with text or pictures."""
+"""The tick boxes and menus that choose an embedding model, for a table with text or pictures."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,10 +18,10 @@ from active_labeller.features import (
 from pages.ui.text import hint
 
 TEXT = (
-    "Read the text's meaning (sentence embeddings)",
-    "A small language model turns each text into numbers, so that texts which mean the same count as alike even "
-    f"with no word in common. It reads about the first {MAX_PIECES * 2 // 3 // 100 * 100} words of a text. "
-    "Words are counted either way.",
+    "Use what the texts mean (sentence embeddings)",
+    "A small language model turns each text into numbers, called an embedding. Texts that mean the same then count as "
+    f"alike even if they share no words. It reads about the first {MAX_PIECES * 2 // 3 // 100 * 100} words of a text. "
+    "Without it, texts are compared only by their words.",
     "Language, or another model's name or folder",
 )
 PICTURES = (
@@ -34,7 +34,7 @@ NO_MODEL = "Pictures will be compared by their pixels, because PyTorch is not av
 
 
 def embedding_fields(key: str, ticked: bool, chosen: str, staged: bool = False, **widget: Any) -> str | None:
-    """The model that the user wants for the text, if any. If `staged`, a quick one serves until a slow one is done."""
+    """The chosen model for the text, if any. If `staged`, a quick model stands in for a slow one at first."""
     return _fields(key, ticked, chosen, MODELS, TEXT, staged, widget)
 
 
@@ -52,9 +52,9 @@ def names_model_field(key: str) -> str | None:
         "everyday things with English names, and matters little once you have given a hundred answers."
     )
     with st.container(gap="xxsmall"):
-        if not st.checkbox("Also start from the classes' names", key=key, help=help):
+        if not st.checkbox("Also use the class names to make the first guesses", key=key, help=help):
             return None
-        hint(f"That model{_size(NAMES_MODEL)} {_where(NAMES_MODEL)}.")
+        hint(f"This needs a second model{_size(NAMES_MODEL)}, which {_where(NAMES_MODEL)}.")
     return NAMES_MODEL
 
 
@@ -79,14 +79,16 @@ def _fields(
             )
         if wanted and model:
             quick = stand_in(model) if staged else None
-            first = f" It is slow, so you start on a quick model{_size(quick)} which {_where(quick)}." if quick else ""
-            hint(f"The model{_size(model)} {_where(model)}. None of your data leaves it.{first}")
+            said = f"This needs a ready-made model{_size(model)}, which {_where(model)}."
+            if quick:
+                said += f" It is slow, so you start with a quicker one{_size(quick)}, which {_where(quick)}."
+            hint(f"{said} None of your data leaves this computer.")
     return model if wanted else None
 
 
 def _size(model: str) -> str:
-    return f", of about {round(OFFERS[model].megabytes, -1)} MB," if model in OFFERS else ""
+    return f" of about {round(OFFERS[model].megabytes, -1)} MB" if model in OFFERS else ""
 
 
 def _where(model: str) -> str:
-    return "is already on this computer" if is_fetched(model) else "is fetched once from Hugging Face to this computer"
+    return "is already here" if is_fetched(model) else "is downloaded once from Hugging Face"

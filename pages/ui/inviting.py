@@ -11,21 +11,22 @@ from pages.ui.text import hint, plain, reported
 
 
 def not_shared() -> None:
-    st.info("Only this computer can reach the app just now. To invite people, stop the app and start it like this:")
+    st.info("Other people cannot reach the app yet. To invite them, stop the app and start it again with this command:")
     st.code("alcore --share", None)
-    hint("From a clone of the source, the command is: make run ARGS=--share")
+    hint("If you start the app with “make run”, use “make run ARGS=--share” instead.")
 
 
 def invitation_link(invitation: Invitation, size: int) -> None:
     known, saved = sharing.addresses(), Invitations.here().secrets
-    # An address that this computer had on another network is of no use here.
+    # The saved address may be from another network, and no longer this computer's.
     address = saved.address if saved.proxied or saved.address in known else known[0]
+    hint("To join, people scan this code or open the link below it.")
     with reported():
         link = sharing.link(address, invitation.secret)
         st.image(sharing.qr_code(link), width=size, alt="The invitation link as a QR code")
         st.code(link, None, wrap_lines=True)
     if address.startswith(("http://127.", "http://localhost", "http://[::1]")):
-        hint("This address works only on this computer, or through a proxy or a tunnel that leads to it.")
+        hint("This link opens only on this computer. To choose another address, see “The link does not open?”.")
     elif address.startswith("http://"):
         hint("People must be on the same network. The connection is not encrypted, so use a network that you trust.")
 
@@ -42,7 +43,10 @@ def invitation_link(invitation: Invitation, size: int) -> None:
             **bound("address", "invitation address", address, keep),
         )
         show_problem("address")
-        hint("A firewall may also have to let the app in. Some guest networks keep their devices apart.")
+        hint(
+            "You may also have to allow the app through this computer's firewall. "
+            "On some public and guest Wi-Fi networks, devices cannot reach each other at all."
+        )
 
 
 def access_controls(
@@ -56,7 +60,7 @@ def access_controls(
             changed.takes_newcomers = allowed
 
     def remove() -> None:
-        with noting_problem("access"), invitations.changing(invitation) as changed:
+        with noting_problem("remove"), invitations.changing(invitation) as changed:
             for guest in changed.guests:
                 if guest.number == st.session_state.get("guest to remove"):
                     guest.removed, changed.takes_newcomers = True, False
@@ -64,19 +68,22 @@ def access_controls(
         st.session_state["guest to remove"] = None
 
     def withdraw() -> None:
-        with noting_problem("access"):
+        with noting_problem("withdraw"):
             invitations.withdraw(invitation.kind, invitation.target)
             for guest in invitation.guests:
                 release(guest.name)
 
     st.toggle("Let new people join", **bound("access", "newcomers", invitation.takes_newcomers, let_in))
+    show_problem("access")
     with st.expander("Remove someone, or withdraw the invitation", type="compact"):
         present = {guest.number: title_of(guest.number, guest.name) for guest in invitation.guests if not guest.removed}
-        chosen = st.selectbox("Who", present, None, format_func=present.__getitem__, key="guest to remove")
+        chosen = st.selectbox("Person to remove", present, None, format_func=present.__getitem__, key="guest to remove")
         st.button(plain(f"Remove {present.get(chosen or 0, '')}"), disabled=chosen is None, on_click=remove)
+        show_problem("remove")
         hint(
-            "Their answers stay. New people are then no longer let in, or the link would let them back by another name."
+            "Their answers are kept. This also turns off “Let new people join”, so that they cannot come back under "
+            "another name."
         )
         st.button("Withdraw the invitation", on_click=withdraw)
-        hint("The link then stops working for everyone, and cannot be brought back. All answers stay.")
-    show_problem("access")
+        show_problem("withdraw")
+        hint("The link then stops working for everyone, for good. All answers are kept.")

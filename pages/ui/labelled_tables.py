@@ -19,7 +19,7 @@ from pages.ui.uploads import overrides_of, read_upload
 class Labelled(NamedTuple):
     dataset: Dataset
     source: bytes
-    # Its title, if it is a sample. A user's file may well have a sample's name.
+    # The sample's title, or empty for a user's file, even one with a sample's name.
     sample: str
 
 
@@ -47,8 +47,8 @@ def class_column(table: Table, key: str) -> str:
 
 
 def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) -> list[Labelled]:
-    """`earlier` stand until the user brings others, or removes them."""
-    # The uploader forgets its files on a page switch, and those that it had are then carried over.
+    """The uploaded tables. The `earlier` ones are used until the user uploads others or removes them."""
+    # The uploader forgets its files when the user changes page, so the tables are also kept in the session.
     name, carried = f"{key} tables", f"{key} carried"
 
     def forget() -> None:
@@ -67,7 +67,9 @@ def uploaded_tables(key: str, earlier: list[Labelled], several: bool = False) ->
         st.session_state[carried] = st.session_state.get(name, earlier)
     known = st.session_state.get(carried, earlier) if several or not uploads else []
     if known:
-        hint(" ".join("Using {}, with its classes in {}.".format(*one.dataset.origin) for one in known))
+        hint(
+            " ".join("Using {}, with its true classes in the column “{}”.".format(*one.dataset.origin) for one in known)
+        )
         title = "Stop using " + ("them" if len(known) > 1 else "it")
         st.button(title, f"{key} remove", type="tertiary", icon=":material/close:", on_click=forget)
     found = [_read(upload, f"{key} {place}", several) for place, upload in enumerate(uploads)]

@@ -28,21 +28,29 @@ def second_opinion(project: OpenProject, report: Report, name: str) -> None:
         if found := report.agreement:
             show_agreement(found, project, report, name)
         else:
-            hint("Once a sample is back, this shows how well you agree, and Label shows where you do not.")
+            hint(
+                "To see whether someone else would label as you do, send them some of your rows. When you bring "
+                "their answers back, this shows how often you agree, and you can go through the rows where you differ."
+            )
 
 
 def _send(project: OpenProject, report: Report, name: str) -> None:
-    heading("Send a sample", tag="h3")
+    heading("1. Send a sample", tag="h3")
     if not (labelled := report.labelled - report.accepted):
-        hint("Label some rows first.")
+        hint("Label some rows first. The sample is drawn from the rows that you have labelled.")
         return
-    how = "Your colleague opens it in this app." if report.has_pictures else "The spreadsheet needs no app."
-    hint(f"A random sample of the rows that you labelled, without your labels. {how}")
+    how = (
+        "Your colleague opens it in this app."
+        if report.has_pictures
+        else "They can fill in the spreadsheet without this app."
+    )
+    hint(f"Download a random sample of the rows that you labelled, with your labels left out. {how}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         most = min(labelled, MAX_ROWS)
         rows = st.number_input("Rows", 1, most, min(50, most), width=130)
         help = (
-            "A strategy picks hard rows, on which people agree less. There may be fewer random ones than you ask for."
+            "The app usually asks you about hard rows, on which people agree less. Rows that it picked at random are "
+            "more typical of the table, but you may have fewer of them than you ask for."
         )
         only_random = st.checkbox("Only rows that were drawn at random", help=help)
     with st.container(horizontal=True):
@@ -55,8 +63,8 @@ def _send(project: OpenProject, report: Report, name: str) -> None:
 
 
 def _bring_back(project: OpenProject, report: Report) -> None:
-    heading("Bring it back", tag="h3")
-    # New keys empty the form, which is done only once the file has been taken.
+    heading("2. Bring their answers back", tag="h3")
+    # Changing the widgets' keys empties the form, which should happen only after a successful import.
     turn = st.session_state.get("opinions brought", 0)
     keys = f"opinion name {turn}", f"opinion file {turn}", f"opinion replace {turn}"
 
@@ -69,16 +77,16 @@ def _bring_back(project: OpenProject, report: Report) -> None:
             event, replaced, left_out = project.bring_opinion(file.getvalue(), str(person), bool(replace))
             done = f"Brought in {counted(len(event.rows), 'answer')} by {event.name}."
             done += f" That replaced {counted(replaced, 'earlier answer')}." * bool(replaced)
-            # With corrections left out the form stays filled, so that one tick brings them in too.
+            # If corrections were left out, the form stays filled so that the user can tick Replace and try again.
             st.session_state.update({"opinions brought": turn + (not left_out), "opinion done": (done, left_out)})
 
     with st.form("opinion", border=False):
         st.text_input("Your colleague's name", key=keys[0])
-        st.file_uploader("Their file: the spreadsheet, a CSV of it, or the project file", key=keys[1])
+        st.file_uploader("The file that they sent back (spreadsheet, CSV or project file)", key=keys[1])
         if report.colleagues:
             help = (
-                "Use this for a corrected file. Its answers then count as that person's first answers, so leave it "
-                "off if they have seen yours since."
+                "Tick this if they have sent a corrected file. Do not if they have seen your labels in the meantime, "
+                "because the agreement would then look better than it is."
             )
             st.checkbox(REPLACE, key=keys[2], help=help)
         st.form_submit_button("Bring it in", type="primary", on_click=bring)
@@ -91,19 +99,27 @@ def _bring_back(project: OpenProject, report: Report) -> None:
 
 
 def show_agreement(found: Agreement, project: OpenProject, report: Report, name: str) -> None:
-    heading("Agreement", "of everybody's first answers", "h3")
+    heading("Agreement", "Only each person's first answer to a row counts.", "h3")
     st.markdown(plain(f"{found} {found.basis}"))
-    hint("Kappa and alpha take away the agreement that chance alone would give: 0 is chance, and 1 is perfect.")
+    measure = "Kappa" if found.kappa else "Alpha"
+    hint(f"{measure} is agreement beyond what chance would give: 0 means no better than chance, and 1 is perfect.")
     if left := report.disagreements_left:
         skipped = f" ({report.disagreements_skipped:,} skipped before)" * bool(report.disagreements_skipped)
-        if st.button(f"Settle {counted(left, 'disagreement')} on the card{skipped}", icon=":material/gavel:"):
+        if st.button(f"Settle {counted(left, 'disagreement')}{skipped}", icon=":material/gavel:"):
             project.ask_skipped_disagreements()
             go_to("label", name)
-    _table(found.by_class, "has the class or not", found)
+    hint("For each class, this is how often people agreed on whether a row belongs to it.")
+    _table(found.by_class, "class", found)
     if len(found.by_origin) > 1:
-        _table(found.by_origin, "rows that were", found)
+        _table(found.by_origin, "how the rows were chosen", found)
     if len(found.people) > 2:
-        _table(found.pairs, "people", None)
+        _table(found.pairs, "pair of people", None)
+    with st.expander("How is this worked out?", type="compact"):
+        hint(
+            "Only rows that at least two people answered are used. The percentage is the share of pairs of answers "
+            "that are the same. Two people are compared by Cohen's kappa, and more by Krippendorff's alpha. The "
+            "ranges in brackets are 95% intervals: the true value is very likely to lie within them."
+        )
 
 
 def _table(table: pd.DataFrame, title: str, found: Agreement | None) -> None:
@@ -111,7 +127,7 @@ def _table(table: pd.DataFrame, title: str, found: Agreement | None) -> None:
     shown = {
         title: list(table.index),
         "rows": table["rows"].tolist(),
-        "agree": [f"{a:.0%} ({b:.0%} to {c:.0%})" for a, b, c in table.filter(like="percent").to_numpy()],
+        "agreement": [f"{a:.0%} ({b:.0%} to {c:.0%})" for a, b, c in table.filter(like="percent").to_numpy()],
         measure: [in_words(Estimate(*line)) for line in table.filter(like=measure).to_numpy()],
     }
     st.dataframe(pd.DataFrame(shown), hide_index=True)

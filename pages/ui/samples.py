@@ -8,6 +8,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "sample_data"
 
 class Sample(NamedTuple):
     file: str
+    # The column with every row's true class.
     label: str
     summary: str
     embeddings: str | None = None
@@ -26,25 +27,39 @@ SAMPLES = {
     "Bank questions": Sample(
         "bank_questions.csv",
         "intent",
-        "Twenty topics, guessed from their names alone. Fetches a 90 MB model once.",
+        "Sort customers' questions into 20 topics. Downloads a 90 MB language model once.",
         "sentence-transformers/all-MiniLM-L6-v2",
     ),
     "Lost cards": Sample(
         "lost_cards.csv",
         "topic",
-        "Find the 40 among 2,000 bank questions that report a lost or stolen card.",
+        "Find the 40 reports of a lost or stolen card among 2,000 questions to a bank.",
         find="lost or stolen card",
         sought="My card is lost, or someone has stolen it.",
     ),
     "Guessed topics": Sample(
         "guessed_topics.csv",
         "topic",
-        "A weak model has labelled every row. See how right it is, and improve on it.",
+        "Another program has guessed each row's topic. See how often it is right, and do better.",
         guesses="model_guess",
     ),
-    "SMS messages": Sample("sms_messages.csv", "kind", "Spam or not? Text that anyone can label."),
-    "Digits": Sample("digits.zip", "digit", "Small pictures of handwritten digits. Needs no download."),
-    "Penguins": Sample("penguins.csv", "species", "Three species, from beaks, flippers and islands."),
-    "Breast cancer": Sample("breast_cancer.csv", "diagnosis", "Benign or malignant, from 30 measurements."),
-    "Two moons": Sample("moons.csv", "moon", "Generated points that no straight line separates."),
+    "SMS messages": Sample(
+        "sms_messages.csv", "kind", "Tell spam from ordinary messages. Try this one first."
+    ),
+    "Digits": Sample("digits.zip", "digit", "Say which digit, from 0 to 9, each small handwritten picture shows."),
+    "Penguins": Sample("penguins.csv", "species", "Tell three species apart by their beaks, flippers and islands."),
+    "Breast cancer": Sample(
+        "breast_cancer.csv", "diagnosis", "Tell benign tumours from malignant ones by 30 measurements."
+    ),
+    "Two moons": Sample(
+        "moons.csv", "moon", "Separate two curved groups of made-up points. No straight line can do it."
+    ),
+}
+# The samples by the job that they show, in the order of the first page.
+JOBS = {
+    "Sort texts": ("SMS messages", "Bank questions"),
+    "Find rare rows": ("Lost cards",),
+    "Start from a machine's guesses": ("Guessed topics",),
+    "Sort rows of measurements": ("Penguins", "Breast cancer", "Two moons"),
+    "Sort pictures": ("Digits",),
 }

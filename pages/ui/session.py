@@ -10,7 +10,7 @@ from active_labeller import open_projects
 from active_labeller.errors import DamagedError, ReplacedError
 from active_labeller.storage import home
 from pages.ui.navigation import page
-from pages.ui.text import heading, hint, plain
+from pages.ui.text import heading, hint, plain, reported
 
 if TYPE_CHECKING:
     from active_labeller.features import Progress
@@ -18,17 +18,18 @@ if TYPE_CHECKING:
 
 
 def current_project() -> tuple[str, "OpenProject"]:
-    """Stops the page, with a way on, if there is none."""
+    """The open project and its name. If there is none, it links to the Projects page and stops this one."""
     name = st.query_params.get("project") or st.session_state.get("project")
     if not name or not home.path_of(name).exists():
-        st.info("That project is not here. It may have been renamed or deleted." if name else "No project is open yet.")
+        missing = "That project could not be found. It may have been renamed or deleted."
+        st.info(missing if name else "No project is open yet.")
         st.page_link(page("projects"), label="Choose or start a project")
         st.stop()
     st.session_state["project"] = name
     if st.query_params.get("project") != name:
         st.query_params["project"] = name
     st.session_state.pop("started", None)
-    # One place for all that comes and goes, or whatever follows on the page would move and be drawn afresh.
+    # The notices share one container. Otherwise Streamlit would rebuild the rest of the page whenever one appeared.
     with st.container(key="notices"):
         project = st.session_state["open project"] = _load(name)
         _notices(project, name)
@@ -42,14 +43,13 @@ def _notices(project: "OpenProject", name: str) -> None:
     if project.displaced_histories:
         st.warning(
             "This project's file was replaced by another copy of it, perhaps by a sync service. You now see that "
-            "copy, which lacks some changes that were made here."
+            "copy. It lacks some changes that were made here: you can save those as a new project, or discard them."
         )
-        _offer_rescue(project, name, "Let them go")
+        _offer_rescue(project, name, "Discard my version")
     embedding_status(project)
 
 
 def _load(name: str) -> "OpenProject":
-
     from active_labeller.project import OpenProject
 
     path = home.path_of(name)
@@ -81,11 +81,12 @@ def _agrees_to(models: list[str], name: str) -> bool:
     """Stops the page until the user has answered."""
     with (question := st.empty()).container():
         heading(name, tag="h2")
-        st.write("This project reads its rows with an embedding model:")
+        st.write("This project uses a downloaded model to compare what its texts mean or its pictures show:")
         st.code("\n".join(models), None, wrap_lines=True)
         hint(
-            "It will be loaded from the folder of that name or, if there is none, downloaded from Hugging Face. "
-            "None of your data is sent. Agree only if you trust whoever gave you the project."
+            "The model will be loaded from the folder of that name or, if there is none, downloaded from the website "
+            "Hugging Face. None of your data is sent. Use it only if you trust whoever gave you the project. "
+            "The project also works without it, but its guesses may be worse."
         )
         with st.container(horizontal=True):
             agreed, declined = st.button("Use this model", type="primary"), st.button("Open without it")
@@ -98,8 +99,7 @@ def _agrees_to(models: list[str], name: str) -> bool:
 
 
 def _offer_rescue(project: "OpenProject", name: str, decline: str = "") -> None:
-
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"), reported():
         if st.button("Save my version as a new project", type="primary"):
             start_once(f"{name} rescued", f"{name} rescued", lambda free: project.rescue(home.path_of(free)))
         if decline and st.button(decline):
@@ -108,9 +108,9 @@ def _offer_rescue(project: "OpenProject", name: str, decline: str = "") -> None:
 
 
 def start_once(click: str, wish: str, make: Callable[[str], object], exact: bool = False) -> None:
-    """Has `make` save a project under a free name, or just this one if `exact`, and goes to it.
+    """Calls `make` to save a project under the name `wish`, and opens it. Unless `exact`, a taken name gets a number.
 
-    The second click of a double click reruns the page, and then goes to the same project.
+    `click` identifies the button, so that the second click of a double click opens the same project.
     """
     started = st.session_state.setdefault("started", {})
     with open_projects.one_tab_at_a_time(home.folder()):
@@ -126,6 +126,11 @@ def start_once(click: str, wish: str, make: Callable[[str], object], exact: bool
     go_to("label", name)
 
 
+def is_starting(click: str) -> bool:
+    """Whether `start_once` has begun a project for this button that has not been shown yet."""
+    return click in st.session_state.get("started", {})
+
+
 def go_to(page_name: str, project_name: str) -> None:
     st.session_state["project"] = project_name
     st.switch_page(page(page_name), query_params={"project": project_name})
@@ -133,7 +138,7 @@ def go_to(page_name: str, project_name: str) -> None:
 
 @contextmanager
 def progress_bar(doing: str = "") -> Iterator["Progress"]:
-    """With nothing to say at first, it appears only if progress is reported."""
+    """Without `doing`, the bar appears only once some progress is reported."""
     bar = st.empty()
 
     def progress(share: float, step: str) -> None:

@@ -24,26 +24,30 @@ class Dropped(io.BytesIO):
 Source = UploadedFile | Dropped | Path
 
 
-def source_fields(title: str, key: str) -> Source | None:
-    """Files come before a folder."""
-    source = dropped_files(title, key)
-    with st.container():
-        if source is None and (
-            folder := folder_field("Or name a folder of pictures, which is much quicker for hundreds", f"{key} folder")
-        ):
-            return Path(folder)
-    return source
+def source_fields(title: str, key: str, help: str | None = None) -> Source | None:
+    """An uploader and, until a file is dropped on it, a field for the path of a folder."""
+    with st.container(horizontal=True):
+        with st.container(gap="xxsmall"):
+            source = dropped_files(title, key, help=help)
+        if source is not None:
+            return source
+        with st.container(width=290, gap="xxsmall"):
+            folder = folder_field("Or use a folder of pictures", f"{key} folder")
+            hint("This is much quicker for hundreds of them.")
+    return Path(folder) if folder else None
 
 
 def rows_like(report: "Report", example: str, key: str) -> Source | None:
-    """For a project's model."""
+    """Asks for a file with the same columns as the project's table."""
     if report.has_pictures:
-        return source_fields("More pictures, with a table of the same columns if the project has others", key)
+        return source_fields(
+            "Drop more pictures here. If the project has other columns, add a table with those too.", key
+        )
     return dropped_files(f"A table with the same columns{example}", key)
 
 
 def folder_field(title: str, key: str, start: str = "") -> str:
-    return unquoted(st.text_input(title, start, key=key, placeholder="Its path on this computer, then Enter"))
+    return unquoted(st.text_input(title, start, key=key, placeholder="Paste the folder's path, and press Enter"))
 
 
 def unquoted(typed: str) -> str:
@@ -52,7 +56,7 @@ def unquoted(typed: str) -> str:
 
 
 def dropped_files(title: str, key: str, **widget: Any) -> UploadedFile | Dropped | None:
-    """Pictures and vectors go with the table that was dropped last."""
+    """An uploader for several files. Pictures and vectors are bundled with the table that was dropped last."""
     files = st.file_uploader(title, accept_multiple_files=True, key=key, **widget)
     with st.container(), reported():
         if len(files) < 2:
@@ -68,14 +72,16 @@ def dropped_files(title: str, key: str, **widget: Any) -> UploadedFile | Dropped
 
 
 def _together(files: list[UploadedFile], identity: str) -> tuple[UploadedFile | Dropped, str]:
-    """And a note on what is left out."""
+    """The files as one source, and a note if any table was left out."""
     from active_labeller.tables import belongs_in_a_bundle, bundled  # The first page should not wait for pandas.
 
     companions = [one for one in files if belongs_in_a_bundle(one.name, one.getvalue())]
     taken = {one.file_id for one in companions}
     tables = [one for one in files if one.file_id not in taken]
     used = [*tables[-1:], *companions]
-    note = f"Only one table is read at a time: the last, {tables[-1].name}." if len(tables) > 1 else ""
+    note = (
+        f"Only one table can be read at a time, so the last one, {tables[-1].name}, is used." if len(tables) > 1 else ""
+    )
     if len(used) == 1:
         return used[0], note
     name = tables[-1].name if tables else "pictures"

@@ -5,25 +5,30 @@ from typing import Any
 import streamlit as st
 
 from active_labeller import InputError, read_table
-from active_labeller.tables import ENCODINGS, Table
+from active_labeller.tables import ENCODINGS, Routine, Table
 from pages.ui.session import progress_bar
 from pages.ui.sources import Source, folder_field, unquoted
 from pages.ui.text import hint, plain
 
-SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " ", "None: one column": ""}
+SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Vertical bar": "|", "Space": " ", "None: one column": ""}
 _ENCODINGS = {f"{script} ({name})": name for name, script in ENCODINGS.items()}
 _QUOTES = ["enclose cells", "are ordinary text"]
 _NUMBERS = {
-    "header": "Header line (0 for none)",
+    "header": "Line of column names (0: none)",
     "first_row": "First line of data",
-    "footer": "Footer rows to leave out",
+    "footer": "Rows to leave out at the end",
 }
 _FIELDS = ("sheet", "separator", "encoding", "quotes", *_NUMBERS, "verbatim")
+_HELP = {
+    "separator": "The character that stands between one cell and the next.",
+    "encoding": "How the file stores its letters. Try another if accents or other letters look wrong.",
+    "quotes": 'Most CSV files put "quotes" around a cell that has a comma in it. In some, they are part of the text.',
+}
 _FOLDER = "The folder that holds the pictures"
 
 
 def read_upload(file: Source, key: str) -> Table | None:
-    """None, after saying why, if it cannot be read. The session keeps the last result for each `key`."""
+    """The file's table, or None after showing why it cannot be read. The last result is cached for each `key`."""
     identity = f"{key} {getattr(file, 'file_id', file)}"
     last = st.session_state.get(f"{key} read", {})
     sheets = last.get("sheets", []) if last.get("identity") == identity else []
@@ -43,28 +48,32 @@ def read_upload(file: Source, key: str) -> Table | None:
             last["error"] = str(error)
         st.session_state[f"{key} read"] = last
     table, sheets = last["table"], last["sheets"]
+    notes = table.notes if table else []
     free = [name for name in _FIELDS if name in _NUMBERS or (name == "sheet") == bool(sheets)]
     with messages:
         if table is None:
             st.error(plain(last["error"]))
         for warning in table.warnings if table else []:
-            # A control is drawn once: beside the first warning that it mends, or else with the others.
+            # Each field is drawn once: beside the first warning that it can put right, or else in the expander.
             name = table.doubts.get(warning) if table.doubts.get(warning) in free else ""
             _warning(warning, identity, name, sheets)
             free = [other for other in free if other != name]
-        if table and table.notes:
-            hint(" ".join(table.notes))
+        if unusual := [note for note in notes if not isinstance(note, Routine)]:
+            hint(" ".join(unusual))
         if folder or last.get("lacks pictures"):
             folder_field(_FOLDER, f"{identity} pictures")
     if table and table.album and not table.options and not options:
         return table  # Pictures alone can be read in only one way.
     opened = table is None or bool(options.keys() - {"pictures"})
-    with (
-        overrides.expander("Read the file differently", expanded=opened, type="compact"),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        for name in free:
-            _field(identity, name, sheets)
+    with overrides.expander("Does the table look wrong? Change how the file is read", opened, type="compact"):
+        hint(
+            " ".join(
+                [*(note for note in notes if isinstance(note, Routine)), "Leave a field empty to let the app decide."]
+            )
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for name in free:
+                _field(identity, name, sheets)
     return table
 
 
@@ -81,10 +90,11 @@ def _warning(text: str, identity: str, name: str, sheets: list[str]) -> None:
 
 
 def _field(identity: str, name: str, sheets: list[str]) -> None:
-    width = 280 if name == "encoding" else 190
-    guessed: dict[str, Any] = {"key": f"{identity} {name}", "placeholder": "guessed", "width": width}
+    guessed: dict[str, Any] = {"key": f"{identity} {name}", "placeholder": "Automatic", "help": _HELP.get(name)}
+    guessed["width"] = 280 if name == "encoding" else 205
     if name == "verbatim":
-        st.checkbox('Keep apostrophes before formulas, and ="…"', key=guessed["key"])
+        help = """Some programs write '=1+1 or ="007" so that Excel leaves a cell alone. The app removes those marks."""
+        st.checkbox("Keep marks that were added for Excel", key=guessed["key"], help=plain(help))
     elif name in _NUMBERS:
         st.number_input(_NUMBERS[name], int(name == "first_row"), value=None, **guessed)
     else:

@@ -15,7 +15,7 @@ _frozen_modules = 0
 
 @contextmanager
 def around_page() -> Iterator[None]:
-    """The first page keeps the others waiting, as when several tabs find a restarted app, until `_warm` lets go."""
+    """After the first page has run, other pages wait until `_warm` has imported the libraries."""
     _importing.acquire()
     first = not _started.is_set()
     _started.set()

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pandas as pd
-from driver import go, press, ready
+from driver import choose, go, press, ready
 from playwright.sync_api import expect
 
 from active_labeller.project.project import report_of
@@ -40,8 +40,9 @@ def test_an_ordinary_category_column_is_offered_and_never_forced(server, page, f
     expect(chips(page)).to_have_text(["billing", "technical"])
     page.get_by_role("button", name="Yes, as the answer key").click()
     expect(chips(page).filter(has_text="Laptops")).to_be_visible()
-    page.get_by_role("combobox", name="Answer key").click()
-    page.get_by_role("option", name="None", exact=True).click()
+    expect(page.get_by_text("The column “Category” is the answer key")).to_be_visible()
+    page.get_by_text("More settings", exact=True).click()
+    choose(page, "Answer key", "None")
     expect(chips(page)).to_have_text(["billing", "technical"])
     project = started(page, server, "tickets.2026")
     settings = report_of(project).data.settings
@@ -56,7 +57,9 @@ def test_na_is_asked_about_and_a_corrected_kind_stays(server, page, faults):
     page.goto(server.url)
     upload(page, faults / "unlabelled_as_na.csv")
     page.get_by_role("button", name="Start labelling").click()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Say first what")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("question above about what “NA” means")
+    page.get_by_text("Change how the columns are used").click()
+    page.wait_for_timeout(600)
     grid = page.get_by_test_id("stDataFrame").last.locator(".dvn-scroller")
     grid.evaluate("grid => grid.scrollIntoView({block: 'center'})")
     page.wait_for_selector('[data-test-script-state="notRunning"]')

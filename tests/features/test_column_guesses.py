@@ -122,7 +122,7 @@ def test_currencies_are_amounts_but_codes_are_not():
     cells = ["CNY 123.18", "-CNY 5", "(7.50 CNY)", "CNY -1,200.00"]
     assert guess(cells) == Column("number")
     assert parse_numbers(pd.Series(cells), Column("number")).tolist() == [123.18, -5, -7.5, -1200]
-    assert "several currency signs" in guess(["USD 5", "500円"]).note
+    assert "mixes currencies" in guess(["USD 5", "500円"]).note
     assert "number" not in {guess([f"{code}{n}" for n in (12, 34)]).kind for code in ("SKU ", "CAD00", "1€")}
 
 

@@ -155,7 +155,7 @@ def test_the_model_is_fetched_once_and_quietly(real_model, tmp_path):
     code = """
 e._TICK, phases = 0.005, []
 print(e.is_fetched(e.DEFAULT_MODEL), e.embed(["hi"], e.DEFAULT_MODEL, None, lambda _, now: phases.append(now)).shape)
-print(any("Fetching" in phase and ": 0 of" not in phase for phase in phases))
+print(any("Downloading" in phase and ": 0 of" not in phase for phase in phases))
 """
     with mock_hub(folder) as (address, agents):
         assert run_fresh(code, tmp_path, address) == "False (1, 384)\nTrue\n"

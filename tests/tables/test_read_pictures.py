@@ -78,7 +78,7 @@ def test_a_path_is_read_only_inside_the_chosen_folder(tmp_path):
     (path := tmp_path / "mine" / "list.csv").write_bytes(listing(*inside, *outside))
     for table in (read_table(path), read_table(path.read_bytes(), pictures=path.parent)):
         assert found(table) == [True] * 3 + [False] * 5
-        assert table.warnings[0].count("is outside the chosen folder") == 3 and "never fetched" in table.warnings[0]
+        assert table.warnings[0].count("is outside the chosen folder") == 3 and "does not download" in table.warnings[0]
     assert not any(found(upload := read_table(path.read_bytes()))) and upload.lacks_pictures()
     assert "did not come with the table" in upload.warnings[0]
 

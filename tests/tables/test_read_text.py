@@ -113,12 +113,12 @@ def test_a_sparse_row_is_neither_title_nor_footer(text: str) -> None:
 def test_notes_name_every_line_left_out() -> None:
     table = read_table(b'Report\na,b,c\n1,"x\ny",2\n\n3,z,4\nTotal,,6\nSource: us\n')
     notes = table.notes
-    assert 'Line 7, "Total 6", looks like a total' in table.warnings[0]
+    assert 'Line 7, "Total 6", was kept as a row, but looks like a total' in table.warnings[0]
     for part in [
         "utf-8",
         "commas",
         "names are in line 2",
-        "from line 3",
+        "starting at line 3",
         "left out, at line 5.",
     ]:
         assert any(part in note for note in notes), part
@@ -127,7 +127,7 @@ def test_notes_name_every_line_left_out() -> None:
 
 
 def test_a_row_of_units_is_kept_and_pointed_out() -> None:
-    assert 'Line 2, "mm g", may be a second header' in read_table(b"a,b\nmm,g\n1,2\n").warnings[0]
+    assert 'Line 2, "mm g", was kept as a row, but may hold units' in read_table(b"a,b\nmm,g\n1,2\n").warnings[0]
 
 
 def test_guesses_can_be_overridden() -> None:
@@ -162,7 +162,7 @@ def test_line_numbers_hold_across_blocks_with_and_without_quotes() -> None:
         ("a\né é é\n".encode() + b"\xe9\n", {}, "Line 3 is not valid utf-8"),
         ("имя\nИван\n".encode("cp1251"), {"encoding": "utf-8"}, "Line 1 is not valid utf-8"),
         (gzip.compress(PLAIN.encode())[:-9], {}, "gzip file is damaged"),
-        (b'```json\n[{"a": 1}]\n```', {}, "code fence"),
+        (b'```json\n[{"a": 1}]\n```', {}, "other text above"),
         (b"a\n1\n", {"encoding": "hex"}, "not a text encoding"),
         (b"a\n1\n", {"separator": "ab"}, "one character"),
         (b"a\n1\n", {"header": 0}, "header must be"),

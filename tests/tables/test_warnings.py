@@ -1,4 +1,4 @@
-"""Doubt is loud, its remedy works, and a data row is never left out on a guess."""
+"""A doubtful reading gives a warning whose advice works, and a row of data is never left out on a guess."""
 
 import io
 from pathlib import Path
@@ -6,20 +6,22 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from active_labeller.features.guessing import guess_columns
+from active_labeller.features.matching import match_table
 from active_labeller.tables.table import Table
 from alcore import read_table
 
 ROWS = "".join(f"{n},word {n % 3},{n * 7}\n" for n in range(1, 31))
 DOUBTS = {
-    "one cell a line": ("id^text^n\n" + ROWS.replace(",", "^"), "most hold '^'", {"separator": "^"}, 30),
+    "one cell a line": ("id^text^n\n" + ROWS.replace(",", "^"), "most lines contain '^'", {"separator": "^"}, 30),
     "swallowed": ('id,text,n\n0,"a,1\n' + ROWS + '31,5",2\n' + ROWS, "lines 2 to 33", {"quotes": False}, 62),
     "stray quote": ('id,text,n\n0,"a" b,1\n' + ROWS, "line 2 goes on", {"quotes": False}, 31),
-    "units": ("id,text,n\nno.,,kg\n" + ROWS, "start the data at line 3", {"first_row": 3}, 30),
-    "remark": ("text,label\nsee you at home,a\nwin a prize,b\nSource: us,\n", "footer to 1", {"footer": 1}, 2),
-    "total": ("id,text,n\n" + ROWS + "Total,,9\nSource: us\n", "footer to 2", {"footer": 2}, 30),
-    "ruled": ("id,text,n\n" + ROWS + "----------\nin,2\nout,3\n", "footer to 3", {"footer": 3}, 30),
-    "two tables": ("bank,sign,sum\n1,EUR,5\n\nid,text,n\n" + ROWS, "header to 4", {"header": 4}, 30),
-    "questions": ("Q1,Q2\nWhere?,Why?\nhere,so\nthere,thus\n", "second header", {"first_row": 3}, 2),
+    "units": ("id,text,n\nno.,,kg\n" + ROWS, "first line of data to 3", {"first_row": 3}, 30),
+    "remark": ("text,label\nsee you at home,a\nwin a prize,b\nSource: us,\n", "at the end to 1", {"footer": 1}, 2),
+    "total": ("id,text,n\n" + ROWS + "Total,,9\nSource: us\n", "at the end to 2", {"footer": 2}, 30),
+    "ruled": ("id,text,n\n" + ROWS + "----------\nin,2\nout,3\n", "at the end to 3", {"footer": 3}, 30),
+    "two tables": ("bank,sign,sum\n1,EUR,5\n\nid,text,n\n" + ROWS, "column names to 4", {"header": 4}, 30),
+    "questions": ("Q1,Q2\nWhere?,Why?\nhere,so\nthere,thus\n", "more column names", {"first_row": 3}, 2),
     "no header": ("0\n" + ROWS, 'Line 1, "0", starts', {"first_row": 1}, 31),
 }
 
@@ -77,7 +79,7 @@ def test_only_a_sure_header_is_left_out_where_it_comes_again():
     assert (len(joined.frame), joined.warnings) == (90, [])
     unsure = read_table(b"yes,no\nno,no\nyes,no\nno,yes\n", header=1)
     assert len(unsure.frame) == 3
-    assert "come again at line 3" in unsure.warnings[0]
+    assert "repeated at line 3" in unsure.warnings[0]
 
 
 def test_kinds_are_guessed_only_when_asked_for():
@@ -143,3 +145,28 @@ def test_an_unclear_encoding_is_shown_with_a_sample(encoding, cells):
 def test_a_note_below_figures_is_left_out_and_a_lone_pound_sign_is_no_doubt():
     table = read_table("state,pay (£),men,women\nNew York,1,2,3\nOhio,4,5,6\nNote: rounded,,,\n".encode("cp1252"))
     assert (len(table.frame), table.warnings) == (2, [])
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [lambda n: f"{n} février 2024", lambda n: f"word {n} " * 900, lambda n: f"https://example.org/{n}.jpg"],
+    ids=["dates", "long texts", "addresses"],
+)
+def test_one_cause_in_many_columns_gives_one_warning(cell):
+    (warning,) = read_table(pd.DataFrame({f"c{n}": map(cell, range(1, 29)) for n in range(9)})).warnings
+    assert '"c0"' in warning and '8 other columns: "c1", "c2", "c3", "c4", "c5" and 3 more' in warning
+
+
+@pytest.mark.parametrize("change", [lambda frame: frame * 1e6, lambda frame: frame * float("nan")])
+def test_another_file_with_one_fault_in_every_column_gives_one_warning(change):
+    own = pd.DataFrame({f"c{n}": [1.25, 2.5, 3.75, 1.5] * 3 for n in range(29)})
+    other, own = read_table(change(own)).frame, read_table(own).frame
+    (warning,) = match_table(other, own, guess_columns(own)).warnings
+    assert "28 other columns" in warning
+
+
+def test_a_long_preamble_gives_one_note():
+    table = read_table(("".join(f"Remark {n}\n" for n in range(12)) + "id,text,n\n" + ROWS).encode())
+    assert [note for note in table.notes if "left out" in note] == [
+        'Lines 1 to 12, above the table, were left out: "Remark 0", "Remark 1", "Remark 2" and 9 more.'
+    ]

@@ -28,7 +28,7 @@ def kind_of(column: Column) -> ColumnKind:
 
 
 def used_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
-    """Those that the model sees."""
+    """The columns that the model sees."""
     return {name: column for name, column in columns.items() if kind_of(column).part}
 
 
@@ -45,7 +45,7 @@ def picture_columns(columns: Mapping[str, Column]) -> list[str]:
 
 
 def shown_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
-    """Those that a person can read."""
+    """The columns that are worth showing to a person."""
     return {
         name: column
         for name, column in columns.items()

@@ -19,6 +19,10 @@ from active_labeller.features.kinds.sample import ColumnSample
 _MAX_Z, _DIGITS = 1000.0, 20
 
 
+# Said of a number or a date whose reading had to be guessed. The form looks for these words in a column's note.
+AMBIGUOUS = "is ambiguous"
+
+
 class Part(Protocol):
     """The features of one column."""
 
@@ -29,7 +33,7 @@ class Part(Protocol):
 
 @dataclass(frozen=True)
 class Room:
-    """The features that a part may have, where it may keep what is slow to compute, and the rules that it follows."""
+    """What a part is fitted with: its limit on features, its cache folder, and the edition of the rules."""
 
     width: int
     cache: Path | None
@@ -38,14 +42,14 @@ class Room:
 
 @dataclass(frozen=True)
 class Foreign:
-    """A column of another file, with the kind's `verdict` on that file."""
+    """A column of another file, and the `verdict` on how that file writes its numbers or dates."""
 
     cells: pd.Series
     verdict: bool | None
 
 
 class Match(NamedTuple):
-    """Another file's cells as the project's own column would have them."""
+    """Another file's cells, rewritten in the format of the project's own column."""
 
     cells: pd.Series
     usable: np.ndarray
@@ -85,14 +89,14 @@ class Display(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnKind:
-    # Kinds guess by turn, the lowest first. None leaves the column to the next.
+    # Kinds try to claim a column in this order, lowest first. A guess of None passes it to the next kind.
     turn: int
     guess: Callable[[ColumnSample], Column | None]
     # Fits the features on a sample of the column. None if the kind has no features.
     part: Callable[[pd.Series, Column, Room], Part] | None
     # Fits a further part, if need be, from an added file's cells, the earlier cells and the column's parts so far.
     novelty: Callable[[pd.Series, pd.Series, Sequence[Part], Room], Part | None] | None = None
-    # The width that a sample would like. 0 if the part takes no notice of its room.
+    # How many features the column could use. 0 if its number of features is fixed.
     wanted_width: Callable[[pd.Series], int] = lambda series: 0
     sort_keys: Callable[[pd.Series, Column], pd.Series | np.ndarray] = natural_order
     # The cells' values, for a kind that can be written in more than one way.
@@ -108,7 +112,7 @@ class ColumnKind:
     has_words: bool = False
     numeric: bool = False
     display: Display = Display.VALUE
-    # The words that stand for a cell on screen.
+    # The text to show for a cell.
     caption: Callable[[str], str] = str
     # How the methods paragraph describes its features.
     method: str = ""
@@ -117,7 +121,7 @@ class ColumnKind:
 
 
 def clearly(one: np.ndarray, other: np.ndarray) -> bool | None:
-    """Whether the first reading makes sense of more cells, or None if they are level."""
+    """Whether the first way of reading succeeds on more cells than the other, or None if they tie."""
     lead = int(pd.notna(one).sum() - pd.notna(other).sum())
     return lead > 0 if lead else None
 

@@ -39,7 +39,7 @@ class _Category:
 
 
 def _new_values(new: pd.Series, old: pd.Series, parts: Sequence[Part], room: Room) -> Part | None:
-    """The values that have no feature yet. Among many, one that is in a single row is not worth one."""
+    """The values that have no feature yet. If there are many, those in only one row are left out."""
     known = pa.concat_arrays([part._values for part in parts if isinstance(part, _Category)])
     fresh = new[~np.asarray(pc.is_in(_folded(new), known))]
     if fresh.nunique() > _NEW_WIDTH:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from active_labeller.features.cells import Progress, cells_of
 from active_labeller.features.column import Column
-from active_labeller.features.kinds.base import ColumnKind, Foreign, Match, Room, ZScores, clearly
+from active_labeller.features.kinds.base import AMBIGUOUS, ColumnKind, Foreign, Match, Room, ZScores, clearly
 from active_labeller.features.kinds.sample import ID_NAME, ColumnSample, mostly, share, unread_note
 from active_labeller.features.values import to_dates
 
@@ -40,7 +40,7 @@ def _guess(sample: ColumnSample) -> Column | None:
     if digits or (two_ways.any() and not clear):
         first = int((read if digits else two_ways).argmax())
         date = pd.Timestamp(dates[day_first][first])
-        doubt = "looks like a date" if digits else "is ambiguous"
+        doubt = "looks like a date" if digits else AMBIGUOUS
         note = f"{values[first]} {doubt}, and was read as {date.day} {date.month_name()} {date.year}."
     return Column("date", day_first=day_first, note=f"{note} {unread_note(values, read)}".strip())
 
@@ -66,7 +66,7 @@ class _Date:
         return (parse_dates(series, self._column) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
     def _raw(self, seconds: np.ndarray) -> np.ndarray:
-        """Nothing is extrapolated: neither the trend, nor a cycle that the table has not been through once."""
+        """The trend is clipped to the table's span of dates, and a cycle longer than that span is not extrapolated."""
         held, covered = seconds.clip(*self._span), (self._span[1] - self._span[0]) / 86_400 + 1
         year, week = ((seconds if covered >= days else held) // 86_400 for days in (365, 7))
         angles = 2 * np.pi * np.column_stack([year / 365.2425, week % 7 / 7, seconds % 86_400 / 86_400])
@@ -82,7 +82,7 @@ def _has_day_first(cells: pa.Array) -> bool | None:
 
 def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
     cells, doubt = theirs.cells, ""
-    # Cells that the project has are read as it read them, whatever the file's other columns suggest.
+    # If most of these dates are already in the project, read them as it did, whatever the file's other columns suggest.
     familiar = cells.isin(own.unique()).mean() > 0.5 and _has_day_first(cells_of(cells)) is None
     day_first = ours.day_first if familiar or theirs.verdict is None else theirs.verdict
     moments, other = (to_dates(cells_of(cells), first) for first in (day_first, not day_first))

@@ -1,4 +1,4 @@
-"""Columns with nothing to learn from. Identifiers other than hashes are told by the kinds that they resemble."""
+"""Columns with nothing to learn from. The number and text kinds recognise most identifiers themselves."""
 
 import re
 

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from active_labeller.features.cells import Progress, cells_of
 from active_labeller.features.column import Column
-from active_labeller.features.kinds.base import ColumnKind, Foreign, Match, Room, ZScores, clearly
+from active_labeller.features.kinds.base import AMBIGUOUS, ColumnKind, Foreign, Match, Room, ZScores, clearly
 from active_labeller.features.kinds.sample import (
     ID_NAME,
     IDENTIFIER,
@@ -44,7 +44,7 @@ def _guess(sample: ColumnSample) -> Column | None:
         return None  # CAD0012 is a code
     if share(values, r"^\d+$") == 1:
         if _counts_rows(series, readings[decimal]):
-            return Column("ignored", note="It numbers the rows.")
+            return Column("ignored", note="It only numbers the rows.")
         if ID_NAME.search(sample.name) or share(values, r"^(0\d\d|\d{15})") > 0.05:
             if distinct(series)[1] > 0.9:
                 return IDENTIFIER
@@ -53,9 +53,9 @@ def _guess(sample: ColumnSample) -> Column | None:
     two_ways = np.abs(readings["."] - readings[","]) > 0
     if two_ways.any() and not clear_decimal(readings):
         first = int(two_ways.argmax())
-        note = f"{values[first]} is ambiguous, and was read as {readings[decimal][first]:.12g}."
+        note = f"{values[first]} {AMBIGUOUS}, and was read as {readings[decimal][first]:.12g}."
     if _several(values.filter(read), f"(?P<unit>{CURRENCY})"):
-        note += " It has several currency signs, and no amount is converted."
+        note += " It mixes currencies, and the amounts are not converted."
     return Column("number", decimal, note=f"{note} {unread_note(values, read)}".strip())
 
 
@@ -103,7 +103,7 @@ def _match(theirs: Foreign, own: pd.Series, ours: Column) -> Match:
     units, known = _units(cells), set(_units(own.head(_SAMPLE_ROWS))) - {""}
     if known:
         values[~units.isin({"", *known}).to_numpy()] = np.nan  # 300 g is not 300 kg
-    # With an exponent, no number can be taken for one with its thousands marked.
+    # Scientific notation cannot be mistaken for a number with a thousands separator.
     written = np.char.replace(np.char.mod("%.17e", values), ".", ours.decimal)
     return Match(pd.Series(written, cells.index, "str"), np.isfinite(values), doubt)
 

@@ -1,4 +1,4 @@
-"""What a guess of a column's kind goes on."""
+"""The sample of a column from which its kind is guessed."""
 
 import re
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ def share(values: pa.Array, pattern: str) -> float:
 
 
 def distinct(series: pd.Series) -> tuple[int, float]:
-    """How many values the whole column has, and how many for each filled cell."""
+    """The number of distinct values in the column, and that number divided by the number of filled cells."""
     cells = cells_of(series)
     filled = cells.filter(pc.not_equal(cells, ""))
     count = len(normalised(filled.unique()).unique())

@@ -88,7 +88,7 @@ def _in_chunks(vectors: Callable[[pa.Array], np.ndarray], cells: pa.Array) -> np
 
 
 class NewWords:
-    """The words that an added file uses far more than the earlier rows. The first file's axes know little of those."""
+    """The words that an added file uses far more than the earlier rows. The original features barely cover them."""
 
     def __init__(self, arrays: Arrays, paired: bool) -> None:
         from active_labeller.features.tf_idf import WordVectors
@@ -96,7 +96,7 @@ class NewWords:
         self.vectors, self.width = WordVectors(arrays, paired), arrays["axes"].shape[1]
 
     def __call__(self, series: pd.Series, progress: Progress) -> np.ndarray:
-        """Not brought to one length, so that a text with none of those words stays at zero."""
+        """Not normalised, so that a text with none of those words stays at zero."""
         return _in_chunks(self.vectors, normalised(cells_of(series)))
 
 

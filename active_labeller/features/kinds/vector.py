@@ -17,7 +17,7 @@ from active_labeller.features.smoothed import Smoothed
 from active_labeller.wording import counted, listed
 from alcore.errors import InputError
 
-# A shorter vector is read as so many ordinary numbers, since its length may say as much as its direction.
+# A vector shorter than LONG is treated as ordinary number columns, since its magnitude may matter too.
 LONG, MAX_LENGTH = 16, 8192
 _NUMBER = r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|(?i:nan|inf|infinity))"
 # As JSON, NumPy, PyTorch and PostgreSQL write them.
@@ -57,7 +57,7 @@ class VectorReader:
     length: int
 
     def __call__(self, series: pd.Series, cache: Path | None, progress: Progress) -> np.ndarray:
-        """A comparison's cells are arrays, which were read before its trials."""
+        """In a comparison the cells are already arrays, parsed once before the trials."""
         if series.dtype == object:
             return np.stack(series.tolist())
         cells = cells_of(series)
@@ -140,12 +140,12 @@ def _without_a_vector(series: pd.Series, known: np.ndarray) -> str:
     rows = series.index[~known] + 1
     return (
         f"the vector is missing, or is not all numbers, in {counted(len(rows), 'row')} (number {listed(rows, 8)}). "
-        "The model has to do without it there."
+        "The model will use only the other columns for those rows."
     )
 
 
 def vector_problem(series: pd.Series) -> str:
-    """It raises if the vectors' lengths differ."""
+    """A warning about missing vectors, or "". Raises InputError if the vectors' lengths differ."""
     missing = _without_a_vector(series, _reader_for(series).read(series)[1])
     return missing and f'In "{series.name}", {missing}'
 

@@ -21,13 +21,16 @@ def class_curves(groups: Mapping[str, Sequence[Curve]], budget: int, chosen: str
         for name, curve in curves:
             line = {"x": [*curve], "y": [*curve.values()], "line": {"color": faded(colour, 0.5), "width": 1.5}}
             line |= {"mode": "lines+markers", "marker": {"size": [0] * (len(curve) - 1) + [8], "color": colour}}
-            line |= {"meta": chart_text(name), "hovertemplate": "%{meta}: %{y:.0%} after %{x}<extra></extra>"}
+            line |= {
+                "meta": chart_text(name),
+                "hovertemplate": "%{meta}: %{y:.0%} right after %{x} labels<extra></extra>",
+            }
             traces.append(line | {"legendgroup": strategy, "showlegend": False, "opacity": 0.7 if chosen else 1})
             if name == chosen:
                 on_top.append(line | {"line": {"color": colour, "width": 4, "dash": "dot"}, "name": chart_text(name)})
         mean = group_mean([curve for _, curve in curves])
         line = {"x": mean.index.tolist(), "y": mean.tolist(), "mode": "lines", "line": {"color": colour, "width": 4}}
-        line |= {"hovertemplate": "average: %{y:.0%} after %{x}<extra></extra>"}
+        line |= {"hovertemplate": "Average: %{y:.0%} right after %{x} labels<extra></extra>"}
         means.append(
             line
             | {
@@ -37,7 +40,11 @@ def class_curves(groups: Mapping[str, Sequence[Curve]], budget: int, chosen: str
             }
         )
     drawn = figure(
-        traces + means + on_top, "labels added", "right on the test rows", showlegend=True, uirevision="class"
+        traces + means + on_top,
+        "Rows labelled",
+        "Test rows that the model gets right",
+        showlegend=True,
+        uirevision="class",
     )
     drawn.update_layout(legend_font_size=12 if chosen else 15, margin={"l": 58, "t": 50 if chosen else 34})
     return drawn.update_xaxes(range=[-0.01 * budget, 1.02 * budget]).update_yaxes(tickformat=".0%")

@@ -28,20 +28,32 @@ def class_form() -> None:
         title = st.selectbox("Table", titles, titles.index(FIRST))
         own = _own_table() if title == OWN else None
         hint(
-            "Its true classes are the answer key. A quarter of its rows, up to 1,000, is kept back to test the models."
+            "The table's true classes are called the answer key. A quarter of its rows, up to 1,000, are kept back "
+            "to test the students' models."
         )
-        budget = st.number_input("Labels for each student", 5, MAX_BUDGET, 30, 5)
+        budget = st.number_input("Number of rows that each student labels", 5, MAX_BUDGET, 30, 5)
     with right:
         offered = list(dict.fromkeys([*WAYS, *(name for name in STRATEGIES if name != "likeliest")]))
-        ways = st.multiselect("Ways to pick the rows", offered, WAYS, format_func=lambda way: about_way(way).title)
-        choose = st.radio("Who gets which?", ["They are dealt out in turn", "Each student chooses"]).startswith("Each")
+        ways = st.multiselect(
+            "Ways of picking the rows, to compare with each other",
+            offered,
+            WAYS,
+            format_func=lambda way: about_way(way).title,
+        )
+        dealt = ["The app shares them out evenly", "Each student chooses"]
+        choose = st.radio("Which way does each student use?", dealt) == dealt[1]
         keyed = st.radio(
             "Who says which class a row has?",
             ["The students", "The answer key"],
-            captions=["For rows that anyone can judge. Their slips count.", "Students press a button to be told."],
+            captions=[
+                "Choose this if anyone can judge the rows. A student's mistakes then mislead their model.",
+                "Students press a button to reveal each row's true class.",
+            ],
         ).endswith("key")
         if BY_HAND in ways and not keyed:
-            hint("Those who pick by hand are always told the class by the answer key.")
+            hint(
+                "With “By hand”, a student picks rows on a map of the table, and the answer key always gives the class."
+            )
     if st.button("Start the class", type="primary", disabled=title == OWN and own is None):
         with reported(), progress_bar("Preparing the table") as progress:
             table, key = own or (read_table(SAMPLES[title].path), SAMPLES[title].label)

@@ -13,7 +13,7 @@ from pages.ui.chart import chart, placeholder
 from pages.ui.classroom.charts import class_curves
 from pages.ui.downloads import download
 from pages.ui.inviting import access_controls, invitation_link, not_shared
-from pages.ui.text import heading, hint, plain
+from pages.ui.text import heading, hint, plain, reported
 
 REFRESH_SECONDS = 2
 CURVES_HEIGHT, RUN_HEIGHT = 440, 175
@@ -24,7 +24,7 @@ def class_screen(room: Classroom) -> None:
     invitation = invitations.to(CLASS, name) if sharing.listening() else None
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(room.plan.title)
-        # In the address, so that a reload in front of the class does not show the names.
+        # Kept in the page's address, so that a reload in front of the class does not reveal the names.
         hidden = st.toggle("Hide names", key="hidden", bind="query-params")
         with st.container(width="content"):
             results = f"{room.plan.title.replace(':', '.')} results.csv"
@@ -35,15 +35,16 @@ def class_screen(room: Classroom) -> None:
         if not sharing.listening():
             not_shared()
         elif invitation is None:
-            hint("The invitation has been withdrawn.")
+            hint("The invitation has been withdrawn. Invite students again to get a new link.")
             if st.button("Invite students", type="primary"):
-                invitations.invite(CLASS, name)
-                st.rerun()
+                with reported():
+                    invitations.invite(CLASS, name)
+                    st.rerun()
         else:
             invitation_link(invitation, 460)
             access_controls(invitation, lambda number, guest: f"Student {number}" if hidden else guest, lambda _: None)
-        with st.expander("Delete this class", type="compact"):
-            hint("Every student's run goes with it, and this cannot be undone.")
+        with st.expander("Delete this class", type="compact"), reported():
+            hint("Every student's labels and results will be deleted too, and this cannot be undone.")
             if st.button("Delete for good"):
                 invitations.withdraw(CLASS, name)
                 room.delete()
@@ -69,15 +70,15 @@ def _leave() -> None:
 def _everyone(room: Classroom, hidden: bool, removed: set[int]) -> None:
     runs = [run for run in room.runs if run.number not in removed]
     if not runs:
-        placeholder("Each student's learning curve appears here once they have scanned the code.", CURVES_HEIGHT)
+        placeholder("Once students have joined, this shows how each one's model improves as they label.", CURVES_HEIGHT)
         return
     curves = {run: run.curve() for run in runs}
     groups = {way: [run for run in runs if run.strategy == way] for way in room.plan.strategies}
     groups = {way: some for way, some in groups.items() if some}
     finished = sum(max(curve) >= room.plan.budget for curve in curves.values())
     hint(
-        f"Each thin line is one student's model, tested on {room.test_rows:,} rows that nobody is asked. A thick line "
-        "is the average of a group's students, and ends where fewer than half of them have got to.",
+        f"Each thin line shows how often one student's model is right on {room.test_rows:,} test rows, which nobody "
+        "labels. A thick line is the average for one way of picking rows, as far as half of its students have got.",
         f"{counted(len(runs), 'student')}, {finished} finished.",
     )
     chosen = next((run for run in runs if st.session_state.get("run shown") == (room.folder.name, run.number)), None)
@@ -90,7 +91,7 @@ def _everyone(room: Classroom, hidden: bool, removed: set[int]) -> None:
         if chosen:
             with right[0], st.container(gap="xxsmall"):
                 _one_run(chosen, hidden)
-    hint("Click a student to see the other charts of their run, and again to close them.")
+    hint("Click a student's name to see more about their model. Click it again to close those charts.")
     for column, (way, some) in zip(st.columns(len(groups)), groups.items(), strict=True):
         with column, st.container(gap="xxsmall"):
             hint("", about_way(way).title)
@@ -108,13 +109,15 @@ def _show(run: Run) -> None:
 def _one_run(run: Run, hidden: bool) -> None:
     report, (labels, accuracy), first = run.project.report(), max(run.curve().items()), run.classroom.start.labelled
     heading(run.title(hidden), f"{accuracy:.0%} right after {counted(labels, 'label')}", "h3")
-    hint("How sure the model is of 30 fixed rows, after each label. Pale means unsure.", "State vector.")
+    hint("How sure the model is of 30 sample rows, after each label. Pale means unsure.", "State vector.")
     shown = [place for place, step in enumerate(report.steps) if step >= first]
     steps = [report.steps[place] - first for place in shown]
     chart(figures.state_heatmap(steps, report.states[shown], report.classes), "State vector", RUN_HEIGHT)
     if weights := [step | {"labels": step["labels"] - first} for step in report.expert_steps]:
-        hint("How much say each of the ensemble's strategies had in picking each row.", "Expert weights.")
+        hint(
+            "Several strategies, called experts, suggest rows. This shows how much each was trusted.", "Expert weights."
+        )
         drawn = figures.expert_weights(weights).update_layout(margin_t=48, legend_font_size=11)
         chart(drawn, "Expert weights", RUN_HEIGHT + 25)
     else:
-        hint("They appear in a run whose rows an ensemble of strategies, such as DEAL, has picked.", "Expert weights.")
+        hint("This chart is only for students who use a mix of strategies, such as DEAL.", "Expert weights.")

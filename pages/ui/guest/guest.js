@@ -1,14 +1,14 @@
-// A guest's page, which follows the card's scripts and charts.js. Every message goes to the page's own address.
+// A guest's page. It is loaded after the card's scripts and charts.js, and posts every message to its own address.
 const WAITING_MS = 5000, PATIENCE_MS = 20000
 const ABOUT = {
-  team: "You have been invited to help label a table. You will see one row at a time, and choose its class. Your name is saved with each answer.",
-  class: "You will teach a model of your own, one row at a time. The lecturer's screen shows how well it learns, and may show your name.",
+  team: "You have been invited to help label a table. You will see one row at a time, and choose the class (the category) that it belongs to. Your name is saved with each answer.",
+  class: "You will label a few rows, one at a time, and a model of your own will learn from them. The lecturer's screen shows how well it learns, and may show your name.",
 }
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
 const byId = id => document.getElementById(id)
 let card, points = [], lastSent = 0, timer
 
-// Where the answer key answers, the one thing to do is to ask it.
+// The card for a student whose rows the answer key labels. Its only action is to reveal the row's class.
 class KeyedCard extends Card {
   constructor(parent, name) {
     super(parent, name)
@@ -48,7 +48,7 @@ async function post(message) {
   }
   if (response.status === 403) return void end(reply)
   if (!response.ok) return reply
-  // An overtaken reply would bring an old row back, unless it holds the receipt that the card is waiting for.
+  // Ignore a reply to an older message, which would bring an old row back, unless it confirms the awaited answer.
   const awaited = card?.outbox.event && reply.card?.receipt.id === card.outbox.event.id
   if (awaited || (sent === lastSent && message.do !== "event")) show(reply)
 }
@@ -109,7 +109,7 @@ function showDesk({ card: data, events, progress, curve, budget, map, revealed }
   const setStateValue = (_, { id, kind, name, row, version }) => post({ do: "event", id, kind, name, row, version })
   card.update({ data, setStateValue, setTriggerValue() {} })
   byId("progress").textContent = progress
-  Object.assign(byId("revealed"), { hidden: !keyed, textContent: revealed ?? "The bars under the row are the model's guess." })
+  Object.assign(byId("revealed"), { hidden: !keyed, textContent: revealed ?? "The percentages are your model's guess." })
   byId("curve").hidden = !curve?.length
   byId("map").hidden = !map
   if (curve?.length) drawCurve(byId("curve").firstElementChild, curve, budget)

@@ -1,4 +1,4 @@
-"""The box in which classes are typed, the two other ways to fill it, and the classes as they will be."""
+"""The box for typing classes, the dialogs that fill it from a file or from groups of rows, and the classes' preview."""
 
 import html
 from collections.abc import Callable
@@ -23,28 +23,34 @@ from pages.ui.text import hint, plain, reported
 # Shows the groups, and gives the chosen ones as classes once its button is pressed.
 GroupPicker = Callable[[], dict[str, str]]
 BOX = "upload classes"
-SORTING = "Class names, one a line", "billing: charges, refunds\ndelivery: late or lost parcels"
+SORTING = (
+    "Class names, one on each line. A description after a colon is optional.",
+    "billing: charges, refunds\ndelivery: late or lost parcels",
+)
 PICTURES = "cat\ndog", "cat"
-FINDING = "A name for those rows and, after a colon, words that they might use", "complaint: angry, broken, refund"
+FINDING = (
+    "A name for those rows. After a colon, you can add words that they might contain.",
+    "complaint: angry, broken, refund",
+)
 HELP = (
-    "A description is optional, and goes after a colon, a tab or a dash. You can also put all the names on one line, "
-    'with commas or semicolons between. Quotes keep a name whole: "Re: hello". You can add more classes later.'
+    "A class is a category that a row can belong to. You can also put all the names on one line, with commas between "
+    'them. If a name has a colon or a comma in it, put it in quotes: "Re: hello". You can add more classes later.'
 )
 
 
 def class_box(groups: GroupPicker | None, finding: bool, pictures: bool) -> tuple[dict[str, str], str]:
-    """The names with their descriptions, and what is wrong with them."""
+    """The typed names with their descriptions, and an error message if they could not be read."""
     if f"{BOX} next" in st.session_state:
         st.session_state[BOX] = st.session_state.pop(f"{BOX} next")
     with st.container(key="class-box", gap="xxsmall"):
         title, example = FINDING if finding else SORTING
         example = PICTURES[finding] if pictures else example
-        typed = st.text_area(title, height=140, placeholder=example, help=HELP, key=BOX)
+        typed = st.text_area(title, height=104, placeholder=example, help=HELP, key=BOX)
         mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
         with st.container(horizontal=True):
             from_file = st.button("Add from a file", type="tertiary", icon=":material/upload:")
             from_groups = groups and st.button(
-                "No classes yet? See groups", type="tertiary", icon=":material/category:"
+                "No classes yet? See groups of similar rows", type="tertiary", icon=":material/category:"
             )
     if from_file:
         _file_dialog()
@@ -65,18 +71,19 @@ def show_classes(classes: dict[str, str]) -> None:
         chips += f'<div><span style="border-color:{class_colour(label)}" title="{name}">{name}</span>{after}</div>'
     if classes:
         total = f"<b>{counted(len(classes), 'class')}:</b>"
-        st.html(f'<div class="al-chips" data-testid="classes" tabindex="0">{total}{chips}</div>')
+        attributes = 'class="al-chips" data-testid="classes" tabindex="0" role="group" aria-label="The classes"'
+        st.html(f"<div {attributes}>{total}{chips}</div>")
 
 
 @st.dialog("Add classes from a file")
 def _file_dialog() -> None:
-    hint("One class a row: its name, and perhaps a description in the next column. A header is optional.")
+    hint("The file needs one row for each class, with its name and, if you like, a description in the next column.")
     if file := st.file_uploader("A small table of classes"):
         with reported():
             _add(_read_classes(file))
 
 
-@st.dialog("The main groups in your rows", width="large")
+@st.dialog("Groups of similar rows in your table", width="large")
 def _groups_dialog(groups: GroupPicker) -> None:
     with reported():
         if classes := groups():
@@ -97,12 +104,12 @@ def _read_classes(file: UploadedFile) -> dict[str, str]:
         header = [] if table.frame.columns[0] == "column_1" else [list(table.frame)]
         classes = table_classes([*header, *table.frame.to_numpy().tolist()])
     if not classes:
-        raise InputError("That file holds no class names.")
+        raise InputError("That file has no class names in it. Choose one with a row for each class.")
     return classes
 
 
 def _add(new: dict[str, str]) -> None:
-    """Closes the dialog. What was typed stays, and comes first."""
+    """Adds the classes after those in the box, and closes the dialog."""
     classes = parse_classes(st.session_state.get(BOX, ""))
     typed = dict(enumerate(classes))
     for name, text in new.items():

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from active_labeller import InputError
-from active_labeller.goals import Goal
+from active_labeller.goals import GOALS, Goal
 from active_labeller.labels import (
     EMPTY_LIST,
     MAX_CLASSES,
@@ -44,14 +45,15 @@ from pages.ui.text import hint, plain
 ROLES = {
     "label_column": (
         "Labels I already have",
-        "A column with labels for some rows or all, made by people or by a machine.",
+        "If a column of your table already gives the class of some or all rows, choose it here.",
     ),
     "answer_key": (
         "Answer key",
-        "A column with every row's true class, for teaching or testing. It is hidden from you and the model.",
+        "A column with every row's true class, for teaching or for trying out the app. The model never sees it as "
+        "data, and it is used to measure how often the model is right.",
     ),
 }
-# No column's name is blank.
+# Menu entries that cannot clash with a column, since no column's name is blank.
 NONE, FLAGS = "", " "
 
 
@@ -63,15 +65,21 @@ def class_fields(
     key: str,
     aim: type[Goal],
     pictures: bool = False,
+    more: DeltaGenerator | None = None,
 ) -> tuple[dict[str, Any], str]:
-    """Arguments for `OpenProject.create`, and what the user has still to say before it can be called."""
+    """Arguments for `OpenProject.create`, and what the user still has to answer first, if anything.
+
+    The field for the answer key, which few people need, goes in the container `more`.
+    """
     finding, known = aim.needs_class, origin.descriptions if origin else {}
     described, problem = class_box(groups, finding, pictures)
     classes = list(described)
     joined = bool(results and results.label and frame[results.label].str.contains("; ").any())
-    several = not finding and st.checkbox("A row can have several classes", origin.several if origin else joined)
+    line = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    places = [line.container(), more or line]
+    several = not finding and line.checkbox("A row can have several classes", origin.several if origin else joined)
     label_type = MULTI_LABEL if several else SINGLE_LABEL
-    roles, question = _column_fields(frame, results, classes, key, aim, label_type)
+    roles, question = _column_fields(frame, results, classes, key, aim, label_type, places)
     roles["label_column"], final, unsaid = corrected_column(frame, results, roles["label_column"], several, key)
     roles |= who_made(frame, roles, results, key)
     guesses = roles.pop("guesses")
@@ -84,7 +92,7 @@ def class_fields(
         }
 
     try:
-        # An export's labels were all given as classes, whatever they look like.
+        # In an export's own column, even a label such as NA is a real class.
         theirs = [cells for role, cells in read([]).items() if roles[role] != (results and results.label)]
         counts = placeholders(pd.concat(theirs), classes) if theirs else {}
         if empty := sum(int(empty_lists(frame, column, label_type).sum()) for column in roles.values() if column):
@@ -111,12 +119,12 @@ def class_fields(
     if not several and (
         example := next((cell for one in answers.values() for cell in one.head(2000) if ";" in cell), "")
     ):
-        hint(f"“{example[:60]}” will be one class. If it means several, tick the box above.")
+        hint(f"“{example[:60]}” will be one class. If it means several, tick “A row can have several classes”.")
     named = set(map(class_key, classes))
     if not classes or roles["label_column"]:
         classes += [name for name in known if class_key(name) not in named]
     merge = _merge_field(classes, found)
-    # The earlier project's description stands unless one is typed, under any spelling of the name.
+    # A typed description replaces the earlier project's, however the class's name is spelt.
     spelling = class_key if merge else str
     listed = set(map(spelling, classes))
     pairs = (*known.items(), *described.items())
@@ -145,7 +153,9 @@ def class_fields(
     ):
         goal["_goal"] = "check"
     if aim.needs_labels and labels is None and guesses:
-        question = question or "To find out how right a machine's guesses are, choose the goal “Sort every row”."
+        question = (
+            question or f"To measure how often a machine's guesses are right, choose “{GOALS['sort'].title}” above."
+        )
     elif aim.needs_labels and labels is None:
         question = question or "Under “Labels I already have”, choose the column that you want checked."
     elif not (classes or found or guesses):
@@ -163,7 +173,7 @@ def class_fields(
 
 
 def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) -> str:
-    """It starts on the first class that was typed or, if none was, on the rarest in the columns."""
+    """The menu for the class to find. It defaults to the first typed class, or else the rarest in the columns."""
     if len(names) == 1:
         return names[0]
     counts = Counter[str]()
@@ -181,8 +191,12 @@ def _column_fields(
     key: str,
     aim: type[Goal],
     label_type: NamedLabelType,
+    places: list[DeltaGenerator],
 ) -> tuple[dict[str, Any], str]:
-    """A column is taken unasked only if it is named as labels, and brings no class besides those that were typed."""
+    """The menus for the labels and the answer key, each in its own place.
+
+    A column is preselected only if its name says that it holds labels, and it adds no class to the typed ones.
+    """
     names = [name for name in frame if name not in (results or ())[1:]]
     exported = exported_labels(frame)
     likely = exported or likely_labels(
@@ -197,7 +211,7 @@ def _column_fields(
         blanks = cells.str.strip().isin(["", *([] if exported else placeholders(cells, classes))])
         values = classes_named(cells[~blanks], likely, label_type).unique()[: MAX_CLASSES + 1].tolist()
         theirs, typed = set(map(class_key, values)), set(map(class_key, classes))
-        # A full column is there to be checked, unless the person has set out to label afresh.
+        # A column with no blanks is offered as labels to check, or as an answer key if the user has typed classes.
         labels = exported or blanks.any() or aim.needs_labels or (aim.asks_check_rows and not typed)
         offer = "" if len(values) > MAX_CLASSES else "label_column" if labels else "answer_key"
         named = exported or named_as_labels(likely)
@@ -205,7 +219,7 @@ def _column_fields(
             guesses[offer := "label_column"] = likely
         elif offer and named and (theirs <= typed or (offer == "label_column" and not typed)):
             guesses[offer] = likely
-        # Any full column may hold the likes of yes and no, so that offer need not be answered.
+        # None makes the user answer the offer. An ordinary column of yes and no may match by chance, so it does not.
         elif offer and (exported or (theirs & typed and (named or labels))):
             guesses[offer] = None
 
@@ -214,7 +228,7 @@ def _column_fields(
         guesses = dict.fromkeys(ROLES, NONE)
     options = [NONE, *[FLAGS] * label_type.several, *names]
     roles: dict[str, Any] = guesses | {role: name for role, name in picked.items() if name in options}
-    for place, (role, (title, help)) in zip(st.columns(2), ROLES.items(), strict=True):
+    for place, (role, (title, help)) in zip(places, ROLES.items(), strict=True):
         field = f"{key} {role}"
         st.session_state[field] = roles[role]
         place.selectbox(
@@ -227,6 +241,11 @@ def _column_fields(
             on_change=lambda role=role, field=field: picked.update({role: st.session_state[field] or NONE}),
         )
     undecided = None in roles.values()
+    if roles["answer_key"] not in (None, NONE, FLAGS):
+        hint(
+            f"The column “{roles['answer_key']}” is the answer key: it is hidden while you label, and measures how "
+            "often the model is right. You can change that under More settings."
+        )
 
     def take_as_guesses() -> None:
         picked["label_column"], st.session_state[maker_key(key, str(likely))] = likely, MACHINE
@@ -234,27 +253,31 @@ def _column_fields(
     if offer and values and likely not in roles.values() and offer not in picked:
         with st.container(border=True, gap="xsmall"):
             listed = ", ".join(value[:30] for value in values[:5]) + "…" * (len(values) > 5)
-            hint(f"The column “{likely}” holds {listed}. Are those the classes that you want?")
+            keyed = " If so, it can be the answer key, which is hidden while you label and measures the model."
+            hint(
+                f"The column “{likely}” holds {listed}. Are those the classes that you want?"
+                + keyed * (offer == "answer_key")
+            )
             with st.container(horizontal=True, gap="xsmall"):
                 use = "Yes, keep these labels" if offer == "label_column" else "Yes, as the answer key"
                 st.button(use, on_click=picked.update, args=({offer: likely},))
                 if not exported:
                     st.button("Yes, but they are a machine's guesses", on_click=take_as_guesses)
                 st.button("No, it is ordinary data", on_click=picked.update, args=({offer: NONE},))
-    question = f"Say first whether the column “{likely}” holds the classes that you want." if undecided else ""
+    question = f"First answer the question above about the column “{likely}”." if undecided else ""
     for role in (role for role, name in roles.items() if name == FLAGS):
-        title = f"{ROLES[role][0]}: the columns, each named for its class"
+        title = f"{ROLES[role][0]}: choose the 0/1 columns. Each column's name becomes a class."
         flags = [name for name in flag_columns(frame) if name in names]
         typed_flags = [name for name in flags if class_key(name) in map(class_key, classes)]
         roles[role] = st.multiselect(title, names, typed_flags or flags, key=f"{key} {role} flags", wrap=True)
-        question = question or "Choose the 0/1 columns." * (not roles[role])
+        question = question or "First choose the 0/1 columns that hold the classes." * (not roles[role])
     if set(names_of(roles["label_column"] or None)) & set(names_of(roles["answer_key"] or None)):
         question = "One column cannot be both the labels and the answer key. Set one of the two to None."
     return {role: name or None for role, name in roles.items()}, question
 
 
 def _possible(frame: pd.DataFrame) -> dict[str, list[str]]:
-    """The form runs again at every key press, and this reads every cell."""
+    """Cached, because it reads every cell and the form reruns as the user types."""
     if st.session_state.get("upload possible labels", (None,))[0] is not frame:
         st.session_state["upload possible labels"] = frame, possible_labels(frame)
     return st.session_state["upload possible labels"][1]
@@ -267,7 +290,7 @@ def _placeholder_fields(counts: dict[str, int], key: str) -> tuple[list[str], st
         answer = "The row has none of the classes" if name == EMPTY_LIST else "A class"
         meaning = st.radio(title, ["Not labelled yet", answer], None, key=f"{key} means {name}", horizontal=True)
         if meaning is None:
-            question = f"Say first what “{name}” means."
+            question = f"First answer the question above about what “{name}” means."
         elif meaning != answer:
             unlabelled.append(name)
     return unlabelled, question
@@ -277,7 +300,7 @@ def _merge_field(classes: list[str], found: dict[str, pd.Series]) -> bool:
     cells = pd.concat([pd.Series(classes, dtype="str"), *found.values()])
     spellings = merge_spellings(cells) if cells.nunique() <= 5 * MAX_CLASSES else {}
     odd = [f"“{cell}” as “{usual}”" for cell, usual in spellings.items() if cell.strip() != usual]
-    merge = not odd or st.checkbox("Treat names that differ only in case or spaces as one class", True)
+    merge = not odd or st.checkbox("Treat names that differ only in capitals or spaces as one class", True)
     if odd and merge:
-        hint(", ".join(odd[:10]) + ".")
+        hint(f"This reads {', '.join(odd[:10])}.")
     return merge

@@ -14,7 +14,7 @@ class Corrected(NamedTuple):
     labels: Any
     # Arguments for `OpenProject.create`. There are some only if the corrections are in `final_label`.
     final: dict[str, str]
-    # What the user has still to say.
+    # What the user still has to answer, if anything.
     question: str = ""
 
 
@@ -30,5 +30,5 @@ def corrected_column(
         names, title = [results.label, str(edits.column)], "Which column did you correct?"
         answer = st.radio(title, names, None, format_func=plain, key=f"{key} corrected", horizontal=True)
     if answer is None:
-        return Corrected(chosen, {}, "Say first which column you corrected.")
+        return Corrected(chosen, {}, "First say above which column you corrected.")
     return Corrected(results.label, {"label_column": answer}) if answer == edits.column else Corrected(chosen, {})

@@ -1,4 +1,4 @@
-"""Shows a table's main groups, to be named or unticked."""
+"""Shows groups of similar rows, which the user can name and turn into classes."""
 
 import html
 from typing import TYPE_CHECKING
@@ -30,12 +30,12 @@ def text_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, st
 
         if st.session_state.get("upload grouping", (None,))[0] is not frame:
             st.session_state["upload grouping"] = frame, TextGrouping(frame, texts), {}
-    described = "Each group's words become its description, which the model starts from. No row is labelled yet."
+    described = "Each group's words become the description of its class. This does not label any row."
     return _pick(key, "Rows in a group use similar words.", described)
 
 
 def picture_groups(pictures: list[Picture], key: str) -> dict[str, str]:
-    """By the model that the form has ticked or, if that cannot be had, by pixels."""
+    """Groups by the picture model that the form has ticked, or by pixels if there is none or it cannot be loaded."""
     from active_labeller.features.groups import PictureGrouping
 
     model = st.session_state.get(f"{PICTURE_FIELDS} on") and st.session_state.get(f"{PICTURE_FIELDS} model")
@@ -47,7 +47,9 @@ def picture_groups(pictures: list[Picture], key: str) -> dict[str, str]:
     if known[1].problem:
         st.warning(plain(known[1].problem))
     alike = "show similar things" if model and not known[1].problem else "have similar pixels"
-    return _pick(key, f"Pictures in a group {alike}.", "Only the names are taken. No row is labelled yet.")
+    return _pick(
+        key, f"Pictures in a group {alike}.", "Each group's name becomes a class. This does not label any row."
+    )
 
 
 def _pick(key: str, alike: str, outcome: str) -> dict[str, str]:
@@ -61,7 +63,7 @@ def _pick(key: str, alike: str, outcome: str) -> dict[str, str]:
         if count not in found:
             found[count] = grouping.groups(count)
         sample = f" They were found in a sample of {counted(grouping.sample_rows, 'row')}." * grouping.sampled
-        fewer = " Too few rows differ to make more groups." * (len(found[count]) < count)
+        fewer = " The rows are too alike to make more groups." * (len(found[count]) < count)
         hint(
             f"{alike}{sample}{fewer} Name the groups that you want, and untick the rest. "
             "Groups with the same name become one class."
@@ -101,5 +103,5 @@ def _summary(group: "Group") -> str:
 
 
 def _suggested_name(words: list[str]) -> str:
-    """Two words, but not "movie movies"."""
+    """The two most typical words, skipping another form of the first, as in "movie movies"."""
     return " ".join([*words[:1], *[word for word in words[1:] if word[:4] != words[0][:4]][:1]])

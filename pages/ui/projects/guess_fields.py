@@ -27,10 +27,13 @@ def who_made(frame: pd.DataFrame, roles: dict[str, Any], results: ExportColumns 
     title = plain(f"Who made the labels in “{column}”?")
     if st.radio(title, [PEOPLE, MACHINE], key=maker_key(key, column), horizontal=True) == PEOPLE:
         likely = list(filter(sounds_like_a_machine, others))
-        guesses = _column("A machine's guesses, if you have those too", others, key) if likely else None
+        guesses = _column("A column of a machine's guesses, if you have one too", others, key) if likely else None
         return {"label_column": column, "guesses": guesses}
-    hint("They count as guesses, not as labels. The model starts from them, and your answers show how right they are.")
-    return {"label_column": _column("Labels that people gave, if you have those too", others, key), "guesses": column}
+    hint("These count as guesses. The model starts from them, and your answers show how often they are right.")
+    return {
+        "label_column": _column("A column of labels that people gave, if you have one too", others, key),
+        "guesses": column,
+    }
 
 
 def _column(title: str, names: list[str], key: str) -> str | None:

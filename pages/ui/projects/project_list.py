@@ -9,11 +9,21 @@ from active_labeller.wording import counted
 from pages.ui import session
 from pages.ui.text import heading, hint, reported
 
+# Older projects go in an expander, so that the samples below stay within reach.
+SHOWN = 3
+
 
 def project_list() -> None:
     names = home.names()
     if names:
         heading("Your projects", tag="h2")
+    _rows(names[:SHOWN])
+    if older := names[SHOWN:]:
+        with st.expander(f"Show {counted(len(older), 'older project')}", type="compact"):
+            _rows(older)
+
+
+def _rows(names: list[str]) -> None:
     for name in names:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
@@ -29,9 +39,9 @@ def project_list() -> None:
 
 def too_big_advice() -> str:
     return (
-        f"A project file of over {st.get_option('server.maxUploadSize')} MB cannot be dropped on the Projects page. "
-        f"Copy it into the folder of projects, which here is {home.folder()}, or open it with the command "
-        "“alcore FILE”. A table of that size has to be split."
+        f"A file of over {st.get_option('server.maxUploadSize')} MB cannot be dropped on the Projects page. "
+        f"If it is a project file, copy it into {home.folder()}, or open it with the command “alcore FILE”. "
+        "If it is a table, split it into smaller files."
     )
 
 
@@ -43,9 +53,7 @@ def _describe(name: str) -> bool:
         hint(str(error))
         return False
     heading(
-        name,
-        f"{summary.labelled:,} of {counted(summary.rows, 'row')} labelled, with {summary.strategy}",
-        "h3",
+        name, f"{summary.labelled:,} of {counted(summary.rows, 'row')} labelled · Strategy: {summary.strategy}", "h3"
     )
     st.progress(summary.labelled / summary.rows)
     return True
@@ -69,7 +77,7 @@ def _rename(name: str) -> None:
 @st.dialog("Delete the project?")
 def _delete(name: str) -> None:
     heading(name, tag="h3")
-    st.write("Its labels go with it, and this cannot be undone. Your original file is not touched.")
+    st.write("Its labels will be deleted too, and this cannot be undone. The file that you started from is kept.")
     with st.container(horizontal=True), reported():
         if st.button("Keep it"):
             st.rerun()
