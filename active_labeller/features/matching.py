@@ -114,8 +114,8 @@ def _check_fit(name: str, cells: pd.Series, usable: np.ndarray, readable: np.nda
     filled = ~is_missing(cells_of(cells))
     if (misread := ~usable & readable).any():
         raise InputError(
-            f'In the column "{name}", "{cells[misread].iloc[0][:40]}" would be misread, because its unit or format '
-            "differs from the project's. Convert such cells in the file, and try again. No row was added."
+            f'In the column "{name}", "{cells[misread].iloc[0][:40]}" is not written as the project\'s cells are, '
+            "and would be misread. Its unit may differ. Convert such cells in the file. No row was added."
         )
     if (odd := ~usable & filled).sum() > max(filled.sum() / 2, 1):
         raise InputError(

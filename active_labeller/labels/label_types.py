@@ -64,7 +64,7 @@ class NamedMultiLabel(MultiLabel, NamedLabelType):
         for name in names:
             if ";" in name or class_key(name) == NOTHING:
                 why = (
-                    "semicolons separate a row's classes" if ";" in name else "that name is kept for rows with no class"
+                    "semicolons separate a row's classes" if ";" in name else "that name means an answer with no class"
                 )
                 raise InputError(f"A class cannot be called “{name}” here: {why}. Choose another name.")
 

@@ -56,7 +56,7 @@ def opinion_in(moment: Moment, store: Store, source: Any, name: str, replace: bo
     if changed and not replace:
         left_out = (
             f"That file changes {counted(len(changed), 'answer')} that {name} gave before, in row"
-            f"{'s' * (len(changed) > 1)} {listed([row + 1 for row in sorted(changed)], 8)}. The earlier answers are "
+            f"{'s' * (len(changed) > 1)} {listed([row + 1 for row in sorted(changed)], 8)}, but first answers are "
             f"kept. To use the corrections, bring it in again with “{REPLACE}” ticked (replace=True in Python)."
         )
     if not taken:
@@ -68,7 +68,8 @@ def _answers(moment: Moment, store: Store, source: Any) -> dict[int, int]:
     sheets, sent_with = read_returned(source)
     if not sheets:
         raise InputError(
-            f"That file is not a sample from this project: its column “reference” is missing. {NOTHING_DONE}"
+            "That file is not a sample from this project: it has no column of references, the codes that identify "
+            f"the rows. {NOTHING_DONE}"
         )
     classes, answers = ClassNames(moment.state, store.events, sent_with), dict[int, int]()
     for sheet in sheets:

@@ -73,7 +73,7 @@ class Desk:
         own = counted(card["depth"], "row")
         return {
             "card": card,
-            "progress": f"You have done {own}. In all, {report.labelled:,} of {report.rows:,} have a label.",
+            "progress": f"You have done {own}. In all, {report.labelled:,} of {report.rows:,} rows are labelled.",
         }
 
     def _ticket(self, question: Question | None) -> str:

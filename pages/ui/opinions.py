@@ -108,17 +108,19 @@ def show_agreement(found: Agreement, project: OpenProject, report: Report, name:
         if st.button(f"Settle {counted(left, 'disagreement')}{skipped}", icon=":material/gavel:"):
             project.ask_skipped_disagreements()
             go_to("label", name)
-    hint("For each class, this is how often people agreed on whether a row belongs to it.")
-    _table(found.by_class, "class", found)
-    if len(found.by_origin) > 1:
-        _table(found.by_origin, "how the rows were chosen", found)
-    if len(found.people) > 2:
-        _table(found.pairs, "pair of people", None)
+    with st.expander("See the agreement in detail", type="compact"):
+        hint("For each class, this is how often people agreed on whether a row belongs to it.")
+        _table(found.by_class, "class", found)
+        if len(found.by_origin) > 1:
+            _table(found.by_origin, "how the rows were chosen", found)
+        if len(found.people) > 2:
+            _table(found.pairs, "pair of people", None)
     with st.expander("How is this worked out?", type="compact"):
         hint(
             "Only rows that at least two people answered are used. The percentage is the share of pairs of answers "
             "that are the same. Two people are compared by Cohen's kappa, and more by Krippendorff's alpha. The "
-            "ranges in brackets are 95% intervals: the true value is very likely to lie within them."
+            "ranges in brackets are 95% intervals: the true value is very likely to lie within them. Kappa and alpha "
+            "are undefined if every answer is the same, since chance alone would then give full agreement."
         )
 
 

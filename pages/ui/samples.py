@@ -43,9 +43,7 @@ SAMPLES = {
         "Another program has guessed each row's topic. See how often it is right, and do better.",
         guesses="model_guess",
     ),
-    "SMS messages": Sample(
-        "sms_messages.csv", "kind", "Tell spam from ordinary messages. Try this one first."
-    ),
+    "SMS messages": Sample("sms_messages.csv", "kind", "Tell spam from ordinary messages. Try this one first."),
     "Digits": Sample("digits.zip", "digit", "Say which digit, from 0 to 9, each small handwritten picture shows."),
     "Penguins": Sample("penguins.csv", "species", "Tell three species apart by their beaks, flippers and islands."),
     "Breast cancer": Sample(

@@ -122,8 +122,8 @@ def test_notes_name_every_line_left_out() -> None:
         "left out, at line 5.",
     ]:
         assert any(part in note for note in notes), part
-    assert 'Line 1, above the table, was left out: "Report"' in notes
-    assert 'Line 8, below the table, was left out: "Source: us"' in notes
+    assert 'Line 1, above the table, was left out: "Report".' in notes
+    assert 'Line 8, below the table, was left out: "Source: us".' in notes
 
 
 def test_a_row_of_units_is_kept_and_pointed_out() -> None:

@@ -114,8 +114,14 @@ function showDesk({ card: data, events, progress, curve, budget, map, revealed }
   byId("map").hidden = !map
   if (curve?.length) drawCurve(byId("curve").firstElementChild, curve, budget)
   if (map) drawMap(byId("map").firstElementChild, (points = placed(map)), data.row)
+  fitCard()
   // A row that someone else holds may become free.
   if (data.row === null && !curve) later()
+}
+
+// The text above the card wraps differently on each phone, and the buttons must stay on the screen.
+function fitCard() {
+  if (card) byId("work").style.setProperty("--above", `${card.root.getBoundingClientRect().top + scrollY}px`)
 }
 
 function lookAt(row) {
@@ -138,6 +144,7 @@ Object.assign(byId("map").firstElementChild, {
     lookAt(nearest(points, from, ARROWS[event.key]))
   },
 })
+addEventListener("resize", fitCard)
 // After a long time away, the row on screen may have gone to someone else.
 document.addEventListener("visibilitychange", () => document.hidden || !card?.root.isConnected || refresh())
 refresh()

@@ -173,6 +173,8 @@ def _carried_over(
         count, checks = given.sum(), counted((given & (sources == "check")).sum(), "check row")
         skips = counted((~given & (sources == "skipped")).sum(), "skip")
         lines = [f"{counted(count, 'label')} ({checks}) and {skips} carry over. The model will make new guesses."]
+        if (given & (sources == "check")).any():
+            lines[0] += " A check row is a random row that measures how often the model is right."
     if origin:
         lines.append(f"The order of the classes and the columns' kinds come from your project “{origin.name}”.")
     else:
