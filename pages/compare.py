@@ -43,7 +43,7 @@ wake_workers()
 heading(
     "Compare", "See which strategy needs the fewest labels, by simulating labelling on a table whose classes are known."
 )
-left, right = st.columns([3, 7], gap="large")
+left, right = st.columns([1, 2], gap="medium")
 job = jobs().get("latest")
 findings, earlier, reopened = right.container(key="findings"), None, None
 if not (job and job.running):
@@ -67,7 +67,7 @@ with left, reported():
     choices.mark_groups("Strategies", entries)
     help = "A strategy is the rule that chooses which row to label next. Keep Random in, to see what choosing saves."
     names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", help, wrap=True, **kept)
-    one, other = st.columns(2)
+    one, other = st.columns([5, 4])
     models, metrics = list(MODEL_TITLES), list(METRIC_TITLES)
     model = one.selectbox("Model", models, models.index(start["model"]), choices.model_title, f"{key} model", **kept)
     if finding:

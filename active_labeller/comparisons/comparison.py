@@ -219,7 +219,7 @@ class FindComparison(Comparison):
         cut = sum(map(self.results(results.trials).cut, self.strategies))
         runs = len(results.trials) * len(self.strategies)
         short = (
-            f" {cut} of the {runs} runs reached the limit of {results.queries:,} rows before finding enough."
+            f" In all, {cut} of the {runs} runs reached the limit of {results.queries:,} rows before finding enough."
             if cut
             else ""
         )

@@ -114,7 +114,8 @@ def finished(study: Study, error: str = "") -> None:
     whole, command = Standings(results) if len(results) > 1 else found, command_for(study) if study.folder else ""
     with downloads:
         with st.container(horizontal=True):
-            download("Results as CSV", lambda: write_table(whole.lines().astype("str"), "csv"), "results.csv")
+            with st.container(width="content"):
+                download("Results as CSV", lambda: write_table(whole.lines().astype("str"), "csv"), "results.csv")
             download("Report as HTML", lambda: report.html_report(study.comparisons, results, command), "report.html")
         if command:
             own = " If you edit your own strategy files, the result may change." * bool(strategy_files())
