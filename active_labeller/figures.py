@@ -16,17 +16,14 @@ from alcore.arrays import Floats
 
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
+SAMPLE_AXIS = "sample rows"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 CURVE_HELP = "Higher is better. The band is the 95% interval."
-EXPORT_HELP = "Share of the export that is right, your labels included. Band: 95% interval."
-FOUND_HELP = "Flat means that finds have dried up. The line for random order supposes that none is left."
-STATE_HELP = "Each column is the model's sorted scores for 30 fixed rows. Pale means unsure."
-WEIGHTS_HELP = "Thicker bands have more say. Squares: who proposed. Dotted: restarts."
-SIGNED_HELP = "What each expert's score counts for in LSA's sum. Below 0, it counts against a row."
+STATE_HELP = "Each column shows how sure the model was of 30 sample rows. Paler means less sure."
 
 
 def chart_text(text: object, limit: int = 40) -> str:
-    """Plotly would read users' text as HTML."""
+    """Escapes and shortens users' text, which Plotly would otherwise read as HTML."""
     text = str(text)
     # Long names often differ only at their ends.
     return html.escape(
@@ -83,7 +80,9 @@ def for_print(chart: go.Figure, y: str = "") -> go.Figure:
     # So that the lines can be told apart without colour too.
     for trace, dash in zip(lines, cycle(DASHES), strict=False):
         trace.line.dash = trace.line.dash or dash
-    return printed.update_layout(yaxis_title_text=y) if printed.layout.yaxis.title.text in ("", "rank") else printed
+    return (
+        printed.update_layout(yaxis_title_text=y) if printed.layout.yaxis.title.text in ("", SAMPLE_AXIS) else printed
+    )
 
 
 def upright(x: float, dash: str = "dot", text: str = "", anchor: str = "right") -> dict[str, Any]:
@@ -104,7 +103,7 @@ def learning_curve(
     """Each table has the columns labels and value, and may have low and high."""
     bands, lines = [], []
     for name, whole in curves.items():
-        curve, colour = whole.iloc[_thinned(len(whole))], strategy_colour(name)
+        curve, colour = whole.iloc[_thinned(len(whole))], strategy_colour(name, curves)
         labels, title = curve["labels"].to_numpy(), chart_text(title_of(name))
         if "low" in curve:
             outline = {
@@ -148,7 +147,7 @@ def running_count(hits: NDArray[np.bool_], across: str, rows: int | None) -> go.
     ]
     if rows:
         dashed = {"color": GREY, "width": 1.5, "dash": "dash"}
-        lines.append({"y": seen * count[-1] / rows, "name": "in random order", "line": dashed})
+        lines.append({"y": seen * count[-1] / rows, "name": "if read in random order", "line": dashed})
     drawn = figure([line | style for line in lines], across, margin_t=26 if rows else 8)
     drawn.update_xaxes(dtick=1 if len(hits) < 8 else None)
     return drawn.update_yaxes(range=[0, 1.05 * max(1, count[-1])], dtick=1 if count[-1] < 4 else None)
@@ -162,7 +161,7 @@ def state_heatmap(
     several: bool = False,
 ) -> go.Figure:
     """The DQN paper's Figure 1. `states` has a row of 30 sorted scores for each step."""
-    # A correction refits without adding a label: the later model stands for that count.
+    # A correction refits without adding a label, so keep only the latest model for each number of labels.
     latest = sorted({step: place for place, step in enumerate(steps)}.items())
     x, places = np.array(latest)[_thinned(len(latest))].T
     if len(classes) == 2 and not several:
@@ -175,12 +174,12 @@ def state_heatmap(
     heatmap |= {"colorscale": [colour for _, colour in key], "zmin": low, "zmax": 1, "showscale": False}
     heatmap["hovertemplate"] = f"%{{x}} labels: {meaning} %{{z:.0%}}<extra></extra>"
     swatches = [
-        {"x": [None], "y": [None], "mode": "markers", "name": chart_text(name, 16)}
+        {"x": [None], "y": [None], "mode": "markers", "name": chart_text(name, 20)}
         | {"marker": {"color": colour, "symbol": "square", "size": 11, "line": {"color": GREY, "width": 0.5}}}
         for name, colour in reversed(key)
     ]
     shapes, legend = [upright(at, "dash") for at, _ in switches], {"itemclick": False, "itemdoubleclick": False}
-    drawn = figure([heatmap, *swatches], "labels", "rank", shapes=shapes, yaxis_showgrid=False, legend=legend)
+    drawn = figure([heatmap, *swatches], "labels", SAMPLE_AXIS, shapes=shapes, yaxis_showgrid=False, legend=legend)
     # After many labels at once, the last column would reach far beyond them.
     return drawn.update_xaxes(range=[x[0] - 0.5, x[-1] + 0.5])
 
@@ -190,9 +189,9 @@ def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
     steps = steps[-MAX_STEPS:]
     if steps[-1].get("signed"):
         return _signed_weights(steps)
-    labels, traces = np.array([step["labels"] for step in steps]), []
-    for name in dict.fromkeys(name for step in steps for name in step["weights"]):
-        colour = strategy_colour(name)
+    labels, traces, experts = np.array([step["labels"] for step in steps]), [], _experts(steps)
+    for name in experts:
+        colour = strategy_colour(name, experts)
         band = {
             "x": labels,
             "y": np.array([step["weights"].get(name, 0.0) for step in steps]),
@@ -201,7 +200,7 @@ def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
         band |= {"stackgroup": "all", "line": {"width": 0, "shape": "hvh"}, "fillcolor": faded(colour, 0.8)}
         traces.append(band | {"name": chart_text(title_of(name)), "hovertemplate": "%{y:.0%}"})
     if proposers := [step["expert"] for step in steps if "expert" in step]:
-        marker = {"color": [strategy_colour(name) for name in proposers], "symbol": "square", "size": 6}
+        marker = {"color": [strategy_colour(name, experts) for name in proposers], "symbol": "square", "size": 6}
         squares = {"x": labels, "y": np.full(len(labels), 1.07), "mode": "markers", "marker": marker}
         squares |= {"customdata": [chart_text(title_of(name)) for name in proposers], "showlegend": False}
         traces.append(squares | {"hovertemplate": "proposed by %{customdata}<extra></extra>"})
@@ -213,14 +212,22 @@ def expert_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
 
 
 def _signed_weights(steps: Sequence[Mapping[str, Any]]) -> go.Figure:
-    """LSA's weights may be negative and have no fixed sum, so they are lines."""
+    """LSA's weights may be negative and have no fixed sum, so they are drawn as lines."""
+    experts = _experts(steps)
     lines = [
         {"x": [step["labels"] for step in steps], "y": [step["weights"].get(name) for step in steps]}
-        | {"mode": "lines" if len(steps) > 1 else "markers", "line": {"color": strategy_colour(name), "width": 2.5}}
+        | {
+            "mode": "lines" if len(steps) > 1 else "markers",
+            "line": {"color": strategy_colour(name, experts), "width": 2.5},
+        }
         | {"name": chart_text(title_of(name)), "hovertemplate": "%{y:+.2f}"}
-        for name in dict.fromkeys(name for step in steps for name in step["weights"])
+        for name in experts
     ]
     return figure(lines, "labels", yaxis_zeroline=True, yaxis_zerolinecolor=GREY, hovermode="x unified")
+
+
+def _experts(steps: Sequence[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(name for step in steps for name in step["weights"]))
 
 
 def _apart(switches: Sequence[tuple[int, str]], span: float) -> list[tuple[int, str]]:

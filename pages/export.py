@@ -8,6 +8,7 @@ from active_labeller.labels import CHANCE, DIFFERS, FINAL, REVIEW, added_columns
 from active_labeller.reports import export, html_report, shares
 from active_labeller.wording import counted
 from pages.ui import panels
+from pages.ui.class_bars import labelled_counts
 from pages.ui.downloads import download, download_table, every_format
 from pages.ui.export.applying import PREVIEW_ROWS, apply_model, use_in_python
 from pages.ui.export.pictures import sorted_pictures
@@ -21,41 +22,44 @@ name, project = current_project()
 report = project.report()
 heading("Export", name)
 panels.accuracy_line(report)
-panels.class_counts(report)
+labelled_counts(report)
 if report.has_model and project.awaits_embeddings:
-    st.info(f"Not all the embeddings are ready, so these predictions go by {project.meanwhile} alone.")
-RANKING = "The rows that you found, then the unread ones by their chance of being wanted, then the rest."
+    st.info(f"The embedding model is still reading the rows, so these guesses rely on {project.meanwhile} alone.")
+RANKING = (
+    "First come the rows that you found, then the unread rows from the likeliest down, then those that you ruled out."
+)
 ranked = report.can_rank and st.checkbox(
-    "Rank by the chance of being wanted, and add it as a column", True, help=RANKING
+    "Put the rows that you are looking for first, and add each row's chance of being one", True, help=RANKING
 )
 extras = {
     "ranked": ranked,
-    "indicators": report.several and st.checkbox("Add a 0/1 column for each class"),
+    "indicators": report.several
+    and st.checkbox("Add a column for each class, with 1 where a row has it and 0 where not"),
     "opinions": bool(report.colleagues)
-    and st.checkbox("Add a column for each person, with their answers to the rows that two have answered"),
+    and st.checkbox("Add a column for each person, with their answer wherever two people answered the same row"),
     "people": not report.team.empty and st.checkbox("Add a column that says who gave each label", True),
 }
-with st.spinner("Predicting every row"):
+with st.spinner("Guessing the class of every row"):
     table = export.labelled_table(report, final=True, **extras)
 ours = added_columns(table)
 if mended := export.mended_note(report, table):
     st.info(plain(mended))
 hint(
-    "Your label or, where there is none, the model's."
-    + " Names are joined by semicolons, and a row with no class is blank." * report.several
-    + ("" if report.has_model else " It has none until you have given two rows different labels."),
-    f"{ours[FINAL]}.",
+    "holds each row's class: your label if it has one, and otherwise the model's guess."
+    + " Several classes are joined by semicolons, and a row with no class is blank." * report.several
+    + " There are no guesses until you have given two rows different labels." * (not report.has_model),
+    f"The column {ours[FINAL]}",
 )
 if report.has_model and report.labelled - report.accepted < report.rows:
-    flags = "The rows that the model is least sure of" + ", and those that you skipped" * bool(report.skipped)
-    hint(f"{flags}. {report.needs_review}", f"{ours[REVIEW]}.")
-if report.has_model and report.labelled - report.accepted < report.rows:
-    hint(f"{shares.WARNING} Progress has each class's share, corrected by the check rows.", "Shares.")
+    flags = "is true for the rows that the model is least sure of" + ", and those that you skipped" * bool(
+        report.skipped
+    )
+    hint(f"{flags}. {report.needs_review}", f"The column {ours[REVIEW]}")
+    hint(f"{shares.WARNING} For a better estimate of each class's size, see Shares on the Progress page.")
 for differs in (name for name in ours if name.startswith(DIFFERS)):
     count = counted(int((table[differs] == "true").sum()), "row")
-    hint(f"True for the {count} whose final class is not what the machine guessed.", f"{differs}.")
-if unknown := panels.unknown_classes(report):
-    hint(unknown, "The model.")
+    hint(f"is true for the {count} whose final class differs from the machine's guess.", f"The column {differs}")
+panels.unknown_classes(report)
 first = [ours[name] for name in (FINAL, REVIEW, CHANCE, f"{DIFFERS}{report.guess_column}") if name in ours]
 order = [*first, *table.columns.drop(first)]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
@@ -68,7 +72,7 @@ every_format(
         project, f"Download {title}", name, kind, verbatim, report.labelled, **extras
     ),
 )
-hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. The Excel download keeps them.")
+hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. To avoid that, choose Download Excel.")
 
 if report.has_pictures:
     with st.container(border=True):
@@ -84,16 +88,27 @@ with right:
     heading("Keep a record", tag="h3")
     offer = partial(download, project=project, labels_shown=report.labelled)
     groups = shares.group_columns(report)
-    by = st.selectbox("Split the report's shares by", groups, None, placeholder="No column") if groups else None
+    by = (
+        st.selectbox(
+            "In the report, also give the classes' shares for each value of", groups, None, placeholder="No column"
+        )
+        if groups
+        else None
+    )
     offer(
         "Download report",
         lambda: html_report.page(project.report(), name, extras["opinions"], by),
         f"{name} report.html",
     )
-    hint("One page with the counts, charts and accuracy, and a methods paragraph for a paper.")
+    hint("The report is one web page with the counts, charts and accuracy, and a methods paragraph for a paper.")
     offer("Download history", project.history_file, f"{name} history.csv")
-    hint("Every answer, skip, correction and undo, with its time and the strategy that chose the row.")
+    hint(
+        "The history lists every answer, skip, correction and undo, with its time and the strategy that chose the row."
+    )
     offer("Download project file", project.project_file, project.path.name)
-    hint("The table and all your work in one file. Drop it on the Projects page of another computer to carry on.")
+    hint(
+        "The project file holds the table and all your work. To carry on at another computer, drop it on the "
+        "Projects page there."
+    )
     if project.path.stat().st_size > st.get_option("server.maxUploadSize") * 10**6:
         st.warning(plain(too_big_advice()))

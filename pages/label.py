@@ -3,18 +3,19 @@
 import streamlit as st
 
 from pages.ui import panels, warmup
+from pages.ui.class_bars import labelled_counts
 from pages.ui.labelling.card import row_card
 from pages.ui.labelling.finding import suggest_finding
 from pages.ui.labelling.label_audit import suggest_audit
-from pages.ui.labelling.toolbar import toolbar
+from pages.ui.labelling.toolbar import missing_strategy, toolbar
 from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
 from pages.ui.text import hint, reported
 
-CHART_HEIGHT = 170
+CHART_HEIGHT = 135
 SAMPLE = (
-    "A colleague has asked you to label these rows as you see them. No model is at work. When you are done, press "
-    "Download CSV and send them that file."
+    "A colleague would like your own opinion of these rows, so no guesses are shown. When you have labelled them all, "
+    "press Download CSV and send your colleague that file."
 )
 
 ensure_routed()
@@ -32,7 +33,7 @@ def card() -> None:
     with reported():
         report = row_card(project)
         with counts:
-            panels.class_counts(report)
+            labelled_counts(report)
     warmup.freeze()
 
 
@@ -43,13 +44,14 @@ def charts() -> None:
         if report.is_sample:
             hint(SAMPLE, "A second opinion.")
             return
-        panels.accuracy_line(report)
+        missing_strategy(project, report)
+        panels.accuracy_line(report, brief=True)
         if not report.goal.strategy:
             hint(report.advice.text)
         elif report.advice.state == "reached":
-            hint("Progress says what that rests on, and Export has your table.", "You can stop.")
+            hint("The Progress page says why, and the Export page has your labelled table.", "You can stop.")
         elif report.guess_column is None:
-            hint(panels.model_in_use(report), "Model.")
+            panels.unknown_classes(report)
         panels.guess_line(report)
         suggest_finding(project, report)
         suggest_audit(project, report)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import panels
+from pages.ui.class_bars import labelled_counts
 from pages.ui.navigation import ensure_routed
 from pages.ui.review.editing import class_editor, row_editor
 from pages.ui.review.lists import browse_rows, confirm_guesses
@@ -23,9 +23,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     way = offered[0]
     if len(offered) > 1:
         way = st.segmented_control(
-            "Way", offered, default=way, required=True, label_visibility="collapsed", key="way", bind="query-params"
+            "What to do",
+            offered,
+            default=way,
+            required=True,
+            label_visibility="collapsed",
+            key="way",
+            bind="query-params",
         )
-panels.class_counts(report)
+labelled_counts(report)
 left, right = st.columns([3, 1], gap="medium")
 
 with left:

@@ -1,4 +1,4 @@
-"""What the person is after, one file each."""
+"""The goals that a project can have, one file each."""
 
 from active_labeller.errors import newer
 from active_labeller.goals.base import Goal, Tally

@@ -1,4 +1,4 @@
-"""What a goal is. The rest of the application asks it, and never tests which one it is."""
+"""The base class of the goals. Other code calls its methods, and never tests which goal it has."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -33,13 +33,13 @@ class Headline(NamedTuple):
 
 
 class Advice(NamedTuple):
-    # As Python reports it, such as "reached", and as the headline does.
+    # What `Project.advice` returns, such as "reached", and the few words that stand beside the headline.
     state: str
     badge: str
     # What is so, and then the one thing to do next.
     reason: str
     step: str
-    # What was done and how it is known, fit to be quoted.
+    # What was done and how it was measured, for quoting in a paper.
     statement: str = ""
 
     @property
@@ -54,7 +54,11 @@ class Tally(NamedTuple):
     title: str
     # For each row that was looked at, in order: whether it counts.
     hits: NDArray[np.bool_]
+    # The title of the horizontal axis, and the noun for one step along it.
     across: str
+    unit: str
+    # A template with the fields `hits` and `seen`.
+    caption: str
     # What to say while there is nothing to chart. Empty once there is.
     waiting: str
     # The table's size, if random order is drawn beside the count.
@@ -62,12 +66,12 @@ class Tally(NamedTuple):
 
 
 class Goal:
-    """What the person is after, at one moment of a project. Unless a goal says otherwise, it asks the learner's row."""
+    """A project's goal at one moment: its next question, headline and advice. By default the learner picks the row."""
 
     title: ClassVar[str]
     # The strategy that it starts with, or None if no strategy chooses its rows.
     strategy: ClassVar[str | None] = "uncertainty"
-    # What its target is a share of and how the target's field explains that, if it has one, and the usual target.
+    # If it has a target: the name of what is measured, the help for the target's field, and the usual target.
     measure: ClassVar[str] = ""
     measure_help: ClassVar[str] = ""
     usual_target: ClassVar[float | None] = None
@@ -77,6 +81,8 @@ class Goal:
     # What a project must be given before it can have this goal.
     needs_class: ClassVar[bool] = False
     needs_labels: ClassVar[bool] = False
+    # How its headline and advice are worked out, for those who ask.
+    method: ClassVar[str]
     # What a page says while `prepare` is at work.
     preparing: ClassVar[str] = ""
 
@@ -94,7 +100,7 @@ class Goal:
 
     @classmethod
     def strategy_in_use(cls, state: ProjectState) -> tuple[str, dict[str, Any]]:
-        """A strategy that was registered by another program is not here, and must not lock the labels away."""
+        """The strategy and its options. If that is not installed, the goal's own stands in, so the project opens."""
         name, options = state.choices.strategy, state.choices.options
         known = all(one in STRATEGIES for one in (name, *options.get("experts", ())))
         return (name, options) if known else (cls.first_strategy(), {})
@@ -108,7 +114,7 @@ class Goal:
         return (
             f"This project uses the strategy {listed(missing, 3)}, which is not installed here, so "
             f"{title_of(cls.first_strategy())} chooses the rows instead. "
-            "Install it, or start the app with --strategy-file."
+            "To use it again, install it or start the app with --strategy-file."
         )
 
     @classmethod
@@ -170,12 +176,17 @@ class Goal:
     @property
     def farewell(self) -> tuple[str, str]:
         """What the card says when it has no row."""
-        skipped = " Skipped rows can be labelled in Review." * bool(self.state.skipped)
-        return "No rows are left", f"Download your table from Export.{skipped}"
+        skipped = " You can label the rows that you skipped on the Review page." * bool(self.state.skipped)
+        return "No rows are left", f"Download your labelled table from the Export page.{skipped}"
 
     @property
     def headline(self) -> Headline:
         raise NotImplementedError
+
+    @property
+    def remarks(self) -> str:
+        """What the headline rests on. Label leaves this out, to save room."""
+        return ""
 
     @property
     def advice(self) -> Advice:
@@ -213,11 +224,14 @@ class Goal:
 
     @property
     def measured_on(self) -> str:
-        return "held-out row" if self.moment.has_answer_key else "check row"
+        return "test row" if self.moment.has_answer_key else "check row"
 
     @property
     def why_no_accuracy(self) -> str:
-        return "This goal asks no check rows, so there is nothing honest to measure accuracy on."
+        return (
+            "Accuracy is measured on rows that are drawn at random, and this goal asks none. To measure it, change the "
+            "goal to “Sort every row”."
+        )
 
     @property
     def judged_labels(self) -> dict[int, int]:
@@ -242,7 +256,10 @@ class Goal:
             f"{counted(len(grades.truth), 'row')} drawn at random, withheld from training and {how}."
         )
         if self.state.added:
-            yield "Those rows were drawn from each file apart, and used in proportion to its number of unlabelled rows."
+            yield (
+                "Those rows were drawn from each file separately, and used in proportion to its number of unlabelled "
+                "rows."
+            )
         if grades.unknown:
             models = f"its accuracy on the model-labelled rows at {share_in_words(grades.accuracy)}, and "
             yield (
@@ -257,5 +274,5 @@ class Goal:
             )
 
     def methods(self) -> Iterator[str]:
-        """What else was done towards the goal."""
+        """The goal's own sentences for the methods paragraph."""
         yield from ()

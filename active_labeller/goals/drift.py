@@ -8,7 +8,7 @@ LEVEL = 0.05
 
 
 def drift(moment: Moment) -> str:
-    """Nothing unless Fisher's exact test on the two files' check rows says that chance is an unlikely cause."""
+    """A sentence if Fisher's exact test on the two files' check rows finds a difference, and otherwise nothing."""
     from scipy.stats import fisher_exact  # It takes a second to import.
 
     files = moment.data.files[-2:]
@@ -20,6 +20,6 @@ def drift(moment: Moment) -> str:
     if not agrees or fisher_exact(counts).pvalue > LEVEL:
         return ""
     return (
-        f"“{files[1].name}” looks different: {percent(new.export.value)} of it is right, against "
+        f"“{files[1].name}” looks different: {percent(new.export.value)} of its rows have the right class, against "
         f"{percent(old.export.value)} of “{files[0].name}”."
     )

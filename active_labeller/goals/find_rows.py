@@ -14,7 +14,7 @@ from alcore.estimation.recall import LEAST_ODDS, MOST_ODDS, expected_hits
 from alcore.estimation.search import Recall, Search
 
 USUAL_RECALL = 0.95
-# So many rows without a find are a dry run.
+# After this many rows without a find, the advice says that finds have become rare.
 DRY_RUN = 50
 METHOD = (
     "a biased-urn form of the test of Callaghan and Müller-Hansen (2020), calibrated by simulation, which assumes that "
@@ -27,7 +27,15 @@ class FindRows(Goal):
     """Any row may be asked, and the work is done when a bound on recall says that few can be left."""
 
     title, strategy, needs_class = "Find the rows of one class", "likeliest", True
-    measure, measure_help = "recall", "The share of all the wanted rows that you need to find."
+    measure, measure_help = (
+        "recall",
+        "Recall is the share that you have found of all the rows that you are looking for.",
+    )
+    method = (
+        "Nobody knows how many rows are left to find, so the app works out the lowest recall that fits the order of "
+        "your "
+        f"finds, with 95% confidence. A long run with no find raises it. The method is {METHOD}."
+    )
     usual_target = USUAL_RECALL
 
     @classmethod
@@ -54,11 +62,14 @@ class FindRows(Goal):
 
     @property
     def tally(self) -> Tally:
-        waiting = "" if self.search.read.any() else "Appears when you find a row here."
-        return Tally("Rows found", self.search.read, "rows read", waiting, self.moment.rows)
+        waiting = (
+            "" if self.search.read.any() else "This chart appears when you make your first find on the Label page."
+        )
+        caption = "You have found {hits} by reading {seen}. A flat line means no new finds."
+        return Tally("Rows found", self.search.read, "rows read", "row", caption, waiting, self.moment.rows)
 
     def label_source(self, provenance: Provenance) -> str:
-        """Nobody may have read a row that was labelled in bulk, and an upload of the export must know that."""
+        """Marks labels that were set in bulk, so that a project made from the export does not count them as read."""
         in_bulk = provenance.selection is Selection.BULK and not provenance.is_guess
         return "bulk" if in_bulk else provenance.label_source
 
@@ -72,7 +83,7 @@ class FindRows(Goal):
 
     @cached_property
     def wanted_probabilities(self) -> Floats | None:
-        """1 or 0 where a label says so, and NaN where there is nothing to go by."""
+        """Each row's chance of being wanted: 1 or 0 if it has a label, and NaN if there is no estimate."""
         view, search, known = self.learner.view, self.search, self.moment.evidence.known
         if view.wanted_probabilities is None:
             return None
@@ -89,7 +100,7 @@ class FindRows(Goal):
 
     @cached_property
     def guesses(self) -> tuple[Ints, Floats] | None:
-        """The model only ranks, and seldom gives even a found row 50%. So these follow `wanted_probabilities`."""
+        """These follow `wanted_probabilities`, because the ranker's own scores seldom reach 50% even for a find."""
         if (wanted := self.wanted_probabilities) is None or (sought := self.state.wanted) is None:
             return self.moment.guesses
         view, known = self.learner.view, self.moment.evidence.known
@@ -106,21 +117,28 @@ class FindRows(Goal):
     @property
     def headline(self) -> Headline:
         search = self.search
-        swept = f". You also labelled {_rows(search.swept)} “{self.wanted}” in bulk" * bool(search.swept)
+        name = f"“{self.wanted}” row{'s' * (search.found != 1)}"
+        swept = f" You also gave {_rows(search.swept)} that label in bulk." * bool(search.swept)
         if not search.found:
-            return Headline("0", f"found in {_rows(search.seen)} read{swept}")
-        recall = "No other is left" if search.complete else f"Recall is at least {_percent(search.low)} (95% sure)"
+            return Headline("0", f"{name} found so far. You have read {_rows(search.seen)}.{swept}")
+        recall = f"It is 95% certain that this is at least {_percent(search.low)} of them"
+        recall += "." if search.reached(self.state.choices.target) else ". That figure rises as finds become rare."
+        recall = "No other is left." if search.complete else recall
         # If the last find was imported, only the rows read here are known to have come after it.
         least = "" if search.read.any() else "at least "
-        since = f", {least}{search.since_last:,} read since the last find" * bool(len(search.read))
-        return Headline(f"{search.found:,}", f"found{since}. {recall}{swept}")
+        since = f" You have read {least}{_rows(search.since_last)} since the last find." * bool(len(search.read))
+        return Headline(f"{search.found:,}", f"{name} found. {recall}{since}{swept}")
+
+    @property
+    def remarks(self) -> str:
+        return f"The share that you have found, of all the “{self.wanted}” rows in the table, is called recall."
 
     @cached_property
     def advice(self) -> Advice:
         search, target = self.search, self.state.choices.target
         if search.reached(target):
             badge, reason = (
-                ("none left", "Every row has been read" + ", or was taken in bulk" * bool(search.swept) + ".")
+                ("none left", "Every row has been read" + ", or was labelled in bulk" * bool(search.swept) + ".")
                 if search.complete
                 else ("target reached", "Recall has reached your target.")
             )
@@ -128,28 +146,31 @@ class FindRows(Goal):
                 "reached",
                 badge,
                 reason,
-                "You can stop, export, and quote this:",
+                "You can stop and export. If you need to report what you did, you can quote this:",
                 statement(search, self.wanted, target),
             )
         reason, step = _unread_rows(search), self._next_step()
         if not search.unread:
             return Advice("levelled off", "no rows left", f"No row is left to ask.{reason}", step)
         if not search.found:
-            said = f"You have read no “{self.wanted}” row yet, so nothing can be said of how many are left."
-            return Advice("too early", "too early", said + reason, step)
+            said = f"You have not found a “{self.wanted}” row yet, so there is no telling how many are left."
+            return Advice("too early", "too early to judge", said + reason, step)
         if not len(search.draws):
-            said = "The bound on recall rests on rows asked likeliest first or at random, and there are none yet."
+            said = (
+                "Recall is estimated from rows that were asked likeliest first or at random, and you have not read any "
+                "of those yet."
+            )
             if search.outdated:
-                said = "Rows have been added, so the bound on recall starts again with the rows that you read next."
-            return Advice("too early", "too early", said + reason, step)
+                said = "Rows have been added, so the estimate of recall starts again with the rows that you read next."
+            return Advice("too early", "too early to judge", said + reason, step)
         if min(search.since_last, len(search.recent)) >= DRY_RUN:
-            said = f"None of the last {_rows(search.since_last)} was wanted, but more may be left."
-            return Advice("levelled off", "drying up", said + reason, step)
+            said = f"You found none in the last {_rows(search.since_last)}, but more may be left."
+            return Advice("levelled off", "no recent finds", said + reason, step)
         recent = search.recent[-DRY_RUN:]
         return Advice(
             "still improving",
             "still finding",
-            f"You wanted {recent.sum()} of the last {_rows(len(recent))}.{reason}",
+            f"You found {recent.sum()} in the last {_rows(len(recent))}.{reason}",
             step,
         )
 
@@ -158,17 +179,22 @@ class FindRows(Goal):
         more = search.rows_to_reach(target) if target and search.found else search.unread
         if not search.unread or more is None:
             if search.skipped:
-                return "Label the skipped rows in Review."
+                return "Label the skipped rows on the Review page."
             return (
-                "To have those rows asked, take their labels off in Review. If you have read them, you can export now."
+                "To have those rows asked, remove their labels on the Review page. If you have read them, you can "
+                "export "
+                "now."
             )
         if not search.found:
             return "Keep reading, or use “Search or describe” to find a first example."
         if self.strategy_in_use(self.state)[0] not in ("likeliest", "random", "deal"):
-            return "Switch the strategy to Likeliest first, since rows that this one chooses do not raise the bound."
+            return (
+                "Switch the strategy to “Likeliest first”. Rows that the present strategy chooses cannot show that few "
+                "are left."
+            )
         if target is None:
             return "Keep reading, and set a target to be told when you can stop."
-        return f"Keep reading. You can stop and export after about {more:,} more, or later if some of those are wanted."
+        return f"Read about {more:,} more. If you find none among them, you can stop and export."
 
 
 def _menu_title(name: str) -> str:
@@ -176,7 +202,7 @@ def _menu_title(name: str) -> str:
 
 
 def statement(search: Search, name: str, target: float | None) -> str:
-    """What was done and how it is known, fit to be quoted."""
+    """What was done and how it was measured, for quoting in a paper."""
     done = f"We read {search.seen:,} of {_rows(search.rows)} and found {search.found:,} that are “{name}”"
     if search.swept:
         done += f" (not counting {search.swept:,} that we labelled so in bulk)"

@@ -20,9 +20,9 @@ from alcore.estimation.label_quality import LabelQuality
 from alcore.estimation.stopping import FIRST_LOOK
 from alcore.estimation.wrong_labels import WrongLabels, wrong_labels
 
-# The finds have dried up when at most so many of the last so many labels needed correcting.
+# Mistakes count as rare once at most DRY_FINDS of the last DRY_RUN labels needed correcting.
 DRY_FINDS, DRY_RUN = 1, 20
-# So many random rows are asked before the check ends.
+# The number of random rows that are asked before the check ends.
 SAMPLE = 20
 
 
@@ -30,10 +30,17 @@ class LabelAudit(Goal):
     """The labels that a model doubts are shown, the most doubtful first, and random ones count the wrong labels."""
 
     title, strategy, needs_labels = "Check my labels", None, True
-    preparing = "Judging each label by a model that was not shown it"
+    preparing = "Looking for labels that the model disagrees with"
+    method = (
+        "Each label is compared with the guess of a model that was trained without that row (cross-validation). You "
+        "are "
+        "shown the labels that it disagrees with, the most doubtful first. A model cannot spot the mistakes that it "
+        "shares, so the number of labels that are still wrong is estimated from rows drawn at random. The likely "
+        "range is a 95% interval."
+    )
     asks_random_rows = True
-    why_no_accuracy = "Appears once several rows of two classes have labels."
-    farewell = "No labels are left to check", "Download your table from Export."
+    why_no_accuracy = "This appears once several rows of at least two classes have labels."
+    farewell = "No labels are left to check", "Download your corrected table from the Export page."
 
     @classmethod
     def candidates(cls, data: ProjectData, state: ProjectState) -> NDArray[np.bool_]:
@@ -41,7 +48,7 @@ class LabelAudit(Goal):
 
     @property
     def judged_labels(self) -> dict[int, int]:
-        """As they were when the audit began, so that a verdict costs no fit and reorders nothing."""
+        """The labels as they were when the check began, so that a decision needs no refit and changes no order."""
         return self.state.labels_at_goal_start
 
     @cached_property
@@ -74,7 +81,7 @@ class LabelAudit(Goal):
         return np.array([wrong for row in doubted if (wrong := self._was_wrong(row)) is not None], bool)
 
     def _was_wrong(self, row: int) -> bool | None:
-        """None if it was skipped."""
+        """Whether the person changed this row's label. None if they skipped it."""
         verdict = self.state.verdicts.get(row)
         return (
             None
@@ -93,10 +100,10 @@ class LabelAudit(Goal):
 
     @cached_property
     def sample(self) -> list[bool | None]:
-        """For each random row that stands for the unseen ones: whether its label was wrong, or None if it was skipped.
+        """For each row of the random sample: whether its label was wrong, or None if it was skipped.
 
-        The doubted labels are shown in a fixed order. A random row that this order has since passed would have been
-        shown anyway, and so stands for none of the rest.
+        A random row is dropped once the list of doubted labels has passed it. It would have been shown anyway, so it is
+        no longer a fair sample of the unseen labels.
         """
         audited, judged = self.state.audited_rows, self.judged
         shown = np.flatnonzero(np.isin(judged.rows, [row for row, how in audited.items() if not how.random]))
@@ -106,7 +113,7 @@ class LabelAudit(Goal):
 
     @cached_property
     def wrong_left(self) -> WrongLabels | None:
-        """How many labels are still wrong. Agreement with a model cannot say, so it takes enough random rows."""
+        """An estimate of how many labels are still wrong. None until enough random rows have been answered."""
         answers, audited = [wrong for wrong in self.sample if wrong is not None], self.state.audited_rows
         unanswered, skipped = len(self.sample) - len(answers), int(self._skipped.sum())
         unjudged = len(self.judged_labels) - len(self.judged.rows)
@@ -143,17 +150,22 @@ class LabelAudit(Goal):
         state, judged, places = self.state, self.judged, np.flatnonzero(self._waiting)
         if self._random_row_due:
             given = self.moment.label(row := int(self._unseen[0]))
-            reason = "This row was drawn at random, to count the wrong labels. The model's guess is hidden."
+            reason = (
+                "This is a check row, drawn at random to estimate how many labels are wrong. Keep its label, or choose "
+                "the right one."
+            )
             return Question(row, state.resolved, True, reason, {}, given, given)
         if not len(places):
             return None
         place = places[(judged.rows[places] == state.pinned).argmax()]
         label, quality = int(judged.labels[place]), judged.quality[place]
         chance = "under 1%" if quality < 0.01 else f"{quality:.0%}"
-        reason = f"The model disagrees, but it makes mistakes too. The chance that this label is right is {chance}."
+        reason = (
+            f"The model disagrees, but it makes mistakes too. It puts the chance that this label is right at {chance}."
+        )
         counts = class_counts(state, judged)
         if any(counts[one] == 1 for one in state.label_type.classes(label)):
-            reason = "No other row has this label. It may be a slip of the keyboard, or just rare."
+            reason = "No other row has this label. It may be a typing mistake, or just a rare class."
         suggestion, name = typing_slips(state, judged).get(label, int(judged.suggestion[place])), state.naming.of
         return Question(int(judged.rows[place]), state.resolved, False, reason, {}, name(label), name(suggestion))
 
@@ -187,30 +199,41 @@ class LabelAudit(Goal):
 
     @property
     def measured_on(self) -> str:
-        return super().measured_on if self._by_check_rows else "given label"
+        return super().measured_on if self._by_check_rows else "existing label"
 
     @property
     def tally(self) -> Tally:
-        waiting = "" if len(self.finds) else "Appears after your first decision."
-        return Tally("Labels corrected", self.finds, "labels looked at", waiting)
+        waiting = "" if len(self.finds) else "This chart appears once you have kept or corrected a doubtful label."
+        caption = (
+            "You have corrected {hits} of {seen} so far. When the line goes flat, the model's doubts are no longer "
+            "finding mistakes."
+        )
+        return Tally("Labels corrected", self.finds, "doubtful labels looked at", "doubtful label", caption, waiting)
 
     @property
     def headline(self) -> Headline:
         if not len(self.judged.rows):
-            return Headline("–", "there are too few labels to check one against the others")
+            return Headline("–", "There are too few labels to check one against the others.")
         said = [f"of {counted(len(self.judged_labels), 'label')} corrected.", self._wrong_in_words]
         if guesses := len(self.moment.evidence.accepted):
             said.append(f"The {guesses:,} guesses that you accepted from the model are not part of this check.")
         return Headline(f"{self.corrected:,}", " ".join(said))
 
     @property
+    def remarks(self) -> str:
+        return (
+            "Most labels are shown because the model doubts them. Check rows are drawn at random, to count the "
+            "mistakes."
+        )
+
+    @property
     def _wrong_in_words(self) -> str:
         if (wrong := self.wrong_left) is None:
             more = max(FIRST_LOOK - sum(one is not None for one in self.sample), 1)
-            return f"How many are still wrong is not known until you have answered {counted(more, 'more random row')}."
+            return f"After {counted(more, 'more random row')}, you will get an estimate of how many are still wrong."
         if not wrong.high:
             return "You have looked at all of them."
-        basis = f"By {counted(len(self.sample), 'random row')}"
+        basis = f"Judging by {counted(len(self.sample), 'random row')}"
         if not wrong.value:
             return f"{basis}, at most {wrong.high:,} are still wrong, and perhaps none."
         are = "is" if wrong.value == 1 else "are"
@@ -220,13 +243,15 @@ class LabelAudit(Goal):
     def _blind_spot(self) -> str:
         if not (names := [f"“{self.state.names[one]}”" for one in self.judged.unrecognised]):
             return ""
-        return f" The model misses most rows of {listed(names, 3)}, so it does not question those labels."
+        return f" The model is poor at recognising {listed(names, 3)}, so it does not question those labels."
 
     @cached_property
     def advice(self) -> Advice:
         if not len(self.judged.rows):
             step = "Change the goal to “Sort every row”, and label several rows of two classes or more."
-            return Advice("too early", "too early", "There are too few labels to check one against the others.", step)
+            return Advice(
+                "too early", "too early to judge", "There are too few labels to check one against the others.", step
+            )
         state, badge, reason, step = self._with_doubts_left() if self._waiting.any() else self._with_no_doubts_left()
         return Advice(state, badge, reason + self._blind_spot, step)
 
@@ -240,36 +265,38 @@ class LabelAudit(Goal):
         recent = f"You corrected {finds} of the last {seen}."
         if seen == DRY_RUN and finds <= DRY_FINDS:
             step = "You can stop and export." if self.wrong_left else self._more_random_rows
-            return "levelled off", "dried up", f"{recent} {left}, but it doubts those less.", step
+            return "levelled off", "few mistakes lately", f"{recent} {left}, but it doubts those less.", step
         return (
-            ("still improving", "still finding", f"{recent} {left}.", step)
+            ("still improving", "still finding mistakes", f"{recent} {left}.", step)
             if finds
-            else ("too early", "too early", f"{recent} {left}.", step)
+            else ("too early", "too early to judge", f"{recent} {left}.", step)
         )
 
     def _with_no_doubts_left(self) -> tuple[str, str, str, str]:
-        done, wrong = "No label that the model disagrees with is left.", self.wrong_left
+        done, wrong = "You have seen every label that the model disagrees with.", self.wrong_left
         if skipped := int(self._skipped.sum()):
             return (
                 "levelled off",
                 "some skipped",
                 f"You skipped {counted(skipped, 'label')}.",
-                "Start the check again to see those: change the goal, and change it back.",
+                "To see those again, switch to another goal and then back to this one.",
             )
         if wrong is None or (self._random_row_due and self.state.choices.check_every != 1):
             return (
                 "too early",
-                "counting",
-                f"{done} Random rows will show how many wrong ones it agrees with.",
+                "checking random rows",
+                f"{done} It may share some mistakes, and random rows will show how many.",
                 self._more_random_rows,
             )
         if any(self.sample) and wrong.high:
-            step = f"Only reading finds those: turn on {ONLY_CHECKS} on Progress to go through them."
+            step = (
+                f"The only way to find those is to read the rows. To do so, turn on {ONLY_CHECKS} on the Progress page."
+            )
             reading = self.state.choices.check_every == 1
             return (
                 "levelled off",
-                "more are wrong",
-                f"{done} But the random rows show wrong labels that it agrees with.",
+                "more labels are wrong",
+                f"{done} But the random rows show that the model misses some wrong labels.",
                 "Keep reading." if reading else step,
             )
         return (
@@ -282,7 +309,9 @@ class LabelAudit(Goal):
     @property
     def _more_random_rows(self) -> str:
         rows = f"Answer {counted(min(max(SAMPLE - len(self.sample), 1), len(self._unseen)), 'more random row')}"
-        return f"{rows}." if self._random_row_due else f"{rows}: turn on {ONLY_CHECKS} on Progress."
+        return (
+            f"{rows}." if self._random_row_due else f"{rows}. To get them, turn on {ONLY_CHECKS} on the Progress page."
+        )
 
     def accuracy_methods(self) -> Iterator[str]:
         yield from super().accuracy_methods() if self._by_check_rows else ()

@@ -9,12 +9,19 @@ from active_labeller.wording import counted, percent
 from alcore.estimation import stopping
 from alcore.estimation.grades import Grades
 
-LAPSED = "The check rows no longer stand for the rows that are left, because so many labels have changed since."
+LAPSED = (
+    "So many labels have changed that the earlier check rows are no longer a fair sample of the rows that are left."
+)
 EXPORT = "You can stop and export."
-# So many fresh check rows give a figure that is worth having.
+# The number of new check rows that gives a useful figure.
 FRESH_CHECKS = 20
 # Without a target, a range that is wider than this is worth narrowing.
 WIDE = 0.1
+BADGES = {
+    "too early": "too early to judge",
+    "still improving": "still improving",
+    "levelled off": "no longer improving",
+}
 
 
 @dataclass(frozen=True)
@@ -34,13 +41,13 @@ class Situation:
     def more_checks(self, count: int) -> str:
         rows = f"Answer {counted(min(count, self.check_rows_left), 'more random row')}"
         if self.only_checks or not self.can_teach:
-            return f"{rows}, which Label asks as check rows."
-        return f"{rows}: turn on {ONLY_CHECKS} on Progress."
+            return f"{rows} on the Label page."
+        return f"{rows}. To get them, turn on {ONLY_CHECKS} on the Progress page."
 
     @property
     def more_labels(self) -> str:
         if not self.can_teach:
-            return "Label or correct the remaining rows in Review."
+            return "Label or correct the remaining rows on the Review page."
         return f"Turn off {ONLY_CHECKS} to let the model learn." if self.only_checks else "Keep labelling."
 
 
@@ -48,38 +55,44 @@ def advise(now: Situation) -> Advice:
     if advice := _by_labels_alone(now):
         return advice
     if (grades := now.moment.grades) is None:
-        return Advice("too early", "too early", *_without_a_figure(now))
+        return Advice("too early", BADGES["too early"], *_without_a_figure(now))
     if now.target is not None and stopping.reached(grades, now.target):
         name = now.measured_on
-        reason = f"The {name}s show that at least {100 * now.target:g}% of the export is right."
+        reason = f"The {name}s show that at least {100 * now.target:g}% of all rows have the right class."
         if rare := len(grades.rare_classes):
-            reason += f" But the model may be missing {counted(rare, 'class')} with too few {name}s to judge."
+            reason += (
+                f" For {counted(rare, 'class')}, though, there are too few {name}s to tell how well the model does."
+            )
         return Advice("reached", "target reached", reason, EXPORT)
     state, progress = _progress(now, grades)
     outlook, step = _outlook(now, grades, state)
     if now.target is None:
         step += " Set a target to be told when you can stop."
-    return Advice(state, "only checking" if now.only_checks else state, f"{progress} {outlook}".strip(), step)
+    return Advice(state, "only measuring" if now.only_checks else BADGES[state], f"{progress} {outlook}".strip(), step)
 
 
 def _by_labels_alone(now: Situation) -> Advice | None:
     evidence, rows = now.moment.evidence, now.moment.rows
     known = rows - int(evidence.unknown.sum())
     if len(evidence.own) == rows:
-        return Advice("reached", "all labelled", "Every row has a label, so none is left to the model.", EXPORT)
+        return Advice(
+            "reached", "all labelled", "Every row has a label, so the model has nothing left to guess.", EXPORT
+        )
     if known == rows:
         return Advice("reached", "all labelled", "Every other row is a copy of one that you labelled.", EXPORT)
     if now.target is None or known < now.target * rows - 1e-9:
         return None
     reason = (
-        f"Your labels alone cover {percent(known / rows)} of the table, so the target is met whatever the rest are."
+        f"Your labels alone cover {percent(known / rows)} of the table, so the target is met even if the model gets "
+        "every "
+        "other row wrong."
     )
     return Advice("reached", "target reached", reason, EXPORT)
 
 
 def _without_a_figure(now: Situation) -> tuple[str, str]:
     if now.moment.learner.view.model is None:
-        other = "Label a row of another class. Searching in Review is a quick way to find one."
+        other = "Label a row of another class. Searching on the Review page is a quick way to find one."
         return (
             "There is no model until two rows have different labels.",
             other if now.moment.state.training_rows else now.more_labels,
@@ -92,7 +105,7 @@ def _without_a_figure(now: Situation) -> tuple[str, str]:
 
 
 def _first_checks(now: Situation, checks: int) -> str:
-    """While the model is young, the check rows come soon enough by themselves."""
+    """Early on, check rows come soon enough by themselves, so the advice is simply to keep labelling."""
     state = now.moment.state
     young = len(state.training_rows) < stopping.FIRST_LOOK * state.choices.check_every
     if not now.check_rows_left or (young and now.can_teach and not now.only_checks):
@@ -101,14 +114,14 @@ def _first_checks(now: Situation, checks: int) -> str:
 
 
 def _progress(now: Situation, grades: Grades) -> tuple[str, str]:
-    """The state short of "reached", and what it rests on."""
+    """The state of a project that has not reached its target, and the reason for it."""
     if not now.can_teach:
         return "levelled off", "No row is left to ask that would teach the model."
     if now.only_checks:
         state = "levelled off" if now.target and grades.export.high < now.target else "too early"
         return state, "Only check rows are being asked, so the model is not learning."
     if (checks := len(grades.truth)) < stopping.FIRST_LOOK:
-        shared = ", since each file's count in proportion to its size" * bool(now.moment.state.added)
+        shared = ", because each file's are used in proportion to its size" * bool(now.moment.state.added)
         return "too early", f"The figure rests on only {counted(checks, now.measured_on)}{shared}."
     return trend(grades, now.moment.holdout_predictions)
 
@@ -120,24 +133,34 @@ def _outlook(now: Situation, grades: Grades, state: str) -> tuple[str, str]:
         return "", _first_checks(now, len(grades.truth))
     if target is not None and export.high < target:
         stuck = state == "levelled off" and now.can_teach and not now.only_checks
-        step = "Try another model, or look for slips under Doubtful labels in Review." if stuck else now.more_labels
-        return "The export is clearly below the target.", step
+        step = (
+            "Try another model, or look for mistakes by showing “Doubtful labels” on the Review page."
+            if stuck
+            else now.more_labels
+        )
+        return "The accuracy is clearly below your target.", step
     if grades.weakened and now.check_rows_left:
-        return "The rows that are left may be easier or harder than the check rows were.", now.more_checks(FRESH_CHECKS)
-    behind = f"The model has not clearly beaten guessing the commonest {now.moment.state.label_type.noun}."
+        return "The rows that are left may be easier or harder than the earlier check rows.", now.more_checks(
+            FRESH_CHECKS
+        )
+    behind = (
+        f"The model is not yet clearly better than always guessing the commonest {now.moment.state.label_type.noun}."
+    )
     beats = stopping.beats_baseline(grades)
     if target is None:
         wide = export.high - export.low > WIDE and now.check_rows_left and (state == "levelled off" or now.only_checks)
         return behind * (not beats), now.more_checks(FRESH_CHECKS) if wide else now.more_labels
     if not beats and (grades.baseline >= target or stopping.meets(grades, target)):
-        return f"{behind} Until it does, the target does not count as reached.", _to_beat_baseline(now, grades)
+        return f"{behind} Until it is, the target does not count as reached.", _to_beat_baseline(now, grades)
     return _to_settle(now, grades, target, state)
 
 
 def _to_beat_baseline(now: Situation, grades: Grades) -> str:
     if (more := stopping.checks_to_beat_baseline(grades)) is None:
         return (
-            now.more_labels if now.only_checks else "Label more rows of the rarer classes. Review can search for them."
+            now.more_labels
+            if now.only_checks
+            else "Label more rows of the rarer classes. You can search for them on the Review page."
         )
     if more <= now.check_rows_left:
         return now.more_checks(more)
@@ -150,20 +173,24 @@ def _to_beat_baseline(now: Situation, grades: Grades) -> str:
 def _to_settle(now: Situation, grades: Grades, target: float, state: str) -> tuple[str, str]:
     said, left, name = [], now.check_rows_left, now.measured_on
     if grades.export.low >= target:
-        said.append("The range is above the target, but stopping takes a stricter test.")
+        said.append("The likely range is above your target, but it takes more evidence to be safe to stop.")
     if skipped := int(grades.skipped.sum()):
         said.append(f"To be safe, {counted(skipped, 'skipped check row')} must count as wrong.")
     few, many = stopping.checks_to_settle(grades, target, left)
-    question = "settle whether the target is met"
+    question = "show whether the target is met"
     if not left:
         said.append(f"There are no more {name}s to {question}.")
     elif few is None:
-        said.append(f"With this model, the {counted(left, name)} left will probably not {question}.")
+        said.append(
+            f"With this model, the {counted(left, f'remaining {name}')} will probably be too few to {question}."
+        )
     elif many is None:
         more = counted(few, f"more {name}")
         said.append(f"It will probably take at least {more} to {question}, and {left:,} can still be asked.")
     else:
-        said.append(f"Probably {f'{few:,} to ' * (few < many)}{counted(many, f'more {name}')} would {question}.")
+        said.append(
+            f"It will probably take {f'{few:,} to ' * (few < many)}{counted(many, f'more {name}')} to {question}."
+        )
     # Check rows would only confirm that a model which is still learning is below the target.
     learning = grades.export.value < target and state != "levelled off" and now.can_teach and not now.only_checks
     return " ".join(said), now.more_labels if few is None or learning else now.more_checks(few)

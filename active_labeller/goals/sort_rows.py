@@ -17,14 +17,24 @@ from active_labeller.storage.state import ProjectState
 from active_labeller.wording import counted, listed, percent, range_in_words
 from alcore.estimation import stopping
 
-NO_MODEL = "Appears once you have given two rows different labels."
+NO_MODEL = "This appears once you have given two rows different labels."
 
 
 class SortRows(Goal):
-    """Random rows that the model never learns from measure it, and the work is done when they say so."""
+    """The model is measured on random rows that it never learns from, until they show that the target is met."""
 
     title, asks_check_rows, asks_random_rows = "Sort every row", True, True
-    measure, measure_help = "accuracy", "The share of the exported table that should be right."
+    measure, measure_help = (
+        "accuracy",
+        "The share of all rows that should have the right class. You will be told when it is reached.",
+    )
+    method = (
+        "Your own labels count as right. For the other rows, the model's guesses are graded on rows that were drawn at "
+        "random and kept from the model. The estimate also uses how confident the model is of each guess (a Bayesian "
+        "calibration). The likely range is a 95% interval. Looking at a figure again and again makes a lucky result "
+        "more likely, so a target counts as reached only after a stricter test, and only if the model clearly beats "
+        "always guessing the commonest class."
+    )
 
     @classmethod
     def candidates(cls, data: ProjectData, state: ProjectState) -> NDArray[np.bool_]:
@@ -36,13 +46,16 @@ class SortRows(Goal):
     def question(self) -> Question | None:
         if (row := self._check_row()) is None:
             return super().question
-        reason = "A check row, drawn at random to measure the model. Its guess is hidden, so as not to sway you."
+        reason = (
+            "This is a check row: it was drawn at random to measure the model, whose guess is hidden so as not to sway "
+            "you."
+        )
         if len(self.data.holdout) == self.moment.rows:
             reason = "Answer as you see it. No guess is shown, so as not to sway you."
         return Question(row, self.state.resolved, True, reason)
 
     def _check_row(self) -> int | None:
-        """One is asked when it is due or nothing else is left. Either way, a row that repeats another comes last."""
+        """The check row to ask, if one is due or no other row is left. Duplicates of answered rows come last."""
         learner, every, copies = self.learner, self.state.choices.check_every, self.data.duplicates.copies
         due, repeats = bool(every) and (self.state.answers + len(self.held_rows) + 1) % every == 0, learner.view.repeats
         only_repeats = repeats is not None and not (learner.view.open & ~repeats).any()
@@ -65,7 +78,7 @@ class SortRows(Goal):
         return sorted(waiting, key=duplicates.like([*self.moment.evidence.own, *state.skipped]).__getitem__)
 
     def _measured(self, file: File) -> tuple[bool, bool, float]:
-        """Each file first gets enough check rows for a figure of its own, and then its share by its size."""
+        """A sort key: each file first gets enough check rows for a figure, and then more in line with its size."""
         checks, unknown = self.moment.standing_answers(file), int(self.moment.evidence.unknown[file.slice].sum())
         return not unknown, checks >= stopping.FIRST_LOOK, checks / max(unknown, 1)
 
@@ -89,12 +102,12 @@ class SortRows(Goal):
     @property
     def why_no_accuracy(self) -> str:
         if not len(self.data.holdout):
-            return "This project has no check rows, so there is nothing honest to measure on."
+            return "Accuracy cannot be measured, because this project sets no random rows aside to check the model."
         if self.learner.view.model is None:
             return NO_MODEL
         if self.lapsed:
             return f"{self.lapsed} {self.advice.step}"
-        return "Appears after your first check row: a random row that the model never learns from."
+        return "This appears after your first check row, which is a random row that measures the model."
 
     @property
     def lapsed(self) -> str:
@@ -104,34 +117,49 @@ class SortRows(Goal):
         if not self.moment.check_sample.checks:
             return LAPSED
         names = [f"“{file.name}”" for file in self.moment.unmeasured_files]
-        return f"No check row so far stands for the rows of {listed(names, 3)}." if names else ""
+        return f"The model has not been checked on the rows of {listed(names, 3)} yet." if names else ""
 
     @property
     def headline(self) -> Headline:
         grades, label_type = self.moment.grades, self.state.label_type
         if self.all_labelled:
-            return Headline("100%", "of the export has a label")
+            return Headline("100%", "of the rows have a label.")
         if grades is None and self.lapsed and self.learner.view.model:
-            return Headline("–", f"accuracy is not known. {self.why_no_accuracy}")
+            return Headline("–", f"Accuracy is not known. {self.why_no_accuracy}")
         if grades is None:
-            return Headline("–", "accuracy is not known yet" if len(self.data.holdout) else "accuracy is not measured")
-        found, rare = grades.export, len(grades.rare_classes)
-        likely = f" (likely {range_in_words(found)})" if grades.unknown else ""
-        detail = f"of the export is {label_type.right}{likely}."
-        if grades.weakened:
-            detail += " Labels that were set by hand or in bulk widen the range."
-        else:
-            detail += f" With the commonest {label_type.noun} for every guess, it would be {percent(grades.baseline)}."
-        if label_type.several:
-            micro, macro = f1_scores(class_scores(grades.truth, grades.guesses, grades.classes, label_type))
-            detail += f" On {counted(found.rows, self.measured_on)}, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
-        if rare and found.rows >= stopping.FIRST_LOOK:
-            detail += f" There are too few {self.measured_on}s to judge {counted(rare, 'class')}."
+            return Headline("–", f"Accuracy is {'not known yet' if len(self.data.holdout) else 'not measured'}.")
+        likely = f" (likely {range_in_words(grades.export)})" if grades.unknown else ""
+        right = "exactly the right classes" if label_type.several else "the right class"
+        detail = f"of all rows now have {right}{likely}, counting your labels and the model's guesses."
+        if not grades.weakened:
+            detail += f" Always guessing the commonest {label_type.noun} would give {percent(grades.baseline)}."
         if self.state.added and (change := drift(self.moment)):
             detail += f" {change}"
         if grades.accepted:
-            detail += f" The {grades.accepted:,} accepted in bulk still count as the model's guesses."
-        return Headline(percent(found.value), detail)
+            detail += f" The {grades.accepted:,} that you accepted in bulk still count as guesses."
+        return Headline(percent(grades.export.value), detail)
+
+    @property
+    def remarks(self) -> str:
+        grades, label_type, name = self.moment.grades, self.state.label_type, self.measured_on
+        if not len(self.data.holdout) or self.all_labelled:
+            return ""
+        graded = "are graded by the answer key" if self.moment.has_answer_key else "you answer"
+        rows = f"{name}s" if grades is None else counted(len(grades.truth), name)
+        said = [f"The model is measured on {rows}: random rows that {graded}, and that it never learns from."]
+        if grades is None:
+            return said[0]
+        if grades.weakened:
+            said.append("The range is wider because you have since labelled rows by hand or in bulk.")
+        if label_type.several:
+            micro = f1_scores(class_scores(grades.truth, grades.guesses, grades.classes, label_type))[0]
+            said.append(
+                f"Judged one class at a time, which gives credit for partly right guesses, it scores {micro:.2f} out "
+                "of 1 (micro F1)."
+            )
+        if (rare := len(grades.rare_classes)) and len(grades.truth) >= stopping.FIRST_LOOK:
+            said.append(f"For {counted(rare, 'class')}, there are too few {name}s to tell how well the model does.")
+        return " ".join(said)
 
     @cached_property
     def advice(self) -> Advice:

@@ -5,9 +5,9 @@ import numpy as np
 from alcore.arrays import Ints
 from alcore.estimation.grades import Grades
 
-# The model is compared with itself so many updates ago. With many labels it is refitted seldom, so it takes more.
+# The model is compared with the one from WINDOW updates ago, or from further back in a long project.
 WINDOW, LABELS_AN_UPDATE = 20, 25
-# Predictions are steady if fewer changed than this part of those outside the commonest class.
+# The guesses are steady if the number that changed is under this share of those outside the commonest class.
 STEADY = 0.02
 # A flat curve is believed only with this many models and check rows behind it.
 FLAT_MODELS, FLAT_CHECKS = 60, 20
@@ -24,15 +24,15 @@ def trend(grades: Grades, predictions: Ints) -> tuple[str, str]:
     if not others:
         return (
             "too early",
-            "The model gives every row that it is tested on the same class.",
+            "So far, the model guesses the same class for every row that it is tested on.",
         )
     if changed <= STEADY * others:
-        return "levelled off", f"{recent} next to none of its predictions."
-    moved = f"{recent} {'under 1%' if changed < 0.01 else f'about {changed:.0%}'} of its predictions"
+        return "levelled off", f"{recent} almost none of its guesses."
+    moved = f"{recent} {'under 1%' if changed < 0.01 else f'about {changed:.0%}'} of its guesses"
     third = len(predictions) // 3
     right = (predictions[-2 * third :, grades.graded] == grades.truth).sum(axis=1)
     if right[third:].sum() > right[:third].sum():
-        return "still improving", f"{moved}, and the latest models score higher than those before."
+        return "still improving", f"{moved}, and it now gets more of them right than before."
     if len(predictions) >= FLAT_MODELS and len(grades.truth) >= FLAT_CHECKS:
-        return "levelled off", f"{moved}, but the latest models score no higher than those before."
-    return "too early", f"{moved}, but it cannot be told yet whether for the better."
+        return "levelled off", f"{moved}, but it gets no more of them right than before."
+    return "too early", f"{moved}, but it is too early to tell whether they got better."

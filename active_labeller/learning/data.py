@@ -79,7 +79,10 @@ class ProjectData:
         return cls(frame, settings, cache_beside(store.path), progress, saved=True, pictures=pictures)
 
     def parts(self, source: bytes) -> dict[str, bytes]:
-        """The cells are kept as they were read, so that a better reader can never shift a label's row."""
+        """The project file's parts.
+
+        The cells are stored as read, so that a later release can never renumber the rows.
+        """
         return {"settings": self.settings.to_json(), "source": source} | row_parts("cells", self.frame, self.pictures)
 
     def without_features(self) -> "ProjectData":
@@ -164,7 +167,7 @@ class ProjectData:
 
     @property
     def best_embeddings(self) -> Embedded:
-        """Of those that are ready."""
+        """The best embeddings that are ready."""
         return next((one for one in (Embedded.YES, Embedded.QUICK) if one in self._embedded), Embedded.NO)
 
     def embed(self, progress: Progress | None, which: Embedded = Embedded.YES) -> None:
@@ -186,7 +189,7 @@ class ProjectData:
         self._embedded[which] = features
 
     def embed_from_cache(self) -> bool:
-        """Whether they were all there."""
+        """Loads the embeddings if the cache has them all, and returns whether it did."""
         with suppress(Cancelled, InputError):
             self.embed(_only_from_the_cache)
         return Embedded.YES in self._embedded
@@ -207,15 +210,15 @@ class ProjectData:
             if embedded == Embedded.QUICK:
                 self._embedded[embedded] = self._words
             else:
-                # A project that has moved to a machine without its embedding model must not lock its labels away.
+                # The project must still open on a computer that lacks its embedding model.
                 self.lacks_embeddings = True
-            warnings.warn(f"{self.without_embeddings}, so predictions will differ. {error}", stacklevel=1)
+            warnings.warn(f"{self.without_embeddings}, so the model's guesses will differ. {error}", stacklevel=1)
         return self._embedded.get(embedded, self._words)
 
     @property
     def without_embeddings(self) -> str:
-        """What the model goes by then, as the start of a sentence."""
-        ways = ["the text is read by TF-IDF"] * bool(self.settings.embeddings and self.has_text)
+        """What the model relies on without its embeddings, as the start of a sentence."""
+        ways = ["the text is read by its words (TF-IDF)"] * bool(self.settings.embeddings and self.has_text)
         ways += ["the pictures are compared by their pixels"] * bool(self.settings.picture_model)
         return f"T{' and '.join(ways)[1:]} instead"
 
@@ -231,7 +234,7 @@ class ProjectData:
         return Duplicates.of(by_content(self.frame, self.pictures), self.settings.columns, self.settings.edition)
 
     def label_quality(self, view: View, labels: dict[int, int], model: object = None) -> LabelQuality:
-        """The last one is kept. It is also cached on disk, given all that the view's `model` was made from."""
+        """Judges the labels, and remembers the last result. With a `model` to key it by, it is also cached on disk."""
         known = self._quality
         if known is None or known[0] is not view.pool or known[1] != view.estimator or known[2] != labels:
             rows = np.array(sorted(labels), dtype=np.int64)
@@ -243,7 +246,7 @@ class ProjectData:
 
     @cached_property
     def _probes(self) -> Ints:
-        """They are of the first file, so that the heatmap follows the same rows throughout."""
+        """The state vector's sample rows. They come from the first file, so that adding rows never changes them."""
         rows, reserved = len(self.files[0].rows), len(self.files[0].reserved)
         if reserved >= STATE_SIZE:
             return self.holdout[reserved - STATE_SIZE : reserved]
@@ -334,7 +337,7 @@ def row_parts(part: str, cells: pd.DataFrame, pictures: pd.DataFrame) -> dict[st
 
 
 def _only_from_the_cache(share: float, doing: str) -> None:
-    """Progress is reported only of work that was not found there."""
+    """A progress callback that stops the work. It is called only if something is missing from the cache."""
     raise Cancelled
 
 

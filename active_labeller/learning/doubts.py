@@ -10,7 +10,7 @@ from active_labeller.learning.moment import Moment
 from active_labeller.storage.state import ProjectState
 from alcore.estimation.label_quality import LabelQuality
 
-# How alike two names must be for one to be a slip for the other.
+# How alike two names must be for one to count as a mistyping of the other.
 SLIP = 0.8
 
 
@@ -34,7 +34,7 @@ def labels_now(moment: Moment, judged: LabelQuality) -> NDArray[np.int64]:
 
 
 def typing_slips(state: ProjectState, judged: LabelQuality) -> dict[int, int]:
-    """Each label with a class of one row whose name is nearly that of a common class, and the label that was meant."""
+    """Maps each label that looks mistyped to the one meant: its class has one row, and nearly a common class's name."""
     counts = class_counts(state, judged)
     common = {name.lower(): label for label, name in state.classes.items() if counts[label] > 1}
     lone = {label: name.lower() for label, name in state.classes.items() if counts[label] == 1}

@@ -15,7 +15,7 @@ from active_labeller.features.guessing import Column
 from active_labeller.features.kinds import kind_of, picture_columns, text_columns, used_columns
 from alcore.arrays import Floats, Ints
 
-# A table's duplicates are copies if so much of it is distinct, or if a column has so many words a cell.
+# Duplicates count as true copies if this share of the rows is distinct, or a column averages this many words a cell.
 MOSTLY_DISTINCT, WORDY = 0.9, 4
 
 

@@ -1,7 +1,8 @@
 """What each figure may rest on. Figures ask here, and never pick labels from the state themselves.
 
-The model's accepted guesses are never evidence. Check rows stand for the rows whose class was unknown when they were
-drawn, so rows that the person picks afterwards weaken them.
+The model's accepted guesses are never evidence. Check rows are a random sample of the rows whose class was unknown when
+they were drawn. Each row that the person picks by hand afterwards makes that sample less representative, and a check
+row "stands" for as long as it is representative enough to use.
 """
 
 from collections import Counter
@@ -26,7 +27,7 @@ _WAYS = {Source.IMPORT: "imported with the table", Source.ANSWER_KEY: "taken fro
 
 
 class CheckSample(NamedTuple):
-    """The check rows that still stand for the unknown rows, and what they cannot vouch for."""
+    """The check rows that are still a fair sample of the unknown rows, and what has changed since they were drawn."""
 
     checks: dict[int, Check]
     # The rows that were picked by hand after some of those checks, each with the share of the checks that came first.
@@ -125,9 +126,10 @@ class Evidence:
         )
 
     def taken_by_strategy(self, file: File, sample: CheckSample) -> Ints:
-        """A strategy leaves the reserved rows alone, so the check rows stand for the rows that it took, too.
+        """The rows that a strategy chose, and that the check rows are also a sample of.
 
-        That ends with a pick by hand, which may take reserved rows, before the check rows were drawn.
+        A strategy never takes a reserved row, but a pick by hand may. So only the rows count that were chosen after the
+        last pick by hand that came before the check rows.
         """
         provenance = self.of_file(self._state.provenance, file)
         first = min((one.at for one in self.of_file(sample.checks, file).values()), default=np.inf)
@@ -146,9 +148,10 @@ class Evidence:
         return any(check.label is not None for check in self._state.checks.values())
 
     def search(self, wanted: int) -> Search:
-        """A guess leaves its row unread, and so does ruling it out in bulk. An import's order is no reading order.
+        """The reading so far, as the bound on recall needs it.
 
-        Rows that were read before others were added could not be drawn from those, so they do not raise the bound.
+        Rows with an accepted guess, or ruled out in bulk, count as unread. Imported labels have no order of reading.
+        Rows that were read before more were added do not raise the bound, since the new rows could not be drawn then.
         """
         state, earlier, swept, read = self._state, list[bool](), list[int](), []
         for row, label in self.own.items():
@@ -189,7 +192,7 @@ class Evidence:
 
 
 def _hand_picked(one: Provenance) -> bool:
-    """A strategy that sorts goes by the model's confidence, which the estimates allow for. Nothing else does."""
+    """Whether the row was chosen in a way that the estimates cannot allow for: by hand, in bulk or in a search."""
     by_hand = one.selection in (Selection.HAND, Selection.BULK, Selection.FILE)
     return not one.is_guess and (by_hand or one.sought is not None)
 

@@ -1,4 +1,4 @@
-"""Grades the model on the check rows that stand."""
+"""Grades the model on the check rows that are still a fair sample."""
 
 from collections.abc import Sequence
 
@@ -65,7 +65,7 @@ def grade(
         if row in state.training_rows:
             if not (check and check.snapshot):
                 continue
-            # A check row that has come to teach keeps the guess of a model that had not seen it.
+            # The model has since learned this check row, so grade the guess of an earlier model that had not.
             earlier = Snapshot.unpack(check.snapshot, state.label_type).predictions
             if place >= len(earlier):
                 continue
@@ -114,7 +114,7 @@ def grade(
 
 
 def _thin_out(truth: Ints, unknown: NDArray[np.bool_], files: Sequence[File]) -> float:
-    """Leaves each file its share of the graded rows, the latest, and says for how many rows those cannot vouch."""
+    """Keeps each file's latest graded rows, in proportion to its size. Returns how many rows they do not represent."""
     graded = [[place for place in file.reserved if truth[place] >= 0] for file in files]
     sizes = np.array([unknown[file.slice].sum() for file in files])
     kept, imbalance = in_proportion(np.array([len(places) for places in graded]), sizes)

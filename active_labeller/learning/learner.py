@@ -56,7 +56,10 @@ def restore_learner(
 
 
 def _repeats(data: ProjectData, state: ProjectState) -> tuple[Ints | None, NDArray[np.bool_] | None]:
-    """Rows that only look alike may differ in class. So a search reads them all, and one like a check row teaches."""
+    """Each row's group of duplicates, and whether it repeats a row that was asked.
+
+    Rows that merely look alike may differ in class. So a search asks them all, and one like a check row is still asked.
+    """
     duplicates = data.duplicates
     if not duplicates.exist or (state.wanted is not None and not duplicates.copies):
         return None, None
@@ -65,7 +68,7 @@ def _repeats(data: ProjectData, state: ProjectState) -> tuple[Ints | None, NDArr
 
 
 def changes_the_learner(data: ProjectData, check_row: int) -> bool:
-    """A check row teaches nothing, but its copies are asked no more."""
+    """Whether answering this check row changes what may be asked. It does if the row has copies, which drop out."""
     return data.duplicates.copies and bool(data.duplicates.has_duplicate[check_row])
 
 

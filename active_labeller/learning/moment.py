@@ -79,7 +79,7 @@ class Moment:
 
     @cached_property
     def unmeasured_files(self) -> list[File]:
-        """Those that await a check row, if they are too much of the table to leave out of its figure."""
+        """The files with no check row yet, if together they are too large to leave out of the table's accuracy."""
         if not self.state.added or self.has_answer_key:
             return []
         unknown = self.evidence.unknown
@@ -98,7 +98,10 @@ class Moment:
 
     @property
     def surplus_check_rows(self) -> list[int]:
-        """Those beyond their file's share. An export does not tell the files apart, so there they are no sample."""
+        """Check rows beyond their file's share.
+
+        An export must not mark them, or its check rows would be a biased sample.
+        """
         if not self.state.added:
             return []
         used = set(self.data.holdout[self.grades.graded].tolist()) if self.grades else set()
@@ -139,7 +142,7 @@ class Moment:
 
     @cached_property
     def curve(self) -> pd.DataFrame:
-        """The share of the export that was right at every model so far, by every row whose class is known by now.
+        """The share of all rows that had the right class after each refit, graded on all the check rows known by now.
 
         A model from before rows were added is graded on the table as it was then.
         """

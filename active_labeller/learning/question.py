@@ -1,4 +1,4 @@
-"""What a project asks the person, and what it takes to be the one who asks."""
+"""The question that a project asks, the reply, and the interface of whatever asks it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -20,9 +20,11 @@ class Context(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
+    """A row to label, from `Project.ask`. Pass it back to `Project.answer` or `Project.skip`."""
+
+    # The row's number, counted from 0.
     row: int
-    # With the row, this tells whether it still stands: how many questions were resolved before it or, for a team
-    # member, how many changes they had made.
+    # Detects an outdated question: how many were resolved before it or, for a team member, how many changes they made.
     number: int
     # A check row measures the model, and so comes without the model's guess.
     check: bool = False

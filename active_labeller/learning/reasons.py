@@ -10,14 +10,30 @@ from alcore.strategies.policy import LEARNED
 from alcore.strategies.registry import STRATEGIES
 from alcore.view import View
 
+PLAIN_REASONS = {
+    "uncertainty": "You are asked this row because the model is least sure of it.",
+    "likeliest": "Of the unread rows, this is the likeliest to be one that you are looking for.",
+    "random": "This row was drawn at random.",
+}
+
 
 def reason_for_query(learner: Learner, state: ProjectState, strategy: str) -> str:
     assert learner.query is not None
     turn, why = learner.view.turn, learner.query.why
     if turn is not None and why.get("other_side"):
-        return f"Your answers so far are all the same as to “{state.names[turn]}”. This row is the likeliest to differ."
+        return _one_sided(learner.view, turn, state.names[turn])
     chosen = turn is not None and not why.get(COLD_START) and not why.get("pinned")
-    return (f"This turn is about “{state.names[turn or 0]}”. " if chosen else "") + _reason(learner, state, strategy)
+    return (
+        f"This row was picked to teach the model about “{state.names[turn or 0]}”. Tick every class that fits. "
+        if chosen
+        else ""
+    ) + _reason(learner, state, strategy)
+
+
+def _one_sided(view: View, one: int, name: str) -> str:
+    if view.label_type.has(view.labels, one).any():
+        return f"Every row that the model has learned from has “{name}”. This row is the likeliest not to have it."
+    return f"The model has not learned from any row with “{name}” yet. This row is the likeliest to have it."
 
 
 def _reason(learner: Learner, state: ProjectState, name: str) -> str:
@@ -29,7 +45,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     if learner.view.repeats is not None and learner.view.repeats[learner.query.row]:
         return "Every row that is left is a duplicate of one that you have already seen."
     if model is None:
-        return "Fewer than two classes have been seen, so there is no model yet. Showing varied rows."
+        return "The model starts once you have given two rows different labels. Until then, you are shown varied rows."
     if why.get("pinned"):
         return "This row was chosen before the model last changed."
     if why.get(COLD_START):
@@ -37,42 +53,50 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
         if isinstance(learner.view.pool, GuessPool):
             return "You have not labelled a row of every class yet, so the first rows are varied ones."
         if not count:
-            return "A typical row of a big group. The guess comes from the classes' names alone, and may be poor."
+            return (
+                "This row is typical of a large group. The model's guess comes from the classes' names alone, and "
+                "may be "
+                "poor."
+            )
         left = PATIENCE * learner.expected_classes - count
-        rows = "varied rows" if learner.view.pool.text is None else "a typical row of one group after another"
-        return f"Some classes have not turned up yet. Showing {rows} to find them" + (
-            f", for at most {left} more." if len(set(learner.view.labels)) > 1 else "."
+        rows = "varied rows" if learner.view.pool.text is None else "typical rows of different groups"
+        return f"Some classes have not turned up yet, so you are shown {rows} to find them" + (
+            f", for at most {left} more labels." if len(set(learner.view.labels)) > 1 else "."
         )
     if entry.stand_in and len(model.classes) > 2:
-        return f"{title_of(name)} is for two classes and there are more, so {title_of(entry.stand_in)} chose this row."
+        return f"{title_of(name)} works with two classes only, so {title_of(entry.stand_in)} chose this row."
     if isinstance(learner.strategy, LEARNED):
         return _learned_reason(learner, state)
     if why.get("signed") and any(why["weights"].values()):
         heaviest = title_of(max(why["weights"], key=why["weights"].get))
-        return f"Rated best by a weighted sum of the experts' scores, in which {heaviest} has the highest weight."
+        return f"This row has the best combined score from the expert strategies, of which {heaviest} has the most say."
     if why.get("expert") == "exploration":
-        return "Drawn at random, on no expert's advice, to explore."
+        return "This row was drawn at random, in case every expert strategy is missing something."
     if "expert" in why:
         share = why["weights"][why["expert"]]
-        return f"Proposed by the {title_of(why['expert'])} expert, which holds {share:.0%} of the weight."
-    return about(name).summary
+        return f"The expert strategy “{title_of(why['expert'])}” proposed this row. It has {share:.0%} of the say."
+    return PLAIN_REASONS.get(name) or f"The strategy “{title_of(name)}” chose this row. {about(name).summary}"
 
 
 def _learned_reason(learner: Learner, state: ProjectState) -> str:
     assert learner.query is not None
     view = learner.view.about(learner.view.turn)
     reasons, why = learner.strategy.reasons(view, learner.query.row), learner.query.why
-    reason = "Rated best, though little sets it apart from the other rows."
+    reason = "The strategy rated this row best, though little sets it apart from the others."
     if reasons:
-        reason = f"Rated best of the rows compared, mainly because {', and '.join(TRAITS[one] for one in reasons)}."
+        reason = f"The strategy rated this row best, mainly because {', and '.join(TRAITS[one] for one in reasons)}."
     if "against_rest" in why:
-        reason += f" It knows two classes only, so this turn is “{state.names[why['against_rest']]}” against the rest."
+        reason += f" It handles two classes at a time, here “{state.names[why['against_rest']]}” and all the rest."
     return reason
 
 
 def _before_the_first_find(view: View, name: str) -> str:
     if (view.labels == view.wanted).any():
-        return f"Every row so far was “{name}”. The model needs one that is not."
+        return f"Every row so far was “{name}”. The model also needs a row that is not."
     if view.wanted_probabilities is not None:
-        return f"No “{name}” row is known yet. Showing varied rows, first those that fit its description or name."
-    return f"No “{name}” row is known yet, so these are varied rows. Searching for an example is quicker."
+        return (
+            f"No “{name}” row has been found yet, so you are shown varied rows, starting with those that fit its name "
+            "or "
+            "description."
+        )
+    return f"No “{name}” row has been found yet, so you are shown varied rows. It is quicker to search for an example."

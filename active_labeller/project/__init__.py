@@ -1,4 +1,4 @@
-"""A learner on disk."""
+"""A labelling project that is saved in a file."""
 
 from active_labeller.learning.data import CACHE_FOLDER
 from active_labeller.learning.question import Question

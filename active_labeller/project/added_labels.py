@@ -22,7 +22,7 @@ from alcore.arrays import Ints
 
 
 def usual_label_column(report: Report, frame: pd.DataFrame, matched: Mapping[str, str], spare: list[str]) -> Any:
-    """An export's own, the one that brought the project's first labels, or one that is named as labels.
+    """The default column of labels: an export's own, the one that gave the first labels, or one named like "label".
 
     Any other may well hold a machine's guesses, and is taken only if it is asked for.
     """
@@ -84,12 +84,15 @@ class AddedLabels:
         self.given = pd.Series([labels[cell] for cell in cells.tolist()], places, np.int64)
         self.sources = sources.set_axis(places)
         if lost := int((every.str.strip() != "").sum()) - len(cells):
-            self.left_out = f" The file's labels for {lost:,} of them are not imported, and the project's stay."
+            self.left_out = (
+                f" The file's labels for {lost:,} of them are not imported, so those rows stay as they are in the "
+                "project."
+            )
         where = listed([f"“{name}”" for name in names_of(column)], 5)
-        self.notes.append(f"The file brings {counted(len(cells), 'label')} in {where}.")
+        self.notes.append(f"{counted(len(cells), 'label')} will be imported from {where}.")
         if self.new_classes:
             names = listed([f"“{name[:40]}”" for name in self.new_classes], 8)
-            self.warnings.append(f"The project gains {counted(len(self.new_classes), 'class')}: {names}.")
+            self.warnings.append(f"This adds {counted(len(self.new_classes), 'class')} to the project: {names}.")
 
     def _cells(self, frame: pd.DataFrame, column: Any) -> pd.Series:
         """The project's classes are known by now, so the likes of NA are no label unless they are one of those."""
@@ -105,7 +108,9 @@ class AddedLabels:
             self.warnings.append(f"The empty list in {counted(int(empty.sum()), 'row')} is taken as “none of these”.")
         if blank.any():
             said = frame[names_of(column)[0]][blank].iloc[0]
-            self.warnings.append(f"“{said}” and the like, in {counted(int(blank.sum()), 'row')}, is taken as no label.")
+            self.warnings.append(
+                f"Cells such as “{said}” are read as having no label. That affects {counted(int(blank.sum()), 'row')}."
+            )
         return cells.mask(blank, "")
 
     def _labels(self, cells: pd.Series, column: str | Sequence[str]) -> dict[str, int]:

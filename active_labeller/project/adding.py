@@ -27,7 +27,7 @@ from active_labeller.tables.table import Table
 from active_labeller.wording import counted, free_name, listed
 from alcore.errors import InputError
 
-# However many labels the project has, so many of a new file's may still teach.
+# The model may always learn from at least this many of a new file's labels.
 LEAST_ROOM = 1000
 
 
@@ -83,7 +83,8 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
     if extra:
         names = listed([f"“{name}”" for name in extra], 5)
         notes.append(
-            f"The project has no column {names}. The export will have that, but the model and the card will not."
+            f"The project has no column {names}. The export will include that data, but the model will not use it and "
+            "the Label page will not show it."
         )
     if repeated.any() and not keep_repeats:
         are = "is already in the project, and is" if repeated.sum() == 1 else "are already in the project, and are"
@@ -98,7 +99,9 @@ def plan(report: Report, table: Table, label_column: str | Sequence[str] | None,
         warnings.append(f"The file has no column “{guesses}”, so its rows come with no guess.")
     elif guesses is not None and (odd := unusable_guesses(cells[guesses], guess_labels(cells[guesses], report.state))):
         warnings.append(
-            odd + " If one of those should be a class, use “Add a class” on Label afterwards." * ("no class" in odd)
+            odd
+            + " If one of those should be a class, use “Add a class” on the Label page afterwards."
+            * ("no class" in odd)
         )
     if report.goal.needs_labels and report.state.audited_rows and len(cells):
         warnings.append("The check of labels will start again, with a new count. Your corrections so far stay.")
@@ -143,7 +146,7 @@ def _repeated(own: pd.DataFrame, cells: pd.DataFrame, data: ProjectData) -> NDAr
 
 
 def _counts_rows(theirs: pd.Series, ours: pd.Series) -> bool:
-    """Numbers that start again in each file say nothing of which row is which."""
+    """Whether both columns merely number their rows, in which case they cannot identify a row."""
     return any(
         all(
             cells.head(50).tolist() == list(map(str, range(first, first + len(cells))[:50])) for cells in (theirs, ours)

@@ -42,7 +42,7 @@ def bulk_change(report: Report, labels: Mapping[int, Any], is_guess: Callable[[i
 
 
 def _taught(report: Report, given: dict[int, int]) -> list[int]:
-    """As many as keep a refit quick, in a random order, and always a class's first few."""
+    """The rows that the model will learn from: a random sample that keeps refits quick, with some of each class."""
     state, rng = report.state, np.random.default_rng(report.data.settings.seed)
     counts = Counter(state.labels[row] for row in state.training_rows)
     room, taught = creation.MAX_IMPORTED - len(state.training_rows), list[int]()

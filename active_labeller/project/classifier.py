@@ -81,7 +81,31 @@ class Recipe:
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """Get one from `Project.classifier()`, fitted. Its classes are the project's names, sorted, or a refit's `y`'s."""
+    """A project's model as a scikit-learn classifier that takes raw DataFrames.
+
+    Get one, already fitted, from `Project.classifier()`. It reads cells as the project does, needs no project file,
+    and can be pickled.
+
+    Parameters
+    ----------
+    recipe : Recipe
+        How the project turns rows into features, and its kind of model. `Project.classifier()` supplies it.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The project's class names, sorted as text. After `fit(X, y)`, the classes in `y`, in their own type.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from active_labeller import Project
+    >>> table = pd.DataFrame({"kg": [3.1, 4.2, 3.6, 28.5, 31.0, 35.2], "pet": ["cat"] * 3 + ["dog"] * 3})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     model = Project.create(f"{folder}/pets.alcore", table, label_column="pet").classifier()
+    >>> model.predict(pd.DataFrame({"kg": [3.9, 30.0]})).tolist()
+    ['cat', 'dog']
+    """
 
     model_: Model
     classes_: np.ndarray
@@ -96,13 +120,21 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return (unpack, (pack(self),)) if type(self).__module__ == __name__ else super().__reduce_ex__(protocol)
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        """Learns afresh from these rows alone, with the project's features and kind of model. Without `y`, it stays."""
+        """Trains a new model on these rows alone, with the project's features and kind of model.
+
+        Parameters
+        ----------
+        X : DataFrame
+            Rows with the project's columns.
+        y : array-like, optional
+            Each row's class. Without it, the fitted model is kept as it is.
+        """
         if y is None:
             check_is_fitted(self, msg="%(name)s requires y to be passed, but the target y is None.")
             return self
         inputs, (classes, ids, labels) = self.recipe.inputs(X), self._targets(y)
         _check_lengths(inputs.shape[0], len(labels))
-        # scikit-learn's tools number the classes from 0, so a name that matches among others that do not is chance.
+        # scikit-learn's tools renumber classes from 0, so if only some names match, the matches are a coincidence.
         ids = [None] * len(ids) if None in ids else ids
         seen = self.recipe.names.label_type.seen(labels)
         taught = [one if place in seen else None for place, one in enumerate(ids)]
@@ -117,7 +149,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
-        """A column for each of `classes_`. One that the model has not learned is all zeros."""
+        """Returns an array with a line for each row of the DataFrame `X`, and a column for each of `classes_`.
+
+        A class that the model has not learned gets the probability 0.
+        """
         check_is_fitted(self)
         known = self.model_.all_probabilities(self.recipe.inputs(X, not self._refitted)).astype(float)
         # A tie goes to the class that the project would name, which need not be the first in the alphabet.
@@ -125,11 +160,22 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._columns(known / known.sum(axis=1, keepdims=True))
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
+        """Returns the likeliest class of each row of `X`, a DataFrame with the project's columns."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
     def score(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> float:
-        """The share that is right. Classes go by their names, so the label 1 is the class "1"."""
+        """Returns the share of the rows that are predicted right.
+
+        Parameters
+        ----------
+        X : DataFrame
+            Rows with the project's columns.
+        y : array-like
+            The true classes. They are compared by name, so the number 1 matches the class "1".
+        sample_weight : array-like, optional
+            A weight for each row.
+        """
         guessed, given = self._named(self.predict(X)), self._named(y)
         _check_lengths(len(guessed), len(given))
         return float(np.average([a == b for a, b in zip(guessed, given, strict=True)], weights=sample_weight))
@@ -168,9 +214,20 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
 
 class MultiLabelClassifier(Classifier):
-    """As scikit-learn does with several classes a row, it gives a column for each of `classes_`.
+    """The `Classifier` of a project in which a row can have several classes.
 
-    `y` is such columns, lists of names, or joined names.
+    `predict` returns a 0/1 column for each of `classes_`. In `fit` and `score`, `y` may be such columns, a list of
+    names for each row, or names joined by semicolons.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from active_labeller import Project
+    >>> table = pd.DataFrame({"kg": [3.1, 4.2, 3.6, 28.5, 31.0, 35.2], "tags": ["cat; small"] * 3 + ["dog"] * 3})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     model = Project.create(f"{folder}/pets.alcore", table, label_column="tags", several=True).classifier()
+    >>> model.classes_.tolist(), model.predict(pd.DataFrame({"kg": [3.9]})).tolist()
+    (['cat', 'dog', 'small'], [[1, 0, 1]])
     """
 
     def __sklearn_tags__(self) -> Tags:
@@ -180,10 +237,12 @@ class MultiLabelClassifier(Classifier):
         return tags
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
+        """Returns each row's probability of each of `classes_`. A row's probabilities need not add up to 1."""
         check_is_fitted(self)
         return self._columns(self.model_.all_probabilities(self.recipe.inputs(X, not self._refitted)))
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
+        """Returns a line for each row of the DataFrame `X`, with a 0/1 column for each of `classes_`."""
         check_is_fitted(self)
         guesses, has = self.model_.guess(self.recipe.inputs(X, not self._refitted))[0], self.recipe.names.label_type.has
         return self._columns(1.0 * np.column_stack([has(guesses, one) for one in self.model_.classes])).astype(int)
@@ -244,7 +303,7 @@ def classifier_of(report: Report) -> Classifier:
 
 
 def _for_matching(cells: pd.Series, column: Column | None) -> pd.Series:
-    """Of texts, pictures, vectors and unused columns, only which cells are filled."""
+    """What matching needs of a column. For text, pictures, vectors and unused columns, only which cells are filled."""
     if column and kind_of(column).part and not (kind_of(column).has_words or kind_of(column).vectors):
         return cells
     return pd.Series(np.where(is_missing(cells_of(cells)), "", "x"), dtype="str")

@@ -75,7 +75,7 @@ def initial_settings(
     label_type: NamedLabelType = SINGLE_LABEL,
     guesses: str | None = None,
 ) -> tuple[Settings, Start]:
-    """The first event's only choice is the wanted class."""
+    """Checks the arguments of `Project.create`. The caller adds the strategy and model to the `Start` event."""
     frame, rng = table.frame, np.random.default_rng(whole_number("seed", seed, 0, 2**32 - 1))
     if whole_number("check_every", check_every, 0, 1000) == 1:
         raise InputError("With check_every=1 no label would teach the model. Use 0 for none, or 2 and up.")

@@ -13,7 +13,7 @@ from alcore.errors import InputError
 
 class EmbeddingJob:
     def __init__(self, journal: Journal) -> None:
-        self.done, self.doing, self.error = 0.0, "Preparing the embeddings", ""
+        self.done, self.doing, self.error = 0.0, "Getting the embedding model ready", ""
         self._journal, self._cancelled, self.on_quick_model = journal, False, False
         self._thread = threading.Thread(target=self._work, name="alcore-embeddings", daemon=True)
         self._thread.start()
@@ -41,10 +41,10 @@ class EmbeddingJob:
         except InputError as error:
             self.error = str(error)
         except Cancelled:
-            self.error = "The embeddings were stopped."
+            self.error = "The embedding model was stopped before it had read every row."
         except Exception as error:
             logging.getLogger("alcore").exception("The embeddings failed")
-            self.error = f"The embeddings failed ({type(error).__name__}: {error})."
+            self.error = f"The embedding model could not read the rows ({type(error).__name__}: {error})."
         finally:
             del self._journal
 

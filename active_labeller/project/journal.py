@@ -31,7 +31,7 @@ from alcore.models.base import InformedEstimator
 from alcore.strategies.base import Query
 
 STALE_VERSION = "This was not saved: the project had just been changed, here or in another tab or program."
-STALE_QUESTION = "This was not saved: that question has been resolved or replaced, and another row comes first."
+STALE_QUESTION = "This was not saved: that row has already been answered or replaced. Answer the current row instead."
 
 
 class Journal:
@@ -132,14 +132,17 @@ class Journal:
             return self.present()
 
     def present(self) -> Report:
-        """Only for use while it is held. That spares the next change a copy of every label."""
+        """Like `report`, but valid only while the journal is held, so that the next change need not copy the state."""
         with self.held():
             if self._report is None:
                 self._report = Report(Moment(self.data, self.state, self.learner), self.store.version)
             return self._report
 
     def save(self, event: Event, parts: Mapping[str, bytes] | None = None, query: Query | None = None) -> None:
-        """Disk first: if that fails, memory is as it was too. An answer to a row of a batch comes with its `query`."""
+        """Writes the event to the file and then applies it, so that a failed write changes nothing.
+
+        An answer to a row that was held for a team member comes with the `query` that chose the row.
+        """
         learner = None if event.refits is Refits.LATER else self._learner
         if isinstance(event, Answer | Skip):
             event, learner = self._step(event, query)
@@ -189,7 +192,7 @@ class Journal:
             warnings.warn(f"The quick embeddings stay in use. {error}", stacklevel=1)
 
     def take_up_embeddings(self) -> None:
-        """If better ones are ready than those in use."""
+        """Switches to better embeddings, if any are ready."""
         with self.held():
             best = self.data.best_embeddings
             if self.awaits_embeddings and best and (best != self.state.embedded or self.data.postponed):
@@ -221,7 +224,8 @@ class Journal:
         change = event.summary(self.state.naming)
         if event.touched is None:
             raise StaleError(
-                f"Nothing was undone: your last change ({change}) is final, since others have worked on from it."
+                f"Nothing was undone: your last change ({change}) is final, because other people's later work depends "
+                "on it."
             )
         rows = set(event.touched)
         if (shared := next((row for one in later for row in one.touched or () if row in rows), None)) is not None:
@@ -238,14 +242,14 @@ class Journal:
         return True
 
     def _set_embeddings_aside(self, kept_events: int) -> None:
-        """They are loaded first, since a project that has just been opened could not take them up again otherwise."""
+        """Undoes the latest automatic `Embed` events. The embeddings are loaded first, so that they can be put back."""
         in_use = self.state.embedded
         while len(self.state.active_events) > kept_events and self.state.active_events[-1].automatic:
             self.data.features(in_use)
             self.save(Undo())
 
     def rescue(self, path: Path | None) -> None:
-        """Saves the first history that is only in memory as a project of its own or, with no path, lets it go."""
+        """Saves the oldest history that exists only in memory as a new project. With no path, discards it."""
         with self._lock:
             if path is not None:
                 events = [*self.displaced, self.store.events][0]
@@ -253,7 +257,7 @@ class Journal:
             self.displaced = self.displaced[1:]
 
     def _catch_up(self) -> None:
-        """The file is the truth, even if it is now a copy with another history."""
+        """Reads what others have saved. The file wins, even if it was replaced by a copy with a different history."""
         known = self.store.events
         if (kept := self.store.refresh()) < len(known):
             self.displaced, self.state, kept = [*self.displaced, known], ProjectState(), 0

@@ -8,11 +8,13 @@ from typing import Any, BinaryIO, Self
 from active_labeller.errors import within_memory
 from active_labeller.features.cells import Progress
 from active_labeller.goals import GOALS
+from active_labeller.labels.answers import Answers
 from active_labeller.learning.question import Question
 from active_labeller.people.opinion_import import Brought
 from active_labeller.people.sample import sample_file
 from active_labeller.project.adding import Addition, plan
 from active_labeller.project.bulk import bulk_change
+from active_labeller.project.creation import clean_description
 from active_labeller.project.embedding_job import EmbeddingJob
 from active_labeller.project.journal import Journal
 from active_labeller.project.lookahead import Ahead
@@ -20,10 +22,11 @@ from active_labeller.project.project import Project
 from active_labeller.reports import class_folders, export
 from active_labeller.reports.history import history
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import AskAgain, Choose, Event, Keep, Note
+from active_labeller.storage.events import AddClass, AskAgain, Choose, Event, Keep, Note
 from active_labeller.storage.state import Embedded
 from active_labeller.tables.table import Table
 from active_labeller.tables.write import write_table
+from alcore.errors import InputError
 from alcore.strategies.registry import BUILT_IN
 
 
@@ -44,7 +47,7 @@ class OpenProject(Project):
         return self._journal.report()
 
     def held(self, version: str | None = None, question: Question | None = None) -> AbstractContextManager[None]:
-        """No other tab changes the project meanwhile. It raises if the version or the question is out of date."""
+        """Locks the project against other tabs. Raises `StaleError` if the version or the question is out of date."""
         return self._journal.held(version, question)
 
     def only_settings_changed(self, version: str) -> bool:
@@ -77,7 +80,7 @@ class OpenProject(Project):
             return len(self._journal.events_by(person))
 
     def release(self, person: str) -> None:
-        """The row that is held for them can go to someone else at once."""
+        """Frees the row that is held for this person, so that someone else can be asked it."""
         with self.held():
             self._journal.team.release(person)
 
@@ -108,9 +111,25 @@ class OpenProject(Project):
                 self._journal.lookahead.start(self.report())
 
     def questions_ahead(self) -> tuple[list[Ahead], bool]:
-        """There are none in a team, where the next row depends on everyone's answers."""
+        """The questions that may come next, and whether more are being worked out. A team gets none."""
         with self.held():
             return ([], False) if self._journal.team.at_work else self._journal.lookahead.questions(self.report())
+
+    def add_classes(self, classes: Mapping[str, str]) -> None:
+        """Adds classes, given as {name: description}. A description of an existing class replaces the old one."""
+        with self.held():
+            answers = Answers(self._state.classes, self._state.naming)
+            # Everything is checked first, so that one bad name or description saves nothing.
+            texts = {answers.class_id(name): clean_description(text) for name, text in classes.items()}
+            if not texts:
+                raise InputError("Type a name for the class.")
+            if not answers.new_classes and not any(texts.values()):
+                raise InputError(f"There is already a class called “{self._state.names[next(iter(texts))]}”.")
+            if answers.new_classes:
+                self._journal.save(AddClass(label=len(self._state.names), new_classes=answers.new_classes))
+            for label, text in texts.items():
+                if text:
+                    self.describe_class(self._state.names[label], text)
 
     def keep_labels(self, rows: Sequence[int]) -> None:
         with self.held():
@@ -163,7 +182,7 @@ class OpenProject(Project):
 
     @property
     def displaced_histories(self) -> int:
-        """How many are only in memory, because another copy has taken the file's place."""
+        """How many histories now exist only in memory, because another copy of the project replaced its file."""
         return len(self._journal.displaced)
 
     def rescue(self, path: Path | None) -> None:
@@ -171,22 +190,24 @@ class OpenProject(Project):
 
     @property
     def embedding_models(self) -> list[str]:
-        """Those that it is going to load."""
+        """The embedding models that opening this project will load."""
         return self._data.models
 
     @property
     def awaits_embeddings(self) -> bool:
-        """It makes the features if need be, since only that shows whether the embeddings were in the cache."""
+        """Whether embeddings are still to come. Only making the features shows whether they were cached."""
         with self.held():
             _ = self._data.wants_embeddings and self._journal.learner
             return self._journal.awaits_embeddings
 
     @property
     def meanwhile(self) -> str:
-        """What the model goes by until its embeddings are ready."""
+        """What the model relies on until its embeddings are ready."""
         data, quick = self._data, self._state.embedded == Embedded.QUICK
-        ways = ["the quick embeddings" if quick else "words"] * bool(data.has_text and data.settings.embeddings)
-        seen = "the pictures' embeddings" if quick and data.settings.names_model else "pixels"
+        ways = ["a quicker embedding model" if quick else "the words"] * bool(
+            data.has_text and data.settings.embeddings
+        )
+        seen = "the pictures' embeddings" if quick and data.settings.names_model else "the pixels"
         return " and ".join(ways + [seen] * bool(data.settings.picture_model))
 
     def start_embedding(self) -> EmbeddingJob:
@@ -196,5 +217,5 @@ class OpenProject(Project):
     def embedding_problem(self) -> str:
         if self._data.lacks_embeddings:
             instead = self._data.without_embeddings
-            return f"This project's embedding model is not in use here. {instead}, so the predictions will differ."
+            return f"This project's embedding model is not in use here. {instead}, so the model's guesses will differ."
         return self._data.names_problem

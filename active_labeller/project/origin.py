@@ -1,4 +1,4 @@
-"""Finds the project that an export came from, which knows what the export cannot hold."""
+"""Finds the project that an export came from, to recover its classes' descriptions and its columns' kinds."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""A learner whose every event is on disk."""
+"""The public `Project`: a table, its labels and its model, saved in one file."""
 
 import os
 import warnings
@@ -67,7 +67,32 @@ def _current(
 
 
 class Project:
-    """Make one with `create` or `open`. Every change is on disk when its method returns, and can be undone."""
+    """A table that is being labelled, with a model that chooses the rows to ask and guesses the rest.
+
+    Make one with `Project.create` or `Project.open`, which describe the parameters. Every change is saved in the
+    project's file before its method returns, and can be undone. Anything that the caller can put right raises
+    `InputError`.
+
+    Attributes
+    ----------
+    path : Path
+        The project's file, which the app can open too.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> table = pd.DataFrame({"kg": [3.1, 4.2, 3.6, 4.8, 28.5, 31.0, 35.2, 26.4]})
+    >>> project = Project.create(f"{folder.name}/pets.alcore", table, classes=["cat", "dog"])
+    >>> for _ in range(4):
+    ...     question = project.ask()
+    ...     project.answer(question, "cat" if table["kg"][question.row] < 10 else "dog")
+    >>> project.to_frame(final=True)["final_label"].tolist()
+    ['cat', 'cat', 'cat', 'cat', 'dog', 'dog', 'dog', 'dog']
+    >>> len(Project.open(project.path).labels)
+    4
+    >>> folder.cleanup()
+    """
 
     def __init__(self, journal: Journal) -> None:
         self.path, self._journal = journal.store.path, journal
@@ -99,6 +124,52 @@ class Project:
         _embed_later: bool = False,
         _goal: str | None = None,
     ) -> Self:
+        """Starts a project on a table, and saves it in a new file.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to create, usually ending in .alcore. It must not exist yet.
+        table : Table or DataFrame
+            The rows to label. `read_table` reads one from a file or a folder of pictures.
+        classes : list or dict, optional
+            The classes' names, or {name: description}. More can be added later.
+        label_column : str or list, optional
+            A column of labels that are already known. Blank cells are unlabelled. With `several`, it may be a list of
+            0/1 columns.
+        strategy : str, optional
+            How rows are chosen, such as "dqn" or "deal". By default "uncertainty", or "likeliest" with `find`.
+        model : str or classifier
+            "auto", "logistic", "linear-svm", "svm", "forest", or any scikit-learn classifier.
+        check_every : int
+            One question in this many is a check row: a random row that measures the model, which never learns from it.
+            0 asks none.
+        seed : int
+            The same seed and the same answers give the same questions.
+        answer_key : str or list, optional
+            A column of true classes. It is hidden from the model, measures it, and feeds `answer_from_key`.
+        options : dict, optional
+            The strategy's options.
+        columns : dict, optional
+            The kind of any column that should not be guessed, such as {"zip": "category"}.
+        merge_spellings : bool
+            Whether "Spam" and "spam " are one class.
+        embeddings : str or dict, optional
+            The name or folder of a model that reads the text or pictures, or one each for "text", "picture" and
+            "names". With none, nothing is downloaded.
+        unlabelled : list, optional
+            Cells that mean "no label" besides a blank, such as ["NA"].
+        find : str, optional
+            A class's name. The goal is then to find its rows, instead of sorting every row.
+        several : bool
+            Whether a row can have any number of classes.
+        target : float, optional
+            See `set_target`.
+        guesses : str, optional
+            A column of a machine's guesses. The model starts from them, but they never count as labels.
+        progress : callable, optional
+            Called during slow work with the share done and a description.
+        """
         path = Path(path)
         check_free(path)
         table = as_table(table)
@@ -141,7 +212,17 @@ class Project:
     @classmethod
     @within_memory()
     def open(cls, path: str | os.PathLike[str], *, model: Any = None, progress: Progress | None = None) -> Self:
-        """`model` is needed only to carry on with a scikit-learn classifier of your own."""
+        """Opens a saved project, and waits for its embeddings if it has any.
+
+        Parameters
+        ----------
+        path : str or path
+            The project's file.
+        model : classifier, optional
+            The file cannot hold a scikit-learn classifier of your own, so pass it again here. Otherwise "auto" is used.
+        progress : callable, optional
+            Called during slow work with the share done and a description.
+        """
         journal = Journal.open(Path(path), model, progress)
         if missing := goal_named(journal.state.choices.goal).missing_strategy(journal.state):
             warnings.warn(missing, stacklevel=3)
@@ -155,7 +236,7 @@ class Project:
     @property
     @_current
     def labels(self) -> dict[int, Any]:
-        """By row: a name or, with `several`, a list of names."""
+        """The labels so far, as {row: name}. With `several`, each is a list of names."""
         return {
             row: self._state.label_type.answer(label, self._state.names) for row, label in self._state.labels.items()
         }
@@ -163,24 +244,44 @@ class Project:
     @property
     @_current
     def classes(self) -> list[str]:
+        """The classes' names, in the order in which they were added."""
         return list(self._state.classes.values())
 
     @_current
     def ask(self, person: str | None = None) -> Question | None:
-        """The same question stands until it is answered or skipped. None when no row is left.
+        """Returns the next row to label as a `Question`, or None if no row is left.
 
-        In a team, name the `person`. The row is held for them for ten minutes, and the answer is saved as theirs.
+        The same question is returned until it is answered or skipped.
+
+        Parameters
+        ----------
+        person : str, optional
+            In a team, who is asking. The row is held for them for ten minutes, and the answer is saved as theirs.
         """
         return self._journal.ask(self._member(person))
 
     @_current
     def answer(self, question: Question, name: str | Sequence[str]) -> None:
-        """A new name adds a class. With `several`, give a list of names, which may be empty."""
+        """Labels the question's row. The model learns from it, unless it is a check row.
+
+        Parameters
+        ----------
+        question : Question
+            What `ask` returned. If it is out of date, `InputError` is raised and nothing changes.
+        name : str or list
+            The class. A new name adds a class. With `several`, a list of names, which may be empty.
+        """
         self._reply(question, lambda: Reply(**self._label(name)))
 
     @_current
     def answer_from_key(self, question: Question) -> None:
-        """The answer key answers. Where it is blank, the row is skipped."""
+        """Copies the row's class from the project's answer key. If the key is blank there, the row is skipped.
+
+        Parameters
+        ----------
+        question : Question
+            What `ask` returned. If it is out of date, `InputError` is raised and nothing changes.
+        """
         if self._data.settings.answer_key is None:
             raise InputError("This project has no answer key.")
 
@@ -192,21 +293,50 @@ class Project:
 
     @_current
     def skip(self, question: Question) -> None:
+        """Leaves the question's row unlabelled, and does not ask it again.
+
+        Parameters
+        ----------
+        question : Question
+            What `ask` returned. If it is out of date, `InputError` is raised and nothing changes.
+        """
         self._reply(question, Reply)
 
     @_current
     def undo(self, person: str | None = None) -> bool:
-        """Takes back the last change of this person or else of the owner, never another's. False if there was none."""
+        """Takes back one person's last change. Returns False if they have made none.
+
+        Parameters
+        ----------
+        person : str, optional
+            In a team, the member's name. By default, the project's owner.
+        """
         return self._journal.undo(self._member(person))
 
     @_current
     def redo(self, person: str | None = None) -> bool:
-        """Brings back the change that was last undone. False if there is none, or another has been made since."""
+        """Restores the change that was last undone. Returns False if there is none, or another was made since.
+
+        Parameters
+        ----------
+        person : str, optional
+            In a team, the member's name. By default, the project's owner.
+        """
         return self._journal.redo(self._member(person))
 
     @_current
     def set_label(self, row: int, name: str | Sequence[str] | None, *, note: str | None = None) -> None:
-        """Labels or corrects any row. None takes its label away. One undo takes back both it and the note."""
+        """Labels or corrects any row, whether or not it was asked.
+
+        Parameters
+        ----------
+        row : int
+            The row's number, counted from 0.
+        name : str, list or None
+            The class or, with `several`, a list of classes. None removes the label.
+        note : str, optional
+            A note to save with it. One undo takes back both.
+        """
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         label: dict[str, Any] = {"label": None} if name is None else self._label(name)
         if label["label"] != self._state.labels.get(row) or (
@@ -218,16 +348,30 @@ class Project:
 
     @_current
     def set_labels(self, labels: Mapping[int, str | Sequence[str] | None], *, accepted: bool = False) -> None:
-        """As `set_label` for many rows: one change, and one undo. They never count as check rows.
+        """Labels many rows as one change, which one undo takes back. They never count as check rows.
 
-        `accepted` says that they are the model's own guesses, which neither teach it nor count as right, and never
-        replace a person's label. Without it, a guess that was accepted before becomes the person's own label.
+        Parameters
+        ----------
+        labels : dict
+            {row: name}, with names as in `set_label`.
+        accepted : bool
+            Pass True if these are the model's own guesses. They then neither teach it nor count as right, and never
+            replace a person's label. With False, an accepted guess becomes the person's own label.
         """
         if event := bulk_change(report_of(self), labels, lambda row: accepted):
             self._journal.save(event)
 
     @_current
     def set_note(self, row: int, text: str) -> None:
+        """Saves a note on a row.
+
+        Parameters
+        ----------
+        row : int
+            The row's number, counted from 0.
+        text : str
+            The note, which replaces any earlier one.
+        """
         row = whole_number("row", row, 0, self._data.settings.rows - 1)
         if text != self._state.notes.get(row, ""):
             self._journal.save(events.Note(row=row, text=str(text)))
@@ -241,10 +385,17 @@ class Project:
         label_column: str | Sequence[str] | None = None,
         keep_repeats: bool = False,
     ) -> int:
-        """Puts another table's rows after the last, as one change, and says how many were added.
+        """Appends another table's rows as one change, and returns how many were added.
 
-        Rows that the project has already are left out, with a warning, unless `keep_repeats`. Labels are imported from
-        `label_column`, which by default is the one that the project's first labels came from, or one called "label".
+        Parameters
+        ----------
+        table : Table or DataFrame
+            It needs the columns that the model uses.
+        label_column : str or list, optional
+            The column to import labels from. By default, the one that gave the project's first labels, or one called
+            "label". Pass "" to import none.
+        keep_repeats : bool
+            Whether to add rows that the project already has. By default they are left out, with a warning.
         """
         addition = adding.plan(report_of(self), as_table(table), label_column, keep_repeats)
         for warning in addition.warnings:
@@ -259,13 +410,28 @@ class Project:
 
     @_current
     def add_class(self, name: str) -> None:
+        """Adds a class, unless the project already has it.
+
+        Parameters
+        ----------
+        name : str
+            The new class's name.
+        """
         label = (answers := Answers(self._state.classes, self._state.naming)).class_id(name)
         if answers.new_classes:
             self._journal.save(events.AddClass(label=label, new_classes=answers.new_classes))
 
     @_current
     def rename_class(self, name: str, new_name: str) -> None:
-        """If another class already has the new name, the two are merged."""
+        """Renames a class, or merges it into another.
+
+        Parameters
+        ----------
+        name : str
+            The class to change.
+        new_name : str
+            If another class already has this name, the two are merged.
+        """
         classes, new_name, label = self._state.classes, clean_name(new_name), self._existing(name)
         other_class = find_class(new_name, {other: classes[other] for other in classes if other != label})
         if other_class is not None:
@@ -276,7 +442,15 @@ class Project:
 
     @_current
     def describe_class(self, name: str, text: str) -> None:
-        """The description shows on the card and, in a table with text, tells the model what to look for."""
+        """Sets a class's description.
+
+        Parameters
+        ----------
+        name : str
+            The class.
+        text : str
+            It is shown on the class's button and, in a table with text, tells the model what to look for.
+        """
         label, text = self._existing(name), creation.clean_description(text)
         if text != self._state.descriptions.get(label, ""):
             self._journal.save(events.Describe(label=label, text=text))
@@ -285,7 +459,17 @@ class Project:
     def switch(
         self, *, strategy: str | None = None, model: Any = None, options: Mapping[str, Any] | None = None
     ) -> None:
-        """Changes the strategy, its options or the model. The labels stay."""
+        """Changes how rows are chosen, or the model. The labels are kept.
+
+        Parameters
+        ----------
+        strategy : str, optional
+            A strategy's name. A new strategy starts with its default options.
+        model : str or classifier, optional
+            A model's name, or any scikit-learn classifier.
+        options : dict, optional
+            The strategy's options, which replace the present ones.
+        """
         old = self._state.choices
         name, kept = goal_named(old.goal).strategy_in_use(self._state)
         options = kept if options is None and strategy in (None, name) else options
@@ -300,9 +484,18 @@ class Project:
 
     @_current
     def set_goal(self, goal: str, find: str | None = None, *, target: float | None = None) -> None:
-        """The goal is to "sort" every row, to "find" one class, or to "check" the labels.
+        """Changes the project's goal. The labels are kept.
 
         A new goal brings its own strategy. One that the project has had before gets its strategy and target back.
+
+        Parameters
+        ----------
+        goal : str
+            "sort" to give every row a class, "find" to find one class's rows, or "check" to look for wrong labels.
+        find : str, optional
+            The class to find. Give it with the goal "find" only.
+        target : float, optional
+            See `set_target`.
         """
         aim, old = choice("goal", goal, GOALS), self._state.choices
         if aim.needs_class == (find is None):
@@ -324,53 +517,112 @@ class Project:
 
     @_current
     def set_target(self, accuracy: float | None) -> None:
-        """The accuracy that would be good enough or, when finding, the recall. From 0 to 1."""
+        """Sets the figure at which `advice` says "reached".
+
+        Parameters
+        ----------
+        accuracy : float or None
+            From 0.01 to 0.999: the share of all rows that should have the right class or, when finding, the share of
+            the class's rows to find (recall). None removes the target.
+        """
         self._choose("target", _checked_target(accuracy))
 
     @_current
     def ask_only_checks(self, only: bool) -> None:
-        """Check rows narrow the interval without changing the model."""
+        """Asks only check rows, which narrow the accuracy's interval without teaching the model.
+
+        Parameters
+        ----------
+        only : bool
+            False returns to the usual mix.
+        """
         self._choose("check_every", 1 if only else self._data.settings.check_every)
 
     @_current
     def set_overlap(self, share: float) -> None:
-        """In a team, this share of the rows that are answered from now on also goes to a second person."""
+        """In a team, sends some of the rows that are answered from now on to a second person too.
+
+        Parameters
+        ----------
+        share : float
+            The share of those rows, from 0 to 1.
+        """
         self._choose("overlap", number("The share", share, 0, 1))
 
     def accuracy(self, *, unflagged: bool = False) -> Accuracy | None:
-        """On check rows or rows held out of the answer key; cross-validated when checking labels. None if unknown.
+        """Returns the model's accuracy on the unlabelled rows, or None while it is unknown.
 
-        With `unflagged`, that of the model-labelled rows whose needs_review is false.
+        The result has `value`, a 95% interval from `low` to `high`, and the number of `rows` that it was measured on.
+        Those are check rows, or rows set aside from the answer key. When checking labels without check rows, it is how
+        often cross-validation agrees with the labels.
+
+        Parameters
+        ----------
+        unflagged : bool
+            Whether to count only the guesses that the export does not mark as `needs_review`.
         """
         return report_of(self).unsure.accuracy if unflagged else report_of(self).accuracy
 
     def learning_curve(self) -> pd.DataFrame:
-        """The share of all rows that had the right class at each model so far, as `value`, with its 95% interval.
+        """Returns a DataFrame with a line for each model so far. It is empty while the accuracy is unknown.
 
-        `answers` is how many rows had a label then. It is empty while no check row stands.
+        `answers` is how many rows had a label then. `value` is the share of all rows that had the right class, counting
+        labels and guesses, with a 95% interval from `low` to `high`.
         """
         return report_of(self).curve.rename(columns={"labels": "answers"})[["answers", "value", "low", "high"]]
 
     def guess_accuracy(self) -> Accuracy | None:
-        """The share of all rows that the column of `guesses` has right, by the check rows. None while unknown."""
+        """Returns the share of all rows that the column of `guesses` has right, or None while it is unknown.
+
+        The result has the same fields as that of `accuracy`.
+        """
         return report_of(self).guess_accuracy
 
     def doubts(self) -> pd.DataFrame:
-        """By row, the most doubtful first: label, belief and suggestion, from models that were not shown the row."""
+        """Returns a DataFrame of the labels, indexed by row, with the most doubtful first.
+
+        Its columns are `label`, `belief` (the chance that the label is right, according to a model that was trained
+        without that row) and `suggestion`.
+        """
         return report_of(self).doubts.copy()
 
     def shares(self, by: str | None = None) -> pd.DataFrame:
-        """By class, its share of the whole table: value, low and high. With a column, by its value and then class."""
+        """Returns a DataFrame with each class's estimated share of the table: `value`, and a 95% `low` and `high`.
+
+        Parameters
+        ----------
+        by : str, optional
+            A column. The shares are then given for each of its values.
+        """
         return shares(report_of(self), by)
 
     def export_sample(self, path: str | os.PathLike[str], rows: int = 50, *, only_random: bool = False) -> None:
-        """Labelled rows without their labels, for a colleague: as .xlsx, .csv or a project file."""
+        """Saves some labelled rows without their labels, for a colleague to give a second opinion.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in .xlsx, .csv or .alcore.
+        rows : int
+            How many rows to include.
+        only_random : bool
+            Whether to include only rows that were drawn at random.
+        """
         sample.save_sample(report_of(self).moment, self._journal.store.identity, Path(path), rows, only_random)
 
     def import_opinion(self, path: Any, name: str, *, replace: bool = False) -> int:
-        """Brings a sample back, and says how many answers were taken. `ask` then begins with the disagreements.
+        """Reads a colleague's answers to a sample, and returns how many were taken.
 
-        An answer that differs from that person's earlier one is taken only with `replace`, and otherwise warned of.
+        `ask` then starts with the rows on which you disagree.
+
+        Parameters
+        ----------
+        path : str, path or DataFrame
+            The sample from `export_sample`, filled in.
+        name : str
+            The colleague's name.
+        replace : bool
+            Whether an answer may replace a different, earlier one of theirs. By default it is left out, with a warning.
         """
         brought = self._bring_opinion(path, name, replace)
         if brought.left_out:
@@ -384,15 +636,21 @@ class Project:
         return brought
 
     def agreement(self) -> Agreement | None:
-        """Of everybody's first answers. None until two people have answered the same row."""
+        """Returns how well people's first answers agree, or None until two people have answered the same row.
+
+        The result has `percent`, `kappa` (for two people) and `alpha`, each with `value`, `low` and `high`.
+        """
         return report_of(self).agreement
 
     def recall(self) -> Recall | None:
-        """When finding: how many rows are found, and what share of all that is at least. None before the first."""
+        """When finding, returns how far the search has got. Otherwise, or before the first find, returns None.
+
+        The result has `found` (a number of rows), `low` (a 95% lower bound on the share found) and `reached`.
+        """
         return report_of(self).goal.recall
 
     def advice(self) -> str:
-        """One of "too early", "still improving", "levelled off" and "reached"."""
+        """Returns "too early", "still improving", "levelled off" or "reached", to help you decide when to stop."""
         return report_of(self).advice.state
 
     def export(
@@ -407,7 +665,27 @@ class Project:
         opinions: bool = False,
         people: bool = False,
     ) -> None:
-        """As CSV, xlsx or Parquet, by the name's ending. `verbatim` leaves out the CSV formula guard."""
+        """Saves the table with the columns `label`, `label_source`, `prediction` and `confidence` added.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in .csv, .xlsx or .parquet.
+        verbatim : bool
+            By default, a CSV cell that a spreadsheet would run as a formula gets an apostrophe. True leaves that out.
+        ranked : bool
+            When finding, sorts the rows by their chance of being wanted, and adds it as `chance_wanted`.
+        final : bool
+            Adds `final_label` (the label, or else the model's guess) and `needs_review`.
+        keep_types : bool
+            Keeps the column types of a typed source, such as Parquet or a DataFrame.
+        indicators : bool
+            Adds a 0/1 column for each class.
+        opinions : bool
+            Adds a column for each person, with their answers to the rows that two people answered.
+        people : bool
+            Adds `labelled_by`, which says who gave each label.
+        """
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions, "people": people}
         export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).save(
             Path(path), verbatim
@@ -423,14 +701,26 @@ class Project:
         opinions: bool = False,
         people: bool = False,
     ) -> pd.DataFrame:
-        """The export, by row number. `final` adds final_label and needs_review, and `people` adds labelled_by."""
+        """Returns what `export` would save, as a DataFrame that is indexed by row number.
+
+        Parameters
+        ----------
+        ranked, final, keep_types, indicators, opinions, people : bool
+            As in `export`, but types are kept by default.
+        """
         columns = {"ranked": ranked, "final": final, "indicators": indicators, "opinions": opinions, "people": people}
         return export.of_project(report_of(self), self._journal.store, keep_types=keep_types, **columns).to_frame()
 
     def export_pictures(self, path: str | os.PathLike[str], *, originals: str | os.PathLike[str] | None = None) -> int:
-        """Copies the pictures into a folder for each class, in a new folder or .zip, and says how many it wrote.
+        """Copies the pictures into a folder for each class, and returns how many files it wrote.
 
-        After `open`, a project that was made from a folder has only reduced copies until it is given its `originals`.
+        Parameters
+        ----------
+        path : str or path
+            A new folder, or a name that ends in .zip.
+        originals : str or path, optional
+            The folder that holds the original pictures. A reopened project that was made from a folder needs this, or
+            it writes its own smaller copies, with a warning.
         """
         places = self._journal.tables.places(originals)
         saved = class_folders.save(report_of(self), places, Path(path).expanduser())
@@ -439,18 +729,34 @@ class Project:
         return saved.files
 
     def export_report(self, path: str | os.PathLike[str], *, opinions: bool = False, by: str | None = None) -> None:
-        """One page of HTML: the result, counts, charts, each class, and a methods paragraph."""
+        """Saves one web page with the result, counts, charts, each class's figures and a methods paragraph.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in .html.
+        opinions : bool
+            Adds each person's answers to the rows that several people answered.
+        by : str, optional
+            A column. The classes' shares are then also given for each of its values.
+        """
         html_report.save_page(report_of(self), self.path.stem, Path(path), opinions, by)
 
     def predict(self, table: Table | pd.DataFrame) -> pd.DataFrame:
-        """Another table with the same columns, as a DataFrame with this model's predictions added."""
+        """Returns another table as a DataFrame, with the model's `prediction` and `confidence` for each row.
+
+        Parameters
+        ----------
+        table : Table or DataFrame
+            It needs the columns that the model uses. A DataFrame keeps its index and types.
+        """
         predicted, matched = export.predicted_table(report_of(self), as_table(table))
         for warning in matched.warnings:
             warnings.warn(warning, stacklevel=2)
         return predicted if isinstance(table, Table) else export.beside(table, predicted)
 
     def classifier(self) -> "Classifier":
-        """The model as it is now: a fitted scikit-learn classifier of DataFrames, which can be pickled."""
+        """Returns the present model as a fitted scikit-learn classifier of DataFrames, which can be pickled."""
         from active_labeller.project.classifier import classifier_of  # scikit-learn takes a second to import
 
         return classifier_of(report_of(self))
@@ -508,7 +814,7 @@ def report_of(project: Project) -> Report:
 
 def _check_findable(find: str | None, several: bool) -> None:
     if several and find is not None:
-        raise InputError("Finding, and its strategy likeliest, are for projects in which a row has one class.")
+        raise InputError("You can look for the rows of one class only in a project in which each row has one class.")
 
 
 def _checked_target(target: float | None) -> float | None:

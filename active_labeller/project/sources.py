@@ -8,7 +8,7 @@ from active_labeller.labels.export_columns import LABELLED_SOURCES, ExportColumn
 from active_labeller.storage.provenance import Source
 from alcore.errors import InputError
 
-# Fewer labels than this may all agree with the model by luck, and so may those of which it expects fewer mistakes.
+# With fewer labels, or fewer expected mistakes, than these, a person could agree with the model throughout by luck.
 MANY_LABELS, MANY_MISTAKES = 30, 5
 
 

@@ -22,7 +22,7 @@ class Tables:
         self._store, self._first = store, first.without_features()
         # The cells of each added file, and their pictures.
         self._cells: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = {}
-        # Where this program has read pictures. The file names no folder, so one from elsewhere can choose none.
+        # The folders that pictures were read from. Never saved, so that a shared project cannot point at a folder.
         self._folders: list[Path] = []
         # The table in use, and the one that a change which is being saved would make of it.
         self._made: dict[tuple[str, ...], ProjectData] = {(): first}

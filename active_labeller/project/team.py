@@ -19,9 +19,9 @@ from active_labeller.reports.report import Report
 from active_labeller.storage.events import Answer, Event, SecondAnswer, SetLabel, Skip, Verdict
 from alcore.strategies.base import Query
 
-# A row that has waited so long for its answer may go to someone else.
+# After this long without an answer, a held row may go to someone else.
 HOLD_SECONDS = 600
-# So many of each person's questions are remembered, for Undo to show again.
+# How many of each person's questions are remembered, so that Undo can show them again.
 REMEMBERED = 10
 UNDONE = "You took back your answer to this row."
 OVERTAKEN = "This was not saved: the project has changed since this row was shown, and it is no longer asked."
@@ -50,7 +50,7 @@ class Team:
         return None in self._holds or time.monotonic() - self._last_member < HOLD_SECONDS
 
     def enter(self, report: Report) -> None:
-        """Before anything that a member does. The row on the owner's screen becomes a hold, and so stays theirs."""
+        """Call this before a team member does anything. It holds the row on the owner's screen for the owner."""
         version, since = self._owner_asked
         if not self.at_work and version == report.version and (hold := self._draw(report, None, [])):
             self._holds[None] = hold._replace(since=since)
@@ -131,7 +131,7 @@ class Team:
 
 
 def _event_for(report: Report, question: Question, reply: Reply) -> Event:
-    """An answer that was overtaken is still kept: as a label set by hand, or beside the label that came first."""
+    """The event for a reply. A late answer is still kept, as a label set by hand or as a second opinion."""
     state, row, context = report.state, question.row, question.context
     if _stands(report, question):
         return _asker(report, question).event_for(question, reply)

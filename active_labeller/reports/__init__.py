@@ -1,7 +1,7 @@
 """What is shown and exported of a project."""
 
 from active_labeller.learning.class_scores import f1_scores
-from active_labeller.reports import browse, by_file, explain, export, guesses, html_report, shares
+from active_labeller.reports import browse, by_file, captions, explain, export, guesses, html_report, shares
 from active_labeller.reports.card import card_data, face
 from active_labeller.reports.rare_rows import RARE_SHARE, examples, rare_class
 from active_labeller.reports.report import Report
@@ -14,6 +14,7 @@ __all__ = [
     "Report",
     "browse",
     "by_file",
+    "captions",
     "card_data",
     "examples",
     "explain",

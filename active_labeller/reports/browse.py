@@ -17,7 +17,7 @@ from active_labeller.reports.export import results, with_class
 from active_labeller.reports.report import Report
 from alcore.arrays import Ints
 
-ALL, DOUBTFUL, CONFLICTS = "All rows", "Doubtful labels", "Duplicates that differ in label"
+ALL, DOUBTFUL, CONFLICTS = "All rows", "Doubtful labels", "Identical rows, different labels"
 DISAGREEMENTS = "People disagreed"
 FILTERS: dict[str, Callable[[Report], Collection[int]]] = {
     ALL: lambda report: np.arange(report.rows),
@@ -62,7 +62,7 @@ def find_rows(
 def surest_guesses(report: Report) -> dict[str, Ints]:
     """For each class, the unlabelled rows that the model calls that, the surest first.
 
-    The reserved rows are among them, so that the check rows to come are like the rest, whatever the person then does.
+    Future check rows are included. Leaving them out would make them unlike the other rows, and bias the accuracy.
     """
     if report.guesses is None:
         return {}

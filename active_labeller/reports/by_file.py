@@ -17,7 +17,7 @@ class FileFigures(NamedTuple):
     file: File
     labelled: int
     checks: int
-    # The share of its rows in the export that is right. If that is not known, `otherwise` says why.
+    # The share of its rows that have the right class. If that is not known, `otherwise` says why.
     right: Accuracy | None
     otherwise: str
 
@@ -48,7 +48,9 @@ def accuracy_table(report: Report) -> pd.DataFrame:
             "rows": f"{file.rows.start + 1:,} to {file.rows.stop:,}",
             "labelled": f"{labelled:,}",
             f"{report.measured_on}s": f"{checks:,}",
-            "right": f"{percent(right.value)} (likely {range_in_words(right)})" if right else otherwise,
+            "rows with the right class": f"{percent(right.value)} (likely {range_in_words(right)})"
+            if right
+            else otherwise,
         }
         for file, labelled, checks, right, otherwise in file_figures(report)
     ]

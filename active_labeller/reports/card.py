@@ -9,7 +9,10 @@ from active_labeller.reports.explain import marked_cells
 from active_labeller.reports.report import Report
 from alcore.view import View
 
-OTHERS_HOLD_THE_REST = "No row is free just now", "Other people are answering the last rows."
+OTHERS_HOLD_THE_REST = (
+    "No row is free just now",
+    "Other people are answering the last rows. If they stop, those rows will be offered again.",
+)
 
 
 def card_data(report: Report, question: Question | None, person: str | None = None, held: int = 0) -> dict[str, Any]:

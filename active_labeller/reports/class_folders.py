@@ -34,7 +34,7 @@ class Saved(NamedTuple):
     def warning(self) -> str:
         count = counted(self.reduced, "picture")
         return (
-            f"The original of {count} was not found, so the project's reduced copy was saved instead. "
+            f"For {count}, the original was not found, so the project's smaller copy was saved instead. "
             "To get the originals, name the folder or zip archive that holds them."
         ) * bool(self.reduced)
 
@@ -137,7 +137,7 @@ class _Originals:
         if picture.checksum in self._seen:
             yield self._seen[picture.checksum]
         yield from ((place, path) for place in self._places)
-        # Many subfolders may each have a 1.jpg, and none of those is read twice for nothing.
+        # Many subfolders may each have a 1.jpg. Each is read only once, and then known by its checksum.
         unread = self._by_name[file_name(path)]
         while unread:
             yield unread.pop()

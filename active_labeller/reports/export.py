@@ -1,4 +1,4 @@
-"""The tables that leave a project: its labelled rows, and predictions for another file."""
+"""The tables that a project exports: its labelled rows, and predictions for another file."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -108,7 +108,9 @@ def _ranked(table: pd.DataFrame, report: Report) -> pd.DataFrame:
     if state.wanted is None:
         raise InputError("Only a project that is finding the rows of one class can be ranked.")
     if probabilities is None or ranking is None:
-        raise InputError("There is nothing to rank by yet. Label one row that you want and one that you do not.")
+        raise InputError(
+            "The rows cannot be ranked yet. First label one row that you are looking for, and one that you are not."
+        )
     known = report.evidence.known
     places = np.where(known < 0, 1, 2 * (known != state.wanted))
     table[free_name(CHANCE, table.columns)] = pd.array(
@@ -148,7 +150,7 @@ def beside(frame: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
 
 
 class Export(NamedTuple):
-    """A table that is ready to leave."""
+    """A table that is ready to be written as a file or a DataFrame."""
 
     # Cell text. The index holds each row's number in the source.
     table: pd.DataFrame
@@ -180,7 +182,7 @@ def of_project(report: Report, store: Store, *, keep_types: bool = False, **colu
 
 
 def mended_note(report: Report, table: pd.DataFrame) -> str:
-    """Which column of the export has the corrections, where the labels that came with the table stand beside it."""
+    """Says which columns hold the corrected labels, if the export also has the table's original labels."""
     state, settings = report.state, report.data.settings
     imports = (state.active_events[0], *state.added)
     came = state.current_labels({row: one for some in imports for row, one in zip(some.rows, some.labels, strict=True)})
@@ -242,7 +244,7 @@ def _our_types(table: pd.DataFrame) -> Types:
 
 
 def _blanked(added: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """No class is no name. `label_source` tells such an answer from none."""
+    """Writes "none of these" as a blank cell. `label_source` still tells that from an unlabelled row."""
     return added.mask(added == report.state.label_type.blank, "") if report.several else added
 
 

@@ -18,7 +18,7 @@ NO_GUESS = "(no class)"
 
 
 def verdict(report: Report) -> str:
-    """How right the column is and, beside that, the table."""
+    """How right the column of guesses is, and how right the whole table is now."""
     found, column, right = report.guess_accuracy, f"The column “{report.guess_column}”", report.label_type.right
     if found is None:
         where = " on the added rows" * bool(report.state.added and report.evidence.has_checks)
@@ -32,18 +32,23 @@ def verdict(report: Report) -> str:
         how = "With your answers, the table is now" if report.evidence.own else "With the model's help, the table is"
         said += f" {how} {percent(report.grades.export.value)} {right}."
         if found.high - found.low > WIDE and report.goal.waiting_check_rows:
-            said += f" These figures rest on only {counted(found.rows, 'random row')}. Progress can ask more of those."
+            said += (
+                f" These figures rest on only {counted(found.rows, 'random row')}. More check rows will narrow the "
+                "range."
+            )
     return said
 
 
 def _to_grade(report: Report) -> str:
     if not report.goal.asks_check_rows:
-        return "That takes check rows, which the goal “Sort every row” asks."
+        return "To grade it, change the goal to “Sort every row”, which asks some rows at random."
     if not report.goal.waiting_check_rows:
-        return "That takes check rows, and this project has none to ask."
+        return "That needs rows drawn at random (check rows), and this project has none left to ask."
     if report.evidence.has_checks and not report.state.answers:
-        return "That takes new check rows, since an export does not say how its own were drawn."
-    return "That takes check rows, which are random rows that you answer without seeing the guess."
+        return (
+            "That needs new check rows (random rows), because an exported file does not record how its own were drawn."
+        )
+    return "That needs check rows, which are random rows that you answer without seeing the guess."
 
 
 def _in_a_search(report: Report) -> str:
@@ -53,7 +58,7 @@ def _in_a_search(report: Report) -> str:
     called, has = report.guess_labels[list(own)] == wanted, np.fromiter(own.values(), np.int64) == wanted
     total = int((report.guess_labels == wanted).sum())
     return (
-        f"The column “{report.guess_column}” calls {counted(total, 'row')} “{report.wanted}”. You have labelled "
+        f"The column “{report.guess_column}” guesses “{report.wanted}” for {counted(total, 'row')}. You have labelled "
         f"{called.sum():,} of those, and agreed on {(called & has).sum():,}. "
         f"You have found {(has & ~called).sum():,} that it missed."
     )

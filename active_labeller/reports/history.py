@@ -23,7 +23,7 @@ def history(events: Sequence[Event]) -> pd.DataFrame:
         details = event.history(Names(names + (event.new_classes or []), start.label_type))
         unasked, top, names = isinstance(event, Undo) and top.automatic, new_top, new_names
         if unasked:
-            continue  # Nobody asked for this undo: it only made way for the next.
+            continue  # The app made this undo itself, to reach the change before an automatic event.
         # Rows are counted from 1, as on screen.
         line = {"event": number, "time": event.time, "kind": event.kind, "row": details.pop("row", -1) + 1 or ""}
         line |= {key: details.pop(key, "") for key in ("label", "source")}

@@ -13,7 +13,7 @@ from active_labeller.atomic_files import save
 from active_labeller.learning.class_scores import f1_scores
 from active_labeller.people.agreement import Estimate, in_words
 from active_labeller.people.disagreements import first_answers
-from active_labeller.reports import by_file, guesses, shares, svg_charts
+from active_labeller.reports import by_file, captions, guesses, shares, svg_charts
 from active_labeller.reports.methods import methods
 from active_labeller.reports.report import Report
 from active_labeller.titles import title_of
@@ -21,7 +21,7 @@ from active_labeller.wording import counted, listed, share_in_words
 from alcore.errors import InputError
 from alcore.estimation.accuracy import RARE
 
-# With several classes a row, no confidence is too low to show.
+# Passed as the number of classes where a row can have several, so that the heatmap's scale starts at about 0.
 MANY = 1000
 _STYLE = """
 :root { color-scheme: light dark }
@@ -31,7 +31,8 @@ h1 { font-size: 1.6em; margin: 0 } h2 { font-size: 1.1em; margin: 1.3em 0 .3em }
 strong { font-size: 1.8em } small, figcaption { font-size: .88em; opacity: .8 }
 table { border-collapse: collapse } tr { border-bottom: 1px solid #8884 }
 th, td { padding: .15em 0 .15em 1.6em; text-align: right; white-space: nowrap }
-th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal }
+th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal; min-width: 9em }
+th { white-space: normal; overflow-wrap: normal }
 .charts { display: flex; flex-wrap: wrap; gap: 1em } figure { flex: 1 1 15em; max-width: 30em; margin: 0 }
 @media print { body { font-size: 11px; margin: 0 } figure, tr { break-inside: avoid } }
 """
@@ -70,10 +71,10 @@ def summary_html(report: Report, name: str) -> str:
 
 
 def _result(report: Report) -> str:
-    said = []
+    said = [report.goal.remarks]
     if (found := report.accuracy) and report.grades and report.labelled < report.rows:
         rows = counted(found.rows, report.measured_on)
-        said.append(f"The model-labelled rows alone: {share_in_words(found)}, estimated from {rows}.")
+        said.append(f"Of the model's guesses alone, {share_in_words(found)} are right, estimated from {rows}.")
     elif found:
         said.append(f"The model agrees with {share_in_words(found)} of {counted(found.rows, report.measured_on)}.")
     if report.has_model and report.labelled - report.accepted < report.rows:
@@ -82,7 +83,7 @@ def _result(report: Report) -> str:
 
 
 def _counts(report: Report) -> str:
-    left = "model-labelled" if report.has_model else "unlabelled"
+    left = "guessed by the model" if report.has_model else "unlabelled"
     counts = report.evidence.ways | {left: report.rows - report.labelled}
     return _paragraph(f"{counted(report.rows, 'row')}: {', '.join(f'{n:,} {way}' for way, n in counts.items() if n)}.")
 
@@ -97,11 +98,13 @@ def _charts(report: Report) -> str:
 def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
     """Each chart that has something to show: its title, its SVG and, in HTML, how to read it."""
     if (tally := report.goal.tally) and not tally.waiting:
-        yield tally.title, svg_charts.running_count(tally.hits, tally.across), "Flat means that finds have dried up."
-    elif not report.curve.empty:
-        how = "The share of the table that was right, with its 95% interval." + " Dashed: the target." * bool(
-            report.target
+        yield (
+            tally.title,
+            svg_charts.running_count(tally.hits, tally.across),
+            escape(captions.running_count(report, random_order=False)),
         )
+    elif not report.curve.empty:
+        how = captions.learning_curve(report) + " The dashed line is the target." * bool(report.target)
         yield "Learning curve", svg_charts.learning_curve(report.curve, report.target), how
     if len(set(report.steps)) > 1 and (classes := MANY if report.several else len(report.classes)) > 1:
         key = (
@@ -109,19 +112,18 @@ def _drawn(report: Report) -> Iterator[tuple[str, str, str]]:
             if classes == 2
             else {}
         )
-        how = f"The model's sorted scores for {report.states.shape[1]} fixed rows. Faint means unsure. {_key(key)}"
+        how = f"{captions.state_vector(report)} {_key(key)}"
         yield "State vector", svg_charts.state_heatmap(report.steps, report.states, classes), how
     if len(steps := report.expert_steps) > 1:
         svg, colours = svg_charts.expert_weights(steps)
-        marks = "Higher lines" if steps[-1].get("signed") else "Thicker bands"
         key = {title_of(name): colour for name, colour in colours.items()}
-        yield "Expert weights", svg, f"{marks} had more say in choosing rows. {_key(key)}"
+        yield "Expert weights", svg, f"{escape(captions.expert_weights(report))} {_key(key)}"
 
 
 def _classes(report: Report) -> str:
     table, notes = _by_class(report), []
     if report.guesses and report.labelled < report.rows:
-        table.insert(2, "model-labelled", _predicted_counts(report))
+        table.insert(2, "guessed", _predicted_counts(report))
         notes.append(shares.WARNING)
     found = shares.shares(report)
     table["share of the table"] = [_share(*line) for line in found.to_numpy()]
@@ -129,11 +131,16 @@ def _classes(report: Report) -> str:
     notes.append(shares.basis(report))
     if report.accuracy:
         notes.append(
-            "Precision: when the model names the class, how often it is right. Recall: how much of the class it finds."
+            "Precision is how often the model is right when it guesses the class. Recall is how many of the class's "
+            "rows it finds. F1 combines the two, from 0 (worst) to 1 (best)."
         )
-        notes.append("Micro F1 is {:.2f}, and macro F1 {:.2f}.".format(*f1_scores(report.class_report)))
+        notes.append(
+            "It is {:.2f} over all rows (micro F1), and {:.2f} as an average of the classes (macro F1).".format(
+                *f1_scores(report.class_report)
+            )
+        )
         if report.class_report["too_rare"].any():
-            notes.append(f"* Fewer than {RARE} {report.measured_on}s: too few to judge.")
+            notes.append(f"* This class has fewer than {RARE} {report.measured_on}s, so its figures are only rough.")
     return _table(table) + _note(" ".join(notes)) if len(table) else ""
 
 
@@ -150,7 +157,7 @@ def _split(by: str, report: Report) -> str:
         [f"{group or '(blank)'} ({counted(rows, 'row')})", name, _share(value, low, high), _count(count)]
         for (group, name), value, low, high, rows, count in shares.shares_to_show(report, by).itertuples()
     ]
-    note = _note(f"Each group is corrected by its own {report.measured_on}s alone.")
+    note = _note(f"Each group's estimate uses only its own {report.measured_on}s, so its range is wider.")
     return _table(pd.DataFrame(lines, columns=[by, "class", "share of the group", "rows"])) + note
 
 
@@ -160,14 +167,18 @@ def _guesses(report: Report) -> str:
     confused = guesses.confusions(report)
     confused = confused.assign(rows=[f"{len(rows):,}" for rows in confused["rows"]])
     said = _paragraph(guesses.verdict(report)) + _paragraph(guesses.cell_notes(report))
-    return said + _note("Its mistakes among the labelled rows:") * bool(len(confused)) + _table(confused, 12)
+    return said + _note("These are its mistakes among the labelled rows.") * bool(len(confused)) + _table(confused, 12)
 
 
 def _files(report: Report) -> str:
     if len(report.file_names) < 2:
         return ""
     share_table = _table(by_file.share_table(report).reset_index(allow_duplicates=True))
-    return _table(by_file.accuracy_table(report)) + _note("Each class's share of each file:") + share_table
+    return (
+        _table(by_file.accuracy_table(report))
+        + _note("This is each class's share of each file, with its likely range.")
+        + share_table
+    )
 
 
 def _agreement(report: Report) -> str:
@@ -235,7 +246,7 @@ def _advice(report: Report) -> str:
 
 def _headline(report: Report) -> str:
     figure, detail = map(escape, report.headline)
-    return f"<p><strong>{figure}</strong> {detail}</p>"
+    return f"<p>{detail}</p>" if figure == "–" else f"<p><strong>{figure}</strong> {detail}</p>"
 
 
 def _table(cells: pd.DataFrame, most: int | None = None) -> str:

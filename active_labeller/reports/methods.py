@@ -87,7 +87,11 @@ def _strategies(report: Report) -> Iterator[str]:
             chosen[event.row] = "an opening search for examples" if why.get(COLD_START) else _strategy(used, report)
     if chosen:
         ways = [f"{count:,} by {way}" for way, count in Counter(chosen.values()).items()]
-        how = "one at a time" if report.team.empty else "one at a time for each person, apart from the others' rows"
+        how = (
+            "one at a time"
+            if report.team.empty
+            else "one at a time for each person, and unlike the rows that the others were answering"
+        )
         yield f"Rows to label were chosen {how}{', for each class in turn' * report.several}: {_and(ways)}."
 
 
@@ -131,7 +135,7 @@ def _model(report: Report) -> Iterator[str]:
             report.evidence.own
         )
         copied = ", but a duplicate of a labelled row took that row's label" * bool(duplicates)
-        yield f"The other {were(left, 'row')} model-labelled{copied}."
+        yield f"The other {were(left, 'row')} labelled by the model{copied}."
 
 
 def _features(kind: ColumnKind, report: Report) -> str:

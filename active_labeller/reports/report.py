@@ -50,7 +50,7 @@ class Cell(NamedTuple):
 
 
 class UndoState(NamedTuple):
-    """For one person."""
+    """What Undo and Redo would do for one person."""
 
     # How many changes they can undo, and what Undo and Redo would do, or nothing.
     changes: int
@@ -90,7 +90,7 @@ class Report:
 
     @cached_property
     def asker(self) -> Asker:
-        """With nothing else to ask, a skipped disagreement returns after one answer, so that skipping has an end."""
+        """Whoever asks the next question. A skipped disagreement comes back last, and only after another answer."""
         askers: list[Asker] = [Disagreements(self.moment), self.goal, Disagreements(self.moment, put_off_for=1)]
         return next((asker for asker in askers if asker.question), self.goal)
 
@@ -434,7 +434,7 @@ class Report:
     @property
     def mistakes(self) -> pd.DataFrame:
         truth, guesses = map(self.state.naming.of_each, self.goal.graded)
-        pairs = pd.DataFrame({"really": truth, "the model says": guesses})
+        pairs = pd.DataFrame({"true class": truth, "the model's guess": guesses})
         return pairs[self.goal.graded[0] != self.goal.graded[1]].value_counts().rename("rows").reset_index()
 
     @property

@@ -12,7 +12,7 @@ from alcore.arrays import Floats, Ints
 from alcore.estimation.label_quality import cross_validated
 from alcore.estimation.shares import count_interval, expected_counts, fitted_factors, fitted_power, shifted, tempered
 
-# So many of the unknown rows stand for them all.
+# A larger number of unknown rows is thinned to about this many.
 SAMPLE_ROWS = 50_000
 
 
@@ -34,8 +34,11 @@ class _Rows(NamedTuple):
 
 
 class ShareEstimate:
-    """Check rows stand for the unknown rows and for those picked since. So the count is estimated for both
-    together, and the picked rows' known classes are then taken off."""
+    """Estimates each class's share by correcting the model's guesses with the check rows.
+
+    The check rows are a sample of the unknown rows and of the rows that were picked by hand after them. So a count is
+    estimated for both together, and the picked rows' known classes are then subtracted.
+    """
 
     def __init__(self, report: Report, file: File | None = None) -> None:
         """With a `file`, it goes by that one's check rows, and is only for its rows."""
@@ -51,13 +54,14 @@ class ShareEstimate:
         # Whether the model was right is judged strictly, but a class is counted by the label as it now stands.
         self._known[rows] = np.where(self._known[rows] < 0, grades.truth, self._known[rows])
         if report.evidence.copies_count:
-            # A row with so many copies was bound to be drawn, and stands for those alone.
+            # Leave out rows with very many copies: they were sure to be drawn, and say nothing of the other rows.
             rows = rows[np.bincount(duplicates.groups)[duplicates.groups[rows]] <= max(1, grades.rows / len(rows))]
         unknown = np.concatenate([one.rows.start + np.flatnonzero(self._known[one.slice] < 0) for one in files])
         some = unknown[:: 1 + len(unknown) // SAMPLE_ROWS]
         picked = sample.picked if grades.picked else sample.picked[:0]
         self._weights[picked] = sample.weights[: len(picked)]
-        # A strategy takes more than its share of a rare class. That shows once it has taken a check row's worth.
+        # A strategy over-samples rare classes. Allow for that once it has taken as many rows as one check row
+        # represents.
         taken = np.concatenate([report.evidence.taken_by_strategy(one, sample) for one in files])
         left_out = self._left_out(np.r_[picked, taken] if len(taken) * len(rows) >= len(unknown) else picked)
         self._checks, self._unknown, self._taken = self._seen(rows), self._seen(some), left_out
@@ -147,7 +151,8 @@ class ShareEstimate:
             counts = self._counts(self._known[gone.rows], self._weights[gone.rows])
             return self._corrected(checks, rest.joined(gone), np.r_[weights, self._weights[gone.rows]]) - counts
 
-        # The value leans on the model's probabilities, which already allow for what the strategy took. The ends do not.
+        # The estimate uses the model's probabilities, which already allow for the strategy's picks. The interval does
+        # not.
         found = np.array([allowing_for(self._picked)[0], *allowing_for(self._taken)[1:]])
         if len(self._picked.rows) and not self._order_known:
             # The rows may have been picked before the check rows or after, so the interval covers both.

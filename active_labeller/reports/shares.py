@@ -10,7 +10,7 @@ from active_labeller.wording import counted
 from alcore.errors import InputError
 
 MAX_GROUPS = 30
-WARNING = "Simply counting the export can be off, because it includes the model's mistakes."
+WARNING = "Counting the classes in the exported table can mislead, because it includes the model's mistakes."
 
 
 def group_columns(report: Report) -> list[str]:
@@ -34,21 +34,28 @@ def shares_to_show(report: Report, by: str | None = None) -> pd.DataFrame:
 
 
 def counted_shares(report: Report) -> pd.Series:
-    """What counting the export would give."""
+    """Each class's share of the exported table, with no correction for the model's mistakes."""
     return pd.Series({name: with_class(report, one).mean() for one, name in report.classes.items()}, dtype=float)
 
 
 def basis(report: Report) -> str:
     if not report.evidence.unknown.any():
-        return "Every row has a label, or is a copy of one that has, so these are counts."
+        return "Every row has a label, or is a copy of one that has, so these are exact counts."
     if report.grades:
-        checks = counted(len(report.grades.truth), "held-out row" if report.has_answer_key else "check row")
+        checks = counted(len(report.grades.truth), "test row" if report.has_answer_key else "check row")
         return (
-            f"Your labels are counted. For the other rows, the model's predictions are corrected by {checks}. "
-            "More of those narrow the 95% intervals."
+            "Your labels are counted as they are. The model's guesses for the other rows are adjusted for the mistakes "
+            f"that it made on {checks}. The true share is likely to lie in the range shown (a 95% interval)."
         )
-    step = report.advice.step if report.goal.asks_check_rows else "Change the goal to “Sort every row” to get some."
-    return f"No check row stands for the unlabelled rows, so there is no estimate, only the possible range. {step}"
+    step = (
+        report.advice.step
+        if report.goal.asks_check_rows
+        else "To get an estimate, change the goal to “Sort every row”."
+    )
+    return (
+        "There is no estimate yet, because no random sample of the unlabelled rows has been answered. The range shows "
+        f"only what is possible. {step}"
+    )
 
 
 def _shares(report: Report, by: str | None) -> pd.DataFrame:

@@ -44,7 +44,10 @@ class Axes:
         ]
         grid += [_text(self.across(x), BOTTOM + 13, f"{x:,.0f}") for x in _ticks(*self.x, whole=True)]
         inside = "".join([*grid, *marks, _text((LEFT + RIGHT) / 2, HEIGHT - 4, x_title)])
-        return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" font-size="10" fill="currentColor">{inside}</svg>'
+        # Its caption says in words what it shows.
+        return (
+            f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" aria-hidden="true" font-size="10" fill="currentColor">{inside}</svg>'
+        )
 
     def _points(self, x: ArrayLike, y: ArrayLike) -> str:
         return " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(self.across(x), self.up(y), strict=True))
@@ -67,7 +70,7 @@ def running_count(hits: NDArray[np.bool_], x_title: str) -> str:
 
 def state_heatmap(steps: Sequence[int], states: Floats, classes: int) -> str:
     """With two classes a score is the first one's probability, and with more the likeliest's."""
-    # A correction refits without adding a label: the later model stands for that count.
+    # A correction refits without adding a label, so keep only the latest model for each number of labels.
     latest = sorted({step: place for place, step in enumerate(steps)}.items())
     x, places = np.array(latest)[_thinned(len(latest), MAX_COLUMNS)].T
     axes, even = Axes((x[0], x[-1] + 1), (0, states.shape[1])), 1 / classes

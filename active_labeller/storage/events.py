@@ -43,7 +43,7 @@ class Event:
     undoable: ClassVar[bool] = True
     # Whether the row on screen stays the next one after a refit.
     keeps_row: ClassVar[bool] = False
-    # What the screen says that it did to the change which it names.
+    # The first word of the status line after it, as in "Saved: row 7 as spam".
     verb: ClassVar[str] = "Saved"
     # Who made it, in a team. None is the project's owner.
     person: str | None = None
@@ -59,7 +59,7 @@ class Event:
             cls.kind, KINDS[kind] = kind, cls
 
     def __post_init__(self) -> None:
-        """Here, so that what a person typed is mended in older files too."""
+        """Makes typed text safe to encode. Doing it here also covers events that are read from older files."""
         for name in ("new_classes", "descriptions", "name", "text", "file_name"):
             if typed := getattr(self, name, None):
                 object.__setattr__(self, name, encodable(typed) if isinstance(typed, str) else [*map(encodable, typed)])
@@ -83,7 +83,7 @@ class Event:
         return [row] if (row := getattr(self, "row", None)) is not None else getattr(self, "rows", None)
 
     def stack(self, active: list["Event"], undone: list[Undone]) -> int:
-        """Changes the events that stand, and those that Redo can bring back. Returns how many still stand as before."""
+        """Updates the lists of active and undone events. Returns how many of the active ones are unchanged."""
         active.append(self)
         if not self.automatic:
             undone.clear()
@@ -288,7 +288,7 @@ class SetLabel(Event, kind="label"):
 
     def summary(self, names: Names) -> str:
         row = f"row {self.row + 1:,}"
-        return f"label taken off {row}" if self.label is None else f"{row} as {names.of(self.label)}"
+        return f"label removed from {row}" if self.label is None else f"{row} as {names.of(self.label)}"
 
     def history(self, names: Names) -> dict[str, Any]:
         label = "" if self.label is None else names.of(self.label)
@@ -305,7 +305,7 @@ class SetLabels(Event, kind="labels"):
 
     @property
     def touched(self) -> Collection[int]:
-        """Nobody's answer rests on an accepted guess."""
+        """Leaves out accepted guesses, since no later answer depends on those."""
         return set(self.rows).difference(self.accepted or ())
 
     def apply(self, state: ProjectState) -> None:
@@ -322,7 +322,7 @@ class SetLabels(Event, kind="labels"):
         return (
             f"{rows} labelled"
             if others
-            else f"labels taken off {rows}"
+            else f"labels removed from {rows}"
             if label is None
             else f"{rows} as {names.of(label)}"
         )

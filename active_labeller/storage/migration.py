@@ -24,4 +24,4 @@ def migrate(store: Store) -> None:
         after = Store(draft)
         after.refresh()
         if (after.format, after.identity, after.events) != (VERSION, store.identity, history):
-            raise DamagedError("The copy differs.")
+            raise DamagedError("The upgraded copy does not match the original.")

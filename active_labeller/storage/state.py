@@ -215,7 +215,7 @@ class ProjectState:
         self.skipped.discard(row)
 
     def set_label(self, row: int, label: int | None, selection: Selection = Selection.HAND, teach: bool = True) -> None:
-        """A row that the person picked is no random sample, so it teaches, unless it was already a check row."""
+        """Sets or removes a label by hand. The model learns from it, unless the row was a check row."""
         if row in self.first_kept:
             self.settled.add(row)  # A label that is changed anywhere settles a disagreement.
         if label is not None:

@@ -48,7 +48,7 @@ class Store:
         # The history as it was last read or written, and each event's checksum.
         self.events: list[Event] = []
         self._crcs: list[int] = []
-        # Names the changes that people made in it. Copies of a project share their identity.
+        # A checksum of the user's changes. Unlike `identity`, it differs between copies that have diverged.
         self.version = ""
         self._stamp: tuple[int, ...] = ()
 
@@ -91,7 +91,7 @@ class Store:
     def append(self, event: Event, parts: Mapping[str, bytes] | None = None) -> None:
         """It is on disk when this returns, and so are the parts that it names, or else none of them is.
 
-        The file must hold just the history in `events`, which settles races.
+        It refuses if the file has changed since `events` was read, so two writers cannot both win.
         """
         with self._connect("This was not saved.") as database:
             database.execute("BEGIN IMMEDIATE")
@@ -106,7 +106,7 @@ class Store:
             self._stamp = self._stamp_now()
 
     def changes_since(self, version: str) -> list[Event] | None:
-        """Those that people have made. None if the file's history never had that version."""
+        """The users' changes since that version. None if the file's history never had that version."""
         count = int(version.partition("-")[0])
         changes = [event for event in self.events if not event.automatic]
         return changes[count:] if _version(self._made()[:count]) == version else None
@@ -233,12 +233,14 @@ def check_free(path: Path) -> None:
 
 
 def damaged(path: Path, cause: str) -> InputError:
-    return DamagedError(f"{path.name} is damaged: {cause}. It was left untouched; use a backup or an export.")
+    return DamagedError(
+        f"{path.name} is damaged: {cause}. It was left untouched. Open a backup, or start a new project from an export."
+    )
 
 
 @contextmanager
 def making_sense(path: Path) -> Iterator[None]:
-    """For reading what a file holds: its checksums can be right, and its contents still nonsense."""
+    """Reports a file as damaged if its contents cannot be parsed, which can happen even with correct checksums."""
     try:
         yield
     except InputError:

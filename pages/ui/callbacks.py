@@ -1,4 +1,4 @@
-"""Saves from widgets' callbacks. They run before the page, so they see what was on screen, and outlive leaving it."""
+"""Saves changes in widgets' callbacks, which see what was on screen and run even if the user leaves the page."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from pages.ui.text import plain
 
 @contextmanager
 def noting_problem(place: str) -> Iterator[None]:
-    """A callback cannot draw in place, so `show_problem` does."""
+    """Keeps an error for `show_problem`, because a callback cannot draw beside its widget."""
     try:
         yield
     except InputError as error:

@@ -16,7 +16,7 @@ def chart(figure: go.Figure, name: str, height: int) -> None:
 
 
 def print_buttons(figure: go.Figure, name: str, y: str = "") -> None:
-    """They go under that chart. `y` is a title for its upright axis, which the page's caption makes needless there."""
+    """Buttons that save the chart above them as a picture. `y` titles the vertical axis in that picture only."""
     data = {"figure": for_print(figure, y).to_json(), "name": name, "file": home.tidy(name)}
     mount("print_chart", key=f"print {name.encode().hex()}", data=data)
 

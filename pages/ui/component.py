@@ -15,7 +15,7 @@ def mount(name: str, *parts: str, **arguments: Any) -> Any:
 
 @cache
 def _registered(name: str, parts: tuple[str, ...], server: object) -> Any:
-    """Once for each server, which keeps the registry."""
+    """`server` is part of the cache's key, because each server has its own registry of components."""
     path = Path(__file__).parent / name
     script = "\n".join(_read(path.parent / f"{part}.js") for part in (*parts, path.name))
     return st.components.v2.component(path.name, js=script, css=_read(path.with_suffix(".css")), isolate_styles=False)

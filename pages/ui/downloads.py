@@ -1,6 +1,6 @@
 """Download buttons. Each file is made when it is clicked, so it holds every label given by then.
 
-The page makes it, not Streamlit's deferred download, which gives up after three minutes and hides why one failed.
+Streamlit's deferred download is not used, because it gives up after three minutes and hides why it failed.
 """
 
 import uuid
@@ -39,7 +39,7 @@ def download(
     project: OpenProject | None = None,
     labels_shown: int = 0,
 ) -> None:
-    """A file of a `project` is held back if that has lost work since the page was drawn."""
+    """Nothing is downloaded if `project` has lost labels since the page showed `labels_shown` of them."""
     name = f"{title} {file_name}"
     clicked = st.button(title, help=help, icon=":material/download:", key=name)
     if st.session_state.pop(f"{name} held back", False):
@@ -52,10 +52,15 @@ def download(
     try:
         with st.spinner("Making the file", show_time=True):
             content = make()
-        # Only now, since the project's file may be replaced while this one is being made.
+        # Checked last, because the project's file may be replaced while the download is being made.
         outdated = project is not None and _has_lost_work(project, labels_shown)
     except (InputError, MemoryError) as error:
-        st.error(plain(f"The file was not made. {str(error) or 'Memory ran out: close other programs.'}"))
+        st.error(
+            plain(
+                "The file was not made. "
+                f"{str(error) or 'The computer ran out of memory. Close other programs, and try again.'}"
+            )
+        )
         return
     if outdated:
         st.session_state[f"{name} held back"] = True
@@ -84,7 +89,12 @@ def download_table(
         return project.export_table(final=True, keep_types=True, **extras).to_bytes(format, verbatim)
 
     guarded = format == "csv" and not verbatim
-    help = "A cell that a spreadsheet would run gets an apostrophe in front." if guarded else None
+    help = (
+        "Your table with its labels. A cell that looks like a formula gets an apostrophe, so that no spreadsheet "
+        "runs it."
+        if guarded
+        else None
+    )
     download(title, content, f"{name} labelled.{format}", help, project, labels_shown)
 
 
@@ -92,8 +102,11 @@ def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, b
     """Calls `button(title, format, verbatim)` for each format that can hold the table, and says what each changes."""
     buttons, verbatim = st.container(horizontal=True), False
     if guarded := guarded_cells(table):
-        hint(f"A spreadsheet would run {counted(guarded, 'cell')} as a formula, so the CSV adds an apostrophe.")
-        verbatim = st.checkbox("Write the CSV verbatim, without those apostrophes", key=f"{key} verbatim")
+        hint(
+            f"A spreadsheet would treat {counted(guarded, 'cell')} as a formula. To prevent that, the CSV puts an "
+            "apostrophe in front of such cells."
+        )
+        verbatim = st.checkbox("Leave those apostrophes out of the CSV", key=f"{key} verbatim")
     for title, format in FORMATS.items():
         try:
             if format == "xlsx":

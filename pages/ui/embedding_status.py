@@ -14,13 +14,15 @@ def embedding_status(project: OpenProject) -> None:
     if job and job.running:
         _progress(job, job.on_quick_model)
     elif job and job.error:
-        notice(project, f"{job.error} Meanwhile the model goes by {project.meanwhile} alone.", retry=True)
+        notice(
+            project, f"{job.error} You can still label, but the model relies on {project.meanwhile} alone.", retry=True
+        )
     elif project.embedding_problem:
         notice(project, project.embedding_problem)
 
 
 def notice(project: OpenProject, text: str, retry: bool = False) -> None:
-    """It takes room from the card, so it can be put away."""
+    """A warning that can be dismissed, since it takes room from the card."""
     if (seen := (project.path, text)) in st.session_state.setdefault("notices seen", set()):
         return
     message, buttons = st.columns([3, 1], vertical_alignment="center")
@@ -29,7 +31,7 @@ def notice(project: OpenProject, text: str, retry: bool = False) -> None:
         if retry and st.button("Try again"):
             open_projects.embedding_job(project, again=True)
             st.rerun()
-        st.button("Go on without", on_click=st.session_state["notices seen"].add, args=(seen,))
+        st.button("Dismiss", on_click=st.session_state["notices seen"].add, args=(seen,))
 
 
 @st.fragment(run_every=1.5)
@@ -38,7 +40,7 @@ def _progress(job: EmbeddingJob, on_quick_model: bool) -> None:
     if not job.running or job.on_quick_model != on_quick_model:
         st.rerun()
     doing = html.escape(job.doing + (f": {job.done:.0%}" if job.done else ""))
-    meanwhile = "The quick model is in use meanwhile." if on_quick_model else "You can label meanwhile."
+    meanwhile = "You can label meanwhile" + ": a quicker model stands in" * on_quick_model + "."
     st.html(
         f'<div class="al-embedding" role="status" data-testid="embedding" style="--done:{job.done:.1%}">'
         f"{doing}. {meanwhile}</div>"

@@ -1,4 +1,4 @@
-"""Changes what an open project is after."""
+"""The menu that changes an open project's goal."""
 
 import streamlit as st
 
@@ -8,9 +8,9 @@ from pages.ui.callbacks import bound
 
 
 def goal_menu(project: OpenProject, report: Report, place: str) -> None:
-    """`place` is where a problem is shown."""
+    """The caller shows any error with `show_problem(place)`."""
     entries = report.goal_menu
-    help = "Your labels stay. Each goal keeps its own strategy and target."
+    help = "Your labels are kept when you change the goal. Each goal remembers its own strategy and target."
     field = bound(
         place,
         f"{place} goal {project.path}",

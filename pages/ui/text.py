@@ -13,7 +13,7 @@ WORD_JOINER = "\u2060"
 
 
 def plain(text: object) -> str:
-    """For Markdown. A backslash alone still lets Streamlit rewrite ->, :smile: and addresses."""
+    """Escapes text for Markdown. The word joiners stop Streamlit from rewriting ->, :smile: and web addresses."""
     words = re.split(r"(\s+)", str(text))
     # Ordinary prose is left alone, so that it can be copied and searched.
     harmless = re.compile(r"\s+|\(?[^\W_]*(['’-][^\W_]+)*\)?[,;?]?|[^\W\d_]+[.:]")
@@ -35,7 +35,7 @@ def hint(text: str, title: str = "") -> None:
 
 @contextmanager
 def reported() -> Iterator[None]:
-    """Shows what the user can put right in place, and carries on with the page."""
+    """Shows an `InputError` where it happened, and carries on with the rest of the page."""
     try:
         yield
     except InputError as error:

@@ -7,7 +7,7 @@ from active_labeller.project import OpenProject
 from active_labeller.reports import Report, export
 from active_labeller.tables import Format
 from active_labeller.wording import counted
-from pages.ui import panels
+from pages.ui.class_bars import class_bars
 from pages.ui.downloads import download, every_format
 from pages.ui.session import progress_bar
 from pages.ui.sources import rows_like
@@ -20,9 +20,9 @@ PREVIEW_ROWS = 50
 def use_in_python(project: OpenProject, report: Report) -> None:
     if report.has_model:
         hint(
-            "A fitted scikit-learn classifier that takes a DataFrame with the same columns."
+            "This gives you a fitted scikit-learn classifier that takes a DataFrame with the same columns."
             + " It predicts a 0/1 column for each class." * report.several,
-            "Or in Python.",
+            "Use the model in Python.",
         )
         lines = [
             "from alcore import Project" + ", read_table" * report.has_pictures,
@@ -30,7 +30,7 @@ def use_in_python(project: OpenProject, report: Report) -> None:
             *['frame = read_table("a folder of pictures").frame'] * report.has_pictures,
             "predictions = model.predict(frame)",
         ]
-        st.code("\n".join(lines), wrap_lines=True)
+        st.code("\n".join(lines), None, wrap_lines=True)
 
 
 def apply_model(project: OpenProject, report: Report) -> None:
@@ -39,7 +39,7 @@ def apply_model(project: OpenProject, report: Report) -> None:
         return
     known = st.session_state.get("apply result")
     if not known or known[0] is not other or known[1] is not report:
-        with st.spinner("Predicting every row"), progress_bar() as progress:
+        with st.spinner("Guessing the class of every row"), progress_bar() as progress:
             known = st.session_state["apply result"] = other, report, *export.predicted_table(report, other, progress)
     predicted, matched = known[2:]
     for warning in matched.warnings:
@@ -48,8 +48,8 @@ def apply_model(project: OpenProject, report: Report) -> None:
         hint(" ".join(matched.notes))
     prediction, confidence = predicted.columns[-2:]
     counts = (single_names(predicted[prediction]) if report.several else predicted[prediction]).value_counts()
-    panels.count_chips(f"{counted(len(predicted), 'row')} predicted", report.classes, counts, "predicted-counts")
-    hint("These counts include the model's mistakes, so they are not the classes' true shares.")
+    class_bars(f"The model's guesses for {counted(len(predicted), 'row')}", report.classes, counts, "predicted-counts")
+    hint("These counts include the model's mistakes, so the true counts may differ.")
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
     if len(predicted) > PREVIEW_ROWS:

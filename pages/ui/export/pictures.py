@@ -31,7 +31,10 @@ def sorted_pictures(project: OpenProject, name: str) -> None:
     with left:
         target = folder_field("A new folder to save them in", f"sorted into {name}")
     with right:
-        originals = folder_field("The originals' folder, if the app asks for it", f"originals {name}") or None
+        originals = (
+            folder_field("The folder that holds the originals (needed only if a warning asks)", f"originals {name}")
+            or None
+        )
     with st.container(), reported():
         _say_if_lost(project, originals)
 
@@ -58,10 +61,12 @@ def sorted_pictures(project: OpenProject, name: str) -> None:
 
 
 def _say_if_lost(project: OpenProject, originals: str | None) -> None:
-    """Looking may mean reading a large archive, so the answer is kept."""
+    """Warns if the original pictures cannot be found. The search can be slow, so its result is cached."""
     key = f"finds originals {project.path} {project.report().rows} {originals}"
     if key not in st.session_state:
         st.session_state[key] = project.finds_originals(originals)
     if not st.session_state[key]:
         lost = "The originals are not in that folder." if originals else "The app cannot find the original files."
-        st.warning(f"{lost} Name the folder that holds them, or the project's own copies will be saved instead.")
+        st.warning(
+            f"{lost} Type the path of the folder that holds them. Otherwise the project's smaller copies will be saved."
+        )

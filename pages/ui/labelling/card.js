@@ -1,4 +1,4 @@
-// The row card, which follows outbox.js, keys.js, row.js, classes.js and menus.js. Users' text only ever goes in through textContent.
+// The row card. It is loaded after outbox.js, keys.js, row.js, classes.js and menus.js. Users' text goes in only through textContent.
 // A quicker save needs no notice, and painting one would slow it.
 const SAVING_NOTICE_MS = 150
 // The card asks for the rows ahead until it has them all, each time after a longer wait.
@@ -6,7 +6,7 @@ const FETCH_MS = 220, FETCH_GROWTH = 1.2
 // A redraw of the charts holds up the next key, so a quick labeller gets a longer pause before one.
 const SHORT_PAUSE_MS = 300, LONG_PAUSE_MS = 1400, QUICK_PACE_MS = 1800, BEHIND_NOTICE = 3
 
-// Nobody has read a row in less. A key that comes sooner after an unexpected row, or a second Enter, was meant for the last.
+// Nobody reads a row faster than this. A key that comes sooner after an unexpected row was meant for the row before.
 const READING_MS = 400
 
 const TEMPLATE = `
@@ -18,7 +18,7 @@ const TEMPLATE = `
 <p class="problem" role="alert" hidden></p>
 <div class="verdict" hidden>
   <button class="keep"><kbd>K</kbd><span><small>Keep its label</small><b></b></span></button>
-  <button class="accept"><kbd>Y</kbd><span><small>Change it to the suggestion</small><b></b></span></button>
+  <button class="accept"><kbd>Y</kbd><span><small>Change it to the model's suggestion</small><b></b></span></button>
 </div>
 <div class="opinions" hidden></div>
 <input class="search" type="search" aria-label="Search the classes">
@@ -33,13 +33,19 @@ const TEMPLATE = `
   <button class="redo" hidden>Redo <kbd>R</kbd></button>
   <button class="add">Add a class <kbd>A</kbd></button>
   <button class="help" aria-expanded="false">Keys <kbd>?</kbd></button>
-  <span class="play"><button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows"></span>
 </div>
-<form hidden><input placeholder="Name of the new class" aria-label="Name of the new class"><button>Add</button></form>
-<p class="keys" hidden>The digit on a class <span class="one-keys">answers with it,</span><span class="several-keys">ticks or
-  unticks it, <kbd>Enter</kbd> confirms,<span class="none-key"> <kbd>0</kbd> answers “none of these”,</span></span> <span class="verdict-keys"><kbd>K</kbd> keeps the label, <kbd>Y</kbd> takes the
-  suggestion, </span><kbd>S</kbd> skips, <kbd>U</kbd> undoes, <kbd>R</kbd> redoes, <kbd>A</kbd> adds a
-  class, <kbd>/</kbd> searches a long list of classes, and <kbd>Esc</kbd> leaves a field or stops the answer key.</p>`
+<form hidden>
+  <input placeholder="A name, or name: description" aria-label="The new class's name and, after a colon, a description"><button>Add</button>
+</form>
+<div class="play" hidden>
+  <button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows">
+  <span>The answer key is a column of right answers that came with this table.</span>
+</div>
+<p class="keys" hidden>Press a class's digit to <span class="one-keys">answer with it.</span><span class="several-keys">tick or
+  untick it, and <kbd>Enter</kbd> to confirm.<span class="none-key"> <kbd>0</kbd> answers “none of these”.</span></span>
+  <span class="verdict-keys"><kbd>K</kbd> keeps the label, and <kbd>Y</kbd> takes the suggestion. </span><kbd>S</kbd> skips,
+  <kbd>U</kbd> undoes, <kbd>R</kbd> redoes, <kbd>A</kbd> adds a class, <kbd>/</kbd> searches a long list of classes, and
+  <kbd>Esc</kbd> leaves a field or stops copying from the answer key.</p>`
 
 function running() {
   return connected() && document.querySelector("[data-test-script-state=running]") !== null
@@ -59,6 +65,7 @@ class Card {
     )
     this.ticked = new Set()
     this.stopWatching = watchMenus()
+    this.stopFitting = fitToWindow(this.root)
     this.paintedAt = Infinity
     this.ahead = null
     this.lastSent = -Infinity
@@ -123,12 +130,13 @@ class Card {
     const { data, ahead, face } = this, [first, second] = refused
     clearTimeout(this.noticeTimer)
     this.ahead = null
-    if (!this.outbox.late) this.say(error && `${first.title}. ${error}${second ? ` ${second.title} was not saved either.` : ""}`)
+    if (!this.outbox.late) this.say(error && `${first.title}. ${error}${second ? ` ${second.title} was not saved either.` : ""}`, first?.kind)
+    if (error && first.kind === "class") this.showForm(true, first.name)
     if (error) this.toPlay = this.toUndo = 0
     if (face === ahead && ahead.row !== data.row && !this.outbox.event) {
       // A key may be on its way to the row that was painted ahead, and must not land on this one.
       this.setSwitching(true)
-      if (!error) this.say(`${rowTitle(ahead.row)} was shown too soon: the project changed just then, and another row comes first.`)
+      if (!error) this.say(`${rowTitle(ahead.row)} was replaced by this row, because the project changed at that moment.`)
     }
     const paintedRight = !error && face === ahead && ahead.row === data.row && data.depth === before.depth + 1
     if (!paintedRight && (ahead || before?.version !== data.version || face.row !== data.row)) this.draw(data)
@@ -144,7 +152,7 @@ class Card {
     this.component.setTriggerValue("idle", Date.now())
   }
 
-  // Never while the app has something else to do.
+  // Asks the server for the rows that may come next, but only while it is idle.
   fetchAhead(wait) {
     clearTimeout(this.fetchTimer)
     this.fetchWait = wait
@@ -178,7 +186,7 @@ class Card {
 
   draw(face) {
     const { classes, farewell } = this.data, done = face.row === null
-    // Before any change, or each would lay the page out again.
+    // Scroll first: doing so after a change would force an extra layout.
     this.find("dl").scrollTop = this.find(".classes").scrollTop = 0
     // A new class or another tab may redraw the row that is being answered.
     const ticked = face.row === this.face?.row && face.number === this.face.number ? this.ticked : face.ticked
@@ -245,7 +253,7 @@ class Card {
     if (this.face.suggestion !== this.face.label) this.answer(this.face.suggestion)
   }
 
-  // Undo is aimed at no row, so each press counts, and waits its turn. None piles up behind an app that has stopped.
+  // Every press of Undo counts, and is queued. Presses are ignored while the app is not answering.
   undo(count) {
     if (this.toPlay || this.outbox.late) return
     this.toUndo += count
@@ -259,7 +267,7 @@ class Card {
     else if (this.send({ kind: back ? "undo" : "redo", depth: this.data.depth })) this.toUndo -= Math.sign(this.toUndo)
   }
 
-  // Whether it takes the key.
+  // Returns whether the card used the key.
   key(event, owner, typing) {
     const searching = owner === this.classes.search
     if (event.repeat) return searching ? this.classes.move(event.key) : event.key === "Enter" && this.root.contains(owner)
@@ -320,7 +328,7 @@ class Card {
       undo: "Undo",
       redo: "Redo",
       class: `The new class “${name}”`,
-      key: "Labelling from the answer key",
+      key: "Copying from the answer key",
     }[kind]
   }
 
@@ -331,7 +339,8 @@ class Card {
     this.ahead = null
     this.say(
       `${titles.join(" and ")} ${are} not saved yet: the app is not answering. ` +
-        `${they} will be sent again until it does. Until then, no other key counts.`,
+        `${they} will be sent again until the app answers. Until then, other keys and buttons do nothing.`,
+      this.outbox.event?.kind,
     )
   }
 
@@ -355,13 +364,13 @@ class Card {
   drawPlay() {
     this.find(".play").hidden = !this.data.hasKey || this.data.row === null
     this.find(".play button").textContent = this.toPlay
-      ? `Stop (${this.toPlay} to go)`
-      : `Label the next ${this.playCount()} for me`
+      ? `Stop copying (${this.toPlay} to go)`
+      : `Copy the next ${this.playCount()} from the answer key`
   }
 
-  showForm(shown) {
+  showForm(shown, typed = "") {
     this.find("form").hidden = !shown
-    this.find("form input").value = ""
+    this.find("form input").value = typed
     if (shown) this.find("form input").focus()
     else this.find("form input").blur()
   }
@@ -372,7 +381,9 @@ class Card {
     this.find(".help").setAttribute("aria-expanded", !keys.hidden)
   }
 
-  say(problem) {
+  // The message goes just above the buttons that caused it, which `kind` names.
+  say(problem, kind = "answer") {
+    if (problem) this.find({ answer: ".verdict", class: "form", key: ".play" }[kind] ?? ".tools").before(this.find(".problem"))
     Object.assign(this.find(".problem"), { hidden: !problem, textContent: problem })
   }
 
@@ -383,6 +394,7 @@ class Card {
     clearTimeout(this.switchTimer)
     clearTimeout(this.fetchTimer)
     this.stopWatching()
+    this.stopFitting()
     clearTimeout(this.idleTimer)
     document.body.classList.remove("al-behind")
     this.toPlay = 0

@@ -13,7 +13,7 @@ import streamlit as st
 
 from active_labeller import InputError
 from active_labeller.errors import DamagedError, StaleError
-from active_labeller.labels import find_class
+from active_labeller.labels import find_class, parse_classes
 from active_labeller.project import OpenProject, Question
 from active_labeller.reports import Report, card_data, face
 from pages.ui.component import mount
@@ -68,7 +68,7 @@ def row_card(project: OpenProject) -> Report:
         on_fetch_change=lambda: None,
     )
     if question:
-        # Starting at once would take the processor from sending and painting this row.
+        # A short delay leaves the processor free to send and paint this row first.
         timer = threading.Timer(LOOK_AHEAD_SECONDS, _look_ahead, (project, report.version))
         timer.daemon = True
         timer.start()
@@ -77,7 +77,7 @@ def row_card(project: OpenProject) -> Report:
 
 def _unsettled(key: str) -> dict[str, Any] | None:
     event, receipt = st.session_state.get(key, {}).get("outbox"), st.session_state.get(f"{key} receipt", {})
-    # The browser hands a restarted server its last event too, though that may have been settled long ago.
+    # After a restart the browser resends its last event, which an earlier session may have saved long ago.
     is_new = event and event["session"] == st.session_state["card session"] and event["id"] != receipt.get("id")
     return event if is_new else None
 
@@ -88,7 +88,7 @@ def _look_ahead(project: OpenProject, version: str) -> None:
 
 
 def _apply(project: OpenProject, event: dict[str, Any]) -> str:
-    """What to tell the user, or nothing if it is saved."""
+    """Saves the event. Returns an error message for the user, or "" if all went well."""
     try:
         # An event that waited behind another was made on a row painted ahead, before its version existed.
         question, waited = Question(event["row"], event["number"]), event.get("waited")
@@ -107,7 +107,7 @@ def _apply(project: OpenProject, event: dict[str, Any]) -> str:
                 case "redo":
                     project.redo()
                 case "class":
-                    project.add_class(event["name"])
+                    project.add_classes(parse_classes(event["name"]))
                 case "key":
                     for _ in range(min(event["count"], MAX_PLAYED)):
                         if asked := project.ask():
@@ -120,18 +120,18 @@ def _apply(project: OpenProject, event: dict[str, Any]) -> str:
 
 
 def _outlived_settings(project: OpenProject, event: dict[str, Any], question: Question) -> bool:
-    """Saves a key that was pressed as the strategy or the goal changed. It still means the row that was on screen."""
+    """Saves an event that crossed with a change of settings, for the row that was on screen. Returns whether it did."""
     with project.held():
         if event["kind"] not in ("answer", "skip", "class") or not project.only_settings_changed(event["version"]):
             return False
         stands = question.is_same(project.ask())
         match event["kind"]:
             case "class":
-                project.add_class(event["name"])
+                project.add_classes(parse_classes(event["name"]))
             case "skip" if stands:
                 project.skip(question)
             case "skip":
-                raise InputError("The strategy or the goal changed just then, and another row comes first.")
+                raise InputError("The strategy or the goal changed at that moment, so a different row is now shown.")
             case "answer" if stands:
                 project.answer(question, event["name"])
             case "answer":
@@ -140,7 +140,7 @@ def _outlived_settings(project: OpenProject, event: dict[str, Any], question: Qu
 
 
 def _is_done(report: Report, event: dict[str, Any]) -> bool:
-    """The server may have stopped between saving this event and saying so."""
+    """Whether the event is already saved. The server may have stopped before it could acknowledge it."""
     row = event["row"]
     match event["kind"]:
         case "answer" | "skip":
@@ -150,5 +150,12 @@ def _is_done(report: Report, event: dict[str, Any]) -> bool:
         case "redo":
             return report.changes > event["depth"] and report.status.startswith("Redone")
         case "class":
-            return find_class(event["name"], report.classes) is not None
+            return _has_classes(report, event["name"])
     return report.label(row) is not None or row in report.skipped
+
+
+def _has_classes(report: Report, typed: str) -> bool:
+    with suppress(InputError):
+        found = [(find_class(name, report.classes), text) for name, text in parse_classes(typed).items()]
+        return all(one is not None and text in ("", report.descriptions[report.classes[one]]) for one, text in found)
+    return False

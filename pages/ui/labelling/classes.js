@@ -3,6 +3,7 @@ const KEYS = [..."123456789"]
 // With more classes or longer names than this, the buttons are smaller, to leave the room to the row.
 const ROOMY_CLASSES = 4, SHORT_NAME = 22
 
+const CHANCE = "The chance that the model gives this class"
 const AFTER_PAINT_MS = 50, SPARE_PIXELS = 60
 
 function element(tag, className, text) {
@@ -28,7 +29,7 @@ class ClassList {
     const focused = many ? -1 : [...list.children].indexOf(document.activeElement)
     const longest = Math.max(0, ...classes.map(({ name }) => name.length))
     this.search.hidden = !many
-    this.search.placeholder = `Search the ${classes.length} classes ( / ), choose with the arrows, then Enter`
+    this.search.placeholder = `Search the ${classes.length} classes (press / to type here, and Enter to choose)`
     list.classList.toggle("many", many)
     list.style.setProperty("--letters", longest)
     list.classList.toggle("described", classes.some(({ description }) => description))
@@ -45,7 +46,7 @@ class ClassList {
       if (description) label.append(element("span", "description", (button.title = description)))
       button.append(element("kbd", ""), label)
       if (likely) button.append(element("em", "", "likely"))
-      if (probability !== null) button.append(element("small", "", `${Math.round(100 * probability)}%`))
+      if (probability !== null) button.append(Object.assign(element("small", "", `${Math.round(100 * probability)}%`), { title: CHANCE }))
       this.bind(button, name)
       return { name, description, probability, button }
     })
@@ -102,7 +103,7 @@ class ClassList {
     entry?.button.classList.add("marked")
   }
 
-  // Whether the key moved the mark. Left and right are the caret's while there is text.
+  // Returns whether the key moved the mark. While the box holds text, Left and Right move the caret instead.
   move(key) {
     const columns = getComputedStyle(this.list).gridTemplateColumns.split(" ").length
     const step = { ArrowDown: columns, ArrowUp: -columns, ...(!this.search.value && { ArrowRight: 1, ArrowLeft: -1 }) }[key]

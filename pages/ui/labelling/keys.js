@@ -9,7 +9,7 @@ function isComposing(event) {
   return event.isComposing || event.keyCode === COMPOSING
 }
 
-// The key as we name it. Where the layout gives another sign, such as & on AZERTY or ы in Russian, its place decides.
+// The key's name. If the layout gives another character, such as & on AZERTY or ы in Russian, its position decides.
 function keyOf({ key, code, shiftKey }) {
   if (/^[a-z0-9/?]$/i.test(key)) return key.toLowerCase()
   const digit = code.match(shiftKey ? /^Numpad(\d)$/ : /^(?:Digit|Numpad)(\d)$/)?.[1]

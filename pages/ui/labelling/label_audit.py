@@ -4,7 +4,7 @@ import streamlit as st
 
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report
-from pages.ui.text import hint
+from pages.ui.text import hint, reported
 
 
 def suggest_audit(project: OpenProject, report: Report) -> None:
@@ -16,7 +16,9 @@ def suggest_audit(project: OpenProject, report: Report) -> None:
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container():
-            hint("Every row has a label. A model can point out those that look wrong.")
-        if st.button("Check my labels", type="primary"):
+            hint("Every row has a label. The model can now point out the labels that look wrong.")
+        clicked = st.button("Check my labels", type="primary")
+    if clicked:
+        with reported():
             project.set_goal("check")
             st.rerun()

@@ -38,7 +38,7 @@ class Outbox {
     else this.deliver(0)
   }
 
-  // Returns the receipt, if this is the one that was awaited. A refusal takes the events behind it along, as `refused`.
+  // Returns the receipt, if this is the one that was awaited. If the event was refused, so are those queued behind it.
   update(component) {
     const { receipt, session, version } = component.data, fresh = session !== this.component?.data.session
     this.component = component

@@ -30,7 +30,7 @@ def toolbar(name: str, project: OpenProject) -> None:
             if report.wanted:
                 search_button(project)
             if not report.is_sample:
-                help = "Take another file's rows into this project."
+                help = "Add the rows of another file to this project."
                 st.page_link(page("add_rows"), help=help, query_params={"project": name})
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             entry, model = choices.entry_of(strategy, options), report.choices.model
@@ -39,17 +39,22 @@ def toolbar(name: str, project: OpenProject) -> None:
                 choices.mark_groups("Strategy", names)
                 _menu("Strategy", names, entry, title_of, switch_strategy)
             _menu("Model", list(MODEL_TITLES), model, choices.model_title, lambda chosen: project.switch(model=chosen))
-            # A new key closes it after Apply or a change of goal, so that the keys work again.
+            # A new widget key closes the popover after Apply or a change of goal, so that the card gets the keys.
             turn = f"{st.session_state.get('options applied', 0)} {report.goal.menu_title}"
             with st.popover("Options", key=f"options {turn}"):
                 _options(project, report, entry, options)
             with st.container(width="content"):
                 download_table(project, "Download CSV", name, "csv")
-        if report.missing_strategy:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.warning(plain(report.missing_strategy))
-                st.button(plain(f"Keep to {title_of(strategy)}"), on_click=switch_strategy, args=(strategy,))
-    show_problem("toolbar")
+        show_problem("toolbar")
+
+
+def missing_strategy(project: OpenProject, report: Report) -> None:
+    if report.missing_strategy:
+        st.warning(plain(report.missing_strategy))
+        if st.button(plain(f"Keep using {title_of(report.choices.strategy)}")):
+            with reported():
+                project.switch(strategy=report.choices.strategy, options={})
+                st.rerun()
 
 
 def _menu(title: str, names: list[str], current: str, describe: Callable, switch: Callable[[str], None]) -> None:
@@ -58,7 +63,8 @@ def _menu(title: str, names: list[str], current: str, describe: Callable, switch
 
 
 def _options(project: OpenProject, report: Report, entry: str, options: dict) -> None:
-    goal_menu(project, report, "toolbar")
+    goal_menu(project, report, "options")
+    show_problem("options")
     if not report.goal.strategy:
         return
     hint(choices.strategy_summary(entry), f"{title_of(entry)}.")

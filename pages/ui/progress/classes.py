@@ -1,15 +1,16 @@
-"""The tabs of Progress that go through the classes: how well each is found, and its share of the table."""
+"""The tabs of Progress about each class: how well the model finds it, and its share of the table."""
 
 import pandas as pd
 import streamlit as st
 
 from active_labeller.reports import RARE, Report, f1_scores, shares
+from active_labeller.wording import counted, listed
 from pages.ui.chart import chart, placeholder
 from pages.ui.progress import figures
 from pages.ui.text import hint
 
 MATRIX_CLASSES, CHART_CLASSES = 15, 40
-SHARE_TITLES = {"value": "share", "low": "from", "high": "to"}
+SHARE_TITLES = {"value": "share", "low": "range from", "high": "range to"}
 SHARE_FORMATS = {title: st.column_config.NumberColumn(format="%.1f%%") for title in SHARE_TITLES.values()}
 SHARE_FORMATS |= {title: st.column_config.NumberColumn(format="localized") for title in ("rows", "group size")}
 
@@ -24,12 +25,13 @@ def class_by_class(report: Report) -> None:
     by_class, rows = report.class_report, f"{report.measured_on}s"
     left, right = st.columns(2, gap="large")
     with left:
-        hint("When the model names a class, how often is it right?", "Precision.")
-        hint("Of the rows that really have that class, how many does it find?", "Recall.")
+        hint("is how often the model is right when it guesses that class.", "Precision")
+        hint("is how many of the rows that really have that class it finds.", "Recall")
         micro, macro = f1_scores(by_class)
         hint(
-            f"The two in one. Over these {rows} (micro) it is {micro:.2f}, and the classes' mean (macro) {macro:.2f}.",
-            "F1.",
+            f"combines the two, from 0 (worst) to 1 (best). It is {micro:.2f} over all these {rows} (micro F1), and "
+            f"{macro:.2f} as an average of the classes (macro F1).",
+            "F1",
         )
         percent = st.column_config.NumberColumn(format="%.0f%%")
         shown = pd.DataFrame({"class": by_class.index, rows: by_class["rows"]})
@@ -37,28 +39,39 @@ def class_by_class(report: Report) -> None:
         formats = {"precision": percent, "recall": percent, "F1": st.column_config.NumberColumn(format="%.2f")}
         st.dataframe(shown, column_config=formats, hide_index=True, placeholder="–")
         if rare := list(by_class.index[by_class["too_rare"]]):
-            st.warning(f"Some classes have fewer than {RARE} {rows}: too few to say how well they are found.")
-            hint(", ".join(rare), "Too rare:")
+            has = "has" if len(rare) == 1 else "have"
+            hint(
+                f"{counted(len(rare), 'class')} {has} fewer than {RARE} {rows}{' each' * (len(rare) > 1)}, so the "
+                f"figures for {listed(rare, 6)} are only rough.",
+                f"Too few {rows}.",
+            )
     with right:
         if len(by_class) <= MATRIX_CLASSES and not report.several:
-            hint(f"Counts of {rows}. Everything off the diagonal is a mistake.", "Confusion matrix.")
+            hint(
+                f"Each cell counts {rows}, by their true class and the model's guess. Those on the diagonal were "
+                "guessed right, and the others are mistakes.",
+                "Confusion matrix.",
+            )
             chart(figures.confusion(report.confusion), "Confusion matrix", 380)
         else:
-            hint(f"The model's mistakes on the {rows}, commonest first.", "Confusions.")
+            hint(f"These are the model's wrong guesses on the {rows}, the commonest first.", "Mistakes.")
             st.dataframe(report.mistakes, hide_index=True)
 
 
 def class_shares(report: Report) -> None:
     guessed = report.has_model and report.labelled - report.accepted < report.rows
-    hint(shares.basis(report) + " A row can count for several classes." * report.several, "Shares of the whole table.")
+    hint(
+        shares.basis(report) + " A row can count for several classes." * report.several,
+        "Each class's share of the whole table.",
+    )
     left, right = st.columns([4, 3], gap="large")
     with left:
         columns = shares.group_columns(report)
         by = st.selectbox("Split by", columns, None, placeholder="No column") if columns else None
         if by is not None:
             hint(
-                f"Each group is corrected by its own {report.measured_on}s alone, so its intervals are wider. "
-                "A group that has none gets no estimate, only the possible range."
+                f"Each group's estimate uses only its own {report.measured_on}s, so its range is wider. A group with "
+                f"no {report.measured_on}s shows only the lowest and highest share that is possible."
             )
         with st.spinner("Working out the shares"):
             whole = shares.shares_to_show(report)
@@ -67,10 +80,10 @@ def class_shares(report: Report) -> None:
     if len(whole):
         with right:
             largest = f" It shows the {CHART_CLASSES} largest classes." * (len(whole) > CHART_CLASSES)
-            hint("The chart is of the whole table." + largest + f" {shares.WARNING}" * guessed)
+            hint("The chart covers the whole table." + largest + f" {shares.WARNING}" * guessed)
             whole = whole.head(CHART_CLASSES)
-            counted = shares.counted_shares(report).reindex(whole.index) if guessed else pd.Series(dtype=float)
-            chart(figures.shares(whole, counted), "Shares", 130 + 30 * len(whole))
+            naive = shares.counted_shares(report).reindex(whole.index) if guessed else pd.Series(dtype=float)
+            chart(figures.shares(whole, naive), "Shares", 130 + 30 * len(whole))
 
 
 def _for_the_screen(table: pd.DataFrame, by: str | None) -> pd.DataFrame:

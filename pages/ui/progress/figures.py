@@ -12,7 +12,7 @@ BLUE = strategy_colour("uncertainty")
 
 
 def _named_axis(names: list[str], least: int = 24) -> dict:
-    """Numbered, so that names which look like numbers stay apart. None is cut so short that it looks like another."""
+    """An axis of names, placed by number so that Plotly reads none as a number. Shortened names stay distinct."""
     limit = next(
         (limit for limit in range(least, 200, 8) if len({chart_text(one, limit) for one in names}) == len(names)), 200
     )
@@ -25,12 +25,12 @@ def confusion(counts: pd.DataFrame) -> go.Figure:
     cells |= {"colorscale": [[0, "#e9f1f7"], [1, "#0b66a8"]], "hovertemplate": "%{z} rows<extra></extra>"}
     cells |= {"texttemplate": "%{z}"}
     axis = _named_axis(list(counts.index))
-    return figure([cells], "the model says", "really", xaxis=axis, yaxis=axis | {"autorange": "reversed"})
+    return figure([cells], "the model's guess", "true class", xaxis=axis, yaxis=axis | {"autorange": "reversed"})
 
 
 def shares(table: pd.DataFrame, counted: pd.Series) -> go.Figure:
     """`table` has value, low and high for each class."""
-    places, name = list(range(len(table))), "share, with its 95% interval"
+    places, name = list(range(len(table))), "share, with its likely range"
     ends: dict = {"x": [end for pair in zip(table["low"], table["high"], strict=True) for end in (*pair, None)]}
     ends |= {"y": [at for place in places for at in (place, place, None)], "mode": "lines", "line": {"color": BLUE}}
     valued = table["value"].notna().any()
@@ -38,7 +38,7 @@ def shares(table: pd.DataFrame, counted: pd.Series) -> go.Figure:
     # A class with no estimate gets its range and no point.
     ours = {"x": table["value"].to_numpy(), "y": places, "mode": "markers", "marker": {"color": BLUE, "size": 10}}
     ours |= {"name": name, "legendgroup": name, "showlegend": bool(valued)}
-    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting the export"}
+    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting labels and guesses as they are"}
     naive["marker"] = {"color": GREY, "symbol": "x-thin", "size": 9, "line": {"width": 2, "color": GREY}}
     traces = [trace | {"hovertemplate": "%{x:.1%}<extra></extra>"} for trace in (ends, ours, naive) if len(trace["x"])]
     axis = _named_axis(list(table.index), 44) | {"autorange": "reversed", "zeroline": False}
@@ -51,7 +51,7 @@ def influence(moves: pd.Series) -> go.Figure:
     bars = {"type": "bar", "orientation": "h", "x": moves.to_numpy(), "marker": {"color": BLUE}}
     bars["hovertemplate"] = "%{x:.1%}<extra></extra>"
     axis = _named_axis(list(moves.index)) | {"autorange": "reversed"}
-    return figure([bars], "change in the probabilities", xaxis_tickformat=".0%", yaxis=axis)
+    return figure([bars], "change in the model's chances", xaxis_tickformat=".0%", yaxis=axis)
 
 
 def table_map(
@@ -82,7 +82,7 @@ def table_map(
         traces.append(dots(rows, chart_text(classes.get(label, "no class")), marker, labelled and len(classes) <= 9))
     if current is not None:
         star = {"symbol": "star", "size": 20, "color": "#fff", "line": {"width": 2, "color": "#111"}}
-        traces.append(dots(points.loc[[current]], "current row", star, True))
+        traces.append(dots(points.loc[[current]], "the row on the Label page", star, True))
     bare = {"showticklabels": False, "showgrid": False}
     width, height = ((points[axis].max() - points[axis].min() or 1) / tiles for axis, tiles in (("x", 17), ("y", 11)))
     frame = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle", "sizex": width, "sizey": height}

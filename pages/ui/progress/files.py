@@ -7,11 +7,16 @@ from pages.ui.text import hint
 
 
 def file_by_file(report: Report) -> None:
-    measured = f"Each file is measured by its own {report.measured_on}s."
-    hint(f"How much of each file is right in the export, counting your labels and the model's. {measured}", "Accuracy.")
+    hint(
+        "This is the share of each file's rows that have the right class, counting your labels and the model's "
+        f"guesses. Each file is measured by its own {report.measured_on}s.",
+        "Accuracy.",
+    )
     st.dataframe(by_file.accuracy_table(report), hide_index=True)
     hint(
-        "Each class's share of each file, with its 95% interval. A dash means that there is no estimate yet.", "Shares."
+        "This is each class's share of each file, with its likely range in brackets. A dash means that there is no "
+        "estimate yet.",
+        "Shares.",
     )
     with st.spinner("Working out the shares"):
         st.dataframe(by_file.share_table(report))

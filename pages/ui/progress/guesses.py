@@ -15,22 +15,22 @@ def guess_report(report: Report) -> None:
     st.markdown(plain(guesses.verdict(report)))
     if (found := report.guess_accuracy) and found.low < found.high:
         rows = counted(found.rows, "random row")
-        hint(f"The column's figure rests on {rows}. To narrow its range quickly, turn on “Ask only check rows” above.")
+        hint(f"The column was graded on {rows}. To get a narrower range quickly, turn on “Ask only check rows” above.")
     if notes := guesses.cell_notes(report):
         hint(notes)
-    heading("Which classes does it confuse?", tag="h3")
+    heading("Which classes does the machine confuse?", tag="h3")
     confused = guesses.confusions(report)
     if confused.empty:
-        hint("None of your labels differs from its guess so far.")
+        hint("So far, all your labels agree with the machine's guesses.")
         return
     hint(
-        "These are the rows where your label differs from the guess, with examples that may help you to mend your "
+        "These are the rows where your label differs from the guess, with examples that may help you to improve your "
         "prompt or rules. You are mostly asked the hard rows, so the counts do not say how often each mistake is made."
     )
     for really, guessed, rows in confused.head(SHOWN).itertuples(index=False):
         with st.container(border=True, gap="xxsmall"):
             said = "no class" if guessed == guesses.NO_GUESS else f"“{guessed}”"
-            hint(f"{counted(len(rows), 'row')}.", f"You said “{really}”, and it guessed {said}:")
+            hint(f"{counted(len(rows), 'row')}.", f"You said “{really}”, and the machine guessed {said}:")
             for example in guesses.examples(report, rows):
                 hint(example)
             if report.has_pictures:

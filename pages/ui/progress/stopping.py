@@ -6,6 +6,7 @@ from active_labeller.project import OpenProject
 from active_labeller.reports import Report
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.goal_menu import goal_menu
+from pages.ui.progress.methods import TITLE
 from pages.ui.text import plain
 
 
@@ -24,13 +25,20 @@ def stopping_advice(project: OpenProject, report: Report) -> None:
             title = f"Target {report.goal.measure}, %"
             st.number_input(title, 1.0, 99.9, None, 1.0, "%g", help=help, placeholder="none", width=170, **field)
         if report.asks_check_rows:
-            help = "Label asks nothing else until they run out. They are drawn at random, and narrow the range."
+            help = (
+                "The Label page then asks only rows that are drawn at random. They make the figures more precise, "
+                "but do "
+                "not teach the model."
+            )
             field = bound(
                 "stopping", f"checks {project.path}", report.choices.check_every == 1, project.ask_only_checks
             )
             st.toggle("Ask only check rows", help=help, **field)
     advice = report.advice
-    box.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.text)}")
-    if advice.statement:
-        box.code(advice.statement, None, wrap_lines=True)
-    show_problem("stopping")
+    with box:
+        show_problem("stopping")
+        st.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.text)}")
+        if advice.statement:
+            st.code(advice.statement, None, wrap_lines=True)
+        with st.popover(TITLE, type="tertiary"):
+            st.markdown(plain(report.goal.method))

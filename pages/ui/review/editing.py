@@ -26,8 +26,8 @@ def row_editor(project: OpenProject, report: Report) -> None:
         cells = " · ".join(cell.text for cell in report.card_cells(row))
         hint(cells[:PREVIEW_CHARACTERS] + "…" * (len(cells) > PREVIEW_CHARACTERS))
         _row_form(project, row, report)
-        note_field(project, report, row)
         show_problem("row")
+        note_field(project, report, row)
 
 
 def _row_form(project: OpenProject, row: int, report: Report) -> None:
@@ -36,7 +36,7 @@ def _row_form(project: OpenProject, row: int, report: Report) -> None:
     keys = (f"label {row} {label}", f"new class {row} {label}")
 
     def save(remove: bool) -> None:
-        """Only a change is saved, so that a form that was left alone keeps another tab's label."""
+        """Saves only if the form was changed, so that it never overwrites a label from another tab unasked."""
         chosen, typed = (st.session_state[key] for key in keys)
         with noting_problem("row"), project.held():
             meant = (_meant_several if report.several else _meant)(project, label, chosen, typed.strip())
@@ -76,7 +76,7 @@ def _meant(project: OpenProject, label: str | None, chosen: str | None, typed: s
     if typed and find_class(typed, {0: chosen}) is None:
         raise InputError(
             f"This was not saved: the menu says “{chosen}”, but “Or a new class” says “{typed}”. "
-            "Empty the box, or put the menu back."
+            "Clear one of the two, and save again."
         )
     if chosen not in project.classes:
         raise InputError(f"This was not saved: “{chosen}” has been renamed or merged in another tab or program.")
@@ -103,7 +103,11 @@ def class_editor(project: OpenProject, report: Report) -> None:
 def _description_form(project: OpenProject, report: Report) -> None:
     name = st.selectbox("Class to describe", list(report.descriptions), key="class to describe")
     if name:
-        help = "It shows on the card. In a table with text, it also tells the model what to look for."
+        help = (
+            "It is shown on the class's button on the Label page. In a table with text, it also tells the model what "
+            "to "
+            "look for."
+        )
         save = partial(project.describe_class, name)
         field = bound("description", f"description of {name}", report.descriptions[name], save)
         st.text_area("Description", height=80, help=help, placeholder="Saved when you leave this field", **field)

@@ -8,9 +8,16 @@ from active_labeller.reports import Report, browse
 from active_labeller.wording import counted
 from pages.ui.review import rows as table
 from pages.ui.session import go_to
-from pages.ui.text import hint
+from pages.ui.text import hint, reported
 
 PAGE_ROWS, BATCH, PICTURE_BATCH = 50, 20, 24
+EXPLAINED = {
+    "Needs review": "These rows have no label of yours. They are those that the model is least sure of, and any that "
+    "you "
+    "skipped.",
+    "Accepted guesses": "These rows got their label when you accepted the model's guesses for many rows at once.",
+    "Check rows": "Check rows were drawn at random to measure the model, which never learns from them.",
+}
 
 
 def browse_rows(project: OpenProject, report: Report) -> None:
@@ -19,7 +26,7 @@ def browse_rows(project: OpenProject, report: Report) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = st.text_input("Search", placeholder="Text in any cell, label or note", icon=":material/search:")
         show = st.selectbox("Show", filters, width=250, key="review show")
-        help = "An unlabelled row belongs to the class that the model gives it."
+        help = "This also finds the unlabelled rows for which the model guesses that class."
         name = st.selectbox("Class", list(report.classes.values()), None, placeholder="Any", width=250, help=help)
     with st.container():
         _remark(project, report, show)
@@ -40,13 +47,22 @@ def _remark(project: OpenProject, report: Report, show: str) -> None:
     if show == browse.DOUBTFUL:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
-                hint("The labels that a model disagrees with when it is not shown them, the least believable first.")
-            if st.button("Go through them on the card", help="This changes the goal to Check my labels."):
+                hint(
+                    "The model disagrees with these labels when it has to guess them unseen. The most doubtful come "
+                    "first."
+                )
+            help = "This changes the goal to “Check my labels”, and opens the Label page."
+            clicked = st.button("Check them one by one", help=help)
+        if clicked:
+            with reported():
                 project.set_goal("check")
                 go_to("label", project.path.stem)
+    elif show in EXPLAINED:
+        hint(EXPLAINED[show])
     elif show != browse.CONFLICTS and len(report.conflicts):
         hint(
-            f"{counted(len(report.conflicts), 'row')} are duplicates of a row with another label. See them under Show."
+            f"{counted(len(report.conflicts), 'row')} are identical to a row that has a different label. To see them, "
+            f"choose “{browse.CONFLICTS}” under Show."
         )
 
 
@@ -65,14 +81,17 @@ def confirm_guesses(project: OpenProject, report: Report) -> None:
     if st.session_state.get("guessed class") not in groups:
         st.session_state["guessed class"] = next(iter(groups))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Rows that the model calls", names, key="guessed class", width=420)
+        name = st.selectbox("Rows for which the model guesses", names, key="guessed class", width=420)
         with st.container():
-            hint(f"{counted(len(groups[name]), 'row')} to go, the surest first.{aside}")
+            hint(f"You have {counted(len(groups[name]), 'row')} to go. The model's surest guesses come first.{aside}")
     with st.container():
         if report is not newest:
             hint("The model has changed since this list was made. The next list will have its new guesses.")
         elif project.awaits_embeddings:
-            hint(f"So far the model goes by {project.meanwhile} alone. Its guesses will change with the embeddings.")
+            hint(
+                f"For now the model relies on {project.meanwhile} alone. Its guesses will change once the embedding "
+                "model has read the rows."
+            )
     table.hold_steady(project, report, name)
     batch = groups[name][: PICTURE_BATCH if report.has_pictures else BATCH]
     table.row_list(project, report, batch, [name], False, {"confirming": name})

@@ -1,4 +1,4 @@
-// Review's list, which follows outbox.js, keys.js and table.js. It holds the ticks, and sends what is to be done with them.
+// Review's list, which is loaded after outbox.js, keys.js and table.js. It holds the ticks, and sends what is to be done with them.
 const FOLLOW_MS = 200
 // A second press of Enter must not confirm rows that have only just appeared.
 const READING_MS = 400
@@ -8,7 +8,7 @@ const TEMPLATE = `
   <span class="count" role="status"></span><button class="all link"></button>
   <span class="actions">
     <span class="chosen"></span><select aria-label="Class to give"></select><button class="give primary">Label them</button>
-    <button class="accept">Accept the model's</button><button class="keep">Keep their labels</button><button class="remove">Remove labels</button>
+    <button class="accept">Accept the model's guesses</button><button class="keep">Keep their labels</button><button class="remove">Remove labels</button>
   </span>
 </div>
 <div class="bar confirming"><b class="question"></b><button class="confirm primary"></button></div>
@@ -166,7 +166,7 @@ class RowList {
     find(".none").hidden = rows.length > 0
     this.root.dataset.ready = !busy
     if (confirming) {
-      find(".question").textContent = `The model calls ${total > 1 ? `these ${total} rows` : "this one"} “${confirming}”. Untick any that are not.`
+      find(".question").textContent = `The model guesses “${confirming}” for ${total > 1 ? `these ${total} rows. Untick any that are` : "this row. Untick it if that is"} wrong.`
       return Object.assign(find(".confirm"), { textContent: count ? `Confirm ${count} row${count > 1 ? "s" : ""}` : "None is right", disabled: busy })
     }
     find(".count").textContent = `${count ? `${number(count)} ticked of ` : ""}${number(total)} row${total === 1 ? "" : "s"}`

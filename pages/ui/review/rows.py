@@ -23,7 +23,7 @@ KEPT_VERSIONS = 3
 def row_list(
     project: OpenProject, report: Report, rows: Ints, query: list, doubts: bool, about: dict[str, Any]
 ) -> None:
-    """`query` names the list, and the ticks last as long as it does."""
+    """`query` identifies the list. The ticks are cleared when it changes."""
 
     def follow() -> None:
         if focus := _sent(project).get("focus"):
@@ -63,7 +63,8 @@ def place(project: OpenProject, query: list) -> dict[str, Any]:
 def steady(project: OpenProject, report: Report, name: str | None) -> Report:
     """The report that the guesses for this class were first shown from, until the person has dealt with them.
 
-    Embeddings and colleagues' answers change the model unasked. New rows would come all ticked, and unseen.
+    Embeddings or a colleague's answer can change the model at any time. Without this, new rows would arrive already
+    ticked, and could be confirmed unread.
     """
     turn = _key(project), name, _receipt(project).get("id")
     shown_at, shown = st.session_state.get("review steady", (None, report))
@@ -85,7 +86,7 @@ def passed_over(project: OpenProject) -> dict[str, list[int]]:
 
 def settle(project: OpenProject) -> None:
     """Saves the change that the list has sent, if it is new. Call it before anything is drawn."""
-    # Streamlit may stop a run at any use of its state, so nothing between the save and its receipt uses that.
+    # Do not touch session state between saving a change and acknowledging it: Streamlit may stop the run there.
     event, receipt, passed = _sent(project).get("outbox"), _receipt(project), passed_over(project)
     painted = st.session_state.get("review painted", {})
     if not event or event["session"] != _session() or event["id"] == receipt.get("id"):
@@ -103,7 +104,10 @@ def settle(project: OpenProject) -> None:
                 done = _apply(project, shown, event)
             passed[event["name"]] += event["unticked"]
         except StaleError:
-            error = "The project changed before this arrived. Look at the list, and try again if need be."
+            error = (
+                "This was not saved, because the project had just changed. Look at the list, and try again if you need "
+                "to."
+            )
         except InputError as problem:
             error = str(problem) if "not saved" in str(problem) else f"This was not saved. {problem}"
         receipt.update(id=event["id"], error=error, done=done)
@@ -127,7 +131,7 @@ def _apply(project: OpenProject, report: Report, event: dict[str, Any]) -> str:
     confirmed = sum(report.is_guess(row) and report.label(row) == name for row, name in labels.items())
     project.label_in_bulk(labels, browse.repeated_guesses(report, labels))
     if event["kind"] == "remove":
-        return f"Took the label off {counted(len(before), 'row')}."
+        return f"Removed the label from {counted(len(before), 'row')}."
     said = [f"Labelled {counted(len(before), 'row')}."]
     if replaced := sum(name is not None for name in before):
         said.append(f"{replaced:,} of them had another label.")

@@ -10,7 +10,7 @@ function number(count) {
   return count.toLocaleString("en")
 }
 
-// The text comes first, then what is said of the row, then the other columns.
+// The text comes first, then the row's label, guess and note, then the other columns.
 function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothing, grid }) {
   const colours = new Map(classes.map(({ name, colour }) => [name, colour]))
   const chip = name => {
@@ -33,8 +33,8 @@ function columnsOf({ columns, classes, rows, doubts, hasModel, confirming, nothi
     { title: "Row", order: ROW, kind: "number row", cell: row => number(row.row + 1) },
     ...texts,
     !confirming && { title: "Label", order: LABEL, kind: "class label", cell: row => chip(row.label) },
-    !confirming && hasModel && { title: doubts ? "Suggestion" : "The model says", order: GUESS, kind: "class guess", cell: row => chip(grid && row.guess === row.label ? "" : row.guess) },
-    hasModel && { title: doubts ? "Label's chance" : "Confidence", order: CHANCE, kind: "number chance", cell: row => percent(row.chance) },
+    !confirming && hasModel && { title: doubts ? "Suggestion" : "Model's guess", order: GUESS, kind: "class guess", cell: row => chip(grid && row.guess === row.label ? "" : row.guess) },
+    hasModel && { title: doubts ? "Chance label is right" : "Confidence", order: CHANCE, kind: "number chance", cell: row => percent(row.chance) },
     rows.some(row => row.note) && { title: "Note", order: NOTE, kind: "note", cell: row => row.note },
     ...rest.filter(({ kind }) => kind !== "muted"),
     ...rest.filter(({ kind }) => kind === "muted"),

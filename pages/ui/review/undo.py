@@ -25,7 +25,7 @@ def undo_buttons(project: OpenProject, report: Report) -> None:
             if clicks["turn"] != seen["turn"] or len(clicks["steps"]) <= done:
                 return
             seen["done"][clicks["id"]] = len(clicks["steps"])
-            # A run that was overtaken may have put an older version back, so our own last undo counts as seen too.
+            # An overlapping run may have stored an older version, so also accept the one that our last undo made.
             if all(map(project.owner_changed_since, filter(None, (seen["version"], seen.get("undone to"))))):
                 seen["turn"] = uuid.uuid4().hex  # Clicks that are on their way were aimed at the same old screen.
                 raise InputError(
