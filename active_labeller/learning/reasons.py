@@ -69,7 +69,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
         return _learned_reason(learner, state)
     if why.get("signed") and any(why["weights"].values()):
         heaviest = title_of(max(why["weights"], key=why["weights"].get))
-        return f"This row has the best combined score from the expert strategies, of which {heaviest} has the most say."
+        return f"This row did best on a weighted sum of the experts' scores, in which {heaviest} has the most say."
     if why.get("expert") == "exploration":
         return "This row was drawn at random, in case every expert strategy is missing something."
     if "expert" in why:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 from driver import CARD, choose, go, press, ready
@@ -29,9 +31,9 @@ def test_from_a_file_to_the_sentence_that_says_stop(page, server, tmp_path):
     page.get_by_label("Search the unlabelled rows").fill("everywhere")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="This is one").first.click()
-    expect(page.get_by_text("1 row with all of these words. 2 found so far.")).to_be_visible()
+    expect(page.get_by_text("matches 1 unlabelled row. So far, you have labelled 2 as")).to_be_visible()
     page.keyboard.press("Escape")
-    expect(page.get_by_test_id("accuracy")).to_contain_text("2 found")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("2 “fire” rows found")
 
     project = Project.open(server.home / "fires.alcore")
     while project.advice() != "reached":
@@ -47,7 +49,7 @@ def test_finding_is_suggested_for_a_rare_class(page, served):
     project, url = served(read_table(frame), classes=None, label_column="label", model="logistic")
     page.goto(url)
     page.get_by_role("button", name="Find them").click()
-    expect(page.get_by_test_id("accuracy")).to_contain_text("1 found")
+    expect(page.get_by_test_id("accuracy")).to_contain_text(re.compile("^1 “.*” row found"))
     # The card is painted apart from the headline, and may follow it.
     expect(page.get_by_test_id("row-card")).to_have_attribute("data-row", str(project.ask().row))
     assert (ready(page) % 40, project.recall().found) == (7, 1)

@@ -9,7 +9,8 @@ from alcore import Project, read_table
 
 
 @pytest.mark.parametrize(
-    ("strategy", "reason"), [("Uncertainty", "least sure"), ("Learned DQN", "Rated best"), ("DEAL ensemble", "expert")]
+    ("strategy", "reason"),
+    [("Uncertainty", "least sure"), ("Learned DQN", "rated this row best"), ("DEAL ensemble", "expert")],
 )
 def test_from_upload_to_download(strategy, reason, server, page, clouds):
     table, truth = clouds(80)
@@ -46,7 +47,7 @@ def test_a_sample_starts_in_one_click_and_plays_itself_on_one_screen(server, pag
     choose(page, "Strategy", "DEAL ensemble")
     page.wait_for_function("document.activeElement === document.body")
     page.get_by_label("How many rows").fill("7")
-    page.get_by_role("button", name="Label the next 7 for me").click()
+    page.get_by_role("button", name="Copy the next 7 from the answer key").click()
     expect(page.get_by_test_id("class-counts")).to_contain_text("7 of 569")
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
     for part in page.locator(".js-plotly-plot, .al-card").all():
@@ -94,7 +95,7 @@ def test_skip_undo_and_the_last_row(served, page, clouds):
     assert ready(page) == first
     for key in "12s":
         press(page, key)
-    expect(page.get_by_test_id("all-done")).to_contain_text("Skipped rows can be labelled in Review")
+    expect(page.get_by_test_id("all-done")).to_contain_text("the rows that you skipped on the Review page")
     assert sorted(project.labels.values()) == ["c0", "c1"]
 
 
@@ -152,7 +153,7 @@ def test_users_text_stays_text_on_every_page(served, page, server):
     go(page, "Progress")
     page.get_by_role("tab", name="Class by class").click()
     expect(page.locator(".ytick text", has_text=">50K")).to_be_visible()
-    page.get_by_role("tab", name="What the model goes by").click()
+    page.get_by_role("tab", name="What the model relies on").click()
     expect(page.locator(".legendtext", has_text="<img src=")).to_be_visible()
     for title in ("Review", "Export"):
         go(page, title)

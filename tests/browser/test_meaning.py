@@ -34,7 +34,7 @@ def test_a_model_that_cannot_be_had_is_explained_and_labelling_goes_on(server, p
     page.keyboard.press("Enter")
     page.get_by_role("textbox", name="Class names").fill("prize, lunch")
     page.get_by_role("button", name="Start labelling").click()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("goes by words alone")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("relies on the words alone")
     assert press(page, "1") is not None
 
 

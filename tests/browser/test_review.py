@@ -56,7 +56,7 @@ def test_all_that_match_are_labelled_as_one_change(tickets, page):
     page.get_by_role("button", name="Tick all 80").click()
     tickets.set_label(spared, LONG[0])
     page.get_by_role("button", name="Accept the model's").click()
-    expect(page.locator(".al-rows .said")).to_contain_text("The project changed")
+    expect(page.locator(".al-rows .said")).to_contain_text("the project had just changed")
     page.get_by_role("button", name="Accept the model's").click()
     expect(page.locator(".al-rows .said")).to_contain_text("Labelled")
     assert tickets.labels[spared] == LONG[0] and set(range(1, 160, 2)) <= set(tickets.labels)

@@ -147,6 +147,6 @@ def test_a_next_row_that_turns_out_otherwise_takes_no_key_meant_for_the_one_pain
         else:  # The key comes just as the true row is painted.
             watch = f"new MutationObserver(() => {KEY}('2')).observe(card, {{attributeFilter: ['data-row']}})"
             page.locator(CARD).evaluate(f"card => {watch}")
-    said = " as “c1”. This was not saved" if keyed else " was shown too soon"
+    said = " as “c1”. This was not saved" if keyed else " was replaced by this row"
     expect(page.locator(PROBLEM)).to_contain_text(f"Row {painted + 1}{said}")
     assert (ready(page), project.labels) == (other, given | {first: "c0"})

@@ -39,7 +39,7 @@ def test_from_the_form_to_a_settled_disagreement(server, page, tmp_path):
 
     go(page, "Progress")
     page.get_by_role("tab", name="Shares").click()
-    expect(page.get_by_text("Simply counting the export can be off")).to_be_visible()
+    expect(page.get_by_text("Counting the classes in the exported table can mislead")).to_be_visible()
     page.get_by_role("tab", name="Second opinion").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Spreadsheet").click()

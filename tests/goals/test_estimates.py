@@ -92,9 +92,9 @@ def test_each_trend_rests_on_what_it_says():
     assert trend(grades, models(np.linspace(0.4, 0.1, 15)))[0] == "too early"
     assert trend(grades, models(np.linspace(0.1, 0.2, 28)))[0] == "too early"
     state, reason = trend(grades, models(np.linspace(0.1, 0.2, 70)))
-    assert state == "levelled off" and "no higher" in reason
+    assert state == "levelled off" and "no more of them right" in reason
     state, reason = trend(grades, models([0] * 28))
-    assert state == "levelled off" and "next to none" in reason
+    assert state == "levelled off" and "almost none" in reason
     assert "the same class" in trend(grades, 0 * models([0] * 28))[1]
     # With thousands of labels, a model is seldom refitted, and identical ones say nothing.
     assert trend(graded(200, labelled=5000), models([0] * 28))[0] == "too early"

@@ -17,7 +17,11 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     project = new_project(table, classes=["c0", "c1", "c2", "never"], model="logistic")
     answer(project, truth, 30)
     project.set_target(0.8)
-    assert report_of(project).advice[:3] == ("too early", "too early", "The figure rests on only 6 check rows.")
+    assert report_of(project).advice[:3] == (
+        "too early",
+        "too early to judge",
+        "The figure rests on only 6 check rows.",
+    )
     taught = report_of(project).state.training_rows
     project.ask_only_checks(True)
     answer(project, truth, 5)
@@ -26,14 +30,14 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     answer(project, truth, 55)
     report = report_of(project)
     assert (report.advice.state, report.state.training_rows, report.accuracy.rows) == ("reached", taught, 66)
-    assert report.headline.detail.endswith("too few check rows to judge 1 class.") and "1 class" in report.advice.reason
+    assert "For 1 class, there are too few check rows" in report.goal.remarks and "1 class" in report.advice.reason
     by_class = report.class_report
     assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.goal.graded, average=None))
     assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.goal.graded, average=None))
     assert report.mistakes["rows"].sum() == np.not_equal(*report.goal.graded).sum() > 0
     assert by_class["too_rare"].tolist() == [False, False, False, True]
     project.set_target(0.999)
-    assert "clearly below the target. Turn off “Ask only check rows”" in report_of(project).advice.text
+    assert "clearly below your target. Turn off “Ask only check rows”" in report_of(project).advice.text
 
 
 def test_imported_labels_count_in_the_export_but_not_in_the_accuracy(clouds, new_project, answer):
@@ -52,7 +56,7 @@ def test_with_every_row_labelled_nothing_is_estimated(check_every, clouds, new_p
     table, truth = clouds(20)
     project = new_project(table, model="logistic", check_every=check_every)
     answer(project, truth, 19)
-    assert check_every or report_of(project).headline == ("–", "accuracy is not measured")
+    assert check_every or report_of(project).headline == ("–", "Accuracy is not measured.")
     answer(project, truth, 1)
     report = report_of(project)
     assert (report.headline.figure, report.advice.state, report.advice.badge) == ("100%", "reached", "all labelled")
@@ -130,5 +134,5 @@ def test_a_target_that_guessing_would_meet_is_not_called_reached(clouds, new_pro
     answer(project, truth, 80)
     report = report_of(project)
     assert report.grades.export.low > 0.8 and project.advice() != "reached"
-    assert "not clearly beaten guessing the commonest class. Until it does" in report.advice.reason
-    assert "s to judge 1 class" in report.headline.detail
+    assert "not yet clearly better than always guessing the commonest class. Until it is" in report.advice.reason
+    assert "For 1 class, there are too few" in report.goal.remarks

@@ -37,7 +37,7 @@ def test_rows_follow_the_last_and_one_undo_takes_them_out(october):
     project, frame, _ = october
     before, question = project.to_frame(), project.ask()
     more = tickets(50, ["billing"], 1, 200)[0].assign(label=["Billing", "login", "NA"] + [""] * 47, agent="Kim")
-    with pytest.warns(UserWarning, match="“NA” and the like, in 1 row"):
+    with pytest.warns(UserWarning, match="“NA” are read as having no label. That affects 1 row"):
         assert project.add_rows(more.rename(columns={"text": "Text "})[["agent", "label", "Text ", "id"]]) == 50
     after = Project.open(project.path).to_frame()
     assert after.equals(project.to_frame()) and after["text"].tolist() == [*frame["text"], *more["text"]]

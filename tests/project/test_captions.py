@@ -21,7 +21,7 @@ def test_the_captions_give_the_present_figures(clouds, new_project, answer):
     answer(project, truth, 25)
     report, now = report_of(project), sure_rows(project, sample)
     assert f"sure of {now} of 30 sample rows, up from {at_first} at first." in captions.state_vector(report)
-    assert captions.learning_curve(report).startswith(f"About {report.headline.figure} of all rows")
+    assert f"is now about {report.headline.figure}, " in captions.learning_curve(report)
     name, weight = max(report.expert_steps[-1]["weights"].items(), key=lambda pair: pair[1])
     assert f"{title_of(name)} had the most say ({weight:.0%})" in captions.expert_weights(report)
 

@@ -89,7 +89,7 @@ def test_labels_that_the_model_agrees_with_are_counted_on_random_rows(new_projec
     given, truth = np.where(frame["x"] > 0, "a", "b"), np.where(frame["x"] + frame["y"] > 0, "a", "b")
     project = new_project(frame.assign(given=given), label_column="given", model="logistic")
     project.set_goal("check")
-    assert report_of(project).goal.wrong_left is None and "not known" in report_of(project).headline.detail
+    assert report_of(project).goal.wrong_left is None and "After 10 more random" in report_of(project).headline.detail
     answer(project, truth, 600)
     wrong, found = (project.to_frame()["label"] != truth).sum(), report_of(project).goal.wrong_left
     assert wrong > 100 and 0 < found.low <= wrong <= found.high and project.advice() != "reached"
@@ -99,7 +99,7 @@ def test_labels_of_a_class_that_the_model_cannot_recognise_are_not_doubted(new_p
     given = np.where(np.arange(600) % 20, "irrelevant", "relevant")
     project = new_project(apart(given, 0.3).assign(given=given), label_column="given", model="logistic")
     project.set_goal("check")
-    assert project.ask().check and "misses most rows of “relevant”" in report_of(project).advice.reason
+    assert project.ask().check and "poor at recognising “relevant”" in report_of(project).advice.reason
 
 
 def test_labels_that_alone_pass_the_target_reach_it(new_project):

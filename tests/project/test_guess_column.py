@@ -93,7 +93,7 @@ def test_finding_reads_the_guessed_rows_first(new_project, answer):
     said = np.where(np.arange(400) % 100 == 3, "fraud", truth)
     project = new_project(pd.DataFrame({"text": texts, "rule": said}), guesses="rule", find="fraud")
     assert (truth[answer(project, truth, 28)] == "fraud").sum() >= 18
-    assert "calls 24 rows “fraud”" in guesses.verdict(report_of(project)) and project.guess_accuracy() is None
+    assert "guesses “fraud” for 24 rows" in guesses.verdict(report_of(project)) and project.guess_accuracy() is None
     assert report_of(project).reads_terms and len(project.to_frame(ranked=True)) == 400
 
 

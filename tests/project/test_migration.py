@@ -20,7 +20,7 @@ def contents(path):
         return database.execute("PRAGMA user_version").fetchone()[0], tables
 
 
-@pytest.mark.filterwarnings("ignore:The text is read by TF-IDF")
+@pytest.mark.filterwarnings("ignore:The text is read by its words")
 @pytest.mark.parametrize("name", ["format-1.alcore", "format-1-text.alcore", "format-2.alcore"])
 def test_an_earlier_format_becomes_format_3_with_all_that_it_held(name, tmp_path):
     path = Path(shutil.copy(FIXTURES / name, tmp_path))

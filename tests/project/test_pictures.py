@@ -115,7 +115,7 @@ def test_the_originals_are_copied_into_a_folder_for_each_class(labelled, tmp_pat
 def test_a_reopened_project_reads_no_folder_until_it_is_given_one(tmp_path, new_project):
     files = coloured(2, size=(900, 20))
     project = Project.open(new_project(read_table(write_folder(tmp_path / "big", files)), label_column="folder").path)
-    with pytest.warns(UserWarning, match="original of 6 pictures was not found"):
+    with pytest.warns(UserWarning, match="For 6 pictures, the original was not found"):
         project.export_pictures(tmp_path / "copies")
     assert Image.open(tmp_path / "copies" / "red" / "0.jpg").width == 800
     project.export_pictures(tmp_path / "originals", originals=tmp_path)

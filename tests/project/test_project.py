@@ -324,7 +324,7 @@ def test_a_project_opens_without_its_embedding_model(new_project, monkeypatch):
     project = new_project(table, **settings)
     monkeypatch.setattr("active_labeller.features.embeddings.embed", missing)
     shutil.rmtree(project.path.parent / ".embeddings")
-    with pytest.warns(UserWarning, match="TF-IDF instead"):
+    with pytest.warns(UserWarning, match="read by its words"):
         report = report_of(Project.open(project.path))
     assert (report.data.lacks_embeddings, report.guesses[0].tolist()) == (True, [0, 1] * 5)
     with pytest.raises(InputError, match="not here"):

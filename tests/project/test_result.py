@@ -66,7 +66,7 @@ def test_too_few_check_rows_give_no_figure(clouds, new_project, answer):
     assert (set(before["final_label"]), before["needs_review"].all()) == ({""}, True)
     answer(project, truth, 15)
     assert project.accuracy(unflagged=True) is None is not project.accuracy()
-    assert "is not measured" in in_words(report_of(project).unsure, "check row")
+    assert "too early to say" in in_words(report_of(project).unsure, "check row")
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])

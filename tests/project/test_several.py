@@ -43,7 +43,7 @@ def test_it_learns_each_class_and_grades_each(model, new_project, answer):
     guesses = out["prediction"].str.get_dummies("; ")[CODES].iloc[checks]
     expected = [f1_score(flags.iloc[checks], guesses, average=average) for average in ("micro", "macro")]
     assert f1_scores(report.class_report) == pytest.approx(expected)
-    assert f"micro F1 is {expected[0]:.2f}" in report.headline.detail
+    assert f"{expected[0]:.2f} out of 1 (micro F1)" in report.goal.remarks
     assert Project.open(project.path).ask() == project.ask()
 
 
@@ -58,7 +58,7 @@ def test_every_strategy_takes_the_classes_in_turn(strategy, new_project):
     for _ in range(3):
         project.answer(question := project.ask(), truth[question.row])
         reasons.append(question.reason.split("”")[0])
-    assert sorted(reasons) == [f"This turn is about “{code}" for code in sorted(CODES)]
+    assert sorted(reasons) == [f"This row was picked to teach the model about “{code}" for code in sorted(CODES)]
     assert report_of(project).states.shape == (4, 30)
 
 

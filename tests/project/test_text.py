@@ -247,7 +247,10 @@ def test_a_failed_or_cancelled_job_leaves_the_project_working(tickets, new_proje
     go.set()
     for job in jobs:
         job.wait()
-    assert [job.error for job in jobs] == ["No network.", "The embeddings were stopped."]
+    assert [job.error for job in jobs] == [
+        "No network.",
+        "The embedding model was stopped before it had read every row.",
+    ]
     assert right(project, tickets[1]) > 0.9
 
 
