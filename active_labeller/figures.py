@@ -18,8 +18,6 @@ from alcore.arrays import Floats
 MAX_STEPS = 400
 SAMPLE_AXIS = "sample rows"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
-CURVE_HELP = "Higher is better. The band is the 95% interval."
-STATE_HELP = "Each column shows how sure the model was of 30 sample rows. Paler means less sure."
 
 
 def chart_text(text: object, limit: int = 40) -> str:

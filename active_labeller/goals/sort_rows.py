@@ -145,10 +145,10 @@ class SortRows(Goal):
         if not len(self.data.holdout) or self.all_labelled:
             return ""
         graded = "are graded by the answer key" if self.moment.has_answer_key else "you answer"
-        rows = f"{name}s" if grades is None else counted(len(grades.truth), name)
-        said = [f"The model is measured on {rows}: random rows that {graded}, and that it never learns from."]
+        said = [f"{name.capitalize()}s are random rows that {graded}, and that the model never learns from."]
         if grades is None:
-            return said[0]
+            return f"{said[0]} They will show how right it is."
+        said.append(f"It is measured on {len(grades.truth):,} of them.")
         if grades.weakened:
             said.append("The range is wider because you have since labelled rows by hand or in bulk.")
         if label_type.several:

@@ -86,7 +86,7 @@ def _learned_reason(learner: Learner, state: ProjectState) -> str:
     if reasons:
         reason = f"The strategy rated this row best, mainly because {', and '.join(TRAITS[one] for one in reasons)}."
     if "against_rest" in why:
-        reason += f" It handles two classes at a time, here “{state.names[why['against_rest']]}” and all the rest."
+        reason += f" It handles two classes at a time, here “{state.names[why['against_rest']]}” against the rest."
     return reason
 
 

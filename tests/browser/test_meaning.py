@@ -44,7 +44,7 @@ def test_compare_tells_the_model_the_names(server, page):
     expect(page.get_by_role("checkbox", name="classes' names")).to_be_disabled()
     choose(page, "Model", "Automatic")
     page.get_by_text("Tell the model the classes' names").click()
-    for name, value in (("Labels a trial", "2"), ("Trials", "2")):
+    for name, value in (("Labels per trial", "2"), ("Trials", "2")):
         page.get_by_role("spinbutton", name=name).fill(value)
     page.get_by_role("button", name="Run the comparison").click()
-    expect(page.get_by_text("auto model, the classes' names")).to_be_visible()
+    expect(page.get_by_text("The model was Automatic, with the classes' names")).to_be_visible()

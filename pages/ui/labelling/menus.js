@@ -18,11 +18,17 @@ const ABOVE = "[data-testid=stMainBlockContainer], .st-key-notices, .st-key-tool
 // Sets --top, from which the card's style works out its height, and returns a function that stops doing so.
 // A guest's page is not Streamlit's, and sets the height itself.
 function fitToWindow(card) {
-  const page = card.closest("[data-testid=stMain]")
-  if (!page) return () => {}
-  const measure = () => card.style.setProperty("--top", `${Math.round(card.getBoundingClientRect().top + page.scrollTop)}px`)
+  const watched = new Set()
+  const measure = () => {
+    const page = card.closest("[data-testid=stMain]")
+    if (!page) return
+    // Streamlit may attach the card, or draw these parts, after this function was first called.
+    for (const part of page.querySelectorAll(ABOVE)) watch(part)
+    card.style.setProperty("--top", `${Math.round(card.getBoundingClientRect().top + page.scrollTop)}px`)
+  }
   // Resizing inside the observer's own callback would make it report a loop.
   const observer = new ResizeObserver(() => requestAnimationFrame(measure))
-  for (const part of page.querySelectorAll(ABOVE)) observer.observe(part)
+  const watch = part => watched.has(part) || (watched.add(part), observer.observe(part, { box: "border-box" }))
+  watch(card)
   return () => observer.disconnect()
 }

@@ -58,8 +58,10 @@ def _model_in_use(report: Report) -> None:
         hint(f"{about.title}. {about.summary}" if about else "It was set from Python.", "The model.")
     else:
         hint(
-            "Each guess is a weighted average of these simple models. Those that do best at predicting your labels, "
-            "without being shown them, get more say.",
+            "It is a weighted average of these simple models. Those that do best at predicting your labels, without "
+            "being shown them, get more say."
+            + " The result is then combined with the machine's guesses."
+            * bool(report.guess_column),
             "The model.",
         )
         table = pd.DataFrame([(MEMBERS.get(name, name), 100 * share) for name, share in weights])
