@@ -29,7 +29,7 @@ class ClassList {
     const focused = many ? -1 : [...list.children].indexOf(document.activeElement)
     const longest = Math.max(0, ...classes.map(({ name }) => name.length))
     this.search.hidden = !many
-    this.search.placeholder = `Search the ${classes.length} classes (press / to type here, and Enter to choose)`
+    this.search.placeholder = `Search the ${classes.length} classes (shortcut: /)`
     list.classList.toggle("many", many)
     list.style.setProperty("--letters", longest)
     list.classList.toggle("described", classes.some(({ description }) => description))
