@@ -272,7 +272,7 @@ def test_an_owner_and_a_guest_label_side_by_side(app, tabs, clouds):
     owner.bring_to_front()  # A tab behind another is drawn once a second, which is too slow for a menu.
     go(owner, "Team")
     owner.get_by_text("Remove someone").click()
-    choose(owner, "Who", HOSTILE)
+    choose(owner, "Person to remove", HOSTILE)
     owner.get_by_role("button", name=re.compile("^Remove .*img")).click()
     expect(owner.get_by_label("Let new people join")).not_to_be_checked()
     guest.keyboard.press("1")
@@ -304,3 +304,18 @@ def test_the_lecturer_sees_a_students_curve_and_charts(app, tabs):
         lecturer.get_by_role("button", name="Download results").click()
     lines = download.value.path().read_text(encoding="utf-8-sig").splitlines()
     assert len(lines) == 6 and lines[-1].startswith('"Student 1","DEAL ensemble","4"')
+
+
+@pytest.mark.parametrize("way", ["random", BY_HAND])
+def test_a_students_buttons_fit_on_a_phone(way, app, tabs, clouds):
+    table, truth = clouds(80)
+    plan = Plan("A class with a title that is too long for one line", [way], False, False, 30)
+    room = Classroom.create(read_table(table.frame.assign(key=truth)), "key", plan, None, lambda *_: None)
+    student = tabs[1]
+    student.goto(link(app.url, Invitations.here().invite(CLASS, room.folder.name).secret))
+    student.get_by_label("Your name").fill("Ana")
+    student.get_by_role("button", name="Start").click()
+    ready(student)
+    last = student.get_by_role("button", name="Reveal" if way == BY_HAND else "Skip")
+    expect(last).to_be_in_viewport(ratio=1, timeout=5000)
+    assert student.evaluate("document.documentElement.scrollWidth <= innerWidth")
