@@ -19,6 +19,7 @@ def test_from_upload_to_download(strategy, reason, server, page, clouds):
     page.locator("input[type=file]").set_input_files(
         {"name": f"{reason}.csv", "mimeType": "text/csv", "buffer": content}
     )
+    page.get_by_text("More settings", exact=True).click()
     choose(page, "How should rows be chosen?", strategy)
     page.get_by_role("textbox", name="Class names").fill("c0, c1")
     page.get_by_role("button", name="Start labelling").click()

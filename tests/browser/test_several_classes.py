@@ -49,7 +49,7 @@ def test_from_the_form_to_a_settled_disagreement(server, page, tmp_path):
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").set_input_files(tmp_path / "back.csv")
     page.get_by_role("button", name="Bring it in").click()
-    page.get_by_role("button", name="on the card").click()
+    page.get_by_role("button", name="Settle").click()
     row = ready(page)
     page.get_by_role("button", name="<Kim> said").click()
     expect(page.locator(".al-card .status")).to_contain_text("settled as price")

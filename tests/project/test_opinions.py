@@ -118,7 +118,7 @@ def test_a_file_that_cannot_be_placed_changes_nothing(labelled, new_project, clo
             labelled.import_opinion(file, name)
     assert report_of(labelled).version == version
     labelled.import_opinion(frame, "Kim")
-    with pytest.raises(InputError, match="first answers stand"):
+    with pytest.raises(InputError, match="first answers are kept"):
         labelled.import_opinion(frame.assign(label="c0"), "kim")
 
 

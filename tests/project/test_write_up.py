@@ -27,7 +27,7 @@ def test_the_report_says_what_was_done_and_needs_no_network(new_project, clouds,
     assert page.count("<svg") == 3 and f"alone, {accuracy.value:.0%} (95% interval" in page
     for fact in ("300 rows", "40 were given by hand", "8 by the strategy “Random", "of 8 rows drawn at random"):
         assert fact in page
-    assert "The other 260 rows were model-labelled" in page
+    assert "The other 260 rows were labelled by the model" in page
     with pytest.raises(InputError, match="must end in"):
         project.export_report(project.path)
 
