@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,16 @@ def split_by_family(datasets: Sequence[Dataset], seed: int) -> tuple[list[Datase
 
 def train_policy(data: Path, out: Path, label: str, model: str, preset: str, seed: int, log: Path | None) -> None:
     """`log` receives one line of JSON for each iteration, which the Train page follows."""
+    # Only the paper's schedules keep to one model.
+    practised = f" --model {model}" * (preset in PRESETS)
+    command = f"alcore train --data DIR --out FILE{practised} --preset {preset} --seed {seed}"
+    train_on(lambda: load_folder(data, label), command, out, model, preset, seed, log)
+
+
+def train_on(
+    load: Callable[[], Sequence[Dataset]], command: str, out: Path, model: str, preset: str, seed: int, log: Path | None
+) -> None:
+    """The tables are loaded only once the settings have been checked. The policy file records `command`."""
     estimator, schedule = make_estimator(model), choice("preset", preset, PRESETS | dict.fromkeys(("deep", *EVOLVED)))
     whole_number("seed", seed, 0, 2**32 - 1)
     if preset not in EVOLVED and not has_torch():
@@ -45,13 +55,12 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
     # The Train page sets it. A training that was started by hand may outlive its shell.
     if app := os.environ.get("ALCORE_APP_PID"):
         end_with(int(app))
-    training, validation = split_by_family(load_folder(data, label), seed)
-    # Only the paper's schedules keep to one model.
-    practised = f" --model {model}" * (schedule is not None)
+    training, validation = split_by_family(load(), seed)
     made_by = {
-        "command": f"alcore train --data DIR --out FILE{practised} --preset {preset} --seed {seed}",
+        "command": command,
         "trained_on": [dataset.name for dataset in training],
         "validated_on": [dataset.name for dataset in validation],
+        "sha256": {dataset.origin[0]: dataset.checksum for dataset in (*training, *validation)},
     }
     arrays = [dataset.arrays for dataset in training], [dataset.arrays for dataset in validation]
     with ExitStack() as stack:
@@ -69,7 +78,7 @@ def train_policy(data: Path, out: Path, label: str, model: str, preset: str, see
         if preset == "deep":
             from alcore.training import dqn
 
-            policy = Policy("deep", dqn.train(*arrays, seed, report), made_by)
+            policy = Policy("q-network", dqn.train(*arrays, seed, report), made_by)
         elif schedule is None:
             policy = Policy("dueling", evolution.train(*arrays, seed, report), made_by)
         else:

@@ -1,4 +1,4 @@
-"""What the measurements share: their arguments, resumable jobs, and writing into the results page."""
+"""What the measurements share: their arguments, resumable jobs, and writing into the results pages."""
 
 import argparse
 import json
@@ -20,14 +20,14 @@ from active_labeller.tables.table import Table
 from alcore.evaluation.parallel import run_jobs
 
 ROOT = Path(__file__).resolve().parent.parent
-RESULTS = ROOT / "docs" / "results.md"
+RESULTS = ROOT / "docs" / "results"
 RUNS = ROOT / "runs"
 
 
 def arguments(description: str | None, **paths: str) -> argparse.Namespace:
     """`paths` are further options that this command needs, each with its help."""
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that docs/results.md describes")
+    parser.add_argument("--data", type=Path, required=True, help="the folder that docs/results/README.md describes")
     parser.add_argument("--jobs", type=int, help="processes (default: every core)")
     for name, text in paths.items():
         parser.add_argument(f"--{name}", type=Path, required=True, help=text)
@@ -44,6 +44,12 @@ def held_out(data: Path) -> dict[str, Dataset]:
     corpus = datasets(data / "corpus")
     families = sorted({dataset.family for dataset in corpus.values()})[1::3]
     return {name: one for name, one in corpus.items() if one.family in families} | datasets(data / "deal_paper")
+
+
+def tuning(data: Path) -> list[Dataset]:
+    """Tables that defaults may be tuned and trained on: the rest of the corpus, and two sets of text."""
+    corpus = [one for name, one in datasets(data / "corpus").items() if name not in held_out(data)]
+    return [*corpus, *(datasets(data / "text")[name] for name in ("hwu64", "snips"))]
 
 
 def simulated_project(dataset: Dataset, seed: int, answers: int, flip: float = 0, **settings: Any) -> Iterator[Project]:
@@ -97,10 +103,9 @@ def markdown(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
 
 
 def publish(section: str, text: str) -> None:
-    """Replaces what stands between the section's two marks in docs/results.md."""
+    """Replaces what stands between the section's two marks, on whichever page of docs/results/ has them."""
     print(text)
     start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
-    page = RESULTS.read_text(encoding="utf-8")
-    block = f"{start}\n{text}\n{end}"
-    page, found = re.subn(f"{start}.*?{end}", lambda _: block, page, flags=re.DOTALL)
-    RESULTS.write_text(page if found else f"{page}\n{block}\n", encoding="utf-8")
+    [path] = [path for path in RESULTS.glob("*.md") if start in path.read_text(encoding="utf-8")]
+    page = path.read_text(encoding="utf-8")
+    path.write_text(re.sub(f"{start}.*?{end}", lambda _: f"{start}\n{text}\n{end}", page, flags=re.DOTALL), "utf-8")

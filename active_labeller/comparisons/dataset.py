@@ -1,5 +1,6 @@
 """A table whose classes are all known."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -60,6 +61,8 @@ class Dataset:
     # Whether the model is told the classes' names, and the sentence embeddings of the texts and the names.
     named: bool = False
     embedder: "KnownEmbeddings | None" = None
+    # The SHA-256 of the file, which a policy that was trained on it records.
+    checksum: str = ""
 
     @classmethod
     def from_table(cls, table: Table, label: str) -> "Dataset":
@@ -84,9 +87,17 @@ class Dataset:
         check_columns(table.frame, columns, table.album)
         frame = table.frame.loc[named.index, list(columns)].reset_index(drop=True)
         frame = with_pictures(frame, read_pictures(frame, picture_columns(columns), table.album))
-        name = table.stem
-        origin, blanks = (table.name, label), len(table.frame) - len(frame)
-        return cls(name, frame, columns, labels.astype(np.int64), list(classes), name, origin=origin, blanks=blanks)
+        return cls(
+            table.stem,
+            frame,
+            columns,
+            labels.astype(np.int64),
+            list(classes),
+            family=table.stem,
+            origin=(table.name, label),
+            blanks=len(table.frame) - len(frame),
+            checksum=hashlib.sha256(table.source).hexdigest(),
+        )
 
     def describe(self) -> str:
         left_out = f", leaving out {self.blanks:,} with no class" if self.blanks else ""

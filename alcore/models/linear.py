@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from alcore.arrays import Floats, Ints, softmax
-from alcore.models.base import Predictor
+from alcore.models.base import Model, Predictor
 from alcore.models.compiled import compiled
 
 HISTORY = 8
@@ -43,6 +43,10 @@ def linear_predictor(weights: Floats) -> Predictor:
     """`weights` has a row for each score, with the intercept last."""
     slopes, intercepts = weights[:, :-1].T.astype(np.float32), weights[:, -1]
     return partial(_predict, slopes, intercepts)
+
+
+def is_linear(model: Model) -> bool:
+    return getattr(model.probabilities, "func", None) is _predict
 
 
 def _predict(slopes: Floats, intercepts: Floats, features: Floats) -> Floats:

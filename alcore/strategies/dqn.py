@@ -34,13 +34,15 @@ LAYERS = {
     "value": (CONTEXT,),
     "value_bias": (),
 }
-# A pool of up to so many rows has weights of its own. What suits it would lead a big one astray.
+# Policy files of version 1 know fewer inputs, and hold a second set of weights for pools of up to 100 rows.
 SMALL_POOL, SMALL = 100, "small_"
-SHAPES = LAYERS | {SMALL + name: shape for name, shape in LAYERS.items()}
+_FIRST_LAYERS = LAYERS | {"situation": (9, CONTEXT), "action": (24, HIDDEN), "gate": (CONTEXT, 24), "gate_bias": (24,)}
+TWO_SETS = {prefix + name: shape for prefix in ("", SMALL) for name, shape in _FIRST_LAYERS.items()}
 
 
 def q_values(weights: Mapping[str, Any], state: Any, situation: Any, actions: Any, tanh: Callable = np.tanh) -> Any:
     """One value for each action. With torch's `tanh` it takes tensors, and a batch as a first axis."""
+    situation, actions = situation[..., : len(weights["situation"])], actions[..., : len(weights["action"])]
     summary = tanh((state - 0.6) @ weights["state"])
     context = tanh(summary @ weights["summary"] + situation @ weights["situation"] + weights["context_bias"])
     context = context[..., None, :]
@@ -54,8 +56,9 @@ class QNetwork(Strategy):
     weights: Weights
 
     def in_use(self, view: View) -> Weights:
-        prefix = SMALL * bool(np.count_nonzero(view.open) + len(view.labelled) <= SMALL_POOL)
-        return {name: self.weights[prefix + name] for name in LAYERS}
+        if SMALL + "value" in self.weights and np.count_nonzero(view.open) + len(view.labelled) <= SMALL_POOL:
+            return {name: self.weights[SMALL + name] for name in LAYERS}
+        return self.weights
 
     def scores(self, view: View, memory: Memory) -> Floats:
         """The rows that were not rated come after those that were, in the order of doubt."""

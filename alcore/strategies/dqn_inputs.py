@@ -1,6 +1,7 @@
 """What `dqn` sees: the state vector, the situation, and features of the rows that it rates.
 
-None depends on the kind of model, the columns or the order of the classes. All are scaled to about -2 to 2.
+None depends on what the columns mean or on the order of the classes. All are scaled to about -2 to 2.
+A new input goes at the end of its list, so that the networks in older policy files can ignore it.
 """
 
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alcore.arrays import Floats, Ints, softmax, squared_distances
+from alcore.models.linear import is_linear
 from alcore.strategies import evolved
 from alcore.strategies.reasons import DOUBT, LIKE_LABELLED, TELLING, TYPICAL, Traits
 from alcore.view import View
@@ -15,6 +17,8 @@ from alcore.view import View
 # So many candidates are rated, and so many stand for the table. Both bound the cost of a step.
 RATED, SAMPLED = 64, 320
 RIDGE = 0.1
+# Even a row that the model is sure of is worth covering a little.
+LEAST_DOUBT = 0.02
 CHANGES = ("few changes", "many changes")
 ROW_FEATURES: dict[str, Traits] = evolved.ROW_FEATURES | {
     "gap between its two likeliest classes, unscaled": DOUBT,
@@ -33,12 +37,14 @@ ROW_FEATURES: dict[str, Traits] = evolved.ROW_FEATURES | {
     "guesses that would change if the guess is right": CHANGES,
     "guesses that would change if it is wrong": CHANGES,
     "expected rise in the other guesses' confidence": TELLING,
+    "share of the table's doubt that its label would cover": TELLING,
 }
 SITUATION = (
     *evolved.SITUATION[1:],
     "how small the pool is",
     "labels that their neighbours contradict",
     "commonest guess",
+    "whether the model is linear",
 )
 
 
@@ -117,8 +123,12 @@ def observe(view: View) -> Observation:
         300 / (np.count_nonzero(view.open) + len(view.labelled)) - 1,
         5 * np.mean(left_out.argmax(axis=1) != labels.argmax(axis=1)) - 2,
         5 * guessed.max() - 3,
+        2 * is_linear(view.fitted) - 1,
     ]
-    actions = np.vstack([basic[:, places], absolute, relative]).T.clip(-3, 3).astype(np.float32)
+    # The row stands for itself alone, and each sampled row for several.
+    itself = (1 - top + LEAST_DOUBT) * len(sample) / count
+    covers = _doubt_covered(to_table, nearest, table_nearest, doubt + LEAST_DOUBT, itself)
+    actions = np.vstack([basic[:, places], absolute, relative, 4 * covers - 3]).T.clip(-3, 3).astype(np.float32)
     return Observation(state_vector(view), np.clip([*situation[1:], *more], -2, 2), actions, places)
 
 
@@ -137,6 +147,14 @@ def state_vector(view: View) -> Floats:
     probes = view.probe_probabilities
     scores = probes[:, probes.sum(axis=0).argmax()] if probes.shape[1] == 2 else probes.max(axis=1)
     return np.sort(scores)
+
+
+def _doubt_covered(to_table: Floats, nearest: Floats, table_nearest: Floats, doubt: Floats, itself: Floats) -> Floats:
+    """How much nearer to a label each rated row would bring the table's doubtful rows, from 0 to 1 for the best."""
+    reach = float(np.median(table_nearest)) ** 2 + 1e-6
+    closer = np.maximum(np.exp(to_table**2 / -reach) - np.exp(table_nearest**2 / -reach), 0)
+    gain = closer @ doubt + itself * (1 - np.exp(nearest**2 / -reach)) + 1e-9
+    return (gain / gain.max()) ** 0.3
 
 
 def _stretched(view: View, places: Ints, sample: Ints, guesses: Floats) -> list[Floats]:

@@ -12,14 +12,15 @@ from alcore.errors import InputError
 from alcore.strategies import dqn, dqn_paper, evolved
 from alcore.strategies.base import Strategy
 
-FORMAT, VERSION = "alcore-policy", 1
+FORMAT, VERSION = "alcore-policy", 2
 MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
 NETWORKS: dict[str, tuple[Any, Any]] = {
     "paper": (dqn_paper.SHAPES, dqn_paper.PaperDqn),
     # Released files call the evolved scorer this. Their "value" weights chose no row, and are not read.
     "dueling": (evolved.SHAPES, evolved.Evolved),
-    "deep": (dqn.SHAPES, dqn.QNetwork),
+    "deep": (dqn.TWO_SETS, dqn.QNetwork),
+    "q-network": (dqn.LAYERS, dqn.QNetwork),
 }
 LEARNED = tuple(kind for _, kind in NETWORKS.values())
 
@@ -36,7 +37,9 @@ class Policy:
 
     def to_json(self) -> str:
         weights = {name: np.asarray(value).tolist() for name, value in self.weights.items()}
-        head = {"format": FORMAT, "version": VERSION, "network": self.network, "made_by": self.made_by}
+        # Older releases can still open the kinds of network that they know.
+        version = VERSION if self.network == "q-network" else 1
+        head = {"format": FORMAT, "version": version, "network": self.network, "made_by": self.made_by}
         return json.dumps(head | {"weights": weights}) + "\n"
 
     @classmethod

@@ -23,14 +23,18 @@ class Fitting:
     decay: float = 1e-3
     # Only the differences between a rollout's rows choose a row, so their shared error counts for less.
     shared_error: float = 0.1
+    # Rewards are noisy, so some untried row would always look best by chance. This penalty keeps the values of other
+    # rows below that of the player's choice unless the rewards disagree (conservative Q-learning; Kumar et al., 2020).
+    caution: float = 0.03
+    temperature: float = 0.1
 
 
 def fit(episodes: Sequence[Sequence[Rollout]], fitting: Fitting, rng: np.random.Generator) -> Weights:
     torch.set_num_threads(1)
     episodes = [episode for episode in episodes if episode]
     rollouts = [rollout for episode in episodes for rollout in episode]
-    states, situations, actions, continues = (
-        _stacked(rollouts, name) for name in ("state", "situation", "actions", "continues")
+    states, situations, rated, actions, continues = (
+        _stacked(rollouts, name) for name in ("state", "situation", "rated", "actions", "continues")
     )
     earned = [np.array([rollout.rewards for rollout in episode]) for episode in episodes]
     # Without this, the few tasks with the wildest rewards would do all the teaching.
@@ -44,6 +48,8 @@ def fit(episodes: Sequence[Sequence[Rollout]], fitting: Fitting, rng: np.random.
         for batch in torch.from_numpy(rng.permutation(len(rollouts))).split(fitting.batch):
             errors = q_values(network, states[batch], situations[batch], actions[batch], torch.tanh) - targets[batch]
             loss = weight[batch] * (errors.var(dim=1) + fitting.shared_error * errors.mean(dim=1).square())
+            values = q_values(network, states[batch], situations[batch], rated[batch], torch.tanh)
+            loss = loss - fitting.caution * (values / fitting.temperature).log_softmax(dim=1)[:, 0]
             optimiser.zero_grad()
             loss.mean().backward()
             optimiser.step()

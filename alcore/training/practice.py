@@ -1,4 +1,4 @@
-"""The tasks that `dqn` practises on: projects as people meet them, and the DQN paper's small pools."""
+"""The tasks that `dqn` practises on: projects as people meet them, and pools that are scored on test rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from alcore.view import View
 
 ATTEMPTS = 1000
 FEWEST_ROWS, MOST_ROWS = 170, 3000
+SMALLEST_POOL, LARGEST_POOL, POOL_LABELS = 50, 2000, 80
 # Check rows are never asked, but their wrong guesses count.
 CHECK_SHARE = 0.2
 # With more classes than this, the cold start would ask nearly every question.
@@ -63,7 +64,7 @@ class PracticeProject:
 
 @dataclass(frozen=True)
 class PracticePool:
-    """A task by the DQN paper's protocol. Its mistakes are on the test rows, and it ends at the target."""
+    """A task by the DQN paper's protocol. Its mistakes are on the test rows, and it ends at the target score."""
 
     task: Task
 
@@ -78,7 +79,7 @@ class PracticePool:
                 return
 
     def ended(self, view: View) -> bool:
-        return self.task.ends_episode(view, self.task.score(view.fitted))
+        return view.step >= POOL_LABELS or self.task.ends_episode(view, self.task.score(view.fitted))
 
     def mistakes(self, view: View) -> float:
         model = view.fitted
@@ -92,7 +93,8 @@ def draw_practice(datasets: Sequence[LabelledData], kind: str, rng: np.random.Ge
     """`kind` is "pool", or the name of a project's model."""
     if kind == "pool":
         tables = [dataset for dataset in datasets if dataset.text is None] or datasets
-        return PracticePool(draw_task(tables, make_estimator("logistic"), rng))
+        size = round(SMALLEST_POOL * (LARGEST_POOL / SMALLEST_POOL) ** rng.random())
+        return PracticePool(draw_task(tables, make_estimator("logistic"), rng, size, binary=rng.random() < 0.75))
     # A hundred answers teach 80 labels. One project in five goes on.
     return draw_project(datasets, make_estimator(kind), rng, 80 if rng.random() < 0.8 else 140)
 

@@ -23,6 +23,8 @@ class Rollout(NamedTuple):
 
     state: Floats
     situation: Floats
+    # Every row that was rated, with the player's choice first.
+    rated: Floats
     actions: Floats
     rewards: Floats
     continues: Floats
@@ -66,12 +68,16 @@ def rollout(
     for row in now.view.candidates[seen.places[tried]]:
         after = later.teach(row, practice.truth[row]).view if view.open[row] else following.view
         state, situation, actions, _ = observe(after)
-        # Repeating actions leaves the best one the same.
-        padded = np.resize(actions, (RATED, actions.shape[1])).astype(np.float16)
         own = soft_mistakes(view.probabilities_of(after.labelled[-1:]), after.labels[-1:], view.fitted.classes)
         earned = reward(len(view.labels), before, practice.mistakes(after), own, lasting)
-        outcomes.append((earned, not practice.ended(after), state, situation, padded))
-    return Rollout(seen.state, seen.situation, seen.actions[tried], *map(np.array, zip(*outcomes, strict=True)))
+        outcomes.append((earned, not practice.ended(after), state, situation, _padded(actions)))
+    columns = map(np.array, zip(*outcomes, strict=True))
+    return Rollout(seen.state, seen.situation, _padded(seen.actions[order]), seen.actions[tried], *columns)
+
+
+def _padded(actions: Floats) -> Floats:
+    """A small pool has too few rows to fill a batch. Repeating its last one leaves the best row the same."""
+    return np.pad(actions, ((0, RATED - len(actions)), (0, 0)), "edge").astype(np.float16)
 
 
 def reward(labels: int, before: float, after: float, own: float, lasting: float) -> float:

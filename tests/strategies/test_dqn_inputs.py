@@ -36,6 +36,7 @@ EXPECTED_FEATURES = {
     "guesses that would change if the guess is right": [0.426, -0.144, 0.531],
     "guesses that would change if it is wrong": [-0.563, 0.141, -0.233],
     "expected rise in the other guesses' confidence": [0.8, 0.638, -0.161],
+    "share of the table's doubt that its label would cover": [-0.746, -0.567, -0.454],
 }
 EXPECTED_SITUATION = {
     "labels": 0.511,
@@ -47,6 +48,7 @@ EXPECTED_SITUATION = {
     "how small the pool is": 0.875,
     "labels that their neighbours contradict": -0.750,
     "commonest guess": -0.036,
+    "whether the model is linear": -1,
 }
 
 
@@ -67,6 +69,10 @@ def test_each_row_feature_has_its_place_and_its_values(seen):
 def test_each_part_of_the_situation_has_its_place_and_its_value(seen):
     assert list(SITUATION) == list(EXPECTED_SITUATION)
     assert dict(zip(SITUATION, seen.situation, strict=True)) == pytest.approx(EXPECTED_SITUATION, abs=TOLERANCE)
+
+
+def test_logistic_regression_counts_as_linear(view_of):
+    assert observe(view_of(np.arange(50), [0, 1, 0, 1])).situation[-1] == 1
 
 
 @pytest.mark.parametrize("expected", [EXPECTED_FEATURES, EXPECTED_SITUATION], ids=["features", "situation"])

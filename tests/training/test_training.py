@@ -137,7 +137,7 @@ def test_lal_tables_grow_one_label_at_a_time():
         json.dumps(GOOD | {"network": "other"}),
         json.dumps(GOOD | {"weights": GOOD["weights"] | {"value": [1, 2]}}),
         json.dumps(GOOD | {"weights": GOOD["weights"] | {"value_bias": float("nan")}}),
-        json.dumps(GOOD | {"version": 2}),
+        json.dumps(GOOD | {"version": 3}),
     ],
     ids=range(8),
 )
