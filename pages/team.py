@@ -45,8 +45,8 @@ def people() -> None:
     guests = now.guests if now else []
     if invitation and now and len(guests) != len(invitation.guests):
         st.rerun()  # The list of people to remove is outside this fragment.
-    heading("Who has done what", tag="h3")
     panels.accuracy_line(report)
+    heading("Who has done what", tag="h3")
     if report.team.empty and not guests:
         hint("Nobody has joined yet.")
         return

@@ -24,7 +24,7 @@ def test_guesses_are_graded_and_a_second_file_is_added(server, page, clouds, tmp
     assert len(project.labels) == 10
     go(page, "Progress")
     page.get_by_role("tab", name="The machine's guesses").click()
-    expect(page.get_by_text("rests on 2 random rows")).to_be_visible()
+    expect(page.get_by_text("was graded on 2 random rows")).to_be_visible()
 
     go(page, "Label")
     page.get_by_role("link", name="Add rows").click()
@@ -32,7 +32,7 @@ def test_guesses_are_graded_and_a_second_file_is_added(server, page, clouds, tmp
     expect(page.get_by_test_id("stAlert")).to_contain_text("5 rows of the file are already in the project")
     page.get_by_role("button", name="Add 100 rows").dblclick()
     expect(page.locator(".al-card .status")).to_have_text("Saved: 100 rows added from november.csv")
-    expect(page.get_by_test_id("accuracy")).to_contain_text("No check row so far stands for the rows of “november.csv”")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("has not been checked on the rows of “november.csv”")
     go(page, "Progress")
     page.get_by_role("tab", name="File by file").click()
     expect(page.get_by_text("Each file is measured by its own check rows")).to_be_visible()

@@ -61,4 +61,4 @@ def test_the_wheel_runs_outside_the_checkout(page, tmp_path, monkeypatch):
         page.wait_for_function("document.activeElement === document.body")
         for key in "12":
             press(page, key)
-        expect(page.locator(".al-card")).to_contain_text("Rated best")
+        expect(page.locator(".al-card")).to_contain_text("rated this row best")

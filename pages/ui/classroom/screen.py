@@ -84,7 +84,7 @@ def _everyone(room: Classroom, hidden: bool, removed: set[int]) -> None:
     chosen = next((run for run in runs if st.session_state.get("run shown") == (room.folder.name, run.number)), None)
     named = {way: [(run.title(hidden), curves[run]) for run in some] for way, some in groups.items()}
     with st.container():
-        left, *right = st.columns([3, 2] if chosen else 1)
+        left, *right = st.columns([5, 4] if chosen else 1)
         with left:
             drawn = class_curves(named, room.plan.budget, chosen.title(hidden) if chosen else None)
             chart(drawn, "Everyone's learning curves", CURVES_HEIGHT)
@@ -115,7 +115,9 @@ def _one_run(run: Run, hidden: bool) -> None:
     chart(figures.state_heatmap(steps, report.states[shown], report.classes), "State vector", RUN_HEIGHT)
     if weights := [step | {"labels": step["labels"] - first} for step in report.expert_steps]:
         hint(
-            "Several strategies, called experts, suggest rows. This shows how much each was trusted.", "Expert weights."
+            "Several strategies, called experts, suggest rows. The bands show how much each was trusted, and each "
+            "square shows whose row was asked.",
+            "Expert weights.",
         )
         drawn = figures.expert_weights(weights).update_layout(margin_t=48, legend_font_size=11)
         chart(drawn, "Expert weights", RUN_HEIGHT + 25)

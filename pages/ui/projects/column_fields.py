@@ -1,6 +1,7 @@
 """The part of the new-project form that shows how each column will be used, and lets the user change it."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,7 +11,7 @@ from active_labeller.tables import Table, settled, unread_cells
 from active_labeller.wording import counted, listed
 from pages.ui.text import hint, plain, reported
 
-HEADINGS = {
+HEADINGS: dict[str, Any] = {
     "column": "Column",
     "decimal comma": st.column_config.CheckboxColumn("Decimal comma", help="Tick if 1,5 means one and a half."),
     "day first": st.column_config.CheckboxColumn("Day first", help="Tick if 03/04/2024 means 3 April."),

@@ -29,8 +29,8 @@ STEPS = (
     ),
     (
         "export",
-        "Let the model do the rest",
-        "The app estimates how often the model is right. When that is good enough, export every row.",
+        "Export every row",
+        "The model labels all the other rows, and the app estimates how often it is right.",
     ),
 )
 
