@@ -164,8 +164,8 @@ def test_the_command_repeats_a_comparison_on_a_file_read_differently(server, pag
     page.goto(f"{server.url}/compare")
     choose(page, "Labelled table", "A file of mine")
     page.locator("input[type=file]").set_input_files(shutil.copy(sample_data / "moons.csv", tmp_path))
-    page.get_by_text("Read the file differently").click()
-    for name, value in (("Footer rows to leave out", "200"), ("Labels per trial", "5"), ("Trials", "2")):
+    page.get_by_text("Change how the file is read").click()
+    for name, value in (("Rows to leave out at the end", "200"), ("Labels per trial", "5"), ("Trials", "2")):
         page.get_by_role("spinbutton", name=name).fill(value)
     page.get_by_role("button", name="Run the comparison").click()
     page.get_by_role("tab", name="Download").wait_for()
@@ -298,11 +298,11 @@ def test_an_uploaded_policy_is_a_strategy_and_outlives_its_file(served, server, 
     page.goto(url)
     page.get_by_role("combobox", name="Strategy").fill("shared")
     page.get_by_role("option", name="policy: shared").click()
-    expect(page.locator(".al-card")).to_contain_text("Rated best")
+    expect(page.locator(".al-card")).to_contain_text("rated this row best")
     (server.home / "shared.policy.json").unlink()
     page.reload()
     press(page, "1")
-    assert "Rated best" in Project.open(project.path).ask().reason
+    assert "rated this row best" in Project.open(project.path).ask().reason
 
     (server.home / "shared.policy.json").write_text(shipped_policy("evolved").to_json())
     page.reload()
