@@ -94,3 +94,5 @@ def test_strategies_of_ones_own_never_share_a_colour_in_one_chart():
     colours = {name: strategy_colour(name, names) for name in names}
     assert len(set(colours.values())) == len(names) and colours["random"] == strategy_colour("random")
     assert colours == {name: strategy_colour(name, names[::-1]) for name in names}
+    lines = pd.concat(pd.DataFrame({"strategy": name, "trial": 0, "queries": [0, 1], "score": 0.5}) for name in names)
+    assert {trace.line.color for trace in plot(lines).data if trace.name} == set(colours.values())
