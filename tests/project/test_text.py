@@ -299,7 +299,7 @@ def test_a_comparison_can_switch_embeddings_and_names_on(tickets, stand_in):
         )
         comparison.prepare()
         assert standard_task(comparison.dataset, blend, 0).estimator.names.any() == names
-    with pytest.raises(InputError, match="Only the automatic"):
+    with pytest.raises(InputError, match="Only the Automatic"):
         compare(table, "topic", ["random"], names=True)
 
 
