@@ -102,7 +102,7 @@ def test_a_console_without_the_letters_and_a_missing_model_are_both_survived(new
     command = [sys.executable, "-m", "alcore", "export", project.path, tmp_path / "Łódź.csv"]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, b"Wrote 6 rows" in done.stdout) == (0, True)
-    assert done.stderr.startswith(b"The text is read by TF-IDF instead")
+    assert done.stderr.startswith(b"The text is read by its words (TF-IDF) instead")
 
 
 def test_abbreviations_that_a_release_took_keep_their_meaning():
