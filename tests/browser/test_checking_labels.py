@@ -39,7 +39,7 @@ def test_the_form_asks_what_an_empty_list_means(page, server, tmp_path):
     pd.DataFrame({"size": np.linspace(0, 1, 60).round(3), "label": codes}).to_csv(tmp_path / "codes.csv", index=False)
     page.goto(server.url)
     page.locator("input[type=file]").set_input_files(tmp_path / "codes.csv")
-    page.get_by_text("A row can have several classes").click()
+    page.get_by_text("A row can have several classes", exact=True).click()
     expect(page.get_by_text("mean? It is in 48 rows.")).to_be_visible()
     page.get_by_text("Not labelled yet", exact=True).click()
     page.get_by_role("button", name="Start labelling").click()

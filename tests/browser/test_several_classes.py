@@ -17,7 +17,7 @@ def test_from_the_form_to_a_settled_disagreement(server, page, tmp_path):
     frame.join(flags).to_csv(tmp_path / "survey.csv", index=False)
     page.goto(server.url)
     page.locator("input[type=file]").first.set_input_files(tmp_path / "survey.csv")
-    page.get_by_text("A row can have several classes").click()
+    page.get_by_text("A row can have several classes", exact=True).click()
     expect(page.get_by_role("checkbox", name="A row can have several")).to_be_checked()
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_timeout(500)
