@@ -46,6 +46,7 @@ def linear_predictor(weights: Floats) -> Predictor:
 
 
 def is_linear(model: Model) -> bool:
+    """Whether it is `logistic` or `linear_svm`, with one class a row."""
     return getattr(model.probabilities, "func", None) is _predict
 
 

@@ -44,7 +44,7 @@ SITUATION = (
     "how small the pool is",
     "labels that their neighbours contradict",
     "commonest guess",
-    "whether the model is linear",
+    "whether the model is a built-in linear one",
 )
 
 
@@ -127,7 +127,7 @@ def observe(view: View) -> Observation:
     ]
     # The row stands for itself alone, and each sampled row for several.
     itself = (1 - top + LEAST_DOUBT) * len(sample) / count
-    covers = _doubt_covered(to_table, nearest, table_nearest, doubt + LEAST_DOUBT, itself)
+    covers = _doubt_covered(to_table, nearest, table_nearest, width, doubt + LEAST_DOUBT, itself)
     actions = np.vstack([basic[:, places], absolute, relative, 4 * covers - 3]).T.clip(-3, 3).astype(np.float32)
     return Observation(state_vector(view), np.clip([*situation[1:], *more], -2, 2), actions, places)
 
@@ -149,11 +149,14 @@ def state_vector(view: View) -> Floats:
     return np.sort(scores)
 
 
-def _doubt_covered(to_table: Floats, nearest: Floats, table_nearest: Floats, doubt: Floats, itself: Floats) -> Floats:
+def _doubt_covered(
+    to_table: Floats, nearest: Floats, table_nearest: Floats, width: float, doubt: Floats, itself: Floats
+) -> Floats:
     """How much nearer to a label each rated row would bring the table's doubtful rows, from 0 to 1 for the best."""
-    reach = float(np.median(table_nearest)) ** 2 + 1e-6
-    closer = np.maximum(np.exp(to_table**2 / -reach) - np.exp(table_nearest**2 / -reach), 0)
-    gain = closer @ doubt + itself * (1 - np.exp(nearest**2 / -reach)) + 1e-9
+    # If most rows are copies of labelled ones, the median distance is only rounding error, and so are the least gains.
+    reach, least = max(float(np.median(table_nearest)), 0.05 * width) ** 2, 0.002
+    closer = np.maximum(np.exp(to_table**2 / -reach) - np.exp(table_nearest**2 / -reach) - least, 0)
+    gain = closer @ doubt + itself * np.maximum(1 - np.exp(nearest**2 / -reach) - least, 0) + 1e-9
     return (gain / gain.max()) ** 0.3
 
 

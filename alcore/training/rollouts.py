@@ -23,7 +23,7 @@ class Rollout(NamedTuple):
 
     state: Floats
     situation: Floats
-    # Every row that was rated, with the player's choice first.
+    # Every row that the network rates, from the player's favourite down. Its own choice may not be among them.
     rated: Floats
     actions: Floats
     rewards: Floats

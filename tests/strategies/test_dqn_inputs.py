@@ -48,7 +48,7 @@ EXPECTED_SITUATION = {
     "how small the pool is": 0.875,
     "labels that their neighbours contradict": -0.750,
     "commonest guess": -0.036,
-    "whether the model is linear": -1,
+    "whether the model is a built-in linear one": -1,
 }
 
 
@@ -79,3 +79,13 @@ def test_logistic_regression_counts_as_linear(view_of):
 def test_no_two_inputs_are_so_alike_here_that_a_swap_would_pass(expected):
     for one, other in combinations(expected, 2):
         assert np.abs(np.subtract(expected[one], expected[other])).max() > 2 * TOLERANCE, (one, other)
+
+
+def test_a_copy_of_a_labelled_row_covers_no_doubt_even_where_most_rows_are_copies(view_of):
+    distinct = np.random.default_rng(0).normal(size=(12, 7)) * 3 + 1
+    kinds = np.r_[np.tile(np.arange(10), 7), 10, 11]
+    view = view_of(distinct[kinds], np.arange(10) % 2)
+    seen = observe(view)
+    copies = kinds[view.candidates[seen.places]] < 10
+    assert seen.actions[copies, -1].max() < -2.9
+    assert seen.actions[~copies, -1].min() > -1

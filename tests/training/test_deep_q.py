@@ -74,6 +74,7 @@ def test_a_rollout_tries_wanted_rows_and_grades_each_by_what_it_adds(ahead, prac
     now, later, following = path[8], path[8 + ahead], path[9 + ahead]
     found, seen = rollout(practice, now, later, following, 1.0, np.random.default_rng(0)), observe(now.view)
     ranks = [int((seen.actions == action).all(axis=1).argmax()) for action in found.actions]
+    assert found.rated[0] == pytest.approx(seen.actions[0], abs=0.01)
     assert np.median(ranks) < len(seen.places) / 3
     rows = now.view.candidates[seen.places[ranks]]
     assert later.view.open[rows].all() == (ahead == 0)
@@ -89,6 +90,8 @@ def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monk
     (tmp_path / "data" / "moons.csv").write_bytes((sample_data / "moons.csv").read_bytes())
     monkeypatch.setattr(dqn, "CURRICULUM", [[dqn.CurriculumStage("logistic", 4, lasting=0.0)]])
     monkeypatch.setattr(dqn, "run_jobs", lambda work, jobs, workers: map(work, jobs))
+    # Otherwise it could learn this by imitation alone, whatever the rewards.
+    monkeypatch.setattr(dqn, "Fitting", lambda: Fitting(caution=0))
     monkeypatch.setattr(dqn, "VALIDATION_PROJECTS", 1)
     monkeypatch.setattr(dqn, "VALIDATION_LABELS", 10)
     # A lower priority would last, and slow every later test.

@@ -16,7 +16,7 @@ folder, moons = sys.argv[1], "sample_data/moons.csv"
 project = Project.create(f"{folder}/p.alcore", read_table(moons), answer_key="moon", strategy="dqn")
 for _ in range(8):
     project.answer_from_key(project.ask())
-assert len(project.labels) == 8 and "Rated best" in project.ask().reason
+assert len(project.labels) == 8 and "rated this row best" in project.ask().reason
 assert not {"torch", "streamlit", "plotly"} & set(sys.modules), "Labelling does not import these, even if they exist."
 
 from importlib.machinery import PathFinder
