@@ -62,8 +62,9 @@ def start(name: str, table: Table, exact: bool = False, **settings: Any) -> None
 
 def start_sample(name: str, sample: Sample) -> None:
     goal = {"classes": {sample.find: sample.sought}, "find": sample.find, "target": USUAL_RECALL} if sample.find else {}
-    columns = {"answer_key": sample.label, "guesses": sample.guesses}
-    start(name, read_table(sample.path), False, embeddings={"text": sample.embeddings}, **columns, **goal)
+    labels = {"label_column": sample.label, "_goal": "check"} if sample.check else {"answer_key": sample.label}
+    settings = {"embeddings": {"text": sample.embeddings}, "guesses": sample.guesses, "several": sample.several}
+    start(name, read_table(sample.path), False, **settings, **labels, **goal)
 
 
 def setup_form(table: Table) -> None:

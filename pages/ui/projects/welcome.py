@@ -11,7 +11,7 @@ from active_labeller import InputError
 from active_labeller.storage import home
 from active_labeller.wording import counted
 from pages.ui import session
-from pages.ui.samples import JOBS, SAMPLES
+from pages.ui.samples import ALL_SAMPLES, JOBS
 from pages.ui.text import heading, hint, plain, reported
 
 DRAWINGS = Path(__file__).parent / "drawings"
@@ -44,7 +44,7 @@ def three_steps() -> None:
 
 
 def sample_gallery() -> None:
-    heading("Or try a sample", "Each comes with its true classes, so you need not know the subject.", "h2")
+    heading("Or try a sample", "Most come with the right answers, so you need not know the subject.", "h2")
     with st.container(key="samples"):
         for number, (job, titles) in enumerate(JOBS.items()):
             # The style sheet reads the number of samples from the key.
@@ -56,7 +56,7 @@ def sample_gallery() -> None:
 
 
 def _sample_card(title: str) -> None:
-    sample = SAMPLES[title]
+    sample = ALL_SAMPLES[title]
     with st.container(key=f"sample-{sample.path.stem}", gap="xxsmall"):
         clicked = st.button(title, type="tertiary")
         st.html(f'{_drawing(sample.path.stem)}<p class="al-hint">{sample.summary}</p>')
@@ -96,7 +96,7 @@ def _start(title: str) -> None:
     from pages.ui.projects.new_project import start_sample
 
     with reported():
-        start_sample(title, SAMPLES[title])
+        start_sample(title, ALL_SAMPLES[title])
 
 
 @cache
