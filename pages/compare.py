@@ -41,7 +41,8 @@ METRIC_HELP = """How the model is scored, on rows that it has not learned from. 
 ensure_routed()
 wake_workers()
 heading(
-    "Compare", "See which strategy needs the fewest labels, by simulating labelling on a table whose classes are known."
+    "Compare",
+    "A strategy chooses which row to label next. See which needs the fewest labels on a table with known classes.",
 )
 left, right = st.columns([1, 2], gap="medium")
 job = jobs().get("latest")
@@ -65,7 +66,7 @@ with left, reported():
     start: dict[str, Any] = {"strategies": last.strategies} | last.flags if finding == last.finding else STARTS[finding]
     chosen = [name for name in start["strategies"] if name in entries]
     choices.mark_groups("Strategies", entries)
-    help = "A strategy is the rule that chooses which row to label next. Keep Random in, to see what choosing saves."
+    help = "Keep Random in, to see what choosing saves. The Learn page shows how the strategies work."
     names = st.multiselect("Strategies", entries, chosen, title_of, f"{key} names", help, wrap=True, **kept)
     one, other = st.columns([5, 4])
     models, metrics = list(MODEL_TITLES), list(METRIC_TITLES)
@@ -86,7 +87,7 @@ with left, reported():
         )
         budget = one.number_input("Labels per trial", 1, 2000, start["budget"], 10, key=f"{key} budget", **kept)
     trials = other.number_input("Trials", 2, 1000, last.trials, 5, key=f"{form} trials", **kept)
-    hint("A trial runs every strategy once, from the same random start. More trials give a surer result.")
+    hint("A trial runs every strategy once, from the same starting rows. More trials give a surer result.")
     embeddings, named = None, False
     with st.container():
         meaning = before.settings.get("embeddings")

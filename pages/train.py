@@ -39,7 +39,7 @@ with left, reported():
     kept: dict[str, Any] = {"persist_state": "session"}
     offered = [title for title in SAMPLES if title != "Digits"]
     samples, model, preset = (job.samples, job.model, job.preset) if job else (offered[2:], "logistic", "quick")
-    hint("It practises on tables whose classes are known. Choose at least two, since some are kept back to test it.")
+    hint("Choose at least two tables whose classes are known. It practises on some, and is tested on the rest.")
     samples = st.multiselect("Sample tables", offered, samples, key="train samples", wrap=True, **kept)
     tables = []
     for place, upload in enumerate(st.file_uploader("Labelled tables of your own", accept_multiple_files=True)):
@@ -86,8 +86,8 @@ with right:
         heading(f"Training “{job.name}”" if job.running else job.name, setup, "h3")
     if job is None:
         placeholder(
-            "Training is optional, since the app comes with trained strategies. Press “Start training” to see "
-            "here how your own policy compares with Random and Uncertainty.",
+            "You do not need this to label a table. It is for finding out whether a strategy that is trained on "
+            "tables like yours can beat the built-in Random and Uncertainty. Press “Start training” to try.",
             260,
         )
     elif job.running:

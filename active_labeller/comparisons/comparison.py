@@ -12,7 +12,7 @@ from active_labeller.comparisons.dataset import Dataset
 from active_labeller.comparisons.find_results import FindResults
 from active_labeller.comparisons.finding import search_task
 from active_labeller.comparisons.protocols import PROTOCOLS
-from active_labeller.comparisons.results import Results
+from active_labeller.comparisons.results import Results, in_words
 from active_labeller.features.cells import Progress
 from active_labeller.features.model_choice import chosen_models
 from active_labeller.features.term_features import reads_terms
@@ -147,7 +147,7 @@ class Comparison:
         """What was really run, which a small table or a cancel makes less than was asked for."""
         short = self.budget and results.queries < self.budget and self.protocol != "dqn-paper"
         labels = counted(results.queries, "label") + ", which is every row that it could choose" * bool(short)
-        return f"{self.dataset.describe()} {self._trials_run(results)} of up to {labels}. {self._setup()}"
+        return f"Simulated on {self.dataset.describe()} {self._trials_run(results)} of up to {labels}. {self._setup()}"
 
     def _trials_run(self, results: Results) -> str:
         return f"Each strategy ran {counted(len(results.trials), 'trial')}"
@@ -216,15 +216,11 @@ class FindComparison(Comparison):
         return {"find": self.find, "recall": self.recall} | super().flags | {"metric": None}
 
     def describe(self, results: Results) -> str:
-        cut = sum(map(self.results(results.trials).cut, self.strategies))
-        runs = len(results.trials) * len(self.strategies)
-        short = (
-            f" In all, {cut} of the {runs} runs reached the limit of {results.queries:,} rows before finding enough."
-            if cut
-            else ""
-        )
+        cut = list(filter(self.results(results.trials).cut, self.strategies))
+        limit = f"the limit of {results.queries:,} rows"
+        short = f" In at least one, {in_words(cut)} reached {limit} before finding enough." if cut else ""
         wanted = f"The class to find is “{self.find}”, with {counted(int(self._wanted.sum()), 'row')}."
-        return f"{self.dataset.describe()} {wanted} {self._trials_run(results)}.{short} {self._setup()}"
+        return f"Simulated on {self.dataset.describe()} {wanted} {self._trials_run(results)}.{short} {self._setup()}"
 
 
 def make_comparison(*settings: Any, find: str | None, recall: float | None, **more: Any) -> Comparison:

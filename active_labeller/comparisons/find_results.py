@@ -58,9 +58,7 @@ class FindResults(Results):
                 "Trials that found that many": f"{len(read) - cut} of {len(read)}",
             }
             if any(map(self.cut, self.strategies)):
-                rows[name]["Share found by the end, %"] = (
-                    mean_interval(self.scores[name][:, -1]).within(0, 1).text(".0f", 100)
-                )
+                rows[name]["Share found by the end, %"] = f"{100 * self.scores[name][:, -1].mean():.0f}"
             if "random" in self.strategies and name != "random":
                 saved = mean_interval(self.labels_to_target("random") - read).text(",.0f")
                 least = "at least " * bool(self.cut("random"))
@@ -78,12 +76,12 @@ class FindResults(Results):
             )
         read = self.labels_to_target(best).mean()
         text = (
-            f"On this table, {title_of(best)} read {read:,.0f} of {self.rows:,} rows, on average, "
+            f"On this table, the strategy “{title_of(best)}” read {read:,.0f} of {self.rows:,} rows, on average, "
             f"to find {self.goal} of the wanted ones."
         )
         for word, sentence in (
             ("win", " That is clearly fewer than {}."),
-            ("tie", " There is no clear difference between it and {}."),
+            ("tie", " The difference from {} could be luck."),
             ("cut short", " It cannot be compared with {}, which reached the limit on rows first."),
         ):
             if names := [name for name in rest if self.duel(best, name) == word]:

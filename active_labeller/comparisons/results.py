@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from active_labeller.titles import title_of
 from active_labeller.wording import counted
 from alcore.arrays import Floats, Ints
-from alcore.evaluation.paired import half_width, holm, mean_interval, p_value
+from alcore.evaluation.paired import half_width, holm, mean_interval, outcome, p_value
 from alcore.evaluation.trial import Run
 
 # The oracle's winners are counted in stages of this many labels.
@@ -139,6 +139,17 @@ class Results:
         clear = holm(np.array([p_value(self._merits(one) - self._merits(other)) for one, other in pairs]))
         return set(map(frozenset, compress(pairs, clear)))
 
+    def unconfirmed(self) -> list[str]:
+        """The strategies that tie with Random, although one of their ranges against it leaves out 0."""
+        if "random" not in self.strategies:
+            return []
+        return [
+            name
+            for name in self.strategies
+            if self.duel(name, "random") == "tie"
+            and any(outcome(of(name), of("random")) != "tie" for of in (self._merits, self.labels_to_target))
+        ]
+
     def duels(self) -> pd.DataFrame:
         """Each row's strategy against each column's."""
         table = pd.DataFrame("", self.strategies, self.strategies)
@@ -157,14 +168,15 @@ class Results:
         level = [name for name in rest if self.duel(best, name) == "tie"]
         beaten = [name for name in rest if name not in level]
         if not beaten:
-            if self._clear_pairs:
-                return f"After {len(self.trials)} trials, {title_of(best)} scores highest, but its lead could be luck."
+            if self._clear_pairs or self.unconfirmed():
+                lead = f"After {len(self.trials)} trials, {title_of(best)} scores highest, but its lead could be luck."
+                return f"{lead} More trials may settle it."
             return f"There is no clear difference between these strategies after {len(self.trials)} trials."
         if not level:
             text = f"On this table, {title_of(best)} wins: it did clearly better than {in_words(beaten)}."
         else:
             text = f"On this table, {title_of(best)} did clearly better than {in_words(beaten)}. "
-            text += f"There is no clear difference between it and {in_words(level)}."
+            text += f"Its lead over {in_words(level)} could be luck."
         if "random" in beaten and not self.missed(best).any():
             saved = mean_interval(self.labels_to_target("random") - self.labels_to_target(best))
             if saved.low > 0:

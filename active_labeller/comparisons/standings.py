@@ -60,14 +60,16 @@ class Standings:
         means = self.ranks.mean(axis=1)
         best = list(means.index[means == means.min()])
         text = f"Over {len(self.tables)} tables, {in_words(best)} "
-        text += f"{'has' if len(best) == 1 else 'share'} the best average rank, {means.min():.1f} of {len(means)}."
+        text += f"{'ranks' if len(best) == 1 else 'rank'} best on average."
         if len(best) == 1:
             wins, losses, duels = (
                 self.wins.loc[best[0]].sum(),
                 self.wins[best[0]].sum(),
                 self.ranks.size - len(self.tables),
             )
-            text += f" In {duels} head-to-head comparisons, it clearly won {wins} and clearly lost {losses}."
+            text += (
+                f" Against the others, table by table, it won {wins}, tied {duels - wins - losses} and lost {losses}."
+            )
         return text
 
     def lines(self) -> pd.DataFrame:

@@ -7,7 +7,8 @@ import numpy as np
 from alcore.arrays import Floats, softmax
 from alcore.strategies.bandits import Exp4, pull
 
-STEPS, RESTART, GAMMA = 600, 100, 0.2
+# The change falls midway between two restarts. A change just at a restart would flatter them.
+STEPS, RESTART, GAMMA = 700, 100, 0.2
 GOOD, BAD = 0.9, 0.1
 
 

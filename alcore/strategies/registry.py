@@ -80,7 +80,27 @@ def needs_finding(name: str, options: dict[str, Any]) -> str:
 
 
 def register_strategy(name: str, scorer: Scorer, summary: str = "") -> None:
-    """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score."""
+    """Add a strategy that asks for the candidate to which `scorer(view)` gives the highest score.
+
+    Parameters
+    ----------
+    name : str
+        What to call it wherever a strategy is chosen. Registering a name again replaces the earlier strategy.
+    scorer : callable
+        Takes a `View`, and returns one number for each row in `view.candidates`. It can read the model's
+        `view.probabilities` for those rows, their `view.candidate_features`, and the labels given so far.
+    summary : str, optional
+        A sentence that describes the strategy in the app.
+
+    Examples
+    --------
+    >>> from alcore import ActiveLearner
+    >>> register_strategy("largest", lambda view: view.candidate_features[:, 0], "Asks about the largest value.")
+    >>> X, y = [[1.0], [2.0], [9.0], [5.0]], ["low", None, None, "high"]
+    >>> int(ActiveLearner(X, y, estimator="logistic", strategy="largest").query()[0])
+    2
+    >>> del STRATEGIES["largest"]
+    """
     if name in _RESERVED:
         raise InputError(f"{name!r} is a built-in strategy. Choose another name.")
     if not callable(scorer):

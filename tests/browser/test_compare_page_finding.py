@@ -12,7 +12,7 @@ def test_the_finding_sample_is_compared_by_rows_read(server, page):
     page.get_by_role("tab", name="Download").wait_for()
     page.reload()
     expect(page.get_by_role("spinbutton", name="Share to find")).to_have_value("50")
-    expect(page.get_by_text("2 of the 6 runs reached the limit of 400 rows")).to_be_visible()
+    expect(page.get_by_text("Random reached the limit of 400 rows")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_contain_text("expected by chance")
     assert page.locator(".js-plotly-plot").evaluate("chart => chart.layout.xaxis.range[1]") < 400
     page.get_by_role("tab", name="Download").click()

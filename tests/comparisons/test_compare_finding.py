@@ -50,8 +50,8 @@ def results_of(budget, **needs):
 def test_fewer_rows_win():
     results = results_of(1000, deal=[12, 19, 31], likeliest=[10, 20, 30], random=[900, 910, 920])
     assert results.verdict() == (
-        "On this table, Likeliest first read 20 of 1,000 rows, on average, to find 90% of the wanted ones. "
-        "That is clearly fewer than Random. There is no clear difference between it and DEAL ensemble."
+        "On this table, the strategy “Likeliest first” read 20 of 1,000 rows, on average, to find 90% of the wanted "
+        "ones. That is clearly fewer than Random. The difference from DEAL ensemble could be luck."
     )
     assert results.summary().loc["Likeliest first", "Rows saved compared with Random"] == "890 (890 to 890)"
     assert results.summary().loc["Likeliest first", "Rows read to find 90%"] == "20 (9 to 45)"
@@ -79,7 +79,7 @@ def test_the_command_repeats_the_run_and_the_class_stays_text(clouds, tmp_path, 
     results = reopen(study.folder.name).results()["t"]
     assert main([*shlex.split(command_for(study))[2:], "--jobs", "1"]) == 0
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), results.lines())
-    assert "4 of the 4 runs reached the limit of 12 rows" in capsys.readouterr().out
+    assert "Likeliest first and DEAL ensemble reached the limit of 12 rows" in capsys.readouterr().out
     page = html_report(study.comparisons, study.results(), command_for(study))
     assert "expected by chance" in page
     assert "<b>mine" not in page

@@ -100,6 +100,15 @@ def test_the_verdict_follows_the_evidence(lead, verdict, record):
     assert saved.startswith("1.0" if lead > 0 else "0.0")
 
 
+def test_a_tie_whose_range_leaves_out_zero_is_not_called_no_difference():
+    # Alone, this lead has p = 0.03, which is not enough among three pairs.
+    flat = Run(0.9, [0.5, 0.5])
+    trials = [{"deal": Run(0.9, [0.5, 0.5 + lead]), "dqn": flat, "random": flat} for lead in (0.01, 0.02, 0.03, 0.04)]
+    results = Results(trials, "accuracy")
+    assert results.unconfirmed() == ["deal"]
+    assert "DEAL ensemble scores highest, but its lead could be luck" in results.verdict()
+
+
 def test_the_report_is_whole_and_keeps_names_as_text(clouds):
     table, truth = clouds()
     frame = table.frame.assign(label=[f"<img src={name}>" for name in truth])

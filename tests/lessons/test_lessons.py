@@ -76,7 +76,7 @@ def test_exploring_helps_first_and_refining_later():
 def test_rexp4_follows_a_change_where_exp4_lags():
     for seed in range(12):
         loyal, restarting = (switching.switching_game(restart, seed) for restart in (None, switching.RESTART))
-        soon_after = switching.STEPS // 2 + 60
+        soon_after = switching.STEPS // 2 + switching.RESTART
         assert loyal.weights[soon_after, 1] < 0.1 < 0.8 < restarting.weights[soon_after, 1]
         assert restarting.regret[-1] < 0.7 * loyal.regret[-1]
 

@@ -104,8 +104,8 @@ def test_standings_allow_for_the_number_of_pairs():
     assert whole.duels().loc["a"].tolist() == ["", "0 / 1 / 2", "2 / 1 / 0", "2 / 2 / 2"]
     np.testing.assert_allclose(whole.summary()["Average rank"], [1.5, 1.67, 2.83])
     assert (
-        whole.verdict() == "Over 3 tables, b has the best average rank, 1.5 of 3. "
-        "In 6 head-to-head comparisons, it clearly won 4 and clearly lost 0."
+        whole.verdict() == "Over 3 tables, b ranks best on average. "
+        "Against the others, table by table, it won 4, tied 2 and lost 0."
     )
 
 

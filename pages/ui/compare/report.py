@@ -24,13 +24,14 @@ from active_labeller.figures import chart_text
 from active_labeller.palette import GREY, PALE, strategy_colour
 from active_labeller.titles import METRIC_TITLES, title_of
 
-BINS, PERIODS = 20, 5
+BINS, PERIODS, PICKED = 20, 5, "#5a48c0"
 METHOD_TITLE = "How is this worked out?"
-BAND = "The band shows where the true average probably lies."
-INTERVALS = "The bands and the ranges in brackets are 95% t intervals over the trials."
+BAND = "Each band shows where the true average probably lies."
+AVERAGES = "Averages over the trials, with 95% confidence intervals in brackets."
+INTERVALS = "The bands and the intervals in brackets are 95% t intervals over the trials."
 TEST = (
     "A difference is clear if a paired t-test over the trials finds it at the 5% level, after Holm's correction for "
-    "the number of pairs of strategies. Ranges in brackets have no such correction, so one can exclude 0 in a tie."
+    "the number of pairs of strategies. The intervals in brackets have no such correction."
 )
 
 
@@ -50,9 +51,12 @@ class Section(NamedTuple):
 def curves(comparison: Comparison, results: Results) -> Section:
     figure = figures.learning_curve({name: results.curve(name) for name in results.strategies}, results.target)
     metric = METRIC_TITLES[results.metric]
+    # Several bands overlap here, and would hide the lines.
+    figure.update_traces(opacity=0.55, selector={"fill": "toself"})
+    figure.update_layout(yaxis_title_text=f"{metric} on test rows")
     help = (
-        f"{metric} on rows that the model has not learned from, averaged over the trials. Higher is better. {BAND} "
-        "The target is nearly the score that labelling every row would give."
+        f"Higher is better. Each line is an average over the trials. {BAND} "
+        f"The target is {GOOD_ENOUGH:.0%} of the score with all the labels."
     )
     method = (
         "Each trial splits the table at random. The strategies choose from 70% of the rows, and the table's own class "
@@ -61,18 +65,21 @@ def curves(comparison: Comparison, results: Results) -> Section:
         f"{GOOD_ENOUGH:.0%} of the score of a model that learned from the whole 70%, or from {TARGET_ROWS:,} rows if "
         f"there are more. {INTERVALS}"
     )
-    return Section("Learning curves", help, {"": figure}, f"{metric} on test rows", method)
+    return Section("Learning curves", help, {"": figure}, method=method)
 
 
 def tables(comparison: Comparison, results: Results) -> Section:
     help = (
-        "Each number is an average over the trials, with its likely range in brackets. The average score is the "
-        "average height of the learning curve, so a strategy that learns sooner scores higher."
+        f"{AVERAGES} A trial counts as reaching the target when it first touches it, which is often sooner than the "
+        "average line does."
     )
+    if any(results.missed(name).any() for name in results.strategies):
+        help += " Where a trial never did, only a bound is known, such as “more than” or “at least”."
     method = (
-        "The average score is also known as the area under the learning curve. If a trial missed the target, nobody "
-        "knows how many labels it needed, so the table gives only a bound, such as “more than 40”. "
-        f"{INTERVALS} {TEST}"
+        "The average score is the average height of the learning curve, also known as the area under it, so a "
+        "strategy that learns sooner scores higher. The verdict goes by this score. Each trial has its own target, "
+        "and the chart shows their average. A trial that missed its target counts all the labels that it used, so "
+        f"the true average is higher. {INTERVALS} {TEST}"
     )
     return _tables(results, help, method, "a clearly higher average score")
 
@@ -84,8 +91,8 @@ def states(comparison: Comparison, results: Results) -> Section:
         for name, run in first.items()
     }
     help = (
-        "Each column shows how sure the model is of 30 sample rows after one more label, in the first trial. "
-        "Pale means unsure, so the pale area shrinks as the model grows surer."
+        "Each column shows how sure the model is of 30 sample rows, sorted, in the first trial. Pale means unsure, "
+        "so look for where the pale area shrinks soonest. A surer model is not always a more accurate one."
     )
     method = (
         "The same 30 rows are scored after every label, and each column is sorted by score. With two classes the "
@@ -98,12 +105,11 @@ def states(comparison: Comparison, results: Results) -> Section:
 def picks(comparison: Comparison, results: Results) -> Section:
     classes = comparison.dataset.classes
     two = len(classes) == 2
-    meaning = f"the model's probability of “{chart_text(classes[0], 20)}”" if two else "how sure the model was"
+    meaning = f"probability of “{chart_text(classes[0], 16)}”" if two else "how sure the model was"
     parts = {title_of(name): _histogram(results, name, meaning) for name in results.strategies}
     help = (
-        "How sure the model was of the rows that each strategy picked, from the first labels (bottom) to the last "
-        "(top). A stronger colour means more picks. The rows that the model was unsure of are "
-        f"{'in the middle' if two else 'on the left'}."
+        "How sure the model was of the rows that each strategy picked, over all trials. A stronger colour means "
+        f"more picks. The rows that the model was unsure of are {'half way up' if two else 'lowest'}."
     )
     return Section("Rows picked", help, parts)
 
@@ -121,11 +127,14 @@ def experts(comparison: Comparison, results: Results) -> Section:
                 [{"labels": at + 1, "weights": w, "restarted": r, "signed": signed} for at, w, r in steps]
             )
             note = f"A {'higher line' if signed else 'thicker band'} means that an expert has more say."
-            notes[title_of(name)] = note + " At a dotted line, the weights were reset." * any(restarts)
+            notes[title_of(name)] = note + " At a dotted line, the weights start afresh." * any(restarts)
     help = "An ensemble, such as DEAL, is a strategy that takes advice from several others, called its experts."
     if not parts:
         return Section("Expert weights", f"{help} Compare one to see here how much say it gives each expert.", {})
-    method = "The weights are averaged over the trials."
+    method = (
+        "The weights are averaged over the trials. By default, DEAL starts with most weight on Uncertainty and the "
+        "DQN. It starts afresh now and then, so that it can follow an expert that has become better."
+    )
     if not (wins := results.oracle_wins()).empty:
         bars = [
             {"type": "bar", "x": wins.index + STAGE / 2, "y": wins[name], "name": chart_text(title_of(name))}
@@ -134,7 +143,7 @@ def experts(comparison: Comparison, results: Results) -> Section:
         ]
         title = "The best expert in hindsight"
         parts[title] = figures.figure(bars, "labels", "share of trials", barmode="stack", yaxis_tickformat=".0%")
-        notes[title] = "Each bar shows how often each expert's rows would have helped the model most."
+        notes[title] = "Whose rows would have helped most. The ensemble cannot see this, so its weights may differ."
         method += (
             " For the chart of hindsight, the first ensemble is followed through a few trials. At every step, each "
             "expert's favourite row is labelled as an experiment, and the model is tested. The expert with the largest "
@@ -164,11 +173,11 @@ def found_curves(comparison: Comparison, results: FindResults) -> Section:
 
 def found_tables(comparison: Comparison, results: FindResults) -> Section:
     help = (
-        "Each number is an average over the trials, with its likely range in brackets. A simulation stops as soon as "
-        "it has found enough. A person cannot know when that is, and has to read more rows to be sure."
+        f"{AVERAGES} A simulation knows when it has found enough. A real project does not, so it asks you to read "
+        "many more rows to be sure."
     )
     section = _tables(results, help, f"{INTERVALS} {TEST}", "to read clearly fewer rows")
-    if not any(map(results.cut, results.strategies)):
+    if "cut short" not in {*results.duels().to_numpy().flat, *results.summary().to_numpy().flat}:
         return section
     cut = " “Cut short” means that a strategy reached the limit on rows first, so the result is not known."
     return section._replace(notes={name: note + cut for name, note in section.notes.items()})
@@ -177,8 +186,8 @@ def found_tables(comparison: Comparison, results: FindResults) -> Section:
 def standings(whole: Standings) -> Section:
     help = "On each table, the strategies are ranked by the average height of their learning curves. Rank 1 is best."
     note = (
-        "Each cell counts the tables on which the strategy on the left was clearly better than the one above, not "
-        "clearly different, and clearly worse."
+        "“2 / 1 / 0” means that the row's strategy beat the column's on two tables, tied on one and lost on none. "
+        "A tie is a difference that could be luck."
     )
     parts = {"Ranks": whole.summary(), "Wins / ties / losses": whole.duels()}
     return Section("Over all tables", help, parts, method=TEST, notes={"Wins / ties / losses": note})
@@ -186,9 +195,11 @@ def standings(whole: Standings) -> Section:
 
 def _tables(results: Results, help: str, method: str, better: str) -> Section:
     note = (
-        f"“Win” means that the strategy on the left had {better} than the one above. "
+        f"“Win” means that the row's strategy had {better} than the column's. "
         "“Tie” means that the difference could be luck."
     )
+    if results.unconfirmed():
+        help += " An interval that leaves out 0 is not yet a win, because among so many, one can do that by luck."
     parts = {"Summary": results.summary(), "Head to head": results.duels()}
     return Section("Numbers", help, parts, method=method, notes={"Head to head": note})
 
@@ -207,24 +218,25 @@ def _histogram(results: Results, name: str, meaning: str) -> go.Figure:
     counts, stages, scores = np.histogram2d(pairs[:, 0], pairs[:, 1], (PERIODS, BINS), span)
     cells = {
         "type": "heatmap",
-        "x": scores,
-        "y": stages,
-        "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
+        "x": stages,
+        "y": scores,
+        "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).T,
     }
     cells |= {
-        "colorscale": [[0, PALE], [1, strategy_colour(name, results.strategies)]],
+        "colorscale": [[0, PALE], [1, PICKED]],
         "showscale": False,
-        "ygap": 2,
+        "xgap": 2,
         "zmin": 0,
     }
     cells["hovertemplate"] = "%{z:.0%} of the picks at this stage<extra></extra>"
-    return figures.figure([cells], meaning, "labels", xaxis_tickformat=".0%", yaxis_showgrid=False, margin_t=6)
+    drawn = figures.figure([cells], "labels", meaning, margin_t=10)
+    return drawn.update_yaxes(tickformat=".0%", tickvals=[0, 0.5, 1], showgrid=False)
 
 
 def html_table(table: pd.DataFrame) -> str:
     """Escapes every name. Each strategy's name is the heading of its row."""
-    text = table.rename_axis(index=None, columns=table.index.name).to_html(border=0)
-    return re.sub(r"(?<=\d) to (?=[-+\d])", "&nbsp;to&nbsp;", text)  # A range stays on one line.
+    text = table.rename_axis(index=None, columns=table.index.name).to_html(border=0, float_format="{:g}".format)
+    return re.sub(r"\([-+\d.,]+ to [-+\d.,]+\)", r"<small>\g<0></small>", text)
 
 
 def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Results], command: str) -> str:
@@ -257,6 +269,7 @@ def html_report(comparisons: Mapping[str, Comparison], results: Mapping[str, Res
     style = (
         "body{font:16px/1.5 system-ui;max-width:70rem;margin:2rem auto;padding:0 1rem;color:#1b2430}"
         "section{display:grid;grid-template-columns:1fr 1fr;gap:1rem}section>div{min-width:0}.wide{grid-column:1/-1}"
+        "small{display:block;white-space:nowrap}"
         "td,th{padding:.2rem .8rem;text-align:left}pre{white-space:pre-wrap;background:#f0f2f4;padding:1rem}"
     )
     title = html.escape(f"Strategies compared on {', '.join(results)}")

@@ -101,7 +101,7 @@ def kept_studies() -> dict[str, str]:
         try:
             about, time = json.loads(path.read_bytes()), datetime.strptime(path.parent.name[:15], "%Y%m%d-%H%M%S")
             first, *others = (table["sample"] or table["name"] for table in about["tables"])
-            tables = f"{first[:30]}{'…' * (len(first) > 30)}" + f" and {len(others)} more" * bool(others)
+            tables = f"{first[:60]}{'…' * (len(first) > 60)}" + f" and {len(others)} more" * bool(others)
             ended = "cancelled · " * about["cancelled"] + "failed · " * about.get("failed", False)
             titles[path.parent.name] = f"{time:%Y-%m-%d %H:%M:%S} · {ended}{tables}"
         except (OSError, ValueError, LookupError, TypeError):

@@ -119,7 +119,7 @@ def finished(study: Study, error: str = "") -> None:
             download("Report as HTML", lambda: report.html_report(study.comparisons, results, command), "report.html")
         if command:
             own = " If you edit your own strategy files, the result may change." * bool(strategy_files())
-            hint(f"To repeat this comparison, run this command in a terminal. It uses saved copies of the tables.{own}")
+            hint(f"To repeat this comparison, paste this into a terminal on this computer.{own}")
             st.code(command, None, wrap_lines=True)
 
 
@@ -139,9 +139,9 @@ def _say_how_it_ended(study: Study, error: str) -> None:
 
 def _show(section: report.Section, height: int, final: bool = False) -> None:
     """Only a `final` section gets buttons, since a running one is redrawn too often to use them."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         with st.container():  # Without it, a long caption would push the button on to a line of its own.
-            hint(section.help, f"{section.title}.")
+            hint(section.help, f"{section.title}{'' if final else ', so far'}.")
         if final and section.method:
             with st.popover(report.METHOD_TITLE, type="tertiary", key=f"method {section.title}"):
                 hint(section.method)

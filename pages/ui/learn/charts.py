@@ -10,12 +10,12 @@ import streamlit as st
 from active_labeller import figures
 from active_labeller.figures import chart_text
 from active_labeller.lessons import LessonRun, Task, accuracy_on_picked, q_surface, switching
-from active_labeller.palette import GREY, strategy_colour
+from active_labeller.palette import GREY, PALE, strategy_colour
 from active_labeller.titles import title_of
 from active_labeller.wording import counted
 from pages.ui.chart import chart
 from pages.ui.learn.lessons import STEPS
-from pages.ui.text import hint
+from pages.ui.text import hint, plain
 
 SURE, CLEAR_GAP = 0.8, 5
 
@@ -42,9 +42,15 @@ def follow(figure: go.Figure, name: str, height: int, task: Task) -> None:
         chart(figure.update_xaxes(range=[-0.5, steps + 0.5], dtick=10), name, height)
 
 
+def _steps_shown(replays: Mapping[str, LessonRun]) -> int:
+    """In the race, the rivals' charts stop where the student has got to."""
+    return min(len(replay.run.scores) for replay in replays.values())
+
+
 def curves(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
-    hint("The share of new points that the model gets right. Higher is better.", "Learning curves.")
-    scores = {name: pd.Series(replay.run.scores, name="value") for name, replay in replays.items()}
+    hint("The share of hidden test points that the model gets right.", "Learning curves.")
+    shown = _steps_shown(replays)
+    scores = {name: pd.Series(replay.run.scores[:shown], name="value") for name, replay in replays.items()}
     tables = {name: values.rename_axis("labels").reset_index() for name, values in scores.items()}
     follow(figures.learning_curve(tables), "Learning curves", height, task)
 
@@ -65,9 +71,10 @@ def heatmaps(task: Task, replays: Mapping[str, LessonRun], classes: list[str], h
     """They have no legends, which would wrap over them. Their colours are those of the animation's classes."""
     sure = "violet" if len(classes) > 2 else "a class's colour"
     said = f"How sure the model is of 30 sample points after each label. Pale means unsure, and {sure} means sure."
-    hint(said, "State vectors.")
+    hint(said, "State vectors (lesson 3).")
     for column, (name, replay) in zip(st.columns(len(replays), gap="xxsmall"), replays.items(), strict=True):
-        states, title = np.array(replay.run.states), {"text": chart_text(title_of(name), 20), "font_size": 12}
+        states = np.array(replay.run.states[: _steps_shown(replays)])
+        title = {"text": chart_text(title_of(name), 20), "font_size": 12}
         figure = figures.state_heatmap(range(len(states)), states, dict(enumerate(classes)))
         with column:
             follow(
@@ -95,19 +102,19 @@ def picked_accuracy(task: Task, replays: Mapping[str, LessonRun]) -> None:
         steps = len(replay.run.scores) - 1
         seeming, real = accuracy_on_picked(task, replay.run.rows[:steps]), replay.run.scores[-1]
         link = "but" if abs(round(100 * seeming) - round(100 * real)) >= CLEAR_GAP else "and"
-        seems = f"In the end, the model gets {seeming:.0%} of its {len(task.start) + steps} labelled points right"
-        hint(f"{seems}, {link} {real:.0%} of new points.", f"{title_of(name)}.")
+        seems = f"After all {steps} labels, the model gets {seeming:.0%} of the labelled points right"
+        st.markdown(f"**{plain(title_of(name))}.** {seems}, {link} {real:.0%} of the test points.")
 
 
 def q_surfaces(task: Task, classes: list[str]) -> None:
-    hint("Each dot is an unlabelled point. The DQN picks the ringed one next.", "Maps of the Q-value.")
+    hint("Two fixed moments. Each dot is an unlabelled point, and the ringed one is picked.", "Maps of the Q-value.")
     for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
         surface = q_surface.q_surface(task, step)
         contour = {"type": "contour", "x": surface.scores, "y": surface.distances, "z": surface.values}
         # Q-values rank the points, but do not reliably count the labels to go, so the scale has no numbers.
         ends = {"tickvals": np.quantile([surface.values.min(), surface.values.max()], [0.1, 0.9])}
         contour |= {
-            "colorscale": "Cividis",
+            "colorscale": [[0, PALE], [0.6, "#cfc5f3"], [1, "#6a4fd0"]],
             "colorbar": {
                 "title": {"text": "Q-value", "font": {"size": 11}},
                 "thickness": 10,
@@ -122,8 +129,7 @@ def q_surfaces(task: Task, classes: list[str]) -> None:
         dots["marker"] = {"size": 5, "color": "white", "line": {"color": "black", "width": 0.7}}
         ring = dots | {"x": x[[surface.asked]], "y": y[[surface.asked]]}
         ring["marker"] = {"size": 15, "symbol": "circle-open", "color": "#e0303c", "line": {"width": 3}}
-        unsure = f"{(surface.sureness < SURE).sum()} of the {len(surface.sureness)} points"
-        hint(f"After {counted(surface.labels, 'label')}, the model is unsure of {unsure}.", f"{title}.")
+        hint("", f"After {counted(surface.labels, 'label')}")
         across = f"probability of {chart_text(classes[task.truth.min()], 16)} (50% is unsure)"
         drawn = figures.figure([contour, dots, ring], across, "distance from labelled points")
         near, far = np.quantile(surface.distances[[0, -1]], [0.1, 0.9])
@@ -134,17 +140,17 @@ def q_surfaces(task: Task, classes: list[str]) -> None:
 
 def bandits(seed: int) -> None:
     games = {
-        "EXP4 never forgets": switching.switching_game(None, seed),
-        "REXP4 restarts": switching.switching_game(switching.RESTART, seed),
+        "Without restarts": switching.switching_game(None, seed),
+        "With restarts": switching.switching_game(switching.RESTART, seed),
     }
-    swap, colours = [figures.upright(switching.STEPS / 2, "dash")], (GREY, strategy_colour("deal"))
+    swap, colours = [figures.upright(switching.STEPS / 2, "dash")], (GREY, PALE, strategy_colour("deal"))
     charts = {
-        "Weight on the second expert": (
-            "It becomes the better expert at the dashed line, so its weight should rise there.",
+        "Weight on expert B": (
+            "In this made-up game, expert A gives the winning advice until the dashed line, and B after it.",
             lambda game: game.weights[:, 1],
         ),
-        "Reward lost": (
-            "The total, compared with always following the better expert. Lower is better.",
+        "Wins missed": (
+            "Compared with always following the better expert. Lower is better.",
             lambda game: game.regret,
         ),
     }

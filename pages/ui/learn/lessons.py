@@ -11,7 +11,8 @@ STEPS = 40
 OWN_TABLE = "own"
 METHOD = (
     "The app's real strategies and models run on these points. Every strategy starts from the same labelled point of "
-    "each class. Accuracy is measured on separate test points, which are not drawn and never get a label."
+    "each class. Accuracy is measured on separate test points, which are not drawn and never get a label. "
+    "With few labels, one more can move the border a long way, so a curve may dip."
 )
 
 
@@ -55,7 +56,7 @@ class Lesson(NamedTuple):
 DQN_PAPER = "Konyushkova, Sznitman and Fua, “Discovering General-Purpose Active Learning Strategies”"
 LESSONS = {
     "choosing": Lesson(
-        "1 Why choose?",
+        "1 Why choose points?",
         "A model learns to tell blue points from orange ones, and each label costs someone time. A **strategy** "
         "chooses which point to label next. Random spends many labels on points that the model already gets right. "
         "Uncertainty picks the point that the model is least sure of, so its accuracy climbs sooner.",
@@ -64,28 +65,28 @@ LESSONS = {
     ),
     "blind-spot": Lesson(
         "2 Blind spots",
-        "A small island of orange points lies far to the left. The model is sure that they are blue, so Uncertainty "
-        "keeps asking where the two big clouds overlap. Furthest first picks the point that is furthest from every "
-        "labelled one, so it finds the island and does better.",
+        "The small island of points on the far left is really orange. The model is sure that it is blue, so "
+        "Uncertainty keeps asking where the two big clouds overlap. Furthest first picks the point that is furthest "
+        "from every labelled one, so it finds the island. Random may find it by luck.",
         "Tick “Reveal the classes”, press Play, and watch which strategy reaches the island first.",
         Setup("rare-cluster", 0.3, model="forest", strategies=("uncertainty", "furthest-first", "random")),
     ),
     "state": Lesson(
         "3 The state vector",
-        "A **DQN** (deep Q-network) is a small neural network that has learned, on other tables, which point to ask "
-        "about. To tell how far the model has come, it reads the model's probabilities for 30 sample points, sorted. "
-        "That list is the **state vector**. Each column of the charts at the bottom is one such list.",
-        "Drag the slider, and watch the pale, unsure band narrow. Is the surest model also the most accurate?",
+        "Take the model's probabilities for 30 sample points, and sort them. That list is the **state vector**, and "
+        "each column of the charts below is one. The **DQN** is a strategy that reads it to tell how far the model "
+        "has come. It is a second learner: a neural network that was trained to choose points.",
+        "Drag the slider from 0 to 40. Under which strategy does the model stay unsure for longest?",
         Setup("blobs", model="logistic", strategies=("random", "uncertainty", "dqn-paper")),
-        method=f"The state vector and its chart come from {DQN_PAPER}.",
+        method=f"DQN stands for deep Q-network. The state vector and its chart come from {DQN_PAPER}. “DQN as "
+        "published” follows that paper, and “Learned DQN” is this app's own version.",
     ),
     "q-values": Lesson(
         "4 Inside the DQN",
-        "The **DQN**, a neural network that chooses points, gives each one a rating, called its **Q-value**, and "
-        "picks the highest. It learned these ratings on other tables, with a penalty for each label that it needed. "
-        "Nobody told it to, but it came to prefer points that the model is unsure of and that are unlike the "
-        "labelled ones.",
-        "In each of the two maps, find the ringed dot. Why does the DQN pick that one?",
+        "The **DQN** gives each point a rating, called its **Q-value**, and picks the highest. It was trained on other "
+        "tables to make a model accurate with few labels. It came to prefer points that the model is unsure of and, "
+        "early on, points that are unlike the labelled ones.",
+        "Find the red ring in each small map on the right. Why does the DQN pick that point?",
         Setup("blobs", model="logistic", strategies=("dqn-paper", "uncertainty")),
         method=f"The network is that of {DQN_PAPER}. It rates a point by the model's probability for it, and by its "
         "mean cosine distances to the labelled and the unlabelled points. The maps show the first two, and hold the "
@@ -93,24 +94,24 @@ LESSONS = {
     ),
     "restarts": Lesson(
         "5 Why DEAL restarts",
-        "**DEAL** is a strategy that takes advice from several others, called **experts**, and gives more weight to "
-        "those whose points helped. A method that learns by trial and error which expert to follow is a **bandit**. "
-        "**EXP4**, the classic bandit, never forgets, so it stays with an early winner. DEAL uses **REXP4**, which "
-        "restarts: it resets the weights now and then, so it can follow a change.",
-        "The two charts at the side show a made-up game where the better expert changes. Which bandit adapts sooner?",
+        "**DEAL** takes advice from other strategies, its **experts**, and gives more weight to those whose points "
+        "helped. But the best expert can change: here, exploring helps first, and refining the border helps later. "
+        "So DEAL **restarts** now and then, which means that it forgets the weights and learns them afresh.",
+        "Press Play to see whose advice DEAL takes. Then see on the right what happens without restarts.",
         Setup("rare-cluster", 0.3, model="forest", strategies=("furthest-first", "uncertainty", "deal")),
         {"deal": {"experts": ["furthest-first", "uncertainty"], "restart": 10}},
         "Here DEAL has two experts, and restarts every 10 labels. In the made-up game, the better expert's advice "
-        f"earns a reward {switching.GOOD:.0%} of the time and the other's {switching.BAD:.0%}, and REXP4 restarts "
-        f"every {switching.RESTART} choices. The reward that is lost is known as regret. DEAL stands for Dynamic "
-        "Ensemble Active Learning (Pang and others, 2018). EXP4 is by Auer and others (2002).",
+        f"wins {switching.GOOD:.0%} of the time and the other's {switching.BAD:.0%}, and there is a restart "
+        f"every {switching.RESTART} choices. The wins missed are known as regret. A method that learns by trial "
+        "and error whom to follow is called a bandit. The one without restarts is EXP4 (Auer and others, 2002), and "
+        "the one with them is REXP4. DEAL stands for Dynamic Ensemble Active Learning (Pang and others, 2018).",
     ),
     "honest": Lesson(
         "6 Honest accuracy",
         "Uncertainty picks the hardest points on purpose. So when the classes overlap, the model looks far worse on "
         "those points than it really is. That is why a project measures accuracy on **check rows**, which are rows "
         "drawn at random.",
-        "Compare the percentages under the learning curves. Then lower the noise under “Change the example”.",
+        "Compare the percentages under the learning curves. Then reduce the overlap under “Change the example”.",
         Setup("blobs", 0.5, model="logistic"),
         method="The accuracy on the labelled points is cross-validated: each point is guessed by a model that did not "
         "learn from it. So the gap comes from how the points were chosen.",
@@ -120,7 +121,7 @@ LESSONS = {
         "Click a grey point in your panel to label it. Each time, your rivals label a point too. Uncertainty picks the "
         "one that the model is least sure of, and the DQN is a neural network that has learned how to pick. "
         "Everyone has the same kind of model, and the most accurate one is ahead.",
-        "Can you be ahead after 15 labels?",
+        "Can you get ahead of both, and stay there?",
         Setup(strategies=("uncertainty", "dqn")),
     ),
 }

@@ -15,7 +15,7 @@ const TEMPLATE = `
   <label>Shading shows <select class="shade"></select></label>
   <label class="watching"><input class="reveal" type="checkbox"> Reveal the classes</label>
   <span class="classes"></span>
-  <span class="legend">The model guesses a different class on each side of the line. Numbered points have been labelled, in that order.<span class="watching"> The ringed point is next.</span></span>
+  <span class="legend">The model guesses a different class on each side of the line. Big points have labels: the plain ones from the start, and the rest in the order shown.<span class="watching ring"> The ringed point is next.</span></span>
 </div>`
 
 const unpack = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0))
@@ -139,10 +139,12 @@ class Player {
     const { steps, panels, race } = this.data
     this.root.dataset.step = this.find(".slider").value = this.step = Math.max(0, Math.min(steps, step))
     this.find(".watching output").textContent = `${this.step} of ${steps} labels`
+    this.find(".ring").hidden = panels.every(panel => panel.rows[this.step] == null)
     if (race) {
       const [yours, ...theirs] = panels.map(panel => panel.accuracy[this.step])
       const lead = yours - Math.max(...theirs)
-      const standing = lead > 0 ? "You are ahead!" : lead < 0 ? "The machine is ahead." : "You are level with the machine."
+      const rival = panels[1 + theirs.indexOf(Math.max(...theirs))].title
+      const standing = lead > 0 ? "You are ahead!" : lead < 0 ? `${rival} is ahead.` : `You are level with ${rival}.`
       this.find(".racing output").textContent = this.step ? `${this.step} of ${steps} labels. ${standing}` : "Click a grey point in your panel."
     }
     // The charts beside the animation are faded from this step on (style.css).

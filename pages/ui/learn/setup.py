@@ -64,7 +64,7 @@ def choose_setup() -> Setup:
     st.selectbox(
         "Points", list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, key="learn data", persist_state="session"
     )
-    st.slider("Noise (how much the classes overlap)", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
+    st.slider("Overlap of the classes (noise)", 0.0, 1.0, step=0.05, key="learn noise", persist_state="session")
     st.slider("Share of orange points", 0.05, 0.5, step=0.05, key="learn share", persist_state="session")
     st.selectbox(
         "Model", list(MODEL_TITLES), format_func=choices.model_title, key="learn model", persist_state="session"

@@ -12,40 +12,44 @@ from active_labeller.titles import title_of
 from pages.ui.chart import chart, placeholder
 from pages.ui.text import heading, hint, plain, reported
 from pages.ui.train.job import TrainingJob, keep_policy
+from pages.ui.train.verdict import verdict
 
 
 class Chart(NamedTuple):
+    title: str
     help: str
+    y: str
     # The log's columns, each with the strategy whose colour its line takes.
     lines: dict[str, str]
     smoothed: bool = False
     tick_format: str = ""
 
 
-CHARTS = {
-    "Labels needed in tests": Chart(
-        "How many it takes to reach the target accuracy on tables kept out of practice. Lower is better.",
-        {"validation": "dqn", "uncertainty": "uncertainty", "random": "random"},
+TESTS = Chart(
+    "Labels needed in tests",
+    "How many labels the model needs to become nearly as accurate as it would be with all of them, on tables that "
+    "the policy does not practise on. Lower is better.",
+    "labels",
+    {"validation": "dqn", "uncertainty": "uncertainty", "random": "random"},
+)
+PRACTICE = (
+    Chart(
+        "Labels needed while practising",
+        "These are other tables, so counts differ.",
+        "labels",
+        {"episode": "dqn"},
+        True,
     ),
-    "Labels needed in practice": Chart(
-        "The same count, on the tables that it practises on. It should fall.", {"episode": "dqn"}, smoothed=True
-    ),
-    "Forecast error": Chart(
-        "How far off the network is when it forecasts the labels still needed.", {"loss": "dqn"}, smoothed=True
-    ),
-    "Random picks": Chart(
-        "The share of rows that it picks at random in practice, to try new things.",
-        {"exploration": "dqn"},
-        tick_format=".0%",
-    ),
-}
+    Chart("Training loss", "A low loss does not prove that it picks well.", "loss", {"loss": "dqn"}, True),
+    Chart("Random picks", "It tries fewer rows at random as it learns.", "", {"exploration": "dqn"}, tick_format=".0%"),
+)
 METHOD = (
-    "The network is a deep Q-network (DQN), trained as in Konyushkova, Sznitman and Fua, “Discovering General-Purpose "
+    "The policy is a deep Q-network (DQN), trained as in Konyushkova, Sznitman and Fua, “Discovering General-Purpose "
     "Active Learning Strategies”. In each round it labels a few samples of up to 100 rows, with their classes grouped "
-    "into two. It is penalised for each label until the model reaches the target, which is 98% of the accuracy with "
-    "every label. About a third of the tables are kept out of practice, and the version of the network that does "
-    "best on them is saved. The forecast error is the training loss. It and the labels in practice are averaged over "
-    "15 rounds."
+    "into two. It is penalised for each label until the model reaches 98% of the accuracy with every label. As in "
+    "the paper, each count is one more than the labels asked for. About a third of the tables are kept for tests. "
+    "The few versions that do best there are tested again, and the winner is saved, so the scores flatter it a "
+    "little. The first two charts below are averaged over 15 rounds."
 )
 
 
@@ -69,6 +73,7 @@ def running(job: TrainingJob) -> None:
 
 
 def finished(job: TrainingJob) -> None:
+    progress = job.progress
     if job.error:
         st.error(plain(job.error))
     elif job.cancelled:
@@ -76,41 +81,49 @@ def finished(job: TrainingJob) -> None:
     elif not home.path_of(job.name, home.POLICY).exists() or home.read_policy(job.name) != job.saved:
         st.info("The policy from this run has been deleted.")
     else:
-        st.success(plain(f"Saved as {job.name}. You can now choose it as a strategy on Label, Compare and Learn."))
-    if not (progress := job.progress).empty:
+        if "validation" in progress:
+            kind, text = verdict(progress, job.preset)
+            getattr(st, kind)(text)
+        hint(f"Saved as “{job.name}”. You can choose it as a strategy on Label, Compare and Learn.")
+    if not progress.empty:
         _charts(progress)
-        with st.popover("How is this worked out?", type="tertiary"):
-            hint(METHOD)
 
 
 def _charts(progress: pd.DataFrame) -> None:
-    cells = [*st.columns(2), *st.columns(2)]
-    for cell, (title, (help, lines, smoothed, tick_format)) in zip(cells, CHARTS.items(), strict=True):
-        with cell, st.container(gap=None):
-            hint(help, f"{title}.")
-            if next(iter(lines)) not in progress:
-                placeholder("There is nothing to show yet.", 220)
-                continue
-            traces = []
-            for column, name in lines.items():
-                values = progress.set_index("iteration")[column].dropna()
-                values = values.rolling(15, 1).mean() if smoothed else values
-                mode = "lines+markers" if len(lines) > 1 else "lines"
-                line = {
-                    "name": "This policy" if name == "dqn" else title_of(name),
-                    "mode": mode,
-                    "line": {"color": strategy_colour(name)},
-                }
-                traces.append(line | {"x": values.index.to_numpy(), "y": values.to_numpy()})
-            span = [0, progress["iterations"].iloc[0]]
-            drawn = figure(traces, "practice round", xaxis_range=span, yaxis_tickformat=tick_format)
-            chart(drawn.update_layout(showlegend=len(lines) > 1), title, 220)
+    _chart(TESTS, progress, 280)
+    with st.expander("How is this worked out?"):
+        hint(METHOD)
+        for cell, one in zip(st.columns(len(PRACTICE), vertical_alignment="bottom"), PRACTICE, strict=True):
+            with cell:
+                _chart(one, progress, 200)
+
+
+def _chart(shown: Chart, progress: pd.DataFrame, height: int) -> None:
+    with st.container(gap=None):
+        hint(shown.help, f"{shown.title}.")
+        if next(iter(shown.lines)) not in progress:
+            placeholder("This chart will appear after the first few rounds.", height)
+            return
+        traces, several = [], len(shown.lines) > 1
+        for column, name in shown.lines.items():
+            values = progress.set_index("iteration")[column].dropna()
+            values = values.rolling(15, 1).mean() if shown.smoothed else values
+            line = {
+                "name": "This policy" if name == "dqn" else title_of(name),
+                "mode": "lines+markers" if several else "lines",
+                "line": {"color": strategy_colour(name)},
+                "cliponaxis": False,
+            }
+            traces.append(line | {"x": values.index.to_numpy(), "y": values.to_numpy()})
+        drawn = figure(traces, "practice round", shown.y, showlegend=several)
+        drawn.update_xaxes(range=[0, progress["iterations"].iloc[0]])
+        chart(drawn.update_yaxes(tickformat=shown.tick_format, rangemode="tozero"), shown.title, height)
 
 
 def saved_policies() -> None:
     heading("Your policies", tag="h2")
     listing = st.container()
-    upload = st.file_uploader("Add a policy file that someone has trained")
+    upload = st.file_uploader("Add a policy that someone else has trained (a .policy.json file)")
     if upload and st.session_state.get("policy upload") != upload.file_id:
         with reported():
             keep_policy(upload.getvalue(), upload.name.removesuffix(home.POLICY).removesuffix(".json"))
