@@ -22,9 +22,8 @@ class Surface(NamedTuple):
     # Each unlabelled point's (score, distance), and the index of the one that is asked next.
     points: Floats
     asked: int
-    # How many labels were asked (fewer than `step` in a small table), and each point's top class probability.
+    # How many labels were asked (fewer than `step` in a small table).
     labels: int
-    sureness: Floats
 
 
 def q_surface(task: Task, step: int) -> Surface:
@@ -44,5 +43,4 @@ def q_surface(task: Task, step: int) -> Surface:
         actions[:, :2],
         int(q_values(weights, state, actions).argmax()),
         learner.view.step,
-        learner.view.probabilities.max(axis=1),
     )

@@ -103,4 +103,4 @@ def test_a_bad_address_keeps_the_preset():
 def test_the_q_surface_says_how_many_labels_a_small_table_allowed():
     task = tasks("q-values")[0]
     surface = q_surface.q_surface(task, 10_000)
-    assert surface.labels == len(task.truth) - len(task.start) - 1 and len(surface.sureness) == 1
+    assert surface.labels == len(task.truth) - len(task.start) - 1 and len(surface.points) == 1

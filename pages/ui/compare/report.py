@@ -73,13 +73,11 @@ def tables(comparison: Comparison, results: Results) -> Section:
         f"{AVERAGES} A trial counts as reaching the target when it first touches it, which is often sooner than the "
         "average line does."
     )
-    if any(results.missed(name).any() for name in results.strategies):
-        help += " Where a trial never did, only a bound is known, such as “more than” or “at least”."
     method = (
         "The average score is the average height of the learning curve, also known as the area under it, so a "
         "strategy that learns sooner scores higher. The verdict goes by this score. Each trial has its own target, "
         "and the chart shows their average. A trial that missed its target counts all the labels that it used, so "
-        f"the true average is higher. {INTERVALS} {TEST}"
+        f"the table can give only a bound, such as “more than 31” or “at least 6”. {INTERVALS} {TEST}"
     )
     return _tables(results, help, method, "a clearly higher average score")
 

@@ -143,7 +143,7 @@ def bandits(seed: int) -> None:
         "Without restarts": switching.switching_game(None, seed),
         "With restarts": switching.switching_game(switching.RESTART, seed),
     }
-    swap, colours = [figures.upright(switching.STEPS / 2, "dash")], (GREY, PALE, strategy_colour("deal"))
+    swap, colours = [figures.upright(switching.STEPS / 2, "dash")], (GREY, strategy_colour("deal"))
     charts = {
         "Weight on expert B": (
             "In this made-up game, expert A gives the winning advice until the dashed line, and B after it.",

@@ -84,8 +84,8 @@ LESSONS = {
     "q-values": Lesson(
         "4 Inside the DQN",
         "The **DQN** gives each point a rating, called its **Q-value**, and picks the highest. It was trained on other "
-        "tables to make a model accurate with few labels. It came to prefer points that the model is unsure of and, "
-        "early on, points that are unlike the labelled ones.",
+        "tables to make a model accurate with few labels. It came to prefer points that the model is unsure of and "
+        "that are unlike the labelled ones. When no point is both, it has to compromise.",
         "Find the red ring in each small map on the right. Why does the DQN pick that point?",
         Setup("blobs", model="logistic", strategies=("dqn-paper", "uncertainty")),
         method=f"The network is that of {DQN_PAPER}. It rates a point by the model's probability for it, and by its "

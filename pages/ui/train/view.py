@@ -35,7 +35,7 @@ TESTS = Chart(
 PRACTICE = (
     Chart(
         "Labels needed while practising",
-        "These are other tables, so counts differ.",
+        "These are not the test tables.",
         "labels",
         {"episode": "dqn"},
         True,
