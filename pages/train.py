@@ -22,6 +22,7 @@ from pages.ui.train.job import TrainingJob, jobs
 from pages.ui.uploads import read_upload
 
 PRESETS = {"quick": "Quick: about a minute", "full": "Full: about five minutes"}
+USUAL = ["SMS messages", "Penguins", "Breast cancer", "Two moons"]
 
 ensure_routed()
 heading(
@@ -38,7 +39,7 @@ with left, reported():
     # After a reload, the form starts from the latest run.
     kept: dict[str, Any] = {"persist_state": "session"}
     offered = [title for title in SAMPLES if title != "Digits"]
-    samples, model, preset = (job.samples, job.model, job.preset) if job else (offered[2:], "logistic", "quick")
+    samples, model, preset = (job.samples, job.model, job.preset) if job else (USUAL, "logistic", "quick")
     hint("Choose at least two tables whose classes are known. It practises on some, and is tested on the rest.")
     samples = st.multiselect("Sample tables", offered, samples, key="train samples", wrap=True, **kept)
     tables = []
