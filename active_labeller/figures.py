@@ -128,7 +128,7 @@ def learning_curve(
     if target is not None:
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
         # Under the line, since the legend may be just above it.
-        label = {"text": "target", "textposition": "start", "yanchor": "top", "font": {"size": 11}}
+        label = {"text": f"target: {100 * target:g}%", "textposition": "end", "yanchor": "top", "font": {"size": 11}}
         shapes.append(level | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}, "label": label})
     layout: dict[str, Any] = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
     return figure(bands + lines, "labels", shapes=shapes, **layout)
@@ -147,7 +147,8 @@ def running_count(hits: NDArray[np.bool_], across: str, rows: int | None) -> go.
         dashed = {"color": GREY, "width": 1.5, "dash": "dash"}
         lines.append({"y": seen * count[-1] / rows, "name": "if read in random order", "line": dashed})
     drawn = figure([line | style for line in lines], across, margin_t=26 if rows else 8)
-    drawn.update_xaxes(dtick=1 if len(hits) < 8 else None)
+    # With room on the right, or a step at the very end would be clipped.
+    drawn.update_xaxes(dtick=1 if len(hits) < 8 else None, range=[0, 1.02 * max(1, len(hits))])
     return drawn.update_yaxes(range=[0, 1.05 * max(1, count[-1])], dtick=1 if count[-1] < 4 else None)
 
 

@@ -21,7 +21,7 @@ ensure_routed()
 name, project = current_project()
 report = project.report()
 heading("Export", name)
-panels.accuracy_line(report)
+panels.accuracy_line(report, brief=True)
 labelled_counts(report)
 if report.has_model and project.awaits_embeddings:
     st.info(f"The embedding model is still reading the rows, so these guesses rely on {project.meanwhile} alone.")
@@ -44,35 +44,44 @@ with st.spinner("Guessing the class of every row"):
 ours = added_columns(table)
 if mended := export.mended_note(report, table):
     st.info(plain(mended))
+every_format(
+    table,
+    "export",
+    lambda title, kind, verbatim, first: download_table(
+        project, f"Download {title}", name, kind, verbatim, report.labelled, first, **extras
+    ),
+)
 hint(
     "holds each row's class: your label if it has one, and otherwise the model's guess."
     + " Several classes are joined by semicolons, and a row with no class is blank." * report.several
     + " There are no guesses until you have given two rows different labels." * (not report.has_model),
     f"The column {ours[FINAL]}",
 )
-if report.has_model and report.labelled - report.accepted < report.rows:
-    flags = "is true for the rows that the model is least sure of" + ", and those that you skipped" * bool(
-        report.skipped
-    )
-    hint(f"{flags}. {report.needs_review}", f"The column {ours[REVIEW]}")
-    hint(f"{shares.WARNING} For a better estimate of each class's size, see Shares on the Progress page.")
-for differs in (name for name in ours if name.startswith(DIFFERS)):
-    count = counted(int((table[differs] == "true").sum()), "row")
-    hint(f"is true for the {count} whose final class differs from the machine's guess.", f"The column {differs}")
 panels.unknown_classes(report)
 first = [ours[name] for name in (FINAL, REVIEW, CHANCE, f"{DIFFERS}{report.guess_column}") if name in ours]
 order = [*first, *table.columns.drop(first)]
 st.dataframe(table.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
 if len(table) > PREVIEW_ROWS:
-    hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(table):,}.")
-every_format(
-    table,
-    "export",
-    lambda title, kind, verbatim: download_table(
-        project, f"Download {title}", name, kind, verbatim, report.labelled, **extras
-    ),
-)
-hint("Excel drops leading zeros and rounds long numbers when it opens a CSV. To avoid that, choose Download Excel.")
+    hint(f"This preview scrolls through {PREVIEW_ROWS} rows. The downloads hold all {len(table):,}.")
+if report.has_model and report.labelled - report.accepted < report.rows:
+    flags = "is true for the rows that the model is least sure of" + ", and those that you skipped" * bool(
+        report.skipped
+    )
+    where = "The Review page lists them under “Needs review”."
+    hint(f"{flags}. {where} {report.needs_review}", f"The column {ours[REVIEW]}")
+    hint(f"{shares.WARNING} For a better estimate of each class's size, see Shares on the Progress page.")
+for differs in (name for name in ours if name.startswith(DIFFERS)):
+    count = counted(int((table[differs] == "true").sum()), "row")
+    hint(f"is true for the {count} whose final class differs from the imported guess.", f"The column {differs}")
+with st.popover("Which format, and what are the other columns?", type="tertiary"):
+    hint("keeps leading zeros and long numbers, which a spreadsheet changes when it opens a CSV.", "Excel")
+    hint("is plain text that any program can read.", "CSV")
+    hint("is a compact format for data tools such as pandas.", "Parquet")
+    hint(
+        "hold your own label (blank if you gave none), where each class came from, the model's guess, and the chance "
+        "from 0 to 1 that the model gives that guess.",
+        "The columns label, label_source, prediction and confidence",
+    )
 
 if report.has_pictures:
     with st.container(border=True):
@@ -87,28 +96,17 @@ with left:
 with right:
     heading("Keep a record", tag="h3")
     offer = partial(download, project=project, labels_shown=report.labelled)
-    groups = shares.group_columns(report)
-    by = (
-        st.selectbox(
-            "In the report, also give the classes' shares for each value of", groups, None, placeholder="No column"
-        )
-        if groups
-        else None
-    )
+    hint("is one web page with the counts, charts and accuracy, and a paragraph on the method.", "The report")
+    groups, title = shares.group_columns(report), "Split the report's class shares by a column (optional)"
+    by = st.selectbox(title, groups, None, placeholder="No column") if groups else None
     offer(
         "Download report",
         lambda: html_report.page(project.report(), name, extras["opinions"], by),
         f"{name} report.html",
     )
-    hint("The report is one web page with the counts, charts and accuracy, and a methods paragraph for a paper.")
+    hint("lists every answer, skip, correction and undo, with its time and the strategy used.", "The history")
     offer("Download history", project.history_file, f"{name} history.csv")
-    hint(
-        "The history lists every answer, skip, correction and undo, with its time and the strategy that chose the row."
-    )
+    hint("holds the table and all your work. Drop it on the Projects page of another computer.", "The project file")
     offer("Download project file", project.project_file, project.path.name)
-    hint(
-        "The project file holds the table and all your work. To carry on at another computer, drop it on the "
-        "Projects page there."
-    )
     if project.path.stat().st_size > st.get_option("server.maxUploadSize") * 10**6:
         st.warning(plain(too_big_advice()))

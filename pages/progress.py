@@ -20,12 +20,11 @@ name, project = current_project()
 report = project.report()
 heading("Progress", name)
 panels.accuracy_line(report)
-panels.guess_line(report)
 labelled_counts(report)
 stopping_advice(project, report)
 TABS = ["Charts", "Class by class", "Shares", "What the model relies on", "Second opinion"]
 # These tabs appear only in a project with a column of guesses, or with several files.
-MORE = {"The machine's guesses": guess_report} if report.guess_column else {}
+MORE = {"Imported guesses": guess_report} if report.guess_column else {}
 MORE |= {"File by file": file_by_file} if len(report.file_names) > 1 else {}
 charts, classes, shares, model, opinion, *more = st.tabs([*TABS, *MORE], on_change="rerun", key="progress tab")
 
@@ -36,7 +35,7 @@ for tab, draw in zip(more, MORE.values(), strict=True):
 
 if charts.open:
     with charts:
-        panels.three_charts(project, report, 320, printable=True)
+        panels.three_charts(project, report, 260, printable=True)
         chart_methods(report)
 
 if classes.open:

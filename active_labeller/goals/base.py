@@ -44,8 +44,7 @@ class Advice(NamedTuple):
 
     @property
     def text(self) -> str:
-        finish = " You can also stop and export at any time." * (self.state != "reached" and "export" not in self.step)
-        return f"{self.reason} {self.step}{finish}"
+        return f"{self.reason} {self.step}"
 
 
 class Tally(NamedTuple):
@@ -144,7 +143,7 @@ class Goal:
             likely = [state.names[one] for one in state.label_type.classes(int(view.model.decide(guess)[0][0]))]
         reason = reason_for_query(self.learner, state, self.strategy_in_use(state)[0])
         if self.data.guesses is not None and (guessed := self.data.guesses.labels(state)[query.row]) >= 0:
-            reason += f" The machine's guess was “{state.naming.of(int(guessed))}”."
+            reason += f" The imported guess is “{state.naming.of(int(guessed))}”."
         return Question(query.row, state.resolved, False, reason, probabilities, likely=likely)
 
     def event_for(self, question: Question, reply: Reply) -> Event:
@@ -224,7 +223,7 @@ class Goal:
 
     @property
     def measured_on(self) -> str:
-        return "test row" if self.moment.has_answer_key else "check row"
+        return "check row"
 
     @property
     def why_no_accuracy(self) -> str:

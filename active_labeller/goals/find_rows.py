@@ -16,6 +16,12 @@ from alcore.estimation.search import Recall, Search
 USUAL_RECALL = 0.95
 # After this many rows without a find, the advice says that finds have become rare.
 DRY_RUN = 50
+# A bound on recall below this says only that little has been read, and would be mistaken for an estimate.
+TELLING_BOUND = 0.5
+WHY_SO_LONG = (
+    " Being sure takes much more reading than finding does, because only a long run with no find shows that few are "
+    "left among the unread rows. You may stop sooner, but without that guarantee."
+)
 METHOD = (
     "a biased-urn form of the test of Callaghan and Müller-Hansen (2020), calibrated by simulation, which assumes that "
     f"an unread wanted row is at least {LEAST_ODDS} times as likely to be read next as any other "
@@ -32,9 +38,10 @@ class FindRows(Goal):
         "Recall is the share that you have found of all the rows that you are looking for.",
     )
     method = (
+        "Recall is the share that you have found of all the rows that you are looking for. "
         "Nobody knows how many rows are left to find, so the app works out the lowest recall that fits the order of "
-        "your "
-        f"finds, with 95% confidence. A long run with no find raises it. The method is {METHOD}."
+        "your finds, with 95% confidence. A long run with no find raises it, and it is shown once it reaches "
+        f"{TELLING_BOUND:.0%} or your target. The method is {METHOD}."
     )
     usual_target = USUAL_RECALL
 
@@ -65,7 +72,7 @@ class FindRows(Goal):
         waiting = (
             "" if self.search.read.any() else "This chart appears when you make your first find on the Label page."
         )
-        caption = "You have found {hits} by reading {seen}. A flat line means no new finds."
+        caption = "You have found {hits} by reading {seen}."
         return Tally("Rows found", self.search.read, "rows read", "row", caption, waiting, self.moment.rows)
 
     def label_source(self, provenance: Provenance) -> str:
@@ -121,17 +128,16 @@ class FindRows(Goal):
         swept = f" You also gave {_rows(search.swept)} that label in bulk." * bool(search.swept)
         if not search.found:
             return Headline("0", f"{name} found so far. You have read {_rows(search.seen)}.{swept}")
-        recall = f"It is 95% certain that this is at least {_percent(search.low)} of them"
-        recall += "." if search.reached(self.state.choices.target) else ". That figure rises as finds become rare."
-        recall = "No other is left." if search.complete else recall
+        if search.complete:
+            recall = "No other is left."
+        elif search.low >= TELLING_BOUND or search.reached(self.state.choices.target):
+            recall = f"It is 95% certain that this is at least {_percent(search.low)} of them."
+        else:
+            recall = "It is too early to say how many are left."
         # If the last find was imported, only the rows read here are known to have come after it.
         least = "" if search.read.any() else "at least "
         since = f" You have read {least}{_rows(search.since_last)} since the last find." * bool(len(search.read))
         return Headline(f"{search.found:,}", f"{name} found. {recall}{since}{swept}")
-
-    @property
-    def remarks(self) -> str:
-        return f"The share that you have found, of all the “{self.wanted}” rows in the table, is called recall."
 
     @cached_property
     def advice(self) -> Advice:
@@ -140,7 +146,7 @@ class FindRows(Goal):
             badge, reason = (
                 ("none left", "Every row has been read" + ", or was labelled in bulk" * bool(search.swept) + ".")
                 if search.complete
-                else ("target reached", "Recall has reached your target.")
+                else ("target reached", "The share that you have found (recall) has reached your target.")
             )
             return Advice(
                 "reached",
@@ -157,12 +163,13 @@ class FindRows(Goal):
             return Advice("too early", "too early to judge", said + reason, step)
         if not len(search.draws):
             said = (
-                "Recall is estimated from rows that were asked likeliest first or at random, and you have not read any "
-                "of those yet."
+                "How many are left is judged from rows that were asked likeliest first or at random, and you have not "
+                "read any of those yet."
             )
             if search.outdated:
                 said = "Rows have been added, so the estimate of recall starts again with the rows that you read next."
             return Advice("too early", "too early to judge", said + reason, step)
+        reason += WHY_SO_LONG * (target is not None)
         if min(search.since_last, len(search.recent)) >= DRY_RUN:
             said = f"You found none in the last {_rows(search.since_last)}, but more may be left."
             return Advice("levelled off", "no recent finds", said + reason, step)
@@ -182,8 +189,7 @@ class FindRows(Goal):
                 return "Label the skipped rows on the Review page."
             return (
                 "To have those rows asked, remove their labels on the Review page. If you have read them, you can "
-                "export "
-                "now."
+                "export now."
             )
         if not search.found:
             return "Keep reading, or use “Search or describe” to find a first example."
@@ -193,8 +199,8 @@ class FindRows(Goal):
                 "are left."
             )
         if target is None:
-            return "Keep reading, and set a target to be told when you can stop."
-        return f"Read about {more:,} more. If you find none among them, you can stop and export."
+            return "Keep reading."
+        return f"Keep reading. You will reach your target after {more:,} more with no find. A find changes that number."
 
 
 def _menu_title(name: str) -> str:

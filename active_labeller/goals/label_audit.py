@@ -33,8 +33,7 @@ class LabelAudit(Goal):
     preparing = "Looking for labels that the model disagrees with"
     method = (
         "Each label is compared with the guess of a model that was trained without that row (cross-validation). You "
-        "are "
-        "shown the labels that it disagrees with, the most doubtful first. A model cannot spot the mistakes that it "
+        "are shown the labels that it disagrees with, the most doubtful first. A model cannot spot mistakes that it "
         "shares, so the number of labels that are still wrong is estimated from rows drawn at random. The likely "
         "range is a 95% interval."
     )
@@ -150,19 +149,14 @@ class LabelAudit(Goal):
         state, judged, places = self.state, self.judged, np.flatnonzero(self._waiting)
         if self._random_row_due:
             given = self.moment.label(row := int(self._unseen[0]))
-            reason = (
-                "This is a check row, drawn at random to estimate how many labels are wrong. Keep its label, or choose "
-                "the right one."
-            )
+            reason = "This check row was drawn at random, to estimate how many labels are wrong."
             return Question(row, state.resolved, True, reason, {}, given, given)
         if not len(places):
             return None
         place = places[(judged.rows[places] == state.pinned).argmax()]
         label, quality = int(judged.labels[place]), judged.quality[place]
         chance = "under 1%" if quality < 0.01 else f"{quality:.0%}"
-        reason = (
-            f"The model disagrees, but it makes mistakes too. It puts the chance that this label is right at {chance}."
-        )
+        reason = f"The model disagrees, and gives the present label a chance of {chance}. It can be wrong too."
         counts = class_counts(state, judged)
         if any(counts[one] == 1 for one in state.label_type.classes(label)):
             reason = "No other row has this label. It may be a typing mistake, or just a rare class."
@@ -204,10 +198,7 @@ class LabelAudit(Goal):
     @property
     def tally(self) -> Tally:
         waiting = "" if len(self.finds) else "This chart appears once you have kept or corrected a doubtful label."
-        caption = (
-            "You have corrected {hits} of {seen} so far. When the line goes flat, the model's doubts are no longer "
-            "finding mistakes."
-        )
+        caption = "Of the {seen} that you have looked at, you corrected {hits}. Each step up is a correction."
         return Tally("Labels corrected", self.finds, "doubtful labels looked at", "doubtful label", caption, waiting)
 
     @property
@@ -220,20 +211,14 @@ class LabelAudit(Goal):
         return Headline(f"{self.corrected:,}", " ".join(said))
 
     @property
-    def remarks(self) -> str:
-        return (
-            "Most labels are shown because the model doubts them. Check rows are drawn at random, to count the "
-            "mistakes."
-        )
-
-    @property
     def _wrong_in_words(self) -> str:
         if (wrong := self.wrong_left) is None:
             more = max(FIRST_LOOK - sum(one is not None for one in self.sample), 1)
-            return f"After {counted(more, 'more random row')}, you will get an estimate of how many are still wrong."
+            rows = counted(more, "more check row")
+            return f"It takes {rows} (labels drawn at random) to estimate how many are still wrong."
         if not wrong.high:
             return "You have looked at all of them."
-        basis = f"Judging by {counted(len(self.sample), 'random row')}"
+        basis = f"Judging by {counted(len(self.sample), 'check row')}"
         if not wrong.value:
             return f"{basis}, at most {wrong.high:,} are still wrong, and perhaps none."
         are = "is" if wrong.value == 1 else "are"
@@ -284,8 +269,8 @@ class LabelAudit(Goal):
         if wrong is None or (self._random_row_due and self.state.choices.check_every != 1):
             return (
                 "too early",
-                "checking random rows",
-                f"{done} It may share some mistakes, and random rows will show how many.",
+                "asking check rows",
+                f"{done} It may share some mistakes, and check rows will show how many.",
                 self._more_random_rows,
             )
         if any(self.sample) and wrong.high:
@@ -296,19 +281,19 @@ class LabelAudit(Goal):
             return (
                 "levelled off",
                 "more labels are wrong",
-                f"{done} But the random rows show that the model misses some wrong labels.",
+                f"{done} But the check rows show that the model misses some wrong labels.",
                 "Keep reading." if reading else step,
             )
         return (
             "reached",
             "no doubts left",
-            f"{done} No random row was wrong." if wrong.high else done,
+            f"{done} No check row was wrong." if wrong.high else done,
             "You can stop and export.",
         )
 
     @property
     def _more_random_rows(self) -> str:
-        rows = f"Answer {counted(min(max(SAMPLE - len(self.sample), 1), len(self._unseen)), 'more random row')}"
+        rows = f"Answer {counted(min(max(SAMPLE - len(self.sample), 1), len(self._unseen)), 'more check row')}"
         return (
             f"{rows}." if self._random_row_due else f"{rows}. To get them, turn on {ONLY_CHECKS} on the Progress page."
         )
@@ -327,4 +312,4 @@ class LabelAudit(Goal):
                 f"suggestion in view. In that check, {were(self.corrected, 'label')} corrected."
             )
         if self.sample and self.wrong_left:
-            yield self._wrong_in_words
+            yield f"Check rows were drawn at random from the other labels. {self._wrong_in_words}"

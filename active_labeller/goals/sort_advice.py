@@ -39,10 +39,10 @@ class Situation:
         return self.moment.state.choices.target
 
     def more_checks(self, count: int) -> str:
-        rows = f"Answer {counted(min(count, self.check_rows_left), 'more random row')}"
+        rows = counted(min(count, self.check_rows_left), "more check row")
         if self.only_checks or not self.can_teach:
-            return f"{rows} on the Label page."
-        return f"{rows}. To get them, turn on {ONLY_CHECKS} on the Progress page."
+            return f"Answer {rows} on the Label page."
+        return f"Turn on {ONLY_CHECKS} on the Progress page, and answer {rows}."
 
     @property
     def more_labels(self) -> str:
@@ -66,8 +66,6 @@ def advise(now: Situation) -> Advice:
         return Advice("reached", "target reached", reason, EXPORT)
     state, progress = _progress(now, grades)
     outlook, step = _outlook(now, grades, state)
-    if now.target is None:
-        step += " Set a target to be told when you can stop."
     return Advice(state, "only measuring" if now.only_checks else BADGES[state], f"{progress} {outlook}".strip(), step)
 
 
@@ -84,8 +82,7 @@ def _by_labels_alone(now: Situation) -> Advice | None:
         return None
     reason = (
         f"Your labels alone cover {percent(known / rows)} of the table, so the target is met even if the model gets "
-        "every "
-        "other row wrong."
+        "every other row wrong."
     )
     return Advice("reached", "target reached", reason, EXPORT)
 
@@ -143,15 +140,14 @@ def _outlook(now: Situation, grades: Grades, state: str) -> tuple[str, str]:
         return "The rows that are left may be easier or harder than the earlier check rows.", now.more_checks(
             FRESH_CHECKS
         )
-    behind = (
-        f"The model is not yet clearly better than always guessing the commonest {now.moment.state.label_type.noun}."
-    )
+    noun = now.moment.state.label_type.noun
+    behind = f"The {now.measured_on}s do not yet prove that the model beats always guessing the commonest {noun}."
     beats = stopping.beats_baseline(grades)
     if target is None:
         wide = export.high - export.low > WIDE and now.check_rows_left and (state == "levelled off" or now.only_checks)
         return behind * (not beats), now.more_checks(FRESH_CHECKS) if wide else now.more_labels
     if not beats and (grades.baseline >= target or stopping.meets(grades, target)):
-        return f"{behind} Until it is, the target does not count as reached.", _to_beat_baseline(now, grades)
+        return f"{behind} Until they do, the target does not count as reached.", _to_beat_baseline(now, grades)
     return _to_settle(now, grades, target, state)
 
 
@@ -174,6 +170,8 @@ def _to_settle(now: Situation, grades: Grades, target: float, state: str) -> tup
     said, left, name = [], now.check_rows_left, now.measured_on
     if grades.export.low >= target:
         said.append("The likely range is above your target, but it takes more evidence to be safe to stop.")
+    elif grades.export.value >= target:
+        said.append(f"The estimate meets your target, but the truth could be as low as {percent(grades.export.low)}.")
     if skipped := int(grades.skipped.sum()):
         said.append(f"To be safe, {counted(skipped, 'skipped check row')} must count as wrong.")
     few, many = stopping.checks_to_settle(grades, target, left)
@@ -181,9 +179,7 @@ def _to_settle(now: Situation, grades: Grades, target: float, state: str) -> tup
     if not left:
         said.append(f"There are no more {name}s to {question}.")
     elif few is None:
-        said.append(
-            f"With this model, the {counted(left, f'remaining {name}')} will probably be too few to {question}."
-        )
+        said.append(f"{name.capitalize()}s alone will probably not {question}, so more labels are needed.")
     elif many is None:
         more = counted(few, f"more {name}")
         said.append(f"It will probably take at least {more} to {question}, and {left:,} can still be asked.")

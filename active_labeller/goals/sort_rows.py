@@ -46,10 +46,7 @@ class SortRows(Goal):
     def question(self) -> Question | None:
         if (row := self._check_row()) is None:
             return super().question
-        reason = (
-            "This is a check row: it was drawn at random to measure the model, whose guess is hidden so as not to sway "
-            "you."
-        )
+        reason = "This check row was drawn at random to measure the model, so its guess is hidden."
         if len(self.data.holdout) == self.moment.rows:
             reason = "Answer as you see it. No guess is shown, so as not to sway you."
         return Question(row, self.state.resolved, True, reason)
@@ -131,8 +128,8 @@ class SortRows(Goal):
         likely = f" (likely {range_in_words(grades.export)})" if grades.unknown else ""
         right = "exactly the right classes" if label_type.several else "the right class"
         detail = f"of all rows now have {right}{likely}, counting your labels and the model's guesses."
-        if not grades.weakened:
-            detail += f" Always guessing the commonest {label_type.noun} would give {percent(grades.baseline)}."
+        if self._baseline and grades.baseline >= grades.export.low:
+            detail += f" {self._baseline}"  # Without it, a high figure would flatter the model.
         if self.state.added and (change := drift(self.moment)):
             detail += f" {change}"
         if grades.accepted:
@@ -140,15 +137,24 @@ class SortRows(Goal):
         return Headline(percent(grades.export.value), detail)
 
     @property
+    def _baseline(self) -> str:
+        if (grades := self.moment.grades) is None or grades.weakened:
+            return ""
+        noun = self.state.label_type.noun
+        return f"Your labels, with the commonest {noun} for every other row, would give {percent(grades.baseline)}."
+
+    @property
     def remarks(self) -> str:
         grades, label_type, name = self.moment.grades, self.state.label_type, self.measured_on
         if not len(self.data.holdout) or self.all_labelled:
             return ""
-        graded = "are graded by the answer key" if self.moment.has_answer_key else "you answer"
-        said = [f"{name.capitalize()}s are random rows that {graded}, and that the model never learns from."]
+        graded = "the answer key grades" if self.moment.has_answer_key else "you answer"
+        meaning = f"random rows that {graded}, kept from the model to test it fairly."
         if grades is None:
-            return f"{said[0]} They will show how right it is."
-        said.append(f"It is measured on {len(grades.truth):,} of them.")
+            return f"Accuracy is measured on {name}s: {meaning}"
+        said = [f"This is estimated from {counted(len(grades.truth), name)}: {meaning}"]
+        if self._baseline and grades.baseline < grades.export.low:
+            said.append(self._baseline)
         if grades.weakened:
             said.append("The range is wider because you have since labelled rows by hand or in bulk.")
         if label_type.several:
@@ -158,7 +164,7 @@ class SortRows(Goal):
                 "of 1 (micro F1)."
             )
         if (rare := len(grades.rare_classes)) and len(grades.truth) >= stopping.FIRST_LOOK:
-            said.append(f"For {counted(rare, 'class')}, there are too few {name}s to tell how well the model does.")
+            said.append(f"There are too few {name}s to judge {rare:,} of the {len(grades.classes):,} classes.")
         return " ".join(said)
 
     @cached_property

@@ -18,7 +18,7 @@ def trend(grades: Grades, predictions: Ints) -> tuple[str, str]:
     window = max(WINDOW, (grades.labelled - len(grades.truth)) // LABELS_AN_UPDATE)
     if len(predictions) <= window:
         return "too early", "The model has been updated too few times to show a trend."
-    last, recent = predictions[-1], f"The model's last {window:,} updates changed"
+    last = predictions[-1]
     others = 1 - np.unique(last, return_counts=True)[1].max() / len(last)
     changed = float((last != predictions[-1 - window]).mean())
     if not others:
@@ -27,12 +27,11 @@ def trend(grades: Grades, predictions: Ints) -> tuple[str, str]:
             "So far, the model guesses the same class for every row that it is tested on.",
         )
     if changed <= STEADY * others:
-        return "levelled off", f"{recent} almost none of its guesses."
-    moved = f"{recent} {'under 1%' if changed < 0.01 else f'about {changed:.0%}'} of its guesses"
+        return "levelled off", "Your recent labels have changed almost none of the model's guesses."
     third = len(predictions) // 3
     right = (predictions[-2 * third :, grades.graded] == grades.truth).sum(axis=1)
     if right[third:].sum() > right[:third].sum():
-        return "still improving", f"{moved}, and it now gets more of them right than before."
+        return "still improving", "The model gets more guesses right than it did earlier."
     if len(predictions) >= FLAT_MODELS and len(grades.truth) >= FLAT_CHECKS:
-        return "levelled off", f"{moved}, but it gets no more of them right than before."
-    return "too early", f"{moved}, but it is too early to tell whether they got better."
+        return "levelled off", "The model's guesses still change, but it gets no more of them right than before."
+    return "too early", "The model's guesses still change, and it is too early to tell whether they are getting better."

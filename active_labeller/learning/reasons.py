@@ -11,7 +11,7 @@ from alcore.strategies.registry import STRATEGIES
 from alcore.view import View
 
 PLAIN_REASONS = {
-    "uncertainty": "You are asked this row because the model is least sure of it.",
+    "uncertainty": "The model is least sure of this row.",
     "likeliest": "Of the unread rows, this is the likeliest to be one that you are looking for.",
     "random": "This row was drawn at random.",
 }
@@ -23,11 +23,13 @@ def reason_for_query(learner: Learner, state: ProjectState, strategy: str) -> st
     if turn is not None and why.get("other_side"):
         return _one_sided(learner.view, turn, state.names[turn])
     chosen = turn is not None and not why.get(COLD_START) and not why.get("pinned")
-    return (
-        f"This row was picked to teach the model about “{state.names[turn or 0]}”. Tick every class that fits. "
-        if chosen
-        else ""
-    ) + _reason(learner, state, strategy)
+    reason = _reason(learner, state, strategy)
+    if not chosen:
+        return reason
+    name = state.names[turn or 0]
+    if reason == PLAIN_REASONS["uncertainty"]:
+        return f"The model is least sure whether “{name}” fits this row."
+    return f"This row was picked to learn whether “{name}” fits it. {reason}"
 
 
 def _one_sided(view: View, one: int, name: str) -> str:
@@ -45,7 +47,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     if learner.view.repeats is not None and learner.view.repeats[learner.query.row]:
         return "Every row that is left is a duplicate of one that you have already seen."
     if model is None:
-        return "The model starts once you have given two rows different labels. Until then, you are shown varied rows."
+        return "You are shown varied rows until you have used two classes. Then the model starts to guess."
     if why.get("pinned"):
         return "This row was chosen before the model last changed."
     if why.get(COLD_START):
@@ -55,8 +57,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
         if not count:
             return (
                 "This row is typical of a large group. The model's guess comes from the classes' names alone, and "
-                "may be "
-                "poor."
+                "may be poor."
             )
         left = PATIENCE * learner.expected_classes - count
         rows = "varied rows" if learner.view.pool.text is None else "typical rows of different groups"
@@ -73,8 +74,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     if why.get("expert") == "exploration":
         return "This row was drawn at random, in case every expert strategy is missing something."
     if "expert" in why:
-        share = why["weights"][why["expert"]]
-        return f"The expert strategy “{title_of(why['expert'])}” proposed this row. It has {share:.0%} of the say."
+        return f"Several strategies (experts) share the choice of rows. “{title_of(why['expert'])}” chose this one."
     return PLAIN_REASONS.get(name) or f"The strategy “{title_of(name)}” chose this row. {about(name).summary}"
 
 
@@ -82,9 +82,9 @@ def _learned_reason(learner: Learner, state: ProjectState) -> str:
     assert learner.query is not None
     view = learner.view.about(learner.view.turn)
     reasons, why = learner.strategy.reasons(view, learner.query.row), learner.query.why
-    reason = "The strategy rated this row best, though little sets it apart from the others."
-    if reasons:
-        reason = f"The strategy rated this row best, mainly because {', and '.join(TRAITS[one] for one in reasons)}."
+    reason = "The strategy rated this row best to learn from, though little sets it apart from the others."
+    if traits := ", and ".join(TRAITS[one] for one in reasons):
+        reason = f"The strategy rated this row best to learn from, mainly because, compared with others, {traits}."
     if "against_rest" in why:
         reason += f" It handles two classes at a time, here “{state.names[why['against_rest']]}” against the rest."
     return reason
@@ -96,7 +96,6 @@ def _before_the_first_find(view: View, name: str) -> str:
     if view.wanted_probabilities is not None:
         return (
             f"No “{name}” row has been found yet, so you are shown varied rows, starting with those that fit its name "
-            "or "
-            "description."
+            "or description."
         )
     return f"No “{name}” row has been found yet, so you are shown varied rows. It is quicker to search for an example."

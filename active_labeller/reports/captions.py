@@ -11,13 +11,9 @@ SURE = 0.7
 def learning_curve(report: Report) -> str:
     if (curve := report.curve).empty:
         return "It will show how the share of rows with the right class grows as you label."
-    first, last = curve.iloc[0], curve.iloc[-1]
-    about = "about " * bool(last["low"] < last["high"])
-    said = f"The share of rows with the right class{'es' * report.several} is now {about}{percent(last['value'])}"
-    if first["labels"] < last["labels"]:
-        change = _change(percent(first["value"]), percent(last["value"]))
-        said += f", {change} at {counted(int(first['labels']), 'label')}"
-    return f"{said}. The band is the range in which the true share probably lies."
+    last = curve.iloc[-1]
+    now = "about " * bool(last["low"] < last["high"]) + percent(last["value"])
+    return f"The share of rows that are right is now {now}. The band is its likely range."
 
 
 def running_count(report: Report, random_order: bool = True) -> str:
@@ -29,7 +25,7 @@ def running_count(report: Report, random_order: bool = True) -> str:
     hits = int(tally.hits.sum())
     said = tally.caption.format(hits=f"{hits:,}", seen=counted(len(tally.hits), tally.unit))
     if tally.rows and random_order:
-        said += f" The dashed line is the pace of reading in random order, if the table has only {hits:,} to find."
+        said += " The dashed line shows how slowly you would have found those same rows in random order."
     return said
 
 
@@ -39,10 +35,13 @@ def state_vector(report: Report) -> str:
     # A small table fills the state vector by repeating its rows, and each must count once.
     rows = len(report.data.files[0].rows)
     first, last = (one.confidence[:rows] >= SURE for one in (snapshots[0], snapshots[-1]))
-    said = f"The model is sure of {last.sum()} of {counted(len(last), 'sample row')}"
-    if len(snapshots) > 1:
-        said += f", {_change(str(first.sum()), str(last.sum()))} at first"
-    return f"{said}. “Sure” means that it gives its guess a chance of {SURE:.0%} or more. Paler means less sure."
+    now, before = int(last.sum()), int(first.sum())
+    change = f", {'up' if now > before else 'down'} from {before}" * (now != before)
+    caution = "A sure guess can still be wrong." if 2 * now > len(last) else "An unsure guess can still be right."
+    return (
+        f"The model is at least {SURE:.0%} sure of {now} of {counted(len(last), 'sample row')}{change}. "
+        f"Paler means less sure. {caution}"
+    )
 
 
 def expert_weights(report: Report) -> str:
@@ -54,22 +53,10 @@ def expert_weights(report: Report) -> str:
     best = max(weights, key=weights.get)
     leaders = [name for name in shown if shown[name] == shown[best]]
     if len(leaders) == len(shown):
-        latest = "they had equal say"
+        latest = "They have equal say"
     else:
-        latest = (
-            f"{' and '.join(map(title_of, leaders))} had the most say ({shown[best]}{' each' * (len(leaders) > 1)})"
-        )
+        names, several = " and ".join(map(title_of, leaders)), len(leaders) > 1
+        latest = f"{names} {'have' if several else 'has'} the most say ({shown[best]}{' each' * several})"
     if signed:
-        return f"{experts} score the rows. Last time, {latest}. Below 0, a high score counts against a row."
-    return f"{experts} propose rows. Last time, {latest}. A thicker band has more say."
-
-
-def _change(before: str, now: str) -> str:
-    """Compares two figures as they are printed, so that it never says "98%, up from 98%".
-
-    >>> _change("9", "24"), _change("99.5%", "98%"), _change("98%", "98%")
-    ('up from 9', 'down from 99.5%', 'the same as')
-    """
-    if before == now:
-        return "the same as"
-    return f"{'up' if float(now.rstrip('%')) > float(before.rstrip('%')) else 'down'} from {before}"
+        return f"{experts} score the rows. {latest}. Below 0, a high score counts against a row."
+    return f"{experts} share the choice of rows. {latest}."

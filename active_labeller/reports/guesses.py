@@ -12,13 +12,11 @@ from active_labeller.reports.report import Report
 from active_labeller.wording import counted, percent, range_in_words, share_in_words
 
 EXAMPLES, EXAMPLE_LETTERS = 3, 200
-# An interval this wide is too rough to compare the column with the table.
-WIDE = 0.3
 NO_GUESS = "(no class)"
 
 
 def verdict(report: Report) -> str:
-    """How right the column of guesses is, and how right the whole table is now."""
+    """How right the column of guesses is."""
     found, column, right = report.guess_accuracy, f"The column “{report.guess_column}”", report.label_type.right
     if found is None:
         where = " on the added rows" * bool(report.state.added and report.evidence.has_checks)
@@ -27,16 +25,7 @@ def verdict(report: Report) -> str:
         )
     if found.low == found.high:
         return f"{column} agrees with {percent(found.value)} of your labels."
-    said = f"{column} is {percent(found.value)} {right} (likely {range_in_words(found)})."
-    if report.grades and report.goal.asks_check_rows:
-        how = "With your answers, the table is now" if report.evidence.own else "With the model's help, the table is"
-        said += f" {how} {percent(report.grades.export.value)} {right}."
-        if found.high - found.low > WIDE and report.goal.waiting_check_rows:
-            said += (
-                f" These figures rest on only {counted(found.rows, 'random row')}. More check rows will narrow the "
-                "range."
-            )
-    return said
+    return f"{column} is {percent(found.value)} {right} (likely {range_in_words(found)}), before any help from you."
 
 
 def _to_grade(report: Report) -> str:

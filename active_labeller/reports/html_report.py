@@ -34,6 +34,7 @@ th, td { padding: .15em 0 .15em 1.6em; text-align: right; white-space: nowrap }
 th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal; min-width: 9em }
 th { white-space: normal; overflow-wrap: normal }
 .charts { display: flex; flex-wrap: wrap; gap: 1em } figure { flex: 1 1 15em; max-width: 30em; margin: 0 }
+.key { display: inline-block; margin-right: .6em }
 @media print { body { font-size: 11px; margin: 0 } figure, tr { break-inside: avoid } }
 """
 
@@ -43,7 +44,7 @@ def page(report: Report, name: str, opinions: bool = False, by: str | None = Non
     sections = SECTIONS + [("Each person's first answers", _first_answers)] * opinions
     if by is not None:
         sections.insert(SECTIONS.index(("Agreement", _agreement)), (f"Shares by {escape(by)}", partial(_split, by)))
-    about = f"{listed(report.file_names, 3)} · {report.goal.title} · {date.today().isoformat()}"
+    about = f"Data: {listed(report.file_names, 3)} · Goal: {report.goal.title} · {date.today().isoformat()}"
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -73,8 +74,7 @@ def summary_html(report: Report, name: str) -> str:
 def _result(report: Report) -> str:
     said = [report.goal.remarks]
     if (found := report.accuracy) and report.grades and report.labelled < report.rows:
-        rows = counted(found.rows, report.measured_on)
-        said.append(f"Of the model's guesses alone, {share_in_words(found)} are right, estimated from {rows}.")
+        said.append(f"Leaving out the labelled rows, {share_in_words(found)} of the model's guesses are right.")
     elif found:
         said.append(f"The model agrees with {share_in_words(found)} of {counted(found.rows, report.measured_on)}.")
     if report.has_model and report.labelled - report.accepted < report.rows:
@@ -124,24 +124,21 @@ def _classes(report: Report) -> str:
     table, notes = _by_class(report), []
     if report.guesses and report.labelled < report.rows:
         table.insert(2, "guessed", _predicted_counts(report))
-        notes.append(shares.WARNING)
+        notes.append(f"{shares.WARNING} So the estimated rows need not equal labelled plus guessed.")
     found = shares.shares(report)
-    table["share of the table"] = [_share(*line) for line in found.to_numpy()]
-    table["rows in the table"] = [_count(count) for count in (found["value"] * report.rows).round()]
+    table["estimated share"] = [_share(*line) for line in found.to_numpy()]
+    table["estimated rows"] = [_count(count) for count in (found["value"] * report.rows).round()]
     notes.append(shares.basis(report))
     if report.accuracy:
+        micro, macro = f1_scores(report.class_report)
         notes.append(
-            "Precision is how often the model is right when it guesses the class. Recall is how many of the class's "
-            "rows it finds. F1 combines the two, from 0 (worst) to 1 (best)."
-        )
-        notes.append(
-            "It is {:.2f} over all rows (micro F1), and {:.2f} as an average of the classes (macro F1).".format(
-                *f1_scores(report.class_report)
-            )
+            "Precision is how often the model is right when it guesses the class. Recall is the share of the class's "
+            f"rows that it finds. F1 combines the two, from 0 (worst) to 1 (best). It is {micro:.2f} over all rows "
+            f"(micro F1), and {macro:.2f} as an average of the classes (macro F1)."
         )
         if report.class_report["too_rare"].any():
             notes.append(f"* This class has fewer than {RARE} {report.measured_on}s, so its figures are only rough.")
-    return _table(table) + _note(" ".join(notes)) if len(table) else ""
+    return _table(table) + "".join(map(_note, notes)) if len(table) else ""
 
 
 def _share(value: float, low: float, high: float) -> str:
@@ -209,7 +206,7 @@ SECTIONS: list[tuple[str, Callable[[Report], str]]] = [
     ("Counts", _counts),
     ("Charts", _charts),
     ("Class by class", _classes),
-    ("The machine's guesses", _guesses),
+    ("Imported guesses", _guesses),
     ("File by file", _files),
     ("Agreement", _agreement),
     ("Methods", _methods),
@@ -259,7 +256,10 @@ def _table(cells: pd.DataFrame, most: int | None = None) -> str:
 
 
 def _key(colours: dict[str, str]) -> str:
-    return " ".join(f'<span style="color:{colour}">■</span>&nbsp;{escape(name)}' for name, colour in colours.items())
+    keys = (
+        f'<span class="key"><span style="color:{one}">■</span> {escape(name)}</span>' for name, one in colours.items()
+    )
+    return f"<br>{' '.join(keys)}" * bool(colours)
 
 
 def _paragraph(text: str) -> str:

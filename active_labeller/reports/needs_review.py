@@ -1,7 +1,7 @@
 """Says how many rows an export flags for review, and how right the others are."""
 
 from active_labeller.wording import percent, range_in_words
-from alcore.estimation.unsure import FEWEST_CHECKS, Unsure
+from alcore.estimation.unsure import Unsure
 
 
 def in_words(unsure: Unsure, measured_on: str | None) -> str:
@@ -13,12 +13,7 @@ def in_words(unsure: Unsure, measured_on: str | None) -> str:
         return said
     if found:
         return (
-            f"{said} Of the {others}, about {percent(found.value)} are right (likely {range_in_words(found)}). That is "
-            f"measured on the {found.rows:,} {measured_on}s with equally confident guesses, of which the model got "
-            f"{round(found.value * found.rows):,} right."
+            f"{said} Of the {others}, about {percent(found.value)} are right (likely {range_in_words(found)}), judging "
+            f"by {found.rows:,} {measured_on}s like them."
         )
-    have = f"there {'is' if unsure.checks == 1 else 'are'} {unsure.checks or 'none'}"
-    return (
-        f"{said} It is too early to say how many of the {others} are right. That needs {FEWEST_CHECKS} {measured_on}s "
-        f"with equally confident guesses, and so far {have}."
-    )
+    return f"{said} It is too early to say how right the {others} are on their own: that takes more {measured_on}s."

@@ -42,10 +42,10 @@ def basis(report: Report) -> str:
     if not report.evidence.unknown.any():
         return "Every row has a label, or is a copy of one that has, so these are exact counts."
     if report.grades:
-        checks = counted(len(report.grades.truth), "test row" if report.has_answer_key else "check row")
+        checks = counted(len(report.grades.truth), "check row")
         return (
-            "Your labels are counted as they are. The model's guesses for the other rows are adjusted for the mistakes "
-            f"that it made on {checks}. The true share is likely to lie in the range shown (a 95% interval)."
+            "These are estimates. They count your labels and the model's guesses, and allow for how often the model "
+            f"was wrong on {checks}. The true share is likely to lie in the range shown (a 95% interval)."
         )
     step = (
         report.advice.step

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from active_labeller.palette import strategy_colour
 from alcore.arrays import Floats
 
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 330, 170, 40, 316, 8, 138
 BLUE, ORANGE, PURPLE, GREY = "#2f8fd0", "#e69f00", "#5a48c0", "#8b939c"
-BANDS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#d55e00", GREY, "#7b6fd0", "#999933")
 MAX_POINTS, MAX_COLUMNS = 300, 50
 
 
@@ -80,14 +80,14 @@ def state_heatmap(steps: Sequence[int], states: Floats, classes: int) -> str:
             colour = PURPLE if classes > 2 else BLUE if score > even else ORANGE
             place = f'x="{left:.2f}" y="{axes.up(rank + 1):.2f}" width="{right - left:.2f}" height="{height:.2f}"'
             cells.append(f'<rect {place} fill="{colour}" opacity="{abs(score - even) / (1 - even):.2f}"/>')
-    return axes.svg([f'<g shape-rendering="crispEdges">{"".join(cells)}</g>'], "labels", "")
+    return axes.svg([f'<g shape-rendering="crispEdges">{"".join(cells)}</g>'], "labels", ".0f")
 
 
 def expert_weights(steps: Sequence[Mapping[str, Any]]) -> tuple[str, dict[str, str]]:
     """The chart, and each expert's colour."""
     steps = [steps[place] for place in _thinned(len(steps), MAX_POINTS)]
     names, x = dict.fromkeys(name for step in steps for name in step["weights"]), [step["labels"] for step in steps]
-    colours = {name: BANDS[place % len(BANDS)] for place, name in enumerate(names)}
+    colours = {name: strategy_colour(name, names) for name in names}
     if steps[-1].get("signed"):
         weights = np.array([[step["weights"].get(name, 0) for step in steps] for name in names])
         axes = Axes((min(x), max(x)), (min(weights.min(), 0), max(weights.max(), 0.1)))

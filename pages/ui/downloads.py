@@ -15,7 +15,7 @@ from active_labeller.tables import Format, check_fits_sheet, guarded_cells
 from active_labeller.wording import counted
 from pages.ui.text import hint, plain
 
-FORMATS: dict[str, Format] = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
+FORMATS: dict[str, Format] = {"Excel": "xlsx", "CSV": "csv", "Parquet": "parquet"}
 # Clicks the hidden button that holds the finished file, once it has been drawn.
 _HAND_OVER = """<script>
 (function look(tries) {
@@ -38,10 +38,11 @@ def download(
     help: str | None = None,
     project: OpenProject | None = None,
     labels_shown: int = 0,
+    main: bool = False,
 ) -> None:
     """Nothing is downloaded if `project` has lost labels since the page showed `labels_shown` of them."""
     name = f"{title} {file_name}"
-    clicked = st.button(title, help=help, icon=":material/download:", key=name)
+    clicked = st.button(title, help=help, type="primary" if main else "secondary", icon=":material/download:", key=name)
     if st.session_state.pop(f"{name} held back", False):
         st.warning(
             "Nothing was downloaded, because the project had changed since this page was drawn. The page now shows "
@@ -83,6 +84,7 @@ def download_table(
     format: Format,
     verbatim: bool = False,
     labels_shown: int = 0,
+    main: bool = False,
     **extras: bool,
 ) -> None:
     def content() -> bytes:
@@ -95,12 +97,12 @@ def download_table(
         if guarded
         else None
     )
-    download(title, content, f"{name} labelled.{format}", help, project, labels_shown)
+    download(title, content, f"{name} labelled.{format}", help, project, labels_shown, main)
 
 
-def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, bool], None]) -> None:
-    """Calls `button(title, format, verbatim)` for each format that can hold the table, and says what each changes."""
-    buttons, verbatim = st.container(horizontal=True), False
+def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, bool, bool], None]) -> None:
+    """Calls `button(title, format, verbatim, first)` for each format that can hold the table."""
+    buttons, verbatim, first = st.container(horizontal=True), False, True
     if guarded := guarded_cells(table):
         hint(
             f"A spreadsheet would treat {counted(guarded, 'cell')} as a formula. To prevent that, the CSV puts an "
@@ -112,6 +114,7 @@ def every_format(table: pd.DataFrame, key: str, button: Callable[[str, Format, b
             if format == "xlsx":
                 check_fits_sheet(table)
             with buttons.container(width="content"):
-                button(title, format, verbatim)
+                button(title, format, verbatim, first)
+            first = False
         except InputError as error:
             hint(str(error))

@@ -6,7 +6,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from active_labeller import figures
-from active_labeller.goals import NO_MODEL
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report, captions, guesses
 from active_labeller.wording import listed
@@ -28,7 +27,7 @@ Panel = tuple[str, str, go.Figure | None, str]
 def accuracy_line(report: Report, brief: bool = False) -> None:
     """The headline. `brief` leaves out the goal's remarks on it."""
     figure, detail = map(html.escape, report.headline)
-    strong = "" if figure == "–" else f"<strong>{figure}</strong> "
+    strong = "" if figure == "–" else f'<strong style="line-height:1">{figure}</strong> '
     badge = f" <em>{html.escape(report.advice.badge)}</em>"
     st.html(f'<div class="al-figure" data-testid="accuracy">{strong}{detail}{badge}</div>')
     if not brief and (remarks := report.goal.remarks):
@@ -37,7 +36,7 @@ def accuracy_line(report: Report, brief: bool = False) -> None:
 
 def guess_line(report: Report) -> None:
     if report.guess_column is not None:
-        hint(guesses.verdict(report), "The machine's guesses.")
+        hint(guesses.verdict(report), "Imported guesses.")
 
 
 def unknown_classes(report: Report) -> None:
@@ -86,13 +85,13 @@ def _state_vector(report: Report) -> Panel:
     heatmap = None
     if report.steps and len(report.classes) + report.several > 1:
         heatmap = figures.state_heatmap(report.steps, report.states, report.classes, report.switches, report.several)
-    return "State vector", captions.state_vector(report), heatmap, NO_MODEL
+    return "State vector", captions.state_vector(report), heatmap, "This appears once the model has started."
 
 
 def _expert_weights(report: Report) -> Panel:
     steps, caption = report.expert_steps, captions.expert_weights(report)
     if any("expert" in step for step in steps) and not steps[-1].get("signed"):
-        caption += " Squares show whose row was asked."
+        caption += " Each square shows which one chose that row."
     if any(step.get("restarted") for step in steps[-figures.MAX_STEPS :]):
         caption += " At a dotted line, the weights were reset."
     waiting = "This chart appears once you have answered a row that the experts chose."
@@ -104,11 +103,15 @@ def _offer_deal(project: OpenProject) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container():
             hint(
-                "With the strategy DEAL, several strategies propose rows, and a chart here shows how much say each "
-                "has.",
+                "Only for a mix of strategies, such as DEAL. It shows how much say each has. Switching is optional.",
                 "Expert weights.",
             )
-        clicked = st.button("Switch to DEAL", help="Your labels are kept, and you can switch back at any time.")
+        clicked = st.button(
+            "Switch to DEAL",
+            type="tertiary",
+            icon=":material/swap_horiz:",
+            help="Your labels are kept, and you can switch back at any time.",
+        )
     if clicked:
         with reported():
             project.switch(strategy="deal")

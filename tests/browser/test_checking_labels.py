@@ -18,7 +18,7 @@ def test_a_fully_labelled_file_opens_on_its_doubtful_labels(page, server, tmp_pa
     page.get_by_role("button", name="Start checking").click()
     ready(page)
     expect(page.locator(".accept")).to_contain_text("<b>low")
-    expect(page.get_by_test_id("accuracy")).to_contain_text("an estimate of how many are still wrong")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("to estimate how many are still wrong")
     accepted, kept, corrected = (press(page, key) for key in "yk3")
     project = Project.open(server.home / "sizes.alcore")
     assert {accepted, kept, corrected} == {3, 30, 60}
@@ -31,7 +31,7 @@ def test_a_fully_labelled_file_opens_on_its_doubtful_labels(page, server, tmp_pa
     assert press(page, "y") == ready(page)
     for _ in range(10):
         press(page, "k")
-    expect(page.get_by_test_id("accuracy")).to_contain_text("Judging by 10 random rows")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("Judging by 10 check rows")
 
 
 def test_the_form_asks_what_an_empty_list_means(page, server, tmp_path):

@@ -48,7 +48,7 @@ def test_a_sample_starts_in_one_click_and_plays_itself_on_one_screen(server, pag
     choose(page, "Strategy", "DEAL ensemble")
     page.wait_for_function("document.activeElement === document.body")
     page.get_by_label("How many rows").fill("7")
-    page.get_by_role("button", name="Copy the next 7 from the answer key").click()
+    page.get_by_role("button", name="Label the next 7 from the answer key").click()
     expect(page.get_by_test_id("class-counts")).to_contain_text("7 of 569")
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
     for part in page.locator(".js-plotly-plot, .al-card").all():

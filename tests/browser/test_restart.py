@@ -80,7 +80,7 @@ def test_what_was_pressed_after_a_kill_is_saved_once_or_refused_aloud(served, pa
         for tab in tabs:
             ready(tab)
         assert (projects[0].labels, kinds(projects[0])) == ({rows[0][0]: "c0", rows[0][1]: "c1"}, ["answer"] * 2)
-        expect(late.locator(PROBLEM)).to_contain_text(f"Row {rows[1][1] + 1} as “c1”. This was not saved")
+        expect(late.locator(PROBLEM)).to_contain_text(f"Row {rows[1][1] + 1} as “c1” was not saved")
         assert projects[1].labels == dict.fromkeys(rows[1], "c0")
         expect(repeated.locator(PROBLEM)).to_be_hidden()
         assert kinds(projects[2]) == ["answer", "undo"]

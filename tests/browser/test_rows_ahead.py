@@ -108,7 +108,7 @@ def test_a_refusal_names_both_answers_and_goes_back(started, page):
     with saving_held_up(project, "EXCLUSIVE"):
         second = press_ahead(page, "1")
         page.keyboard.press("2")
-    expect(page.locator(PROBLEM)).to_contain_text(f"Row {first + 1} as “c0”. This was not saved")
+    expect(page.locator(PROBLEM)).to_contain_text(f"Row {first + 1} as “c0” was not saved")
     expect(page.locator(PROBLEM)).to_contain_text(f"Row {second + 1} as “c1” was not saved either")
     assert (ready(page), project.labels) == (first, given)
 
@@ -147,6 +147,6 @@ def test_a_next_row_that_turns_out_otherwise_takes_no_key_meant_for_the_one_pain
         else:  # The key comes just as the true row is painted.
             watch = f"new MutationObserver(() => {KEY}('2')).observe(card, {{attributeFilter: ['data-row']}})"
             page.locator(CARD).evaluate(f"card => {watch}")
-    said = " as “c1”. This was not saved" if keyed else " was replaced by this row"
+    said = " as “c1” was not saved" if keyed else " was replaced by this row"
     expect(page.locator(PROBLEM)).to_contain_text(f"Row {painted + 1}{said}")
     assert (ready(page), project.labels) == (other, given | {first: "c0"})

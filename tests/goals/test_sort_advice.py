@@ -30,7 +30,7 @@ def test_asking_only_checks_settles_the_target(clouds, new_project, answer):
     answer(project, truth, 55)
     report = report_of(project)
     assert (report.advice.state, report.state.training_rows, report.accuracy.rows) == ("reached", taught, 66)
-    assert "For 1 class, there are too few check rows" in report.goal.remarks and "1 class" in report.advice.reason
+    assert "too few check rows to judge 1 of" in report.goal.remarks and "1 class" in report.advice.reason
     by_class = report.class_report
     assert by_class["precision"][:3].tolist() == pytest.approx(precision_score(*report.goal.graded, average=None))
     assert by_class["recall"][:3].tolist() == pytest.approx(recall_score(*report.goal.graded, average=None))
@@ -134,5 +134,5 @@ def test_a_target_that_guessing_would_meet_is_not_called_reached(clouds, new_pro
     answer(project, truth, 80)
     report = report_of(project)
     assert report.grades.export.low > 0.8 and project.advice() != "reached"
-    assert "not yet clearly better than always guessing the commonest class. Until it is" in report.advice.reason
-    assert "For 1 class, there are too few" in report.goal.remarks
+    assert "not yet prove that the model beats always guessing the commonest class. Until" in report.advice.reason
+    assert "too few check rows to judge 1 of" in report.goal.remarks

@@ -20,10 +20,10 @@ def test_the_captions_give_the_present_figures(clouds, new_project, answer):
     at_first = sure_rows(project, sample)
     answer(project, truth, 25)
     report, now = report_of(project), sure_rows(project, sample)
-    assert f"sure of {now} of 30 sample rows, up from {at_first} at first." in captions.state_vector(report)
-    assert f"is now about {report.headline.figure}, " in captions.learning_curve(report)
+    assert f"sure of {now} of 30 sample rows, up from {at_first}." in captions.state_vector(report)
+    assert f"is now about {report.headline.figure}. " in captions.learning_curve(report)
     name, weight = max(report.expert_steps[-1]["weights"].items(), key=lambda pair: pair[1])
-    assert f"{title_of(name)} had the most say ({weight:.0%})" in captions.expert_weights(report)
+    assert f"{title_of(name)} has the most say ({weight:.0%})" in captions.expert_weights(report)
 
 
 def test_a_small_table_counts_each_sample_row_once(clouds, new_project, answer):
@@ -38,6 +38,15 @@ def test_a_search_says_how_many_rows_its_finds_took(clouds, new_project, answer)
     project = new_project(table, classes=["c0", "c1"], model="logistic", find="c1")
     found = sum(truth[row] == "c1" for row in answer(project, truth, 10))
     assert captions.running_count(report_of(project)).startswith(f"You have found {found} by reading 10 rows.")
+
+
+def test_a_search_gives_no_bound_while_it_is_too_low_to_mean_anything(clouds, new_project, answer):
+    table, truth = clouds(200)
+    project = new_project(table, classes=["c0", "c1"], model="logistic", find="c1", target=0.95)
+    answer(project, truth, 10)
+    report = report_of(project)
+    assert "too early to say how many are left" in report.headline.detail and "%" not in report.headline.detail
+    assert "You may stop sooner" in report.advice.reason
 
 
 def test_classes_are_added_together_or_not_at_all(clouds, new_project):

@@ -78,7 +78,7 @@ def test_check_rows_lapse_when_most_rows_are_picked_and_fresh_ones_bring_the_fig
     answer(project, truth, 100)
     project.set_labels({int(row): truth[row] for row in np.argsort(table.frame["x"].astype(float))[:700]})
     assert project.accuracy() is None and project.shares()["value"].isna().all()
-    assert report_of(project).advice.step.startswith("Answer 20 more random rows")
+    assert report_of(project).advice.step.endswith("answer 20 more check rows.")
     project.ask_only_checks(True)
     answer(project, truth, 20)
     assert project.accuracy().rows == 20
@@ -89,7 +89,7 @@ def test_labels_that_the_model_agrees_with_are_counted_on_random_rows(new_projec
     given, truth = np.where(frame["x"] > 0, "a", "b"), np.where(frame["x"] + frame["y"] > 0, "a", "b")
     project = new_project(frame.assign(given=given), label_column="given", model="logistic")
     project.set_goal("check")
-    assert report_of(project).goal.wrong_left is None and "After 10 more random" in report_of(project).headline.detail
+    assert report_of(project).goal.wrong_left is None and "takes 10 more check" in report_of(project).headline.detail
     answer(project, truth, 600)
     wrong, found = (project.to_frame()["label"] != truth).sum(), report_of(project).goal.wrong_left
     assert wrong > 100 and 0 < found.low <= wrong <= found.high and project.advice() != "reached"
@@ -118,7 +118,7 @@ def test_a_good_model_of_a_rare_class_is_sent_for_check_rows(new_project, answer
     answer(project, truth, 100)
     project.ask_only_checks(True)
     while project.advice() != "reached":
-        assert "more random row" in report_of(project).advice.step
+        assert "more check row" in report_of(project).advice.step
         answer(project, truth, 20)
 
 

@@ -29,7 +29,7 @@ def test_guesses_start_the_model_and_are_never_labels(guessed, new_project):
     assert not export["differs_from_gpt"].any() and "gpt" not in report_of(project).data.settings.columns
     for _ in range(100):
         question = project.ask()
-        assert ("guess was" in question.reason) != question.check and not (question.check and question.probabilities)
+        assert ("guess is “" in question.reason) != question.check and not (question.check and question.probabilities)
         project.answer(question, truth[question.row])
     export, column = project.to_frame(final=True), (frame["gpt"] == truth).mean()
     assert (export["final_label"] != truth).mean() < (1 - column) / 2

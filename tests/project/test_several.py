@@ -57,8 +57,8 @@ def test_every_strategy_takes_the_classes_in_turn(strategy, new_project):
     reasons = []
     for _ in range(3):
         project.answer(question := project.ask(), truth[question.row])
-        reasons.append(question.reason.split("”")[0])
-    assert sorted(reasons) == [f"This row was picked to teach the model about “{code}" for code in sorted(CODES)]
+        reasons.append(question.reason.split("whether “")[1].split("”")[0])
+    assert sorted(reasons) == sorted(CODES)
     assert report_of(project).states.shape == (4, 30)
 
 

@@ -24,7 +24,7 @@ def test_the_report_says_what_was_done_and_needs_no_network(new_project, clouds,
     answer(project, [name.replace("c0", SHARP) for name in truth], 10)
     page, accuracy = page_of(project), project.accuracy()
     assert "<script" not in page and "&lt;script&gt;" in page and not re.search("https?:|src=|href=", page)
-    assert page.count("<svg") == 3 and f"alone, {accuracy.value:.0%} (95% interval" in page
+    assert page.count("<svg") == 3 and f"labelled rows, {accuracy.value:.0%} (95% interval" in page
     for fact in ("300 rows", "40 were given by hand", "8 by the strategy “Random", "of 8 rows drawn at random"):
         assert fact in page
     assert "The other 260 rows were labelled by the model" in page

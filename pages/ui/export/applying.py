@@ -19,18 +19,18 @@ PREVIEW_ROWS = 50
 
 def use_in_python(project: OpenProject, report: Report) -> None:
     if report.has_model:
-        hint(
-            "This gives you a fitted scikit-learn classifier that takes a DataFrame with the same columns."
-            + " It predicts a 0/1 column for each class." * report.several,
-            "Use the model in Python.",
-        )
         lines = [
             "from alcore import Project" + ", read_table" * report.has_pictures,
             f"model = Project.open({str(project.path.resolve())!r}).classifier()",
             *['frame = read_table("a folder of pictures").frame'] * report.has_pictures,
             "predictions = model.predict(frame)",
         ]
-        st.code("\n".join(lines), None, wrap_lines=True)
+        with st.expander("For programmers: use the model in Python"):
+            hint(
+                "This gives you a fitted scikit-learn classifier that takes a DataFrame with the same columns."
+                + " It predicts a 0/1 column for each class." * report.several
+            )
+            st.code("\n".join(lines), None, wrap_lines=True)
 
 
 def apply_model(project: OpenProject, report: Report) -> None:
@@ -53,9 +53,9 @@ def apply_model(project: OpenProject, report: Report) -> None:
     order = [prediction, confidence, *predicted.columns[:-4]]
     st.dataframe(predicted.head(PREVIEW_ROWS), column_order=order, height=220, hide_index=True)
     if len(predicted) > PREVIEW_ROWS:
-        hint(f"These are the first {PREVIEW_ROWS} rows. The downloads hold all {len(predicted):,}.")
+        hint(f"This preview scrolls through {PREVIEW_ROWS} rows. The downloads hold all {len(predicted):,}.")
 
-    def button(title: str, format: Format, verbatim: bool) -> None:
+    def button(title: str, format: Format, verbatim: bool, _first: bool) -> None:
         download(
             f"Predictions as {title}",
             lambda: export.of_predictions(predicted, other, keep_types=True).to_bytes(format, verbatim),

@@ -13,7 +13,7 @@ const TEMPLATE = `
 <div class="card" data-testid="row-card">
   <header><b class="title"></b><span class="badge">check row</span><span class="status" role="status"></span></header>
   <dl tabindex="0" aria-label="The row's cells"></dl>
-  <p class="reason"></p>
+  <footer><b class="ask"></b> <p class="reason"></p></footer>
 </div>
 <p class="problem" role="alert" hidden></p>
 <div class="verdict" hidden>
@@ -32,20 +32,30 @@ const TEMPLATE = `
   <button class="undo">Undo <kbd>U</kbd></button>
   <button class="redo" hidden>Redo <kbd>R</kbd></button>
   <button class="add">Add a class <kbd>A</kbd></button>
-  <button class="help" aria-expanded="false">Keys <kbd>?</kbd></button>
+  <button class="help" aria-expanded="false">Shortcuts <kbd>?</kbd></button>
 </div>
 <form hidden>
   <input placeholder="A name, or name: description" aria-label="The new class's name and, after a colon, a description"><button>Add</button>
 </form>
 <div class="play" hidden>
-  <button></button><input type="number" min="1" max="1000" value="20" aria-label="How many rows">
-  <span>The answer key is a column of right answers that came with this table.</span>
+  <span>This table came with the right answers (an answer key), so you can skip ahead.</span>
+  <input type="number" min="1" max="1000" value="20" aria-label="How many rows" title="How many rows"><button></button>
 </div>
 <p class="keys" hidden>Press a class's digit to <span class="one-keys">answer with it.</span><span class="several-keys">tick or
   untick it, and <kbd>Enter</kbd> to confirm.<span class="none-key"> <kbd>0</kbd> answers “none of these”.</span></span>
   <span class="verdict-keys"><kbd>K</kbd> keeps the label, and <kbd>Y</kbd> takes the suggestion. </span><kbd>S</kbd> skips,
   <kbd>U</kbd> undoes, <kbd>R</kbd> redoes, <kbd>A</kbd> adds a class, <kbd>/</kbd> searches a long list of classes, and
-  <kbd>Esc</kbd> leaves a field or stops copying from the answer key.</p>`
+  <kbd>Esc</kbd> leaves a field or stops labelling from the answer key.</p>`
+
+function questionFor({ label, opinions }, several) {
+  if (label !== null && !opinions.length) return "Is this row's label right?"
+  return several ? "Which classes fit this row? Tick them, then confirm." : "Which class is this row?"
+}
+
+// Names what was refused, in place of the "This" with which the server's message begins.
+function refusal(title, error) {
+  return error.startsWith("This was not saved") ? title + error.slice("This".length) : `${title}: ${error}`
+}
 
 function running() {
   return connected() && document.querySelector("[data-test-script-state=running]") !== null
@@ -130,7 +140,7 @@ class Card {
     const { data, ahead, face } = this, [first, second] = refused
     clearTimeout(this.noticeTimer)
     this.ahead = null
-    if (!this.outbox.late) this.say(error && `${first.title}. ${error}${second ? ` ${second.title} was not saved either.` : ""}`, first?.kind)
+    if (!this.outbox.late) this.say(error && `${refusal(first.title, error)}${second ? ` ${second.title} was not saved either.` : ""}`, first?.kind)
     if (error && first.kind === "class") this.showForm(true, first.name)
     if (error) this.toPlay = this.toUndo = 0
     if (face === ahead && ahead.row !== data.row && !this.outbox.event) {
@@ -193,6 +203,7 @@ class Card {
     this.face = face
     this.paintedAt = performance.now()
     drawRow(this.find(".card"), face, farewell)
+    this.find(".ask").textContent = done ? "" : questionFor(face, this.data.nothing !== null)
     this.find(".verdict").hidden = face.label === null
     this.root.classList.toggle("checking", face.label !== null)
     for (const [button, name] of [[".keep", face.label], [".accept", face.suggestion]]) {
@@ -324,11 +335,11 @@ class Card {
     const row = this.find(".title").textContent
     return {
       answer: `${row} as “${name}”`,
-      skip: `${row} skipped`,
+      skip: `Skipping ${row.toLowerCase()}`,
       undo: "Undo",
       redo: "Redo",
       class: `The new class “${name}”`,
-      key: "Copying from the answer key",
+      key: "Labelling from the answer key",
     }[kind]
   }
 
@@ -364,8 +375,8 @@ class Card {
   drawPlay() {
     this.find(".play").hidden = !this.data.hasKey || this.data.row === null
     this.find(".play button").textContent = this.toPlay
-      ? `Stop copying (${this.toPlay} to go)`
-      : `Copy the next ${this.playCount()} from the answer key`
+      ? `Stop labelling (${this.toPlay} to go)`
+      : `Label the next ${this.playCount()} from the answer key`
   }
 
   showForm(shown, typed = "") {

@@ -28,7 +28,7 @@ function drawRow(card, { row, cells, check, reason }, [ending, farewell]) {
   card.dataset.testid = done ? "all-done" : "row-card"
   card.classList.toggle("is-check", check)
   card.querySelector(".title").textContent = done ? ending : rowTitle(row)
-  const marked = cells.some(([, pieces]) => pieces.length > 1) ? " The highlighted words are those that most suggest a match." : ""
+  const marked = cells.some(([, pieces]) => pieces.length > 1) ? " The highlighted words suggest a match." : ""
   card.querySelector(".reason").textContent = done ? farewell : reason + marked
   card.querySelector("dl").dataset.empty = done ? "" : "This table has only lists of numbers (vectors), so there is nothing to show for this row."
   drawCells(card.querySelector("dl"), cells)

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from active_labeller.reports import RARE, Report, f1_scores, shares
-from active_labeller.wording import counted, listed
+from active_labeller.wording import listed
 from pages.ui.chart import chart, placeholder
 from pages.ui.progress import figures
 from pages.ui.text import hint
@@ -26,25 +26,22 @@ def class_by_class(report: Report) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         hint("is how often the model is right when it guesses that class.", "Precision")
-        hint("is how many of the rows that really have that class it finds.", "Recall")
+        hint("is the share of that class's rows that the model finds.", "Recall")
         micro, macro = f1_scores(by_class)
-        hint(
-            f"combines the two, from 0 (worst) to 1 (best). It is {micro:.2f} over all these {rows} (micro F1), and "
-            f"{macro:.2f} as an average of the classes (macro F1).",
-            "F1",
-        )
+        hint("is one score that combines the two, from 0 (worst) to 1 (best).", "F1")
+        if rare := list(by_class.index[by_class["too_rare"]]):
+            which = (
+                "Every class has"
+                if len(rare) == len(by_class)
+                else f"{listed(rare, 6)} {'have' if rare[1:] else 'has'}"
+            )
+            hint(f"{which} fewer than {RARE} {rows}, so those figures are only rough.", f"Too few {rows}.")
         percent = st.column_config.NumberColumn(format="%.0f%%")
         shown = pd.DataFrame({"class": by_class.index, rows: by_class["rows"]})
         shown = shown.join(100 * by_class[["precision", "recall"]]).assign(F1=by_class["f1"])
         formats = {"precision": percent, "recall": percent, "F1": st.column_config.NumberColumn(format="%.2f")}
         st.dataframe(shown, column_config=formats, hide_index=True, placeholder="–")
-        if rare := list(by_class.index[by_class["too_rare"]]):
-            has = "has" if len(rare) == 1 else "have"
-            hint(
-                f"{counted(len(rare), 'class')} {has} fewer than {RARE} {rows}{' each' * (len(rare) > 1)}, so the "
-                f"figures for {listed(rare, 6)} are only rough.",
-                f"Too few {rows}.",
-            )
+        hint(f"F1 is {micro:.2f} over all these {rows} (micro F1), and {macro:.2f} averaged over classes (macro F1).")
     with right:
         if len(by_class) <= MATRIX_CLASSES and not report.several:
             hint(

@@ -11,26 +11,26 @@ SHOWN = 12
 
 
 def guess_report(report: Report) -> None:
-    heading("How right are the guesses?", tag="h3")
+    heading("How right are the guesses that came with your table?", tag="h3")
     st.markdown(plain(guesses.verdict(report)))
     if (found := report.guess_accuracy) and found.low < found.high:
-        rows = counted(found.rows, "random row")
+        rows = counted(found.rows, "check row")
         hint(f"The column was graded on {rows}. To get a narrower range quickly, turn on “Ask only check rows” above.")
     if notes := guesses.cell_notes(report):
         hint(notes)
-    heading("Which classes does the machine confuse?", tag="h3")
+    heading("Which classes do they confuse?", tag="h3")
     confused = guesses.confusions(report)
     if confused.empty:
-        hint("So far, all your labels agree with the machine's guesses.")
+        hint("So far, all your labels agree with the imported guesses.")
         return
     hint(
-        "These are the rows where your label differs from the guess, with examples that may help you to improve your "
-        "prompt or rules. You are mostly asked the hard rows, so the counts do not say how often each mistake is made."
+        f"These are the rows where your label differs from the guess, with up to {guesses.EXAMPLES} examples of each. "
+        "You are mostly asked the hard rows, so the counts are not typical of the whole table."
     )
     for really, guessed, rows in confused.head(SHOWN).itertuples(index=False):
         with st.container(border=True, gap="xxsmall"):
             said = "no class" if guessed == guesses.NO_GUESS else f"“{guessed}”"
-            hint(f"{counted(len(rows), 'row')}.", f"You said “{really}”, and the machine guessed {said}:")
+            hint(f"{counted(len(rows), 'row')}.", f"You said “{really}”, and the imported guess was {said}:")
             for example in guesses.examples(report, rows):
                 hint(example)
             if report.has_pictures:

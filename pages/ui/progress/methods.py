@@ -9,7 +9,8 @@ CURVE = (
     "Each point is the share of all rows that had the right class when you had given that many labels. Your own "
     "labels count as right. The model's guesses for the other rows are graded on rows that were drawn at random and "
     "kept from the model. Each new one of those grades the earlier models too, so the whole curve can move. The band "
-    "is a 95% interval. An upright dashed line marks a change, such as a new strategy or model."
+    "is a 95% interval. An upright dashed line marks a change, such as a new strategy or model. A curve that starts "
+    "at 0 labels began with guesses from the classes' names or from an imported column."
 )
 STATE = (
     "The model is asked about the same 30 sample rows after each label. Each column of the chart holds those 30 "
@@ -26,7 +27,7 @@ WEIGHTS = (
 
 def chart_methods(report: Report) -> None:
     if report.goal.strategy:
-        with st.expander(TITLE):
+        with st.popover("How are these charts worked out?", type="tertiary"):
             if not report.goal.tally:
                 st.markdown(f"**Learning curve.** {CURVE}")
             st.markdown(f"**State vector.** {STATE}\n\n**Expert weights.** {WEIGHTS}")

@@ -43,7 +43,7 @@ def model_tab(project: OpenProject, report: Report) -> None:
             )
             chart(figures.influence(moves), "Influence of columns", 90 + 26 * len(moves))
         for class_name, words in explain.telling_words(report).items():
-            hint(", ".join(words), f"Words that point to “{class_name}”:")
+            hint(" · ".join(words), f"Words that point to “{class_name}”:")
 
 
 def _model_in_use(report: Report) -> None:
@@ -58,15 +58,15 @@ def _model_in_use(report: Report) -> None:
         hint(f"{about.title}. {about.summary}" if about else "It was set from Python.", "The model.")
     else:
         hint(
-            "It is a weighted average of these simple models. Those that do best at predicting your labels, without "
-            "being shown them, get more say."
-            + " The result is then combined with the machine's guesses."
+            "It is a weighted average of these simple models. Each is tested on labels that were hidden from "
+            "it, and the better ones get more weight."
+            + " The result is then combined with the imported guesses."
             * bool(report.guess_column),
             "The model.",
         )
         table = pd.DataFrame([(MEMBERS.get(name, name), 100 * share) for name, share in weights])
-        table.columns = pd.Index(["simple model", "say"])
-        st.dataframe(table, column_config={"say": st.column_config.NumberColumn(format="%.0f%%")}, hide_index=True)
+        table.columns = pd.Index(["simple model", "weight"])
+        st.dataframe(table, column_config={"weight": st.column_config.NumberColumn(format="%.0f%%")}, hide_index=True)
 
 
 def _map(project: OpenProject, report: Report) -> None:

@@ -7,7 +7,7 @@ from active_labeller.reports import Report
 from pages.ui.callbacks import bound, show_problem
 from pages.ui.goal_menu import goal_menu
 from pages.ui.progress.methods import TITLE
-from pages.ui.text import plain
+from pages.ui.text import hint, plain
 
 
 def stopping_advice(project: OpenProject, report: Report) -> None:
@@ -16,7 +16,7 @@ def stopping_advice(project: OpenProject, report: Report) -> None:
     def set_target(percent: float | None) -> None:
         project.set_target(None if percent is None else min(percent / 100, 0.999))
 
-    box = st.container(border=True)
+    box = st.container(border=True, gap="xsmall")
     with box.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         goal_menu(project, report, "stopping")
         if help := report.goal.measure_help:
@@ -27,17 +27,19 @@ def stopping_advice(project: OpenProject, report: Report) -> None:
         if report.asks_check_rows:
             help = (
                 "The Label page then asks only rows that are drawn at random. They make the figures more precise, "
-                "but do "
-                "not teach the model."
+                "but do not teach the model."
             )
             field = bound(
                 "stopping", f"checks {project.path}", report.choices.check_every == 1, project.ask_only_checks
             )
             st.toggle("Ask only check rows", help=help, **field)
+        if report.goal.measure and report.target is None:
+            with st.container():
+                hint("Set a target to be told when you can stop.")
     advice = report.advice
     with box:
         show_problem("stopping")
-        st.markdown(f"**{advice.badge.capitalize()}.** {plain(advice.text)}")
+        st.markdown(f"{plain(advice.reason)}  \n**What to do next:** {plain(advice.step)}")
         if advice.statement:
             st.code(advice.statement, None, wrap_lines=True)
         with st.popover(TITLE, type="tertiary"):

@@ -105,10 +105,9 @@ def _description_form(project: OpenProject, report: Report) -> None:
     if name:
         help = (
             "It is shown on the class's button on the Label page. In a table with text, it also tells the model what "
-            "to "
-            "look for."
+            "to look for."
         )
         save = partial(project.describe_class, name)
         field = bound("description", f"description of {name}", report.descriptions[name], save)
-        st.text_area("Description", height=80, help=help, placeholder="Saved when you leave this field", **field)
+        st.text_area("Description", height=80, help=help, placeholder="Type a description. It saves itself.", **field)
     show_problem("description")

@@ -13,8 +13,7 @@ from pages.ui.text import hint, reported
 PAGE_ROWS, BATCH, PICTURE_BATCH = 50, 20, 24
 EXPLAINED = {
     "Needs review": "These rows have no label of yours. They are those that the model is least sure of, and any that "
-    "you "
-    "skipped.",
+    "you skipped.",
     "Accepted guesses": "These rows got their label when you accepted the model's guesses for many rows at once.",
     "Check rows": "Check rows were drawn at random to measure the model, which never learns from them.",
 }
@@ -81,9 +80,12 @@ def confirm_guesses(project: OpenProject, report: Report) -> None:
     if st.session_state.get("guessed class") not in groups:
         st.session_state["guessed class"] = next(iter(groups))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Rows for which the model guesses", names, key="guessed class", width=420)
+        name = st.selectbox("Class to confirm", names, key="guessed class", width=420)
         with st.container():
-            hint(f"You have {counted(len(groups[name]), 'row')} to go. The model's surest guesses come first.{aside}")
+            hint(
+                f"The model guesses this for {counted(len(groups[name]), 'row')}, and the surest come first. Confirm "
+                f"as many as you like.{aside or ' Unticked rows stay unlabelled.'}"
+            )
     with st.container():
         if report is not newest:
             hint("The model has changed since this list was made. The next list will have its new guesses.")

@@ -5,7 +5,7 @@ const FOLLOW_WAIT_MS = 4000
 class NoteField {
   constructor(parent, name) {
     this.root = parent.appendChild(Object.assign(document.createElement("label"), { className: "al-note" }))
-    this.root.innerHTML = `<span></span><input placeholder="Saved when you leave this field"><small role="alert"></small>`
+    this.root.innerHTML = `<span></span><input placeholder="Type a note. It saves itself."><small role="alert"></small>`
     ;[this.title, this.input, this.problem] = this.root.children
     this.outbox = new Outbox(name, () => (this.problem.textContent = "The note is not saved yet. It will be sent again."))
     this.input.onchange = () => this.outbox.put({ row: this.row, text: this.input.value })
