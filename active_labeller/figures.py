@@ -60,6 +60,8 @@ def figure(traces: Sequence[Mapping[str, Any]], x: str, y: str = "", **layout: A
     counts = [count for trace in traces for count in trace.get("x", ()) if count is not None] if x == "labels" else []
     if counts and max(counts) - min(counts) < 8:
         drawn.update_xaxes(dtick=1)  # There is no such thing as half a label.
+    if counts and max(counts) == 0:
+        drawn.update_xaxes(range=[-0.5, 4.5])  # Plotly would start at -1.
     return drawn.update_layout(layout) if layout else drawn
 
 

@@ -67,7 +67,7 @@ if report.has_model and report.labelled - report.accepted < report.rows:
     flags = "is true for the rows that the model is least sure of" + ", and those that you skipped" * bool(
         report.skipped
     )
-    where = "The Review page lists them under “Needs review”."
+    where = "The Review page lists them if you choose “Needs review” under Show."
     hint(f"{flags}. {where} {report.needs_review}", f"The column {ours[REVIEW]}")
     hint(f"{shares.WARNING} For a better estimate of each class's size, see Shares on the Progress page.")
 for differs in (name for name in ours if name.startswith(DIFFERS)):

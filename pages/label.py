@@ -12,7 +12,7 @@ from pages.ui.navigation import ensure_routed
 from pages.ui.session import current_project
 from pages.ui.text import hint, reported
 
-CHART_HEIGHT = 135
+CHART_HEIGHT = 145
 SAMPLE = (
     "A colleague would like your own opinion of these rows, so no guesses are shown. When you have labelled them all, "
     "press Download CSV and send your colleague that file."

@@ -19,8 +19,8 @@ DRY_RUN = 50
 # A bound on recall below this says only that little has been read, and would be mistaken for an estimate.
 TELLING_BOUND = 0.5
 WHY_SO_LONG = (
-    " Being sure takes much more reading than finding does, because only a long run with no find shows that few are "
-    "left among the unread rows. You may stop sooner, but without that guarantee."
+    " Being sure that few are left takes much more reading than finding does, because only a long run with no find "
+    "can show it. You may stop sooner, but without that guarantee."
 )
 METHOD = (
     "a biased-urn form of the test of Callaghan and Müller-Hansen (2020), calibrated by simulation, which assumes that "
@@ -200,7 +200,7 @@ class FindRows(Goal):
             )
         if target is None:
             return "Keep reading."
-        return f"Keep reading. You will reach your target after {more:,} more with no find. A find changes that number."
+        return f"Keep reading. You will reach your target after {more:,} more rows, if none of them is a find."
 
 
 def _menu_title(name: str) -> str:

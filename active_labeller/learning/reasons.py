@@ -74,7 +74,7 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     if why.get("expert") == "exploration":
         return "This row was drawn at random, in case every expert strategy is missing something."
     if "expert" in why:
-        return f"Several strategies (experts) share the choice of rows. “{title_of(why['expert'])}” chose this one."
+        return f"This row was chosen by “{title_of(why['expert'])}”, one of the strategies (experts) in the mix."
     return PLAIN_REASONS.get(name) or f"The strategy “{title_of(name)}” chose this row. {about(name).summary}"
 
 

@@ -16,4 +16,7 @@ def in_words(unsure: Unsure, measured_on: str | None) -> str:
             f"{said} Of the {others}, about {percent(found.value)} are right (likely {range_in_words(found)}), judging "
             f"by {found.rows:,} {measured_on}s like them."
         )
-    return f"{said} It is too early to say how right the {others} are on their own: that takes more {measured_on}s."
+    return (
+        f"{said} It is too early to say how reliable the {others} are. That takes more {measured_on}s "
+        "(random rows that test the model)."
+    )

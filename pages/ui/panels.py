@@ -103,7 +103,7 @@ def _offer_deal(project: OpenProject) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container():
             hint(
-                "Only for a mix of strategies, such as DEAL. It shows how much say each has. Switching is optional.",
+                "If you try DEAL, which mixes several strategies, a chart here shows how much say each has.",
                 "Expert weights.",
             )
         clicked = st.button(
