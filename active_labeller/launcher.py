@@ -105,7 +105,7 @@ def _tell_link(link: str, beside: Path) -> None:
     print(
         f"Active Labeller is shared by invitation. Your own link opens everything, so keep it to yourself. It {where}"
     )
-    print("Invite people from the Team page or the Class page. The connection is not encrypted.", flush=True)
+    print("Invite people from the Team page or the Classroom page. The connection is not encrypted.", flush=True)
 
 
 def _chosen_port(host: str, port: int | None, last: int | None = None) -> int:

@@ -1,4 +1,4 @@
-"""A class: each student teaches a model of their own, and the lecturer's screen shows them all."""
+"""A classroom: each student teaches a model of their own, and the lecturer's screen shows them all."""
 
 import streamlit as st
 
@@ -14,18 +14,18 @@ ensure_routed()
 earlier = classes()
 if (name := st.query_params.get("class") or st.session_state.get("class")) in earlier:
     st.session_state["class"] = st.query_params["class"] = name
-    with st.spinner("Opening the class"):
+    with st.spinner("Opening the classroom"):
         room = Classroom.open(name)
     class_screen(room)
 else:
-    heading("Class", "Run an exercise in active learning with a room of students.")
+    heading("Classroom", "Show students how the choice of rows changes how quickly a model learns.")
     hint(
         "Students join on their phones, and each labels a few rows to teach a model of their own. Your screen shows "
-        "how quickly each model improves, so that the class can compare ways of picking the rows."
+        "how each model improves."
     )
     class_form() if sharing.listening() else not_shared()
     if earlier:
-        heading("Earlier classes", tag="h2")
+        heading("Earlier classrooms", tag="h2")
     for name, title in earlier.items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             hint("", title)

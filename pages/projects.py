@@ -15,13 +15,13 @@ from pages.ui.sources import source_fields
 from pages.ui.text import heading, hint, reported
 
 ensure_routed()
-heading("Active Labeller", "Sort a big table into classes by labelling only a small part of it.")
+heading("Active Labeller", "Give every row of a big table a category, by labelling only a few yourself.")
 steps = st.empty()
 upload = source_fields(
-    "Drop a table (such as CSV or Excel), pictures or a project file here. Your data stays on this computer.",
+    "Drop a table (such as CSV or Excel), pictures or a saved project here. Your data stays on this computer.",
     "new file",
     "A table can be CSV, plain text, Excel, ODS, Parquet, JSON or a list of references (RIS or PubMed), zipped or not. "
-    "A project file ends in .alcore, and comes from the Export page.",
+    "A saved project ends in .alcore, and comes from the Export page.",
 )
 # The browser refuses a file that is too big without telling the server, so the style sheet reveals this advice.
 with st.container(key="too-big"):

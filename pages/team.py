@@ -24,8 +24,8 @@ invitation = invitation if invitation and invitation.identity == project.identit
 left, right = st.columns([2, 3], gap="large")
 with left:
     hint(
-        "Invite colleagues to label this project with you, in their own browser. Each gets different rows, and all "
-        "the answers teach the same model. They see the same columns as you do on Label, but no other page."
+        "Invite colleagues to label this project with you, in their own browser. The rows are shared out, and "
+        "all the answers teach the same model. They see the same columns as you do on Label, but no other page."
     )
     if not sharing.listening():
         not_shared()
@@ -53,7 +53,10 @@ def people() -> None:
     counts = report.team.reindex(list(dict.fromkeys([*report.team.index, *(one.name for one in guests)])), fill_value=0)
     counts = counts.loc[:, counts.any() | (counts.columns == "labels")].rename_axis("person").reset_index()
     removed = {guest.name: f"{guest.name} (removed)" for guest in guests if guest.removed}
-    st.dataframe(counts.replace({"person": removed | {"me": "You"}}), hide_index=True)
+    counts = counts.replace({"person": removed | {"me": "You"}})
+    st.dataframe(
+        counts.rename(columns={"second answers": "rows labelled as second person"}), "content", hide_index=True
+    )
     if waiting := report.second_answers_waiting:
         hint(f"{counted(waiting, 'row')} {'is' if waiting == 1 else 'are'} still waiting for a second person's answer.")
     if found := report.agreement:

@@ -27,7 +27,7 @@ DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 STRONG_MODEL = "sentence-transformers/all-mpnet-base-v2"
 PICTURE_MODEL = "facebook/dinov2-small"
 MODELS = {
-    STRONG_MODEL: Offer("English, best", 438, other_models.FILES, OtherModel),
+    STRONG_MODEL: Offer("English, most accurate", 438, other_models.FILES, OtherModel),
     DEFAULT_MODEL: Offer("English, quick", 91),
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": Offer("Many languages", 480),
 }

@@ -46,7 +46,9 @@ class Agreement:
 
 
 def in_words(found: Estimate) -> str:
-    return "undefined" if np.isnan(found.value) else f"{found.value:.2f} ({found.low:.2f} to {found.high:.2f})"
+    if np.isnan(found.value):
+        return "not measurable (the answer never varies)"
+    return f"{found.value:.2f} ({found.low:.2f} to {found.high:.2f})"
 
 
 def agreement(answers: pd.DataFrame, classes: Mapping[int, str], label_type: LabelType, origin: pd.Series) -> Agreement:

@@ -1,4 +1,4 @@
-"""A class: one table with an answer key, and for each student a run of their own from the same first labels.
+"""A classroom: one table with an answer key, and for each student a run of their own from the same first labels.
 
 A run is a project's log of events without the table, which all runs share, on disk and in memory.
 """
@@ -42,7 +42,7 @@ _lock = threading.Lock()
 
 
 def about_way(strategy: str) -> About:
-    by_hand = About("By hand", "You pick each row on a map of the table, and are told its class.")
+    by_hand = About("By hand", "You pick each row yourself, from a chart with a dot for each, and are told its class.")
     return by_hand if strategy == BY_HAND else about(strategy)
 
 
@@ -59,7 +59,7 @@ class Plan:
 
 
 def classes() -> dict[str, str]:
-    """Each class's title by its folder's name, the latest first."""
+    """Each classroom's title by its folder's name, the latest first."""
     plans = sorted((home.folder() / FOLDER).glob(f"*/{PLAN}"), key=lambda path: -path.stat().st_mtime)
     return {path.parent.name: json.loads(path.read_bytes())["title"] for path in plans}
 
@@ -93,7 +93,7 @@ class Classroom:
         with _lock:
             if folder not in _open:
                 if name not in classes():
-                    raise InputError("That class is not here. It may have been deleted.")
+                    raise InputError("That classroom is not here. It may have been deleted.")
                 plan = Plan(**json.loads((folder / PLAN).read_bytes()))
                 _open[folder] = cls(folder, plan, OpenProject.open(folder / START))
             return _open[folder]

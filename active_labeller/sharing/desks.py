@@ -70,10 +70,12 @@ class Desk:
     def _page(self, report: Report, card: dict[str, Any]) -> dict[str, Any]:
         if not self.project.rows_held:
             card["farewell"] = "No rows are left", "Thank you. All your answers are saved."
-        own = counted(card["depth"], "row")
+        own = f"You have done {counted(card['depth'], 'row')}."
+        first = "Choose what fits this row. Any percentages are the app's own guesses."
+        own = first if not card["depth"] and card["row"] is not None else own
         return {
             "card": card,
-            "progress": f"You have done {own}. In all, {report.labelled:,} of {report.rows:,} rows are labelled.",
+            "progress": f"{own} In all, {report.labelled:,} of {report.rows:,} rows are labelled.",
         }
 
     def _ticket(self, question: Question | None) -> str:
@@ -147,14 +149,14 @@ class StudentDesk(Desk):
     def _page(self, report: Report, card: dict[str, Any]) -> dict[str, Any]:
         run, budget, curve = self._run, self._room.plan.budget, self._run.curve()
         card["farewell"] = "You have finished", "Look at the lecturer's screen to see how the others did."
-        progress = f"You have used {run.labels} of your {counted(budget, 'label')}."
+        progress = f"You have labelled {run.labels} of {counted(budget, 'row')}."
         progress += f" Your model is right on {curve[run.labels]:.0%} of the test rows." if run.labels in curve else ""
         progress += f" Your way of picking rows is “{about_way(run.strategy).title}”."
         page: dict[str, Any] = {"card": card, "progress": progress, "curve": [*curve.items()], "budget": budget}
-        page["name"] = f"{self.name} · {run.title(hide_name=True)}"
+        page["name"] = f"{self.name} ({run.title(hide_name=True)})"
         if "key" in self.events and run.labels:
             row = next(reversed(report.state.labels))
-            page["revealed"] = f"Row {row + 1:,} was “{report.label(row)}”."
+            page["revealed"] = f"Your last row was “{report.label(row)}”."
         return page | ({"map": run.points()} if run.strategy == BY_HAND else {})
 
 
@@ -198,7 +200,7 @@ class ClassVenue:
         return str(wish)
 
     def next_number(self, invitation: Invitation) -> int:
-        """An earlier invitation to this class may have left runs."""
+        """An earlier invitation to this classroom may have left runs."""
         return 1 + max([0, *(guest.number for guest in invitation.guests), *(run.number for run in self._room.runs)])
 
     def desk(self, guest: Guest, key: str) -> Desk:

@@ -44,7 +44,7 @@ class Guest:
     name: str
     # A hash of the secret in their browser's cookie.
     digest: str
-    # In a class, what chooses their rows.
+    # In a classroom, what chooses their rows.
     strategy: str = ""
     removed: bool = False
 
@@ -52,7 +52,7 @@ class Guest:
 @dataclass
 class Invitation:
     kind: str
-    # The name of the project, or of the class's folder, and for a project the identity in its file.
+    # The name of the project, or of the classroom's folder, and for a project the identity in its file.
     target: str
     identity: str = ""
     secret: str = field(default_factory=new_secret, repr=False)

@@ -29,10 +29,10 @@ def add_rows_form(project: OpenProject, name: str, table: Table) -> None:
     with right:
         if len(addition.cells):
             hint(f"Here is a preview of the {counted(len(addition.cells), 'row')} that will be added.")
-            st.dataframe(addition.cells.head(PREVIEW_ROWS), height=220, hide_index=True)
+            st.dataframe(addition.cells.head(PREVIEW_ROWS), height=233, hide_index=True)
         if addition.repeated.any():
             with st.expander(f"See the {counted(int(addition.repeated.sum()), 'row')} that the project has already"):
-                st.dataframe(table.frame[addition.repeated].head(1000), height=220, hide_index=True)
+                st.dataframe(table.frame[addition.repeated].head(1000), height=233, hide_index=True)
     with left:
         if addition.spare_columns and not isinstance(addition.label_column, list):
             options = ["", *addition.spare_columns]

@@ -18,16 +18,17 @@ from active_labeller.features import (
 from pages.ui.text import hint
 
 TEXT = (
-    "Use what the texts mean (sentence embeddings)",
+    "Use what the texts mean",
     "A small language model turns each text into numbers, called an embedding. Texts that mean the same then count as "
     f"alike even if they share no words. It reads about the first {MAX_PIECES * 2 // 3 // 100 * 100} words of a text. "
-    "Without it, texts are compared only by their words.",
+    "Without it, texts are compared only by their words. Models are downloaded from the website huggingface.co.",
     "Language, or another model's name or folder",
 )
 PICTURES = (
-    "Recognise what the pictures show (embeddings)",
+    "Recognise what the pictures show",
     "A model turns each picture into numbers, so that pictures of the same thing count as alike. Without it they are "
-    "compared by their pixels, which works only for simple pictures such as scanned digits.",
+    "compared by their pixels, which works only for simple pictures such as scanned digits. Models are "
+    "downloaded from the website huggingface.co.",
     "Picture model, or another model's name or folder",
 )
 NO_MODEL = "Pictures will be compared by their pixels, because PyTorch is not available on this computer."
@@ -54,7 +55,7 @@ def names_model_field(key: str) -> str | None:
     with st.container(gap="xxsmall"):
         if not st.checkbox("Also use the class names to make the first guesses", key=key, help=help):
             return None
-        hint(f"This needs a second model{_size(NAMES_MODEL)}, which {_where(NAMES_MODEL)}.")
+        hint(_download([] if is_fetched(NAMES_MODEL) else [NAMES_MODEL]))
     return NAMES_MODEL
 
 
@@ -74,21 +75,20 @@ def _fields(
                 accept_new_options=True,
                 disabled=not wanted,
                 label_visibility="collapsed",
-                width=190,
+                width=210,
                 **widget,
             )
         if wanted and model:
             quick = stand_in(model) if staged else None
-            said = f"This needs a ready-made model{_size(model)}, which {_where(model)}."
-            if quick:
-                said += f" It is slow, so you start with a quicker one{_size(quick)}, which {_where(quick)}."
+            missing = [name for name in (model, quick) if name and not is_fetched(name)]
+            said = _download(missing) + " You need not wait for it." * bool(quick and missing)
             hint(f"{said} None of your data leaves this computer.")
     return model if wanted else None
 
 
-def _size(model: str) -> str:
-    return f" of about {round(OFFERS[model].megabytes, -1)} MB" if model in OFFERS else ""
-
-
-def _where(model: str) -> str:
-    return "is already here" if is_fetched(model) else "is downloaded once from Hugging Face"
+def _download(models: list[str]) -> str:
+    if not models:
+        return "This needs no download."
+    if any(model not in OFFERS for model in models):
+        return "This needs one download."
+    return f"This downloads about {round(sum(OFFERS[model].megabytes for model in models), -1)} MB, once."

@@ -1,4 +1,4 @@
-"""An invitation's link and QR code, and who has joined. The Team page and the Class page share them."""
+"""An invitation's link and QR code, and who has joined. The Team page and the Classroom page share them."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,8 @@ from active_labeller import sharing
 from active_labeller.sharing import Invitation, Invitations
 from pages.ui.callbacks import bound, noting_problem, show_problem
 from pages.ui.text import hint, plain, reported
+
+LOCAL = ("http://127.", "http://localhost", "http://[::1]")
 
 
 def not_shared() -> None:
@@ -20,14 +22,21 @@ def invitation_link(invitation: Invitation, size: int) -> None:
     known, saved = sharing.addresses(), Invitations.here().secrets
     # The saved address may be from another network, and no longer this computer's.
     address = saved.address if saved.proxied or saved.address in known else known[0]
-    hint("To join, people scan this code or open the link below it.")
-    with reported():
+    local = address.startswith(LOCAL)
+    with reported(), st.container(key="invitation"):
         link = sharing.link(address, invitation.secret)
-        st.image(sharing.qr_code(link), width=size, alt="The invitation link as a QR code")
+        if not local:
+            hint("To join, people scan this code or open the link below it.")
+            st.image(sharing.qr_code(link), width=size, alt="The invitation link as a QR code")
+        elif all(one.startswith(LOCAL) for one in known):
+            st.warning(
+                "This link opens only on this computer. To let others in, connect to a network and start the app "
+                "with `alcore --share`, or give the address of a proxy below."
+            )
+        else:
+            st.warning("This link opens only on this computer. To let others in, choose another address below.")
         st.code(link, None, wrap_lines=True)
-    if address.startswith(("http://127.", "http://localhost", "http://[::1]")):
-        hint("This link opens only on this computer. To choose another address, see “The link does not open?”.")
-    elif address.startswith("http://"):
+    if address.startswith("http://") and not local:
         hint("People must be on the same network. The connection is not encrypted, so use a network that you trust.")
 
     def keep(chosen: str) -> None:
@@ -35,7 +44,7 @@ def invitation_link(invitation: Invitation, size: int) -> None:
         with Invitations.here().editing() as secrets:
             secrets.address, secrets.proxied = chosen.strip().rstrip("/"), chosen not in known
 
-    with st.expander("The link does not open?", type="compact"):
+    with st.expander("The link does not open?", local, type="compact"):
         st.selectbox(
             "Try another of this computer's addresses, or type that of your proxy or tunnel",
             list(dict.fromkeys([*known, address])),

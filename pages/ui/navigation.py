@@ -23,7 +23,7 @@ PAGES = {
     "team": ("Team", ":material/group:"),
     "compare": ("Compare", ":material/compare_arrows:"),
     "learn": ("Learn", ":material/school:"),
-    "classroom": ("Class", ":material/groups:"),
+    "classroom": ("Classroom", ":material/groups:"),
     "train": ("Train", ":material/model_training:"),
 }
 # These pages need no project. They share one menu, so that a project's own pages have the rest of the top bar.

@@ -8,7 +8,8 @@ import streamlit as st
 from active_labeller.people import MAX_ROWS, REPLACE, Agreement, Estimate, in_words
 from active_labeller.project import OpenProject
 from active_labeller.reports import Report
-from active_labeller.wording import counted
+from active_labeller.wording import counted, percent, range_in_words
+from alcore.estimation.accuracy import Accuracy
 from pages.ui.callbacks import noting_problem, show_problem
 from pages.ui.downloads import download
 from pages.ui.navigation import page
@@ -22,6 +23,7 @@ def second_opinion(project: OpenProject, report: Report, name: str) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         _send(project, report, name)
+        st.space("xsmall")
         _bring_back(project, report)
         st.page_link(page("team"), label="Or label together, at the same time", icon=":material/group:")
     with right:
@@ -42,7 +44,7 @@ def _send(project: OpenProject, report: Report, name: str) -> None:
     how = (
         "Your colleague opens it in this app."
         if report.has_pictures
-        else "They can fill in the spreadsheet without this app."
+        else "A colleague can fill in the spreadsheet without this app."
     )
     hint(f"Download a random sample of the rows that you labelled, with your labels left out. {how}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -99,28 +101,35 @@ def _bring_back(project: OpenProject, report: Report) -> None:
 
 
 def show_agreement(found: Agreement, project: OpenProject, report: Report, name: str) -> None:
-    heading("Agreement", "Only each person's first answer to a row counts.", "h3")
-    st.markdown(plain(f"{found} {found.basis}"))
-    measure = "Kappa" if found.kappa else "Alpha"
-    hint(f"{measure} is agreement beyond what chance would give: 0 means no better than chance, and 1 is perfect.")
+    heading("Agreement", tag="h3")
+    share = (
+        f"{percent(found.percent.value)} of the time (likely {range_in_words(Accuracy(*found.percent, found.rows))})"
+    )
+    st.markdown(plain(f"When two people labelled the same row, they agreed {share}."))
+    hint(found.basis)
     if left := report.disagreements_left:
         skipped = f" ({report.disagreements_skipped:,} skipped before)" * bool(report.disagreements_skipped)
         if st.button(f"Settle {counted(left, 'disagreement')}{skipped}", icon=":material/gavel:"):
             project.ask_skipped_disagreements()
             go_to("label", name)
     with st.expander("See the agreement in detail", type="compact"):
+        measure = "Cohen's kappa" if found.kappa else "Krippendorff's alpha"
+        hint(
+            f"{measure} is {in_words(found.kappa or found.alpha)}. It measures agreement beyond chance: 0 is no better "
+            "than chance, and 1 is perfect. With few rows, the likely range in brackets is wide."
+        )
         hint("For each class, this is how often people agreed on whether a row belongs to it.")
-        _table(found.by_class, "class", found)
+        _table(found.by_class.drop(columns="rows"), "class", found)
         if len(found.by_origin) > 1:
             _table(found.by_origin, "how the rows were chosen", found)
         if len(found.people) > 2:
             _table(found.pairs, "pair of people", None)
     with st.expander("How is this worked out?", type="compact"):
         hint(
-            "Only rows that at least two people answered are used. The percentage is the share of pairs of answers "
-            "that are the same. Two people are compared by Cohen's kappa, and more by Krippendorff's alpha. The "
-            "ranges in brackets are 95% intervals: the true value is very likely to lie within them. Kappa and alpha "
-            "are undefined if every answer is the same, since chance alone would then give full agreement."
+            "Only rows that at least two people answered are used, and changing an answer later makes no difference. "
+            "The percentage is the share of pairs of answers that are the same. Two people are compared by Cohen's "
+            "kappa, and more by Krippendorff's alpha. The ranges in brackets are 95% intervals. Kappa and alpha cannot "
+            "be worked out if the answer never varies, as for a class that nobody chose."
         )
 
 
@@ -128,7 +137,7 @@ def _table(table: pd.DataFrame, title: str, found: Agreement | None) -> None:
     measure = "alpha" if found and found.kappa is None else "kappa"
     shown = {
         title: list(table.index),
-        "rows": table["rows"].tolist(),
+        **table.filter(["rows"]).to_dict("list"),
         "agreement": [f"{a:.0%} ({b:.0%} to {c:.0%})" for a, b, c in table.filter(like="percent").to_numpy()],
         measure: [in_words(Estimate(*line)) for line in table.filter(like=measure).to_numpy()],
     }

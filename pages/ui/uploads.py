@@ -14,7 +14,7 @@ SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Vertical bar": "|", 
 _ENCODINGS = {f"{script} ({name})": name for name, script in ENCODINGS.items()}
 _QUOTES = ["enclose cells", "are ordinary text"]
 _NUMBERS = {
-    "header": "Line of column names (0: none)",
+    "header": "Header line (0 if there is none)",
     "first_row": "First line of data",
     "footer": "Rows to leave out at the end",
 }
@@ -32,7 +32,7 @@ def read_upload(file: Source, key: str) -> Table | None:
     identity = f"{key} {getattr(file, 'file_id', file)}"
     last = st.session_state.get(f"{key} read", {})
     sheets = last.get("sheets", []) if last.get("identity") == identity else []
-    messages, overrides = st.container(gap="xxsmall"), st.container()
+    messages, overrides = st.container(gap="xsmall"), st.container()
     options = _arguments({name: st.session_state.get(f"{identity} {name}") for name in _FIELDS})
     if folder := unquoted(st.session_state.get(f"{identity} pictures", "")):
         options["pictures"] = folder
@@ -66,12 +66,9 @@ def read_upload(file: Source, key: str) -> Table | None:
         return table  # Pictures alone can be read in only one way.
     opened = table is None or bool(options.keys() - {"pictures"})
     with overrides.expander("Does the table look wrong? Change how the file is read", opened, type="compact"):
-        hint(
-            " ".join(
-                [*(note for note in notes if isinstance(note, Routine)), "Leave a field empty to let the app decide."]
-            )
-        )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        if routine := [note for note in notes if isinstance(note, Routine)]:
+            hint(" ".join(routine))
+        with st.container(horizontal=True, vertical_alignment="bottom", border=True):
             for name in free:
                 _field(identity, name, sheets)
     return table
@@ -94,7 +91,7 @@ def _field(identity: str, name: str, sheets: list[str]) -> None:
     guessed["width"] = 280 if name == "encoding" else 205
     if name == "verbatim":
         help = """Some programs write '=1+1 or ="007" so that Excel leaves a cell alone. The app removes those marks."""
-        st.checkbox("Keep marks that were added for Excel", key=guessed["key"], help=plain(help))
+        st.checkbox(plain('Keep cells such as ="007" as written'), key=guessed["key"], help=plain(help))
     elif name in _NUMBERS:
         st.number_input(_NUMBERS[name], int(name == "first_row"), value=None, **guessed)
     else:

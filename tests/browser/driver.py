@@ -23,7 +23,7 @@ PLAIN = ["--disable-gpu", "--disable-software-rasterizer"]
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 VIEWPORT: Any = {"width": 1366, "height": 768}
 CARD = '[data-testid="row-card"]'
-STUDY_PAGES = ("Compare", "Learn", "Class", "Train")
+STUDY_PAGES = ("Compare", "Learn", "Classroom", "Train")
 expect.set_options(timeout=60_000)
 
 

@@ -45,7 +45,7 @@ def test_a_file_of_classes_adds_to_the_box(server, page):
     box = form(server, page, "filed")
     box.fill("other, Billing")
     expect(page.locator("input[type=file]")).to_have_count(1)
-    page.get_by_role("button", name="Add from a file").click()
+    page.get_by_role("button", name="Add classes from a file").click()
     upload(page.get_by_role("dialog"), "many.csv", "\n".join(f"c{number}" for number in range(300)))
     expect(page.get_by_role("dialog")).to_contain_text("the limit is 200")
     upload(page.get_by_role("dialog"), "classes.csv", "Name;Description\nbilling;charges, refunds\nRe: hello;\n")

@@ -26,7 +26,7 @@ def test_a_sample_that_was_tried_before_offers_the_earlier_project(server, page)
     page.goto(server.url)
     page.get_by_role("button", name="Two moons").click()
     press(page, "1")
-    assert click_again("Carry on") == {"Two moons": 1}
+    assert click_again("Resume it") == {"Two moons": 1}
     assert click_again("Start afresh") == {"Two moons": 1, "Two moons 2": 0}
 
 

@@ -1,3 +1,5 @@
+from itertools import combinations_with_replacement
+
 import numpy as np
 import pytest
 
@@ -39,3 +41,10 @@ def test_the_interval_of_kappa_holds():
 def test_kappas_interval_is_of_use_when_a_class_is_rare():
     codes = np.array([[0, 0]] * 27 + [[1, 1], [0, 1], [1, 0]], float)
     assert -0.3 < cohens_kappa(codes).low < cohens_kappa(codes).value < cohens_kappa(codes).high < 1
+
+
+@pytest.mark.parametrize("measure", [cohens_kappa, krippendorffs_alpha])
+def test_the_interval_holds_its_estimate_for_every_outcome_of_eight_rows(measure):
+    for cells in combinations_with_replacement([(0, 0), (0, 1), (1, 0), (1, 1)], 8):
+        found = measure(np.array(cells, float))
+        assert np.isnan(found.value) or found.low <= found.value <= found.high

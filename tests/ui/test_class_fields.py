@@ -72,3 +72,14 @@ def test_the_form_asks_which_column_was_corrected(column, form):
     assert page.radio[0].label == "Which column did you correct?" and "which column" in page.session_state["result"][1]
     page.radio[0].set_value(column).run()
     assert (chosen(page), page.session_state["result"][1], warned(page)) == (column, "", "")
+
+
+def test_a_column_of_class_names_beside_a_machines_guesses_gets_a_warning(form):
+    guesses, truth = ["late", "broken", "lost"] * 10, ["late", "broken"] * 15
+    page = form(pd.DataFrame({"x": [*map(str, range(30))], "model_guess": guesses, "category": truth}))
+    assert "“category” also holds class names" in warned(page.selectbox[0].set_value("model_guess").run())
+
+
+def test_a_long_list_of_classes_says_how_many_more_there_are(form):
+    page = form(pd.DataFrame({"x": [*map(str, range(30))]}), *(f"class {number}" for number in range(10, 33)))
+    assert any("and 3 more" in one.proto.body for one in page.get("html"))

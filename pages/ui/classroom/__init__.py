@@ -1,1 +1,1 @@
-"""What only the Class page uses."""
+"""What only the Classroom page uses."""

@@ -46,7 +46,7 @@ def class_curves(groups: Mapping[str, Sequence[Curve]], budget: int, chosen: str
         showlegend=True,
         uirevision="class",
     )
-    drawn.update_layout(legend_font_size=12 if chosen else 15, margin={"l": 58, "t": 50 if chosen else 34})
+    drawn.update_layout(legend_font_size=12 if chosen else 15, margin={"l": 70, "t": 50 if chosen else 34})
     return drawn.update_xaxes(range=[-0.01 * budget, 1.02 * budget]).update_yaxes(tickformat=".0%")
 
 

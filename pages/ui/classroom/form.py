@@ -1,4 +1,4 @@
-"""Asks the lecturer for a table and the rules of a class, and starts it."""
+"""Asks the lecturer for a table and the rules of a classroom, and starts it."""
 
 from datetime import datetime
 from pathlib import Path
@@ -40,7 +40,10 @@ def class_form() -> None:
             WAYS,
             format_func=lambda way: about_way(way).title,
         )
-        dealt = ["The app shares them out evenly", "Each student chooses"]
+        with st.expander("What does each way do?", type="compact"):
+            for way in ways:
+                hint(about_way(way).summary, f"{about_way(way).title}.")
+        dealt = ["The app gives each student one", "Each student chooses"]
         choose = st.radio("Which way does each student use?", dealt) == dealt[1]
         keyed = st.radio(
             "Who says which class a row has?",
@@ -51,10 +54,8 @@ def class_form() -> None:
             ],
         ).endswith("key")
         if BY_HAND in ways and not keyed:
-            hint(
-                "With “By hand”, a student picks rows on a map of the table, and the answer key always gives the class."
-            )
-    if st.button("Start the class", type="primary", disabled=title == OWN and own is None):
+            hint("“By hand” is the exception: those students pick their own rows, and the answer key labels them.")
+    if left.button("Start the classroom", type="primary", disabled=title == OWN and own is None):
         with reported(), progress_bar("Preparing the table") as progress:
             table, key = own or (read_table(SAMPLES[title].path), SAMPLES[title].label)
             now = datetime.now()
@@ -71,5 +72,5 @@ def _own_table() -> tuple[Table, str] | None:
     upload = st.file_uploader("A table with a column of true classes", key="class file")
     table = read_upload(upload, "class table") if upload else None
     if table and "picture" in table.kinds.values():
-        hint("In a class, pictures are compared by their pixels. That suits digits, but not photographs.")
+        hint("In a classroom, pictures are compared by their pixels. That suits digits, but not photographs.")
     return (table, class_column(table, "class key")) if table else None

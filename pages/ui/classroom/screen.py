@@ -24,12 +24,12 @@ def class_screen(room: Classroom) -> None:
     invitation = invitations.to(CLASS, name) if sharing.listening() else None
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(room.plan.title)
-        # Kept in the page's address, so that a reload in front of the class does not reveal the names.
+        # Kept in the page's address, so that a reload in front of the students does not reveal the names.
         hidden = st.toggle("Hide names", key="hidden", bind="query-params")
         with st.container(width="content"):
             results = f"{room.plan.title.replace(':', '.')} results.csv"
             download("Download results", lambda: write_table(room.results(hidden).astype("str"), "csv"), results)
-        st.button("Other classes", on_click=_leave)
+        st.button("Other classrooms", on_click=_leave)
     left, right = st.columns([1, 3], gap="large")
     with left:
         if not sharing.listening():
@@ -43,7 +43,7 @@ def class_screen(room: Classroom) -> None:
         else:
             invitation_link(invitation, 460)
             access_controls(invitation, lambda number, guest: f"Student {number}" if hidden else guest, lambda _: None)
-        with st.expander("Delete this class", type="compact"), reported():
+        with st.expander("Delete this classroom", type="compact"), reported():
             hint("Every student's labels and results will be deleted too, and this cannot be undone.")
             if st.button("Delete for good"):
                 invitations.withdraw(CLASS, name)
@@ -78,7 +78,8 @@ def _everyone(room: Classroom, hidden: bool, removed: set[int]) -> None:
     finished = sum(max(curve) >= room.plan.budget for curve in curves.values())
     hint(
         f"Each thin line shows how often one student's model is right on {room.test_rows:,} test rows, which nobody "
-        "labels. A thick line is the average for one way of picking rows, as far as half of its students have got.",
+        "labels. A thick line is the average for one way of picking rows. Every model starts from one row of each "
+        "class, and may dip before it improves.",
         f"{counted(len(runs), 'student')}, {finished} finished.",
     )
     chosen = next((run for run in runs if st.session_state.get("run shown") == (room.folder.name, run.number)), None)

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from itertools import accumulate
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -23,6 +24,8 @@ from pages.ui.text import hint, plain, reported
 # Shows the groups, and gives the chosen ones as classes once its button is pressed.
 GroupPicker = Callable[[], dict[str, str]]
 BOX = "upload classes"
+# About three lines of classes are shown, so that a long list does not push the Start button out of sight.
+SHOWN_CHARACTERS, CHIP_PADDING = 250, 4
 SORTING = (
     "Class names, one on each line. A description after a colon is optional.",
     "billing: charges, refunds\ndelivery: late or lost parcels",
@@ -45,10 +48,10 @@ def class_box(groups: GroupPicker | None, finding: bool, pictures: bool) -> tupl
     with st.container(key="class-box", gap="xxsmall"):
         title, example = FINDING if finding else SORTING
         example = PICTURES[finding] if pictures else example
-        typed = st.text_area(title, height=104, placeholder=example, help=HELP, key=BOX)
+        typed = st.text_area(title, height=104, placeholder=f"For example:\n{example}", help=HELP, key=BOX)
         mount("projects/live", key="live-box", data={"selector": ".st-key-class-box textarea"})
         with st.container(horizontal=True):
-            from_file = st.button("Add from a file", type="tertiary", icon=":material/upload:")
+            from_file = st.button("Add classes from a file", type="tertiary", icon=":material/upload:")
             from_groups = groups and st.button(
                 "No classes yet? See groups of similar rows", type="tertiary", icon=":material/category:"
             )
@@ -64,15 +67,19 @@ def class_box(groups: GroupPicker | None, finding: bool, pictures: bool) -> tupl
 
 
 def show_classes(classes: dict[str, str]) -> None:
-    chips = ""
+    chips = []
     for label, pair in enumerate(classes.items()):
         name, text = map(html.escape, pair)
         after = f'<small title="{text}">{text}</small>' if text else ""
-        chips += f'<div><span style="border-color:{class_colour(label)}" title="{name}">{name}</span>{after}</div>'
+        chips.append(f'<div><span style="border-color:{class_colour(label)}" title="{name}">{name}</span>{after}</div>')
     if classes:
         total = f"<b>{counted(len(classes), 'class')}:</b>"
+        ends = accumulate(len(name) + len(text) + CHIP_PADDING for name, text in classes.items())
+        fitting = max(1, sum(end <= SHOWN_CHARACTERS for end in ends))
+        shown, rest = "".join(chips[:fitting]), chips[fitting:]
+        more = f"<details><summary>and {len(rest):,} more</summary>{''.join(rest)}</details>" * bool(rest)
         attributes = 'class="al-chips" data-testid="classes" tabindex="0" role="group" aria-label="The classes"'
-        st.html(f"<div {attributes}>{total}{chips}</div>")
+        st.html(f"<div {attributes}>{total}{shown}{more}</div>")
 
 
 @st.dialog("Add classes from a file")

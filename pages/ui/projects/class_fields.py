@@ -49,8 +49,8 @@ ROLES = {
     ),
     "answer_key": (
         "Answer key",
-        "A column with every row's true class, for teaching or for trying out the app. The model never sees it as "
-        "data, and it is used to measure how often the model is right.",
+        "A column with every row's true class, for teaching or for trying out the app. Unlike labels that you already "
+        "have, it stays hidden while you label, and is used to measure how often the model is right.",
     ),
 }
 # Menu entries that cannot clash with a column, since no column's name is blank.
@@ -140,7 +140,11 @@ def class_fields(
         if finding and names:
             goal["find"] = _wanted_field(names, classes, [*columns, *(frame[name] for name in names_of(guesses))])
             names += [opposite(names[0])] * (len(names) == 1)
-        show_classes({name: clean_description(said.get(spelling(name))) for name in names})
+        # Until the user says whether a value such as NA is a class, the list would be a guess.
+        if not undecided:
+            show_classes({name: clean_description(said.get(spelling(name))) for name in names})
+        if guesses and not roles["label_column"]:
+            _warn_of_unused_labels(frame, names, [guesses, *names_of(roles["answer_key"])])
         if guesses and (unusable := check_guesses(frame[guesses], names, label_type)):
             hint(unusable)
     except InputError as error:
@@ -170,6 +174,16 @@ def class_fields(
         "guesses": guesses,
     }
     return roles | settings | goal | final, problem or question or unsaid or undecided
+
+
+def _warn_of_unused_labels(frame: pd.DataFrame, classes: list[str], chosen: list[str]) -> None:
+    keys = set(map(class_key, classes))
+    for column, values in _possible(frame).items():
+        held = {class_key(value) for value in set(values) if value.strip()}
+        if column not in chosen and held and held <= keys:
+            advice = "If they are people's labels, choose it above. Otherwise it counts as ordinary data."
+            st.warning(plain(f"The column “{column}” also holds class names. {advice}"))
+            return
 
 
 def _wanted_field(names: list[str], typed: list[str], columns: list[pd.Series]) -> str:

@@ -69,7 +69,6 @@ def _editor(guesses: dict[str, Column], key: str) -> dict[str, Column]:
         # Show a tick box only if some column is of the kind that it applies to.
         column_order=["column", "kind", *ticks, "note"],
         hide_index=True,
-        height=min(250, 38 + 35 * len(rows)),
         key=editor,
     )
     columns = {}

@@ -30,7 +30,9 @@ def text_groups(frame: pd.DataFrame, texts: list[str], key: str) -> dict[str, st
 
         if st.session_state.get("upload grouping", (None,))[0] is not frame:
             st.session_state["upload grouping"] = frame, TextGrouping(frame, texts), {}
-    described = "Each group's words become the description of its class. This does not label any row."
+    described = (
+        "The names are added to your classes, with the words as descriptions. Groups are rough, so no row is labelled."
+    )
     return _pick(key, "Rows in a group use similar words.", described)
 
 
@@ -48,7 +50,9 @@ def picture_groups(pictures: list[Picture], key: str) -> dict[str, str]:
         st.warning(plain(known[1].problem))
     alike = "show similar things" if model and not known[1].problem else "have similar pixels"
     return _pick(
-        key, f"Pictures in a group {alike}.", "Each group's name becomes a class. This does not label any row."
+        key,
+        f"Pictures in a group {alike}.",
+        "The names are added to your classes. Groups are rough, so no row is labelled.",
     )
 
 
@@ -65,7 +69,7 @@ def _pick(key: str, alike: str, outcome: str) -> dict[str, str]:
         sample = f" They were found in a sample of {counted(grouping.sample_rows, 'row')}." * grouping.sampled
         fewer = " The rows are too alike to make more groups." * (len(found[count]) < count)
         hint(
-            f"{alike}{sample}{fewer} Name the groups that you want, and untick the rest. "
+            f"{alike}{sample}{fewer} Give the groups that you want better names, and untick the rest. "
             "Groups with the same name become one class."
         )
     named = []

@@ -8,7 +8,7 @@ import streamlit as st
 from active_labeller.labels import ExportColumns, exported_guesses, sounds_like_a_machine
 from pages.ui.text import hint, plain
 
-PEOPLE, MACHINE = "People", "A machine, such as a language model or keyword rules"
+PEOPLE, MACHINE = "People", "A machine, such as a chatbot or a formula"
 
 
 def maker_key(key: str, column: str) -> str:
@@ -29,7 +29,7 @@ def who_made(frame: pd.DataFrame, roles: dict[str, Any], results: ExportColumns 
         likely = list(filter(sounds_like_a_machine, others))
         guesses = _column("A column of a machine's guesses, if you have one too", others, key) if likely else None
         return {"label_column": column, "guesses": guesses}
-    hint("These count as guesses. The model starts from them, and your answers show how often they are right.")
+    hint("These count as guesses. As you label, the app measures how good they are and tries to improve on them.")
     return {
         "label_column": _column("A column of labels that people gave, if you have one too", others, key),
         "guesses": column,

@@ -114,7 +114,7 @@ def setup_form(table: Table) -> None:
         if pictures:
             spread = pictures[:: -(-len(pictures) // PREVIEW_PICTURES)]
             st.html(thumbnails(spread, 4.2, "One of the pictures"))
-        st.dataframe(frame.head(PREVIEW_ROWS), height=180, hide_index=True, alt="The first rows")
+        st.dataframe(frame.head(PREVIEW_ROWS), height=167, hide_index=True, alt="The first rows")
         columns = column_fields(table, shown, key)
         settings["embeddings"] = _model_fields(frame, columns, finding)
     with button, reported():
@@ -136,8 +136,9 @@ def _strategy_field(finding: bool) -> str:
     names = choices.strategy_names(finding)
     choices.mark_groups(menu := "How should rows be chosen?", names)
     help = "The strategy is the rule that picks the next row for you to label. You can change it later."
-    strategy = st.selectbox(menu, names, format_func=title_of, help=help)
-    hint(choices.strategy_summary(strategy))
+    with st.container(gap="xxsmall"):
+        strategy = st.selectbox(menu, names, format_func=title_of, help=help)
+        hint(choices.strategy_summary(strategy))
     return strategy
 
 
@@ -171,20 +172,20 @@ def _carried_over(
     else:
         sources = frame[results.source]
         given = answers_in(frame, results.label, (), (), MULTI_LABEL if several else SINGLE_LABEL, results) != ""
-        count, checks = given.sum(), counted((given & (sources == "check")).sum(), "check row")
-        skips = counted((~given & (sources == "skipped")).sum(), "skip")
-        lines = [f"{counted(count, 'label')} ({checks}) and {skips} carry over. The model will make new guesses."]
-        if (given & (sources == "check")).any():
-            lines[0] += " A check row is a random row that measures how often the model is right."
+        checks = int((given & (sources == "check")).sum())
+        skips = counted((~given & (sources == "skipped")).sum(), "skipped row")
+        lines = [f"{counted(given.sum(), 'label')} and {skips} carry over into a new project, with new guesses."]
+        if checks:
+            lines[0] += f" The labels include {counted(checks, 'check row')} (random rows that measure the model)."
     if origin:
-        lines.append(f"The order of the classes and the columns' kinds come from your project “{origin.name}”.")
+        lines.append(f"The order of the classes and how each column is used come from your project “{origin.name}”.")
     else:
         lacks[:0] = [
             "the order of the classes (type their names to set it)",
             "classes that no row has",
-            "the kinds of column",
+            "how each column is used",
         ]
-    lines.append(f"An export does not hold these, so they do not carry over: {', '.join(lacks)}.")
+    lines.append(f"What does not carry over: {', '.join(lacks)}.")
     if alike := [f"“{name}”" for name, column in shown.items() if column.note == LOOKALIKE]:
         lines.append(f"The model will see {listed(alike, 8)}. {LOOKALIKE}")
     return lines
@@ -192,18 +193,22 @@ def _carried_over(
 
 def _more_fields(finding: bool, checking: bool) -> dict[str, Any]:
     help = "The model learns from your labels, and guesses the class of the other rows."
-    model = st.selectbox("Model", list(MODEL_TITLES), format_func=choices.model_title, help=help)
     by_words = "With text, it learns which words and pairs of words mark the rows that you want. Without text: "
-    hint(by_words * (finding and model == "auto") + MODEL_TITLES[model].summary)
+    with st.container(gap="xxsmall"):
+        model = st.selectbox("Model", list(MODEL_TITLES), format_func=choices.model_title, help=help)
+        hint(by_words * (finding and model == "auto") + MODEL_TITLES[model].summary)
     settings: dict[str, Any] = {"model": model}
     if finding or checking:
         settings["target"] = USUAL_RECALL if finding else None
     else:
-        settings["check_every"] = st.selectbox(
-            "Check rows",
-            [5, 3, 10, 0],
-            format_func=lambda every: f"One row in {every}" if every else "None (accuracy is not measured)",
-        )
-        hint("A check row is picked at random, and your answer to it measures how often the model is right.")
-    help = "The same seed and the same answers give the same rows in the same order."
+        with st.container(gap="xxsmall"):
+            settings["check_every"] = st.selectbox(
+                "Check rows",
+                [5, 3, 10, 0],
+                format_func=lambda every: (
+                    f"One in {every} of the rows that you are asked" if every else "None (accuracy is not measured)"
+                ),
+            )
+            hint("A check row is picked at random, and your answer to it measures how often the model is right.")
+    help = "Any number will do. The same number and the same answers give the same rows in the same order."
     return settings | {"seed": st.number_input("Random seed", 0, 2**31, 0, help=help)}

@@ -52,10 +52,7 @@ def _describe(name: str) -> bool:
         heading(name, tag="h3")
         hint(str(error))
         return False
-    heading(
-        name, f"{summary.labelled:,} of {counted(summary.rows, 'row')} labelled · Strategy: {summary.strategy}", "h3"
-    )
-    st.progress(summary.labelled / summary.rows)
+    heading(name, f"{summary.labelled:,} of {counted(summary.rows, 'row')} labelled", "h3")
     return True
 
 

@@ -20,12 +20,12 @@ STEPS = (
     (
         "bring",
         "Bring a table",
-        "Name the classes that you want to sort its rows into, such as “billing” and “delivery”.",
+        "Name your categories, such as “billing” and “delivery”. The app calls them classes.",
     ),
     (
         "label",
         "Label some rows",
-        "Choose the class of each row that you are shown. A model learns from your answers as you go.",
+        "Choose a class for each row shown. A program, called the model, learns from your answers.",
     ),
     (
         "export",
@@ -78,14 +78,14 @@ def _earlier_project(title: str) -> tuple[str, home.Summary] | None:
     return None
 
 
-@st.dialog("Carry on, or start afresh?")
+@st.dialog("Resume, or start afresh?")
 def _offer_earlier(title: str, name: str, summary: home.Summary) -> None:
     done = f"{summary.labelled:,} of {counted(summary.rows, 'row')}"
     st.write(plain(f"You already have a project called “{name}”, with {done} labelled."))
     hint("If you start afresh, you get a new project and the earlier one is kept.")
     with st.container(horizontal=True):
-        carry_on, afresh = st.button("Carry on with it", type="primary"), st.button("Start afresh")
-    if carry_on:
+        resume, afresh = st.button("Resume it", type="primary"), st.button("Start afresh")
+    if resume:
         session.go_to("label", name)
     if afresh:
         _start(title)
