@@ -71,7 +71,7 @@ class Desk:
         if not self.project.rows_held:
             card["farewell"] = "No rows are left", "Thank you. All your answers are saved."
         own = f"You have done {counted(card['depth'], 'row')}."
-        first = "Choose what fits this row. Any percentages are the app's own guesses."
+        first = "Any percentages are the app's own guesses."
         own = first if not card["depth"] and card["row"] is not None else own
         return {
             "card": card,

@@ -135,10 +135,11 @@ def show_agreement(found: Agreement, project: OpenProject, report: Report, name:
 
 def _table(table: pd.DataFrame, title: str, found: Agreement | None) -> None:
     measure = "alpha" if found and found.kappa is None else "kappa"
+    shares = [Accuracy(value, low, high, 0) for value, low, high in table.filter(like="percent").to_numpy()]
     shown = {
         title: list(table.index),
         **table.filter(["rows"]).to_dict("list"),
-        "agreement": [f"{a:.0%} ({b:.0%} to {c:.0%})" for a, b, c in table.filter(like="percent").to_numpy()],
+        "agreement": [f"{percent(one.value)} ({range_in_words(one)})" for one in shares],
         measure: [in_words(Estimate(*line)) for line in table.filter(like=measure).to_numpy()],
     }
     st.dataframe(pd.DataFrame(shown), hide_index=True)
