@@ -27,69 +27,78 @@ METRIC_TITLES = {
 }
 _BUILT_IN = {
     "likeliest": About(
-        "Likeliest first", "Asks about the row of the whole table that is most likely to be one that you want.", "main"
+        "Likeliest first", "It picks the row of the whole table that is most likely to be one that you want.", "main"
     ),
-    "uncertainty": About("Uncertainty", "Asks about the row that the model is least sure of.", "main"),
+    "uncertainty": About("Uncertainty", "It picks the row that the model is least sure of.", "main"),
     "dqn": About(
         "Learned DQN",
-        "A small neural network, trained on other tables, picks the row that should put the most guesses right.",
+        "A small neural network, which has practised on other tables, picks the row that it expects to help most.",
         "main",
     ),
     "deal": About(
         "DEAL ensemble",
-        "Our tuned form of DEAL: several strategies each propose a row, and those that proved useful lately "
-        "get more say.",
+        "Several strategies each propose a row, and those whose rows proved useful lately are followed more often.",
         "main",
     ),
-    "random": About("Random", "Asks about any row: the baseline to beat.", "fixed rule"),
+    "random": About("Random", "It picks rows at random. A good strategy should do better than this.", "fixed rule"),
     "coverage": About(
         "Coverage",
-        "Asks about the row that stands for the most doubtful rows that no labelled one is like.",
+        "It picks a row that is like many others which the model is unsure of and which have no label nearby.",
         "fixed rule",
     ),
-    "density": About("Density", "Asks about the most typical row.", "fixed rule"),
-    "furthest-first": About("Furthest first", "Asks about the row least like any labelled so far.", "fixed rule"),
+    "density": About("Density", "It picks the most typical row.", "fixed rule"),
+    "furthest-first": About("Furthest first", "It picks the row least like any labelled so far.", "fixed rule"),
     "representative": About(
-        "Representative", "Asks about the middle of the biggest group of uncertain rows (two classes).", "fixed rule"
+        "Representative",
+        "It picks the middle of the biggest group of uncertain rows (for two classes only).",
+        "fixed rule",
     ),
-    "quire": About("QUIRE", "Asks about rows that are both uncertain and like many others.", "fixed rule"),
+    "quire": About("QUIRE", "It picks rows that are both uncertain and like many others.", "fixed rule"),
     "bmdr": About(
         "BMDR",
-        "Asks about rows that make the labelled ones a fair sample, and that are uncertain (two classes).",
+        "It picks uncertain rows that make the labelled ones a fair sample of the table (for two classes only).",
         "fixed rule",
     ),
     "dqn-paper": About(
         "DQN as published",
-        "The learned network of the DQN paper; with more than two classes, it takes one against the rest.",
+        "The neural network as it was first published. It learned to pick rows on small tables with two classes.",
         "learned",
     ),
     "evolved": About(
         "Evolved scorer",
-        "A weighted sum of eight facts about a row, tuned by evolution to reach a target accuracy early.",
+        "It adds up eight facts about each row, with weights that were tuned by trial and error on other tables.",
         "learned",
     ),
     "lal-ind": About(
         "LAL independent",
-        "Predicts how much each row would lower the error, from practice on random labels (two classes).",
+        "It predicts how much each row would help the model, from practice with random rows (for two classes only).",
         "learned",
     ),
     "lal-iter": About(
         "LAL iterative",
-        "Predicts how much each row would lower the error, from practice on its own picks (two classes).",
+        "It predicts how much each row would help the model, from practice with its own picks (for two classes only).",
         "learned",
     ),
     "deal-paper": About(
         "DEAL as published",
-        "DEAL exactly as printed: it often explores at random, and its weights barely move.",
+        "DEAL exactly as in its paper. It often picks at random, and hardly learns which strategy to follow.",
         "adaptive",
     ),
-    "albl": About("ALBL ensemble", "Like DEAL, but it never forgets: it looks for one best expert.", "adaptive"),
-    "comb": About("COMB ensemble", "Favours the experts whose rows even out the predicted classes.", "adaptive"),
-    "lsa": About("LSA ensemble", "Learns a weighted sum of its experts' scores, instead of following one.", "adaptive"),
-    "algd": About(
-        "ALGD ensemble", "Looks for classes that have not turned up, as well as for uncertain rows.", "adaptive"
+    "albl": About(
+        "ALBL ensemble", "It tries several strategies, and settles on the one that has done best overall.", "adaptive"
     ),
-    "dual": About("DUAL", "Starts with typical rows, then switches once towards uncertain ones.", "adaptive"),
+    "comb": About(
+        "COMB ensemble", "It tries several strategies, and favours those that even out the guessed classes.", "adaptive"
+    ),
+    "lsa": About(
+        "LSA ensemble", "It learns how to add up several strategies' scores, instead of following one.", "adaptive"
+    ),
+    "algd": About(
+        "ALGD ensemble", "It looks for classes that have not turned up, as well as for uncertain rows.", "adaptive"
+    ),
+    "dual": About(
+        "DUAL", "It starts with typical rows, and later turns to those that the model is unsure of.", "adaptive"
+    ),
 }
 # Names that appear among an ensemble's experts, but are not strategies.
 _OTHER_TITLES = {"exploration": "Exploration", "novelty": "Novelty"}

@@ -23,8 +23,9 @@ class Fitting:
     decay: float = 1e-3
     # Only the differences between a rollout's rows choose a row, so their shared error counts for less.
     shared_error: float = 0.1
-    # Rewards are noisy, so some untried row would always look best by chance. This penalty keeps the values of other
-    # rows below that of the player's favourite unless the rewards disagree (conservative Q-learning; Kumar et al., 2020).
+    # Rewards are noisy, so some untried row would always look best by chance. This penalty keeps other rows'
+    # values below that of the player's favourite, unless the rewards disagree. It is conservative Q-learning (Kumar
+    # and others, 2020).
     caution: float = 0.03
     temperature: float = 0.1
 

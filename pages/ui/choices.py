@@ -15,16 +15,16 @@ from pages.ui.text import hint
 OWN, COPY = "policy: ", "this project's copy: "
 GROUP_STYLE = "margin-left: auto; padding-left: 0.5rem; font-size: 0.75rem; opacity: 0.7;"
 REWARD_TITLES = {
-    "surprise": "Surprise of the answer (recommended)",
-    "accuracy": "Importance-weighted accuracy (the paper's)",
-    "none": "None: the weights stay equal",
+    "surprise": "How much the answer surprised the model (recommended)",
+    "accuracy": "The model's accuracy on the rows so far (as in the paper)",
+    "none": "Nothing, so the weights stay equal",
 }
-FINDING_TITLES = {"found": "Finding a wanted row (recommended)", "surprise": "Surprise of the answer"}
+FINDING_TITLES = {"found": "Finding a wanted row (recommended)", "surprise": "How much the answer surprised the model"}
 NUMBERS = {
-    "restart": ("Restart after this many labels", 1, 1000),
-    "gamma": ("Exploration (gamma)", 0.001, 1.0),
-    "alpha": ("Rank decay (alpha)", 0.001, 10.0),
-    "beta": ("Sharpness of advice (beta)", 0.1, 10_000.0),
+    "restart": ("Forget the weights after this many labels", 1, 1000),
+    "gamma": ("How often the weights are ignored, to explore (gamma)", 0.001, 1.0),
+    "alpha": ("How strongly an expert prefers its top rows (alpha)", 0.001, 10.0),
+    "beta": ("How closely the draw keeps to those rows (beta)", 0.1, 10_000.0),
     "optimism": ("Bonus for untried mixes of scores (alpha)", 0.01, 100.0),
 }
 
@@ -47,11 +47,11 @@ def mark_groups(menu: str, names: list[str]) -> None:
 
 
 def strategy_summary(name: str) -> str:
-    return about(name).summary if name in STRATEGIES else "A policy that you trained or uploaded."
+    return about(name).summary if name in STRATEGIES else "A strategy that you trained or uploaded on the Train page."
 
 
 def model_title(name: str) -> str:
-    return MODEL_TITLES[name].title if name in MODEL_TITLES else "Your own (Automatic stands in here)"
+    return MODEL_TITLES[name].title if name in MODEL_TITLES else "Your own (the app uses Automatic instead)"
 
 
 def resolve(name: str) -> tuple[str, dict[str, Any]]:
@@ -80,7 +80,10 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, finding: bool = F
     values = defaults | chosen
     if "measure" in values:
         measures = list(UNCERTAINTY_MEASURES)
-        help = "They differ only with three classes or more."
+        help = (
+            "Margin is the gap between the two likeliest classes. Entropy is how evenly the chances are spread over "
+            "all classes. Least confidence is the chance of the likeliest class. With two classes they agree."
+        )
         values["measure"] = st.selectbox(
             "Measure", measures, measures.index(values["measure"]), key=f"{key} m", help=help, **widget
         )
@@ -90,7 +93,10 @@ def option_fields(name: str, chosen: dict[str, Any], key: str, finding: bool = F
             st.multiselect("Experts", experts, values["experts"], title_of, key=f"{key} experts", **widget)
         )
         if "representative" in values["experts"]:
-            hint("Beyond two classes, Furthest first replaces Representative; in DEAL on text, Coverage does.")
+            hint(
+                "Representative needs two classes. With more, Furthest first takes its place, or in DEAL on a table "
+                "with text, Coverage does."
+            )
     if "reward" in values:
         rewards = list(dict.fromkeys([defaults["reward"], *["found"] * finding, *REWARD_TITLES, values["reward"]]))
         values["reward"] = st.selectbox(
