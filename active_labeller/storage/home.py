@@ -14,7 +14,6 @@ from platformdirs import user_data_path
 from active_labeller.atomic_files import draft_of, sweep, write_durably
 from active_labeller.storage.state import ProjectState
 from active_labeller.storage.store import Store, check_free, making_sense
-from active_labeller.titles import title_of
 from alcore.errors import InputError
 
 PROJECT, POLICY = ".alcore", ".policy.json"
@@ -65,8 +64,6 @@ def names(suffix: str = PROJECT) -> list[str]:
 class Summary(NamedTuple):
     rows: int
     labelled: int
-    # Its title, or the name of the user's own policy.
-    strategy: str
 
 
 def summary(name: str) -> Summary:
@@ -75,7 +72,7 @@ def summary(name: str) -> Summary:
     with making_sense(store.path):
         state, rows = ProjectState().after(store.events_after(0)), json.loads(store.part("settings"))["rows"]
         rows = state.added[-1].stop if state.added else rows
-        return Summary(rows, len(state.labels), state.choices.options.get("name") or title_of(state.choices.strategy))
+        return Summary(rows, len(state.labels))
 
 
 def read_policy(name: str) -> str:

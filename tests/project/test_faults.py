@@ -237,5 +237,5 @@ def test_projects_move_between_homes_and_are_renamed_and_deleted(project, home_f
     home.rename("one", "uno")
     home.delete("two")
     assert [path.name for path in home_folder.iterdir()] == ["uno.alcore"]
-    assert home.summary("uno") == (300, 6, "Uncertainty")
+    assert home.summary("uno") == (300, 6)
     assert Project.open(home.path_of("uno")).ask() == project.ask()
