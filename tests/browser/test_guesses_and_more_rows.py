@@ -23,8 +23,8 @@ def test_guesses_are_graded_and_a_second_file_is_added(server, page, clouds, tmp
     project = Project.open(server.home / "october.alcore")
     assert len(project.labels) == 10
     go(page, "Progress")
-    page.get_by_role("tab", name="The machine's guesses").click()
-    expect(page.get_by_text("was graded on 2 random rows")).to_be_visible()
+    page.get_by_role("tab", name="Imported guesses").click()
+    expect(page.get_by_text("was graded on 2 check rows")).to_be_visible()
 
     go(page, "Label")
     page.get_by_role("link", name="Add rows").click()
