@@ -78,9 +78,13 @@ with st.popover("Which format, and what are the other columns?", type="tertiary"
     hint("is plain text that any program can read.", "CSV")
     hint("is a compact format for data tools such as pandas.", "Parquet")
     hint(
-        "hold your own label (blank if you gave none), where each class came from, the model's guess, and the chance "
-        "from 0 to 1 that the model gives that guess.",
-        "The columns label, label_source, prediction and confidence",
+        "holds the labels that you gave or imported, and any guesses that you accepted. It is blank for other rows.",
+        f"The column {ours['label']}",
+    )
+    hint(
+        "hold where each class came from, the model's guess, and the chance from 0 to 1 that the model gives that "
+        "guess.",
+        f"The columns {ours['label_source']}, {ours['prediction']} and {ours['confidence']}",
     )
 
 if report.has_pictures:

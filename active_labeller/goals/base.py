@@ -24,7 +24,21 @@ from alcore.learner import Learner
 from alcore.strategies.registry import STRATEGIES
 from alcore.view import no_rows
 
-ONLY_CHECKS = "“Ask only check rows”"
+LAPSED = (
+    "So many labels have changed that the earlier check rows are no longer a fair sample of the rows that are left."
+)
+
+
+class Toggle(NamedTuple):
+    title: str
+    help: str
+
+
+ONLY_CHECKS = Toggle(
+    "Ask only check rows",
+    "The Label page then asks only rows that are drawn at random. They make the figures more precise, but do not "
+    "teach the model.",
+)
 
 
 class Headline(NamedTuple):
@@ -75,8 +89,8 @@ class Goal:
     measure_help: ClassVar[str] = ""
     usual_target: ClassVar[float | None] = None
     asks_check_rows: ClassVar[bool] = False
-    # Whether “Ask only check rows” does anything.
-    asks_random_rows: ClassVar[bool] = False
+    # The switch that makes it ask only rows that are drawn at random, if it asks any.
+    only_random: ClassVar[Toggle | None] = None
     # What a project must be given before it can have this goal.
     needs_class: ClassVar[bool] = False
     needs_labels: ClassVar[bool] = False
@@ -173,6 +187,20 @@ class Goal:
         return []
 
     @property
+    def check_rows_left(self) -> int:
+        return 0 if self.moment.has_answer_key else len(self.waiting_check_rows)
+
+    @property
+    def lapsed(self) -> str:
+        """Why the check rows that were answered give no figure, or nothing."""
+        if not self.moment.evidence.has_checks:
+            return ""
+        if not self.moment.check_sample.checks:
+            return LAPSED
+        names = [f"“{file.name}”" for file in self.moment.unmeasured_files]
+        return f"The model has not been checked on the rows of {listed(names, 3)} yet." if names else ""
+
+    @property
     def farewell(self) -> tuple[str, str]:
         """What the card says when it has no row."""
         skipped = " You can label the rows that you skipped on the Review page." * bool(self.state.skipped)
@@ -222,8 +250,13 @@ class Goal:
         return (grades.truth, grades.guesses) if grades else (no_rows(), no_rows())
 
     @property
+    def graded_row(self) -> str:
+        """What to call a random row that grades the model. It is a check row only if a person answers it."""
+        return "set-aside row" if self.moment.has_answer_key else "check row"
+
+    @property
     def measured_on(self) -> str:
-        return "check row"
+        return self.graded_row
 
     @property
     def why_no_accuracy(self) -> str:

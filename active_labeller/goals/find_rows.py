@@ -9,6 +9,7 @@ import numpy as np
 from active_labeller.goals.base import Advice, Goal, Headline, Tally
 from active_labeller.storage.provenance import Provenance, Selection
 from active_labeller.storage.state import ProjectState
+from active_labeller.wording import counted
 from alcore.arrays import Floats, Ints
 from alcore.estimation.recall import LEAST_ODDS, MOST_ODDS, expected_hits
 from alcore.estimation.search import Recall, Search
@@ -136,7 +137,8 @@ class FindRows(Goal):
             recall = "It is too early to say how many are left."
         # If the last find was imported, only the rows read here are known to have come after it.
         least = "" if search.read.any() else "at least "
-        since = f" You have read {least}{_rows(search.since_last)} since the last find." * bool(len(search.read))
+        since = f" You have read {least}{_rows(search.since_last)} since the last find."
+        since *= bool(len(search.read) and search.since_last)
         return Headline(f"{search.found:,}", f"{name} found. {recall}{since}{swept}")
 
     @cached_property
@@ -200,7 +202,8 @@ class FindRows(Goal):
             )
         if target is None:
             return "Keep reading."
-        return f"Keep reading. You will reach your target after {more:,} more rows, if none of them is a find."
+        no_find = "it is not" if more == 1 else "none of them is"
+        return f"Keep reading. You will reach your target after {counted(more, 'more row')}, if {no_find} a find."
 
 
 def _menu_title(name: str) -> str:
@@ -244,4 +247,4 @@ def _percent(low: float) -> str:
 
 
 def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
+    return counted(count, "row")

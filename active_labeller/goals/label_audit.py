@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from active_labeller.goals.base import ONLY_CHECKS, Advice, Goal, Headline, Tally
+from active_labeller.goals.base import Advice, Goal, Headline, Tally, Toggle
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.doubts import class_counts, labels_now, typing_slips
 from active_labeller.learning.evidence import PICKED
@@ -24,6 +24,12 @@ from alcore.estimation.wrong_labels import WrongLabels, wrong_labels
 DRY_FINDS, DRY_RUN = 1, 20
 # The number of random rows that are asked before the check ends.
 SAMPLE = 20
+ONLY_RANDOM = Toggle(
+    "Ask only random rows",
+    "The Label page then shows labels that are drawn at random, instead of the doubtful ones. They give a more "
+    "precise estimate of how many labels are still wrong.",
+)
+TURN_ON = f"turn on “{ONLY_RANDOM.title}” on the Progress page"
 
 
 class LabelAudit(Goal):
@@ -37,7 +43,7 @@ class LabelAudit(Goal):
         "shares, so the number of labels that are still wrong is estimated from rows drawn at random. The likely "
         "range is a 95% interval."
     )
-    asks_random_rows = True
+    only_random = ONLY_RANDOM
     why_no_accuracy = "This appears once several rows of at least two classes have labels."
     farewell = "No labels are left to check", "Download your corrected table from the Export page."
 
@@ -149,7 +155,7 @@ class LabelAudit(Goal):
         state, judged, places = self.state, self.judged, np.flatnonzero(self._waiting)
         if self._random_row_due:
             given = self.moment.label(row := int(self._unseen[0]))
-            reason = "This check row was drawn at random, to estimate how many labels are wrong."
+            reason = "This row was drawn at random, to estimate how many labels are wrong."
             return Question(row, state.resolved, True, reason, {}, given, given)
         if not len(places):
             return None
@@ -214,11 +220,11 @@ class LabelAudit(Goal):
     def _wrong_in_words(self) -> str:
         if (wrong := self.wrong_left) is None:
             more = max(FIRST_LOOK - sum(one is not None for one in self.sample), 1)
-            rows = counted(more, "more check row")
-            return f"It takes {rows} (labels drawn at random) to estimate how many are still wrong."
+            rows = counted(more, "more random row")
+            return f"It takes {rows} to estimate how many are still wrong."
         if not wrong.high:
             return "You have looked at all of them."
-        basis = f"Judging by {counted(len(self.sample), 'check row')}"
+        basis = f"Judging by {counted(len(self.sample), 'random row')}"
         if not wrong.value:
             return f"{basis}, at most {wrong.high:,} are still wrong, and perhaps none."
         are = "is" if wrong.value == 1 else "are"
@@ -244,7 +250,7 @@ class LabelAudit(Goal):
         seen, finds = min(len(self.finds), DRY_RUN), int(self.finds[-DRY_RUN:].sum())
         left = f"The model disagrees with {counted(int(self._waiting.sum()), 'label')} that you have not checked"
         only_random = self.state.choices.check_every == 1
-        step = f"Turn off {ONLY_CHECKS} to see those." if only_random and self.wrong_left else "Keep checking."
+        step = f"Turn off “{ONLY_RANDOM.title}” to see those." if only_random and self.wrong_left else "Keep checking."
         if not seen:
             return "too early", "not started", f"{left}. The most doubtful come first.", step
         recent = f"You corrected {finds} of the last {seen}."
@@ -269,34 +275,30 @@ class LabelAudit(Goal):
         if wrong is None or (self._random_row_due and self.state.choices.check_every != 1):
             return (
                 "too early",
-                "asking check rows",
-                f"{done} It may share some mistakes, and check rows will show how many.",
+                "asking random rows",
+                f"{done} It may share some mistakes, and random rows will show how many.",
                 self._more_random_rows,
             )
         if any(self.sample) and wrong.high:
-            step = (
-                f"The only way to find those is to read the rows. To do so, turn on {ONLY_CHECKS} on the Progress page."
-            )
+            step = f"The only way to find those is to read the rows. To do so, {TURN_ON}."
             reading = self.state.choices.check_every == 1
             return (
                 "levelled off",
                 "more labels are wrong",
-                f"{done} But the check rows show that the model misses some wrong labels.",
+                f"{done} But the random rows show that the model misses some wrong labels.",
                 "Keep reading." if reading else step,
             )
         return (
             "reached",
             "no doubts left",
-            f"{done} No check row was wrong." if wrong.high else done,
+            f"{done} No random row had a wrong label." if wrong.high else done,
             "You can stop and export.",
         )
 
     @property
     def _more_random_rows(self) -> str:
-        rows = f"Answer {counted(min(max(SAMPLE - len(self.sample), 1), len(self._unseen)), 'more check row')}"
-        return (
-            f"{rows}." if self._random_row_due else f"{rows}. To get them, turn on {ONLY_CHECKS} on the Progress page."
-        )
+        rows = f"Answer {counted(min(max(SAMPLE - len(self.sample), 1), len(self._unseen)), 'more random row')}"
+        return f"{rows}." if self._random_row_due else f"{rows}. To get them, {TURN_ON}."
 
     def accuracy_methods(self) -> Iterator[str]:
         yield from super().accuracy_methods() if self._by_check_rows else ()
@@ -312,4 +314,4 @@ class LabelAudit(Goal):
                 f"suggestion in view. In that check, {were(self.corrected, 'label')} corrected."
             )
         if self.sample and self.wrong_left:
-            yield f"Check rows were drawn at random from the other labels. {self._wrong_in_words}"
+            yield f"We also reviewed rows drawn at random from the others. {self._wrong_in_words}"

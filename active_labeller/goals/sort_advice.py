@@ -9,9 +9,6 @@ from active_labeller.wording import counted, percent
 from alcore.estimation import stopping
 from alcore.estimation.grades import Grades
 
-LAPSED = (
-    "So many labels have changed that the earlier check rows are no longer a fair sample of the rows that are left."
-)
 EXPORT = "You can stop and export."
 # The number of new check rows that gives a useful figure.
 FRESH_CHECKS = 20
@@ -42,13 +39,13 @@ class Situation:
         rows = counted(min(count, self.check_rows_left), "more check row")
         if self.only_checks or not self.can_teach:
             return f"Answer {rows} on the Label page."
-        return f"Turn on {ONLY_CHECKS} on the Progress page, and answer {rows}."
+        return f"Turn on “{ONLY_CHECKS.title}” on the Progress page, and answer {rows}."
 
     @property
     def more_labels(self) -> str:
         if not self.can_teach:
             return "Label or correct the remaining rows on the Review page."
-        return f"Turn off {ONLY_CHECKS} to let the model learn." if self.only_checks else "Keep labelling."
+        return f"Turn off “{ONLY_CHECKS.title}” to let the model learn." if self.only_checks else "Keep labelling."
 
 
 def advise(now: Situation) -> Advice:

@@ -6,15 +6,15 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from active_labeller.goals.base import Advice, Goal, Headline
+from active_labeller.goals.base import ONLY_CHECKS, Advice, Goal, Headline
 from active_labeller.goals.drift import drift
-from active_labeller.goals.sort_advice import LAPSED, Situation, advise
+from active_labeller.goals.sort_advice import Situation, advise
 from active_labeller.learning.class_scores import class_scores, f1_scores
 from active_labeller.learning.data import ProjectData
 from active_labeller.learning.files import File
 from active_labeller.learning.question import Question
 from active_labeller.storage.state import ProjectState
-from active_labeller.wording import counted, listed, percent, range_in_words
+from active_labeller.wording import counted, percent, range_in_words
 from alcore.estimation import stopping
 
 NO_MODEL = "This appears once you have given two rows different labels."
@@ -23,7 +23,7 @@ NO_MODEL = "This appears once you have given two rows different labels."
 class SortRows(Goal):
     """The model is measured on random rows that it never learns from, until they show that the target is met."""
 
-    title, asks_check_rows, asks_random_rows = "Sort every row", True, True
+    title, asks_check_rows, only_random = "Sort every row", True, ONLY_CHECKS
     measure, measure_help = (
         "accuracy",
         "The share of all rows that should have the right class. You will be told when it is reached.",
@@ -80,10 +80,6 @@ class SortRows(Goal):
         return not unknown, checks >= stopping.FIRST_LOOK, checks / max(unknown, 1)
 
     @property
-    def check_rows_left(self) -> int:
-        return 0 if self.moment.has_answer_key else len(self.waiting_check_rows)
-
-    @property
     def asks_only_checks(self) -> bool:
         return self.state.choices.check_every == 1 and self.check_rows_left > 0
 
@@ -105,16 +101,6 @@ class SortRows(Goal):
         if self.lapsed:
             return f"{self.lapsed} {self.advice.step}"
         return "This appears after your first check row, which is a random row that measures the model."
-
-    @property
-    def lapsed(self) -> str:
-        """Why the check rows that were answered give no figure, or nothing."""
-        if not self.moment.evidence.has_checks:
-            return ""
-        if not self.moment.check_sample.checks:
-            return LAPSED
-        names = [f"“{file.name}”" for file in self.moment.unmeasured_files]
-        return f"The model has not been checked on the rows of {listed(names, 3)} yet." if names else ""
 
     @property
     def headline(self) -> Headline:
@@ -148,8 +134,8 @@ class SortRows(Goal):
         grades, label_type, name = self.moment.grades, self.state.label_type, self.measured_on
         if not len(self.data.holdout) or self.all_labelled:
             return ""
-        graded = "the answer key grades" if self.moment.has_answer_key else "you answer"
-        meaning = f"random rows that {graded}, kept from the model to test it fairly."
+        which = "of the answer key" if self.moment.has_answer_key else "that you answer"
+        meaning = f"random rows {which}, kept from the model to test it fairly."
         if grades is None:
             return f"Accuracy is measured on {name}s: {meaning}"
         said = [f"This is estimated from {counted(len(grades.truth), name)}: {meaning}"]

@@ -22,7 +22,7 @@ from active_labeller.project.project import Project
 from active_labeller.reports import class_folders, export
 from active_labeller.reports.history import history
 from active_labeller.reports.report import Report
-from active_labeller.storage.events import AddClass, AskAgain, Choose, Event, Keep, Note
+from active_labeller.storage.events import AddClass, AskAgain, Choose, Describe, Event, Keep, Note
 from active_labeller.storage.state import Embedded
 from active_labeller.tables.table import Table
 from active_labeller.tables.write import write_table
@@ -116,20 +116,27 @@ class OpenProject(Project):
             return ([], False) if self._journal.team.at_work else self._journal.lookahead.questions(self.report())
 
     def add_classes(self, classes: Mapping[str, str]) -> None:
-        """Adds classes, given as {name: description}. A description of an existing class replaces the old one."""
+        """Adds classes, given as {name: description}. An existing class is never described anew."""
         with self.held():
             answers = Answers(self._state.classes, self._state.naming)
             # Everything is checked first, so that one bad name or description saves nothing.
             texts = {answers.class_id(name): clean_description(text) for name, text in classes.items()}
             if not texts:
                 raise InputError("Type a name for the class.")
-            if not answers.new_classes and not any(texts.values()):
-                raise InputError(f"There is already a class called “{self._state.names[next(iter(texts))]}”.")
-            if answers.new_classes:
-                self._journal.save(AddClass(label=len(self._state.names), new_classes=answers.new_classes))
-            for label, text in texts.items():
-                if text:
-                    self.describe_class(self._state.names[label], text)
+            names, described = self._state.names, [label for label, text in texts.items() if text]
+            if taken := [names[label] for label in described if label < len(names)]:
+                raise InputError(
+                    f"There is already a class called “{taken[0]}”. To change its description, use “Describe a class” "
+                    "on the Review page."
+                )
+            if not (new := answers.new_classes):
+                raise InputError(f"There is already a class called “{names[next(iter(texts))]}”.")
+            if not described:
+                self._journal.save(AddClass(label=len(names), new_classes=new))
+            # The first description brings the classes with it, so that one undo takes back both.
+            for label in described:
+                self._journal.save(Describe(label=label, text=texts[label], new_classes=new))
+                new = None
 
     def keep_labels(self, rows: Sequence[int]) -> None:
         with self.held():

@@ -47,7 +47,7 @@ def accuracy_table(report: Report) -> pd.DataFrame:
             "file": file.name,
             "rows": f"{file.rows.start + 1:,} to {file.rows.stop:,}",
             "labelled": f"{labelled:,}",
-            f"{report.measured_on}s": f"{checks:,}",
+            f"{report.goal.graded_row}s": f"{checks:,}",
             "rows with the right class": f"{percent(right.value)} (likely {range_in_words(right)})"
             if right
             else otherwise,

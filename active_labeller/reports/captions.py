@@ -52,11 +52,16 @@ def expert_weights(report: Report) -> str:
     shown = {name: f"{weight:+.2f}" if signed else f"{weight:.0%}" for name, weight in weights.items()}
     best = max(weights, key=weights.get)
     leaders = [name for name in shown if shown[name] == shown[best]]
+    past = report.experts_retired
     if len(leaders) == len(shown):
-        latest = "They have equal say"
+        latest = f"They {'had' if past else 'have'} equal say"
     else:
         names, several = " and ".join(map(title_of, leaders)), len(leaders) > 1
-        latest = f"{names} {'have' if several else 'has'} the most say ({shown[best]}{' each' * several})"
-    if signed:
-        return f"{experts} score the rows. {latest}. Below 0, a high score counts against a row."
-    return f"{experts} share the choice of rows. {latest}."
+        has = "had" if past else "have" if several else "has"
+        latest = f"{names} {has} the most say ({shown[best]}{' each' * several})"
+    if past:
+        did = "scored the rows" if signed else "shared the choice of rows"
+        said = f"Before the strategy was changed, {experts.lower()} {did}."
+    else:
+        said = f"{experts} {'score the rows' if signed else 'share the choice of rows'}."
+    return f"{said} {latest}." + " Below 0, a high score counts against a row." * bool(signed)

@@ -154,7 +154,7 @@ def _split(by: str, report: Report) -> str:
         [f"{group or '(blank)'} ({counted(rows, 'row')})", name, _share(value, low, high), _count(count)]
         for (group, name), value, low, high, rows, count in shares.shares_to_show(report, by).itertuples()
     ]
-    note = _note(f"Each group's estimate uses only its own {report.measured_on}s, so its range is wider.")
+    note = _note(f"Each group's estimate uses only its own {report.goal.graded_row}s, so its range is wider.")
     return _table(pd.DataFrame(lines, columns=[by, "class", "share of the group", "rows"])) + note
 
 

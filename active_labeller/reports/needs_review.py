@@ -1,10 +1,10 @@
 """Says how many rows an export flags for review, and how right the others are."""
 
 from active_labeller.wording import percent, range_in_words
-from alcore.estimation.unsure import Unsure
+from alcore.estimation.unsure import FEWEST_CHECKS, Unsure
 
 
-def in_words(unsure: Unsure, measured_on: str | None) -> str:
+def in_words(unsure: Unsure, measured_on: str | None, check_rows_left: int) -> str:
     """`measured_on` is None if the goal measures no accuracy."""
     flagged, rest, found = int(unsure.flagged.sum()), unsure.rest, unsure.accuracy
     said = f"{flagged:,} {'row needs' if flagged == 1 else 'rows need'} review." if flagged else "No row needs review."
@@ -16,6 +16,8 @@ def in_words(unsure: Unsure, measured_on: str | None) -> str:
             f"{said} Of the {others}, about {percent(found.value)} are right (likely {range_in_words(found)}), judging "
             f"by {found.rows:,} {measured_on}s like them."
         )
+    if unsure.checks + check_rows_left < FEWEST_CHECKS:
+        return f"{said} The accuracy of the {others} is not measured."
     return (
         f"{said} It is too early to say how reliable the {others} are. That takes more {measured_on}s "
         "(random rows that test the model)."

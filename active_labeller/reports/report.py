@@ -13,7 +13,7 @@ from active_labeller.features.kinds.base import Display
 from active_labeller.features.matrix import Features
 from active_labeller.features.pictures import Picture
 from active_labeller.goals import GOALS, goal_named
-from active_labeller.goals.base import Advice, Goal, Headline
+from active_labeller.goals.base import Advice, Goal, Headline, Toggle
 from active_labeller.labels.answers import Names
 from active_labeller.labels.label_types import NamedLabelType
 from active_labeller.learning.class_scores import class_scores
@@ -258,8 +258,9 @@ class Report:
         return self.moment.has_answer_key
 
     @property
-    def asks_check_rows(self) -> bool:
-        return self.goal.asks_random_rows and bool(self.data.settings.check_every or self.goal.needs_labels)
+    def only_random(self) -> Toggle | None:
+        """The switch that has only random rows asked, if this project can ask any."""
+        return self.goal.only_random if self.data.settings.check_every or self.goal.needs_labels else None
 
     @property
     def is_sample(self) -> bool:
@@ -372,7 +373,8 @@ class Report:
 
     @property
     def needs_review(self) -> str:
-        return in_words(self.unsure, self.goal.measured_on if self.goal.asks_check_rows else None)
+        goal = self.goal
+        return in_words(self.unsure, goal.measured_on if goal.asks_check_rows else None, goal.check_rows_left)
 
     @property
     def curve(self) -> pd.DataFrame:
@@ -417,6 +419,16 @@ class Report:
                 steps, broken = [] if broken else steps, False
                 steps.append(step | {"labels": at})
         return steps
+
+    @property
+    def experts_retired(self) -> bool:
+        """Whether another strategy has been chosen since the last of `expert_steps`."""
+        for _, event, *_ in reversed(self.state.refits):
+            if event.ensemble_step():
+                return False
+            if isinstance(event, Choose) and "strategy" in event.changes:
+                return True
+        return False
 
     @property
     def switches(self) -> list[tuple[int, str]]:

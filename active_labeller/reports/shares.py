@@ -42,20 +42,30 @@ def basis(report: Report) -> str:
     if not report.evidence.unknown.any():
         return "Every row has a label, or is a copy of one that has, so these are exact counts."
     if report.grades:
-        checks = counted(len(report.grades.truth), "check row")
+        checks = counted(len(report.grades.truth), report.goal.graded_row)
         return (
             "These are estimates. They count your labels and the model's guesses, and allow for how often the model "
             f"was wrong on {checks}. The true share is likely to lie in the range shown (a 95% interval)."
         )
-    step = (
-        report.advice.step
-        if report.goal.asks_check_rows
-        else "To get an estimate, change the goal to “Sort every row”."
-    )
-    return (
-        "There is no estimate yet, because no random sample of the unlabelled rows has been answered. The range shows "
-        f"only what is possible. {step}"
-    )
+    reason, step = _why_no_estimate(report)
+    return f"{reason} The range shows only what is possible. {step}".strip()
+
+
+def _why_no_estimate(report: Report) -> tuple[str, str]:
+    """The reason, and the step that would bring an estimate, if there is one."""
+    goal = report.goal
+    if not len(report.data.holdout):
+        return "There is no estimate, because this project sets no random rows aside to check the model.", ""
+    if not report.has_model:
+        return "There is no estimate yet, because there is no model until two rows have different labels.", ""
+    if report.has_answer_key:
+        return "There is no estimate, because none of the answer key's set-aside rows can test the model.", ""
+    if goal.asks_check_rows:
+        step = report.advice.step if goal.check_rows_left else "No check row is left to ask."
+    else:
+        step = "To get an estimate, change the goal to “Sort every row”."
+    reason = goal.lapsed or "No check row (a random row that you answer) has measured the model."
+    return f"There is no estimate. {reason}", step
 
 
 def _shares(report: Report, by: str | None) -> pd.DataFrame:

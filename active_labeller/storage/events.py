@@ -493,7 +493,7 @@ class AddClass(Event, kind="class"):
     refits, keeps_row = Refits.WITH_NAMES, True
 
     def summary(self, names: Names) -> str:
-        return "a new class"
+        return _classes_added(self.new_classes or [])
 
     def history(self, names: Names) -> dict[str, Any]:
         return {"label": names[self.label]}
@@ -521,16 +521,23 @@ class Describe(Event, kind="describe"):
     label: int
     text: str
 
-    refits, keeps_row, touched = Refits.WITH_NAMES, True, ()
+    refits, keeps_row = Refits.WITH_NAMES, True
+
+    @property
+    def touched(self) -> Collection[int] | None:
+        return None if self.new_classes else ()
 
     def apply(self, state: ProjectState) -> None:
         state.descriptions[self.label] = self.text
 
     def summary(self, names: Names) -> str:
+        if self.new_classes:
+            return _classes_added(self.new_classes) + " with its description" * (len(self.new_classes) == 1)
         return f"a description of {names[self.label]}"
 
     def history(self, names: Names) -> dict[str, Any]:
-        return {"label": names[self.label], "text": self.text}
+        added = {"new_classes": self.new_classes} if self.new_classes else {}
+        return {"label": names[self.label], "text": self.text} | added
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -674,6 +681,10 @@ class Redo(Event, kind="redo"):
         active.pop()
         active[withdrawn_from] = event
         return withdrawn_from
+
+
+def _classes_added(names: list[str]) -> str:
+    return counted(len(names), "new class") if len(names) > 1 else "a new class"
 
 
 def _note_check(state: ProjectState, row: int, label: int | None) -> None:

@@ -16,7 +16,7 @@ _TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum|summe|gesamt|(closing|ending)
 _NAME = re.compile(r"(?i)[?？:]\s*$|^(\w+[ _])?(id|text|label|class|category|name|title|comment|review|message)s?$")
 
 
-NO_NAMES = "If the file has no column names, set their line to 0 (header=None in Python)."
+NO_NAMES = "If the file has no column names, set the header line to 0 (header=None in Python)."
 
 
 def excerpt(records: Records, row: int) -> str:
@@ -37,7 +37,7 @@ def doubt_above(records: Records, rows: np.ndarray, named: bool, context: ReadCo
     if twin or (len(filled) and not named) or (filled > 2).sum() > 1 or (filled > 1).sum() > 15:
         context.doubts[
             f"{_quoted(records, rows[0])} starts a part above the table that was left out, but may be data. "
-            f"To keep it, set the {'line of column names' if named else 'first line of data'}."
+            f"To keep it, set the {'header line' if named else 'first line of data'}."
         ] = "header" if named else "first_row"
 
 
@@ -69,7 +69,7 @@ def doubt_header(records: Records, body: np.ndarray, names: list[str], context: 
         ):
             context.doubts[
                 f"{_quoted(records, body[at])} was kept as a row, but may be the column names of a second table. "
-                f"To read that table instead, set the line of column names to {lines[body[at]]}."
+                f"To read that table instead, set the header line to {lines[body[at]]}."
             ] = "header"
             return
     first, last = records.texts(body[[0, -1]])
@@ -86,8 +86,8 @@ def doubt_header(records: Records, body: np.ndarray, names: list[str], context: 
     if not context.first_row and len(body) > 1 and (spanned or asked or (worded and names_columns(records, body))):
         context.doubts[
             f"{_quoted(records, body[0])} was kept as a row, but may hold units or more column names. To leave it "
-            f"out, set the first line of data to {lines[body[1]]}. To name the columns by it, set the line of column "
-            f"names to {lines[body[0]]}."
+            f"out, set the first line of data to {lines[body[1]]}. To name the columns by it, set the header line "
+            f"to {lines[body[0]]}."
         ] = "first_row"
 
 

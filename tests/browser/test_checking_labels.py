@@ -28,10 +28,11 @@ def test_a_fully_labelled_file_opens_on_its_doubtful_labels(page, server, tmp_pa
     expect(page.get_by_test_id("accuracy")).to_contain_text(re.compile(r"^2\s*of 90 labels corrected"))
     # Random rows follow. They have no suggestion, so Y must not answer them.
     expect(page.locator(".accept")).to_be_hidden()
+    expect(page.locator(".al-card .badge")).to_have_text("random row")
     assert press(page, "y") == ready(page)
     for _ in range(10):
         press(page, "k")
-    expect(page.get_by_test_id("accuracy")).to_contain_text("Judging by 10 check rows")
+    expect(page.get_by_test_id("accuracy")).to_contain_text("Judging by 10 random rows")
 
 
 def test_the_form_asks_what_an_empty_list_means(page, server, tmp_path):

@@ -162,7 +162,7 @@ def test_the_model_is_applied_to_next_months_workbook(served, page, faults):
     expect(page.get_by_role("button", name="Download as CSV")).to_have_count(0)
     upload(page, faults / "decimal_commas_next_month.xlsx", "month.2026.05.xlsx")
     expect(page.get_by_test_id("predicted-counts")).to_contain_text(f"benign {(expected == 'benign').sum()}")
-    file = downloaded(page, "Predictions as Excel")
+    file = downloaded(page, "Guesses as Excel")
     assert file.suggested_filename == "month.2026.05 predicted.xlsx"
     assert read_table(file.path()).frame["prediction"].equals(expected)
 

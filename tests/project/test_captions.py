@@ -51,9 +51,21 @@ def test_a_search_gives_no_bound_while_it_is_too_low_to_mean_anything(clouds, ne
 
 def test_classes_are_added_together_or_not_at_all(clouds, new_project):
     project = OpenProject.open(new_project(clouds(20)[0], classes=["a"]).path)
-    for bad in ({}, {"A": ""}, {"b": "", "c": "long " * 500}):
+    for bad in ({}, {"A": ""}, {"A": "ants"}, {"b": "", "A": "ants"}, {"b": "", "c": "long " * 500}):
         with pytest.raises(InputError):
             project.add_classes(bad)
     assert project.classes == ["a"]
-    project.add_classes({"b": "bees", "c": "", "A": "ants"})
-    assert project.report().descriptions == {"a": "ants", "b": "bees", "c": ""}
+    project.add_classes({"b": "bees", "c": "", "A": ""})
+    assert project.report().descriptions == {"a": "", "b": "bees", "c": ""}
+    assert project.report().status == "Saved: 2 new classes"
+
+
+def test_a_class_and_its_description_are_one_change(clouds, new_project):
+    project = OpenProject.open(new_project(clouds(20)[0], classes=["a"]).path)
+    project.add_classes({"b": "bees"})
+    assert project.report().status == "Saved: a new class with its description"
+    assert b"new_classes" in project.history_file().splitlines()[-1]
+    project.undo()
+    assert project.classes == ["a"]
+    project.redo()
+    assert OpenProject.open(project.path).report().descriptions == {"a": "", "b": "bees"}

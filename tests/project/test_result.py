@@ -12,7 +12,6 @@ import pytest
 
 from active_labeller.cli import main
 from active_labeller.project.project import report_of
-from active_labeller.reports.needs_review import in_words
 from alcore import InputError, compare, read_table
 
 RESULTS = ["label", "label_source", "prediction", "confidence"]
@@ -66,7 +65,7 @@ def test_too_few_check_rows_give_no_figure(clouds, new_project, answer):
     assert (set(before["final_label"]), before["needs_review"].all()) == ({""}, True)
     answer(project, truth, 15)
     assert project.accuracy(unflagged=True) is None is not project.accuracy()
-    assert "too early to say" in in_words(report_of(project).unsure, "check row")
+    assert "too early to say" in report_of(project).needs_review
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])

@@ -20,7 +20,7 @@ DOUBTS = {
     "remark": ("text,label\nsee you at home,a\nwin a prize,b\nSource: us,\n", "at the end to 1", {"footer": 1}, 2),
     "total": ("id,text,n\n" + ROWS + "Total,,9\nSource: us\n", "at the end to 2", {"footer": 2}, 30),
     "ruled": ("id,text,n\n" + ROWS + "----------\nin,2\nout,3\n", "at the end to 3", {"footer": 3}, 30),
-    "two tables": ("bank,sign,sum\n1,EUR,5\n\nid,text,n\n" + ROWS, "column names to 4", {"header": 4}, 30),
+    "two tables": ("bank,sign,sum\n1,EUR,5\n\nid,text,n\n" + ROWS, "header line to 4", {"header": 4}, 30),
     "questions": ("Q1,Q2\nWhere?,Why?\nhere,so\nthere,thus\n", "more column names", {"first_row": 3}, 2),
     "no header": ("0\n" + ROWS, 'Line 1, "0", starts', {"first_row": 1}, 31),
 }

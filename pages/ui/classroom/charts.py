@@ -16,8 +16,9 @@ Curve = tuple[str, Mapping[int, float]]
 def class_curves(groups: Mapping[str, Sequence[Curve]], budget: int, chosen: str | None) -> go.Figure:
     """The `chosen` student's curve stands out."""
     traces, means, on_top = [], [], []
+    ways = {strategy: "You" if strategy == BY_HAND else strategy for strategy in groups}
     for strategy, curves in groups.items():
-        colour, title = strategy_colour("You" if strategy == BY_HAND else strategy), about_way(strategy).title
+        colour, title = strategy_colour(ways[strategy], ways.values()), about_way(strategy).title
         for name, curve in curves:
             line = {"x": [*curve], "y": [*curve.values()], "line": {"color": faded(colour, 0.5), "width": 1.5}}
             line |= {"mode": "lines+markers", "marker": {"size": [0] * (len(curve) - 1) + [8], "color": colour}}

@@ -57,7 +57,7 @@ def apply_model(project: OpenProject, report: Report) -> None:
 
     def button(title: str, format: Format, verbatim: bool, _first: bool) -> None:
         download(
-            f"Predictions as {title}",
+            f"Guesses as {title}",
             lambda: export.of_predictions(predicted, other, keep_types=True).to_bytes(format, verbatim),
             f"{other.stem} predicted.{format}",
             project=project,

@@ -11,7 +11,7 @@ const READING_MS = 400
 
 const TEMPLATE = `
 <div class="card" data-testid="row-card">
-  <header><b class="title"></b><span class="badge">check row</span><span class="status" role="status"></span></header>
+  <header><b class="title"></b><span class="badge"></span><span class="status" role="status"></span></header>
   <dl tabindex="0" aria-label="The row's cells"></dl>
   <footer><b class="ask"></b> <p class="reason"></p></footer>
 </div>
@@ -25,7 +25,7 @@ const TEMPLATE = `
 <div class="classes"></div>
 <div class="confirming" hidden>
   <button class="confirm"><span></span> <kbd>Enter</kbd></button>
-  <button class="likely">Tick the likely ones <kbd>Y</kbd></button>
+  <button class="likely">Tick the guessed ones <kbd>Y</kbd></button>
 </div>
 <div class="tools">
   <button class="skip">Skip <kbd>S</kbd></button>
@@ -206,6 +206,8 @@ class Card {
     this.find(".ask").textContent = done ? "" : questionFor(face, this.data.nothing !== null)
     this.find(".verdict").hidden = face.label === null
     this.root.classList.toggle("checking", face.label !== null)
+    // A random row whose label is being checked still teaches the model, so it is no check row.
+    this.find(".badge").textContent = face.label === null ? "check row" : "random row"
     for (const [button, name] of [[".keep", face.label], [".accept", face.suggestion]]) {
       this.find(`${button} b`).textContent = name
       this.find(button).style.setProperty("--colour", classes.find(one => one.name === name)?.colour)

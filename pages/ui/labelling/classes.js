@@ -3,6 +3,7 @@ const KEYS = [..."123456789"]
 // With more classes or longer names than this, the buttons are smaller, to leave the room to the row.
 const ROOMY_CLASSES = 4, SHORT_NAME = 22
 
+const GUESSED = "This class is part of the model's guess, which can include a class whose chance is under 50%."
 const CHANCE = "The chance that the model gives this class"
 const AFTER_PAINT_MS = 50, SPARE_PIXELS = 60
 
@@ -45,7 +46,7 @@ class ClassList {
       label.append(title)
       if (description) label.append(element("span", "description", (button.title = description)))
       button.append(element("kbd", ""), label)
-      if (likely) button.append(element("em", "", "likely"))
+      if (likely) button.append(Object.assign(element("em", "", "guess"), { title: GUESSED }))
       if (probability !== null) button.append(Object.assign(element("small", "", `${Math.round(100 * probability)}%`), { title: CHANCE }))
       this.bind(button, name)
       return { name, description, probability, button }

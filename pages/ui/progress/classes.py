@@ -66,9 +66,10 @@ def class_shares(report: Report) -> None:
         columns = shares.group_columns(report)
         by = st.selectbox("Split by", columns, None, placeholder="No column") if columns else None
         if by is not None:
+            rows = f"{report.goal.graded_row}s"
             hint(
-                f"Each group's estimate uses only its own {report.measured_on}s, so its range is wider. A group with "
-                f"no {report.measured_on}s shows only the lowest and highest share that is possible."
+                f"Each group's estimate uses only its own {rows}, so its range is wider. A group with "
+                f"no {rows} shows only the lowest and highest share that is possible."
             )
         with st.spinner("Working out the shares"):
             whole = shares.shares_to_show(report)

@@ -9,7 +9,7 @@ from pages.ui.text import hint
 def file_by_file(report: Report) -> None:
     hint(
         "This is the share of each file's rows that have the right class, counting your labels and the model's "
-        f"guesses. Each file is measured by its own {report.measured_on}s.",
+        f"guesses. Each file is measured by its own {report.goal.graded_row}s.",
         "Accuracy.",
     )
     st.dataframe(by_file.accuracy_table(report), hide_index=True)

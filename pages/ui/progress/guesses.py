@@ -14,8 +14,10 @@ def guess_report(report: Report) -> None:
     heading("How right are the guesses that came with your table?", tag="h3")
     st.markdown(plain(guesses.verdict(report)))
     if (found := report.guess_accuracy) and found.low < found.high:
-        rows = counted(found.rows, "check row")
-        hint(f"The column was graded on {rows}. To get a narrower range quickly, turn on “Ask only check rows” above.")
+        said = f"The column was graded on {counted(found.rows, report.goal.graded_row)}."
+        if report.goal.check_rows_left and (toggle := report.only_random):
+            said += f" To get a narrower range quickly, turn on “{toggle.title}” above."
+        hint(said)
     if notes := guesses.cell_notes(report):
         hint(notes)
     heading("Which classes do they confuse?", tag="h3")

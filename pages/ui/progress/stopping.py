@@ -24,15 +24,11 @@ def stopping_advice(project: OpenProject, report: Report) -> None:
             field = bound("stopping", f"target {project.path}", shown, set_target)
             title = f"Target {report.goal.measure}, %"
             st.number_input(title, 1.0, 99.9, None, 1.0, "%g", help=help, placeholder="none", width=170, **field)
-        if report.asks_check_rows:
-            help = (
-                "The Label page then asks only rows that are drawn at random. They make the figures more precise, "
-                "but do not teach the model."
-            )
+        if toggle := report.only_random:
             field = bound(
                 "stopping", f"checks {project.path}", report.choices.check_every == 1, project.ask_only_checks
             )
-            st.toggle("Ask only check rows", help=help, **field)
+            st.toggle(toggle.title, help=toggle.help, **field)
         if report.goal.measure and report.target is None:
             with st.container():
                 hint("Set a target to be told when you can stop.")

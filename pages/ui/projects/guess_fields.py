@@ -8,6 +8,10 @@ import streamlit as st
 from active_labeller.labels import ExportColumns, exported_guesses, sounds_like_a_machine
 from pages.ui.text import hint, plain
 
+IMPORTED = (
+    "From here on, the machine's guesses are called “imported guesses”. As you label, the app measures how good they "
+    "are and tries to improve on them."
+)
 PEOPLE, MACHINE = "People", "A machine, such as a chatbot or a formula"
 
 
@@ -28,8 +32,10 @@ def who_made(frame: pd.DataFrame, roles: dict[str, Any], results: ExportColumns 
     if st.radio(title, [PEOPLE, MACHINE], key=maker_key(key, column), horizontal=True) == PEOPLE:
         likely = list(filter(sounds_like_a_machine, others))
         guesses = _column("A column of a machine's guesses, if you have one too", others, key) if likely else None
+        if guesses:
+            hint(IMPORTED)
         return {"label_column": column, "guesses": guesses}
-    hint("These count as guesses. As you label, the app measures how good they are and tries to improve on them.")
+    hint(IMPORTED)
     return {
         "label_column": _column("A column of labels that people gave, if you have one too", others, key),
         "guesses": column,
