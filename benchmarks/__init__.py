@@ -1,1 +1,1 @@
-"""Measurements. Each module is one command, and rewrites its own section of docs/results.md."""
+"""Measurements. Each module is one command, and rewrites its own section of docs/results/."""

@@ -60,7 +60,7 @@ def guessed(data: Path, name: str, column: str, seed: int) -> tuple[Ints, Ints]:
         model.fit(features[: len(taught)], labels[taught])
         if name != REVIEW:
             return rows, model.predict(features[len(taught) :])
-        # So few wanted rows teach a model to want none, so it names its likeliest twentieth.
+        # With so few wanted rows a model would guess none, so the likeliest twentieth are taken as its guesses.
         scores = model.decision_function(features[len(taught) :])
         return rows, 1 * (scores > np.quantile(scores, 0.95))
     if column == "useless":

@@ -239,8 +239,8 @@ def photographs(bench: Bench) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="the folder that docs/results.md describes, for the text case")
-    parser.add_argument("--only", nargs="+", choices=CASES, help="print these cases, and leave docs/results.md alone")
+    parser.add_argument("--data", type=Path, help="the folder that docs/results/README.md describes, for the text case")
+    parser.add_argument("--only", nargs="+", choices=CASES, help="print these cases, and leave docs/results/ alone")
     options = parser.parse_args()
     cases = options.only or CASES
     if "text" in cases and not options.data:

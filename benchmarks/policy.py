@@ -14,7 +14,7 @@ from alcore.strategies.registry import make_strategy
 from benchmarks.harness import ROOT, arguments, by_kind, datasets, markdown, publish, resumable
 
 STRATEGIES = ("random", "uncertainty", "dqn-paper", "evolved", "dqn")
-TRIALS, FULL_TRIALS, BUDGET = 500, 6, 100
+TRIALS, FULL_TRIALS, BUDGET = 500, 20, 100
 
 
 def many_class_sets(data: Path) -> dict[str, Dataset]:

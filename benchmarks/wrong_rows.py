@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from active_labeller.project.project import report_of
-from benchmarks.harness import arguments, by_kind, held_out, markdown, publish, resumable, simulated_project
+from benchmarks.harness import arguments, by_kind, datasets, held_out, markdown, publish, resumable, simulated_project
 from benchmarks.model import change
 
 STRATEGIES = ("uncertainty", "dqn", "deal")
@@ -43,6 +43,9 @@ def main() -> None:
             pairs = zip(means[name][1:], ratios[name], strict=True)
             rows.append([name, means[name][0], *(f"{mean:.1f} ({ratio - 1:+.0%})" for mean, ratio in pairs)])
         rows.append(overall(f"{len(names)} {kind} sets, %", names))
+    # `evolved`, which the network learned from, was made from the whole corpus. Only these sets are new to both.
+    unseen = [name for name in by_kind(sets)["real"] if name in datasets(options.data / "deal_paper")]
+    rows.append(overall(f"the {len(unseen)} real sets of deal_paper, %", unseen))
     rows.append(overall(f"all {len(sets)}, %", list(sets)))
     rows.append(["**the median set, %**", "", *(f"**{100 * (x - 1):+.0f}**" for x in np.median([*ratios.values()], 0))])
     publish("wrong-rows", markdown(["wrong rows after 100 answers", *STRATEGIES], rows))

@@ -53,7 +53,7 @@ DEPTH = {
 ONLY_IN = {"streamlit": {"active_labeller.launcher"}, "torch": {"alcore.training"}}
 ONLY_IN |= {"plotly": {"active_labeller.figures", "active_labeller.plotting"}, "pages": set(), "pickle": set()}
 TABLES_AND_SCREENS = {"pandas", "pyarrow", "sqlite3", "streamlit"}
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def imports(path):

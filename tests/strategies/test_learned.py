@@ -45,10 +45,11 @@ def test_the_state_vector_and_the_hidden_layer_change_which_rows_dqn_prefers(vie
     assert dqn.q_values(shallow, state, situation, actions).argsort().tolist() != order
 
 
-@pytest.mark.parametrize(("rows", "used"), [(100, "small_value"), (101, "value")])
-def test_a_small_pool_has_its_own_weights(rows, used, view_of):
-    strategy = make_strategy("dqn")
-    assert strategy.in_use(view_of(np.arange(rows), [0, 1]))["value"] is strategy.weights[used]
+def test_the_shipped_dqn_is_one_network_that_records_its_data():
+    policy = shipped_policy("dqn")
+    assert set(policy.weights) == set(dqn.LAYERS)
+    tables = policy.made_by["trained_on"] + policy.made_by["validated_on"]
+    assert sorted(name.split(".")[0] for name in policy.made_by["sha256"]) == sorted(tables)
 
 
 def test_dqn_ignores_which_class_is_first(view):
@@ -63,7 +64,7 @@ def test_dqn_ignores_which_class_is_first(view):
     [(8, -1, "less sure of it"), (8, 1, "surer of it"), (16, 1, "less like the labelled"), (17, 1, "more typical")],
 )
 def test_dqns_reason_is_what_it_went_by(feature, slope, words, view):
-    weights = {name: np.zeros(shape) for name, shape in dqn.SHAPES.items()}
+    weights = {name: np.zeros(shape) for name, shape in dqn.LAYERS.items()}
     weights["gate_bias"][feature] = slope
     strategy = dqn.QNetwork(weights)
     [reason] = strategy.reasons(view, strategy.select(view, {}).row)
