@@ -17,6 +17,7 @@ from alcore.arrays import Floats
 # More columns than this are thinner than a pixel, and only slow the browser.
 MAX_STEPS = 400
 SAMPLE_AXIS = "sample rows"
+ADDED_AXIS = "labels added after the starting ones"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 
@@ -80,6 +81,8 @@ def for_print(chart: go.Figure, y: str = "") -> go.Figure:
     # So that the lines can be told apart without colour too.
     for trace, dash in zip(lines, cycle(DASHES), strict=False):
         trace.line.dash = trace.line.dash or dash
+    # A dashed grey target would look like Random's line.
+    printed.update_shapes({"line": {"color": "black", "width": 1, "dash": "solid"}}, selector={"xref": "paper"})
     return (
         printed.update_layout(yaxis_title_text=y) if printed.layout.yaxis.title.text in ("", SAMPLE_AXIS) else printed
     )
@@ -130,7 +133,7 @@ def learning_curve(
     if target is not None:
         level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
         # Under the line, since the legend may be just above it.
-        label = {"text": f"target: {100 * target:g}%", "textposition": "end", "yanchor": "top", "font": {"size": 11}}
+        label = {"text": f"target: {100 * target:.3g}%", "textposition": "end", "yanchor": "top", "font": {"size": 11}}
         shapes.append(level | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}, "label": label})
     layout: dict[str, Any] = {"yaxis_tickformat": ".0%", "showlegend": len(curves) > 1, "hovermode": "x unified"}
     return figure(bands + lines, "labels", shapes=shapes, **layout)

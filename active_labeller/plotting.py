@@ -78,5 +78,6 @@ def _comparison(lines: pd.DataFrame) -> go.Figure:
     chart = figures.learning_curve(curves, target).update_layout(showlegend=True)
     if "found" in lines:
         return figures.for_print(chart.update_layout(xaxis_title_text="rows read"), "wanted rows found")
+    chart.update_layout(xaxis_title_text=figures.ADDED_AXIS)
     metric = lines["metric"].iloc[0] if "metric" in lines else "accuracy"
     return figures.for_print(chart, f"{figures.chart_text(METRIC_TITLES.get(metric, metric))} on test rows")

@@ -106,7 +106,8 @@ class Results:
         for name in self.strategies:
             labels, areas = self.labels_to_target(name), self.areas(name)
             reached = int((~self.missed(name)).sum())
-            needed = mean_interval(labels).within(1, self.queries).text()
+            # No trial can reach the target before its first batch is in.
+            needed = mean_interval(labels).within(min(self.batch, labels.min()), self.queries).text()
             if reached < len(labels):
                 needed = f"more than {np.floor(labels.mean()):.0f}"
             rows[name] = {

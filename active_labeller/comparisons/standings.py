@@ -56,7 +56,8 @@ class Standings:
         if len(self.strategies) < 2 or len(next(iter(self.tables.values())).trials) < 2:
             return TOO_FEW
         if not self.wins.to_numpy().any():
-            return f"None of the {len(self.tables)} tables shows a clear difference between these strategies."
+            none = "Neither" if len(self.tables) == 2 else "No"
+            return f"{none} table shows a clear difference between these strategies."
         means = self.ranks.mean(axis=1)
         best = list(means.index[means == means.min()])
         text = f"Over {len(self.tables)} tables, {in_words(best)} "

@@ -162,7 +162,7 @@ class LabelAudit(Goal):
         place = places[(judged.rows[places] == state.pinned).argmax()]
         label, quality = int(judged.labels[place]), judged.quality[place]
         chance = "under 1%" if quality < 0.01 else f"{quality:.0%}"
-        reason = f"The model disagrees, and gives the present label a chance of {chance}. It can be wrong too."
+        reason = f"The model disagrees, but may be wrong. It gives the present label a chance of {chance}."
         counts = class_counts(state, judged)
         if any(counts[one] == 1 for one in state.label_type.classes(label)):
             reason = "No other row has this label. It may be a typing mistake, or just a rare class."
@@ -219,9 +219,7 @@ class LabelAudit(Goal):
     @property
     def _wrong_in_words(self) -> str:
         if (wrong := self.wrong_left) is None:
-            more = max(FIRST_LOOK - sum(one is not None for one in self.sample), 1)
-            rows = counted(more, "more random row")
-            return f"It takes {rows} to estimate how many are still wrong."
+            return "It takes more random rows to estimate how many are still wrong."
         if not wrong.high:
             return "You have looked at all of them."
         basis = f"Judging by {counted(len(self.sample), 'random row')}"
@@ -276,7 +274,7 @@ class LabelAudit(Goal):
             return (
                 "too early",
                 "asking random rows",
-                f"{done} It may share some mistakes, and random rows will show how many.",
+                f"{done} It can miss wrong labels, so random rows are checked as well.",
                 self._more_random_rows,
             )
         if any(self.sample) and wrong.high:

@@ -79,7 +79,7 @@ def _by_labels_alone(now: Situation) -> Advice | None:
         return None
     reason = (
         f"Your labels alone cover {percent(known / rows)} of the table, so the target is met even if the model gets "
-        "every other row wrong."
+        "all the rest wrong."
     )
     return Advice("reached", "target reached", reason, EXPORT)
 

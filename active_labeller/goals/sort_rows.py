@@ -127,7 +127,7 @@ class SortRows(Goal):
         if (grades := self.moment.grades) is None or grades.weakened:
             return ""
         noun = self.state.label_type.noun
-        return f"Your labels, with the commonest {noun} for every other row, would give {percent(grades.baseline)}."
+        return f"Giving all unlabelled rows the commonest {noun} would score {percent(grades.baseline)}."
 
     @property
     def remarks(self) -> str:

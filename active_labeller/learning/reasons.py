@@ -49,14 +49,14 @@ def _reason(learner: Learner, state: ProjectState, name: str) -> str:
     if model is None:
         return "You are shown varied rows until you have used two classes. Then the model starts to guess."
     if why.get("pinned"):
-        return "This row was chosen before the model last changed."
+        return "This row was picked earlier. Label it as usual."
     if why.get(COLD_START):
         count = len(learner.view.labelled)
         if isinstance(learner.view.pool, GuessPool):
             return "You have not labelled a row of every class yet, so the first rows are varied ones."
         if not count:
             return (
-                "This row is typical of a large group. The model's guess comes from the classes' names alone, and "
+                "Many other rows are like this one. The model's guess comes from the classes' names alone, and "
                 "may be poor."
             )
         left = PATIENCE * learner.expected_classes - count

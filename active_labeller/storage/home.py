@@ -44,11 +44,12 @@ def tidy(name: str) -> str:
 
 
 def free_name(wish: str, suffix: str = PROJECT) -> str:
-    stem = tidy(tidy(wish)[:35]) or "table"
-    name, number = tidy(wish) or stem, 1
+    whole = tidy(wish) or "table"
+    name, number = whole, 1
     while path_of(name, suffix).exists():
         number += 1
-        name = f"{stem} {number}"
+        stem = whole.encode()[: MAX_NAME_BYTES - len(f" {number}")].decode(errors="ignore")
+        name = f"{tidy(stem)} {number}"
     return name
 
 

@@ -18,7 +18,7 @@ from active_labeller.features import (
 from pages.ui.text import hint
 
 TEXT = (
-    "Use what the texts mean",
+    "Use what the texts mean (downloads a model)",
     "A small language model turns each text into numbers, called an embedding. Texts that mean the same then count as "
     f"alike even if they share no words. It reads about the first {MAX_PIECES * 2 // 3 // 100 * 100} words of a text. "
     "Without it, texts are compared only by their words. Models are downloaded from the website huggingface.co.",

@@ -96,3 +96,9 @@ def test_strategies_of_ones_own_never_share_a_colour_in_one_chart():
     assert colours == {name: strategy_colour(name, names[::-1]) for name in names}
     lines = pd.concat(pd.DataFrame({"strategy": name, "trial": 0, "queries": [0, 1], "score": 0.5}) for name in names)
     assert {trace.line.color for trace in plot(lines).data if trace.name} == set(colours.values())
+
+
+def test_a_printed_target_is_rounded_and_unlike_randoms_line():
+    lines = pd.DataFrame({"strategy": "random", "trial": 0, "queries": [0, 1], "score": 0.5, "target": 0.973657})
+    (target,) = plot(lines).layout.shapes
+    assert (target.label.text, target.line.color) == ("target: 97.4%", "black")

@@ -239,3 +239,10 @@ def test_projects_move_between_homes_and_are_renamed_and_deleted(project, home_f
     assert [path.name for path in home_folder.iterdir()] == ["uno.alcore"]
     assert home.summary("uno") == (300, 6)
     assert Project.open(home.path_of("uno")).ask() == project.ask()
+
+
+@pytest.mark.parametrize(("wish", "second"), [("a" * 80, "a" * 80 + " 2"), ("é" * 90, "é" * 74 + " 2")])
+def test_a_name_that_is_taken_keeps_as_much_as_fits(wish, second):
+    home.folder().mkdir(parents=True, exist_ok=True)
+    home.path_of(home.free_name(wish)).touch()
+    assert home.free_name(wish) == second

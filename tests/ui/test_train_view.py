@@ -56,3 +56,10 @@ def test_a_run_says_saved_only_while_its_own_policy_is_there():
 def test_the_verdict_holds_for_whichever_version_was_saved(scores, kind, words):
     shown, text = verdict(log(scores), "quick")
     assert shown == kind and words in text
+
+
+def test_a_cancelled_run_promises_no_chart():
+    job = SimpleNamespace(error="", cancelled=True, progress=log([]))
+    page = AppTest.from_function(show, args=(job,), default_timeout=60).run()
+    said = "".join(one.proto.body for one in page.get("html"))
+    assert "Training stopped before" in said and "will appear" not in said

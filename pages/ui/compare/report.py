@@ -53,10 +53,10 @@ def curves(comparison: Comparison, results: Results) -> Section:
     metric = METRIC_TITLES[results.metric]
     # Several bands overlap here, and would hide the lines.
     figure.update_traces(opacity=0.55, selector={"fill": "toself"})
-    figure.update_layout(yaxis_title_text=f"{metric} on test rows")
+    figure.update_layout(xaxis_title_text=figures.ADDED_AXIS, yaxis_title_text=f"{metric} on test rows")
     help = (
         f"Higher is better. Each line is an average over the trials. {BAND} "
-        f"The target is {GOOD_ENOUGH:.0%} of the score with all the labels."
+        f"Reaching the target means scoring nearly as well ({GOOD_ENOUGH:.0%} as well) as if every row had a label."
     )
     method = (
         "Each trial splits the table at random. The strategies choose from 70% of the rows, and the table's own class "
@@ -77,7 +77,8 @@ def tables(comparison: Comparison, results: Results) -> Section:
         "The average score is the average height of the learning curve, also known as the area under it, so a "
         "strategy that learns sooner scores higher. The verdict goes by this score. Each trial has its own target, "
         "and the chart shows their average. A trial that missed its target counts all the labels that it used, so "
-        f"the table can give only a bound, such as “more than 31” or “at least 6”. {INTERVALS} {TEST}"
+        f"the table can give only a bound, such as “more than 31” or “at least 6”. An interval for the labels "
+        f"stops at the fewest and the most that a trial could use. {INTERVALS} {TEST}"
     )
     return _tables(results, help, method, "a clearly higher average score")
 

@@ -52,7 +52,10 @@ def curves(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
     shown = _steps_shown(replays)
     scores = {name: pd.Series(replay.run.scores[:shown], name="value") for name, replay in replays.items()}
     tables = {name: values.rename_axis("labels").reset_index() for name, values in scores.items()}
-    follow(figures.learning_curve(tables), "Learning curves", height, task)
+    drawn = figures.learning_curve(tables)
+    if pd.concat(scores).nunique() == 1:
+        drawn.update_yaxes(range=[0, 1.02])  # Around a lone value, Plotly would go far past 100%.
+    follow(drawn, "Learning curves", height, task)
 
 
 def weights(task: Task, replays: Mapping[str, LessonRun], height: int) -> None:
@@ -107,7 +110,8 @@ def picked_accuracy(task: Task, replays: Mapping[str, LessonRun]) -> None:
 
 
 def q_surfaces(task: Task, classes: list[str]) -> None:
-    hint("Two fixed moments. Each dot is an unlabelled point, and the ringed one is picked.", "Maps of the Q-value.")
+    said = "One is early and one is late, and they do not follow the animation."
+    hint(f"{said} Each dot is an unlabelled point, and the ringed one is picked.", "Maps of the Q-value.")
     for title, step in (("Early", q_surface.EARLY), ("Late", q_surface.LATE)):
         surface = q_surface.q_surface(task, step)
         contour = {"type": "contour", "x": surface.scores, "y": surface.distances, "z": surface.values}
@@ -149,8 +153,8 @@ def bandits(seed: int) -> None:
             "In this made-up game, expert A gives the winning advice until the dashed line, and B after it.",
             lambda game: game.weights[:, 1],
         ),
-        "Wins missed": (
-            "Compared with always following the better expert. Lower is better.",
+        "Wins missed through bad advice": (
+            "How many more wins the better expert's advice would have brought. Lower is better.",
             lambda game: game.regret,
         ),
     }

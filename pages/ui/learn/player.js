@@ -15,7 +15,7 @@ const TEMPLATE = `
   <label>Shading shows <select class="shade"></select></label>
   <label class="watching"><input class="reveal" type="checkbox"> Reveal the classes</label>
   <span class="classes"></span>
-  <span class="legend">The model guesses a different class on each side of the line. Big points have labels: the plain ones from the start, and the rest in the order shown.<span class="watching ring"> The ringed point is next.</span></span>
+  <span class="legend">The model guesses a different class on each side of the line. Big points have labels. Their numbers show the order in which they were picked.<span class="watching ring"> The ringed point is next.</span></span>
 </div>`
 
 const unpack = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0))

@@ -38,7 +38,7 @@ def shares(table: pd.DataFrame, counted: pd.Series) -> go.Figure:
     # A class with no estimate gets its range and no point.
     ours = {"x": table["value"].to_numpy(), "y": places, "mode": "markers", "marker": {"color": BLUE, "size": 10}}
     ours |= {"name": name, "legendgroup": name, "showlegend": bool(valued)}
-    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "counting labels and guesses as they are"}
+    naive = {"x": counted.to_numpy(), "y": places, "mode": "markers", "name": "share if every guess were right"}
     naive["marker"] = {"color": GREY, "symbol": "x-thin", "size": 9, "line": {"width": 2, "color": GREY}}
     traces = [trace | {"hovertemplate": "%{x:.1%}<extra></extra>"} for trace in (ends, ours, naive) if len(trace["x"])]
     axis = _named_axis(list(table.index), 44) | {"autorange": "reversed", "zeroline": False}

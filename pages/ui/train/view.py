@@ -23,6 +23,7 @@ class Chart(NamedTuple):
     lines: dict[str, str]
     smoothed: bool = False
     tick_format: str = ""
+    waiting: str = "This chart will appear once the policy has started to learn."
 
 
 TESTS = Chart(
@@ -31,6 +32,7 @@ TESTS = Chart(
     "the policy does not practise on. Lower is better.",
     "labels",
     {"validation": "dqn", "uncertainty": "uncertainty", "random": "random"},
+    waiting="The policy is tested only now and then. This chart will appear after its first test.",
 )
 PRACTICE = (
     Chart(
@@ -69,7 +71,7 @@ def running(job: TrainingJob) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(done / total, f"{doing}. Training keeps running if you leave this page.")
         st.button("Cancel", on_click=job.cancel)
-    _charts(progress)
+    _charts(progress, ended=False)
 
 
 def finished(job: TrainingJob) -> None:
@@ -86,23 +88,23 @@ def finished(job: TrainingJob) -> None:
             getattr(st, kind)(text)
         hint(f"Saved as “{job.name}”. You can choose it as a strategy on Label, Compare and Learn.")
     if not progress.empty:
-        _charts(progress)
+        _charts(progress, ended=True)
 
 
-def _charts(progress: pd.DataFrame) -> None:
-    _chart(TESTS, progress, 280)
+def _charts(progress: pd.DataFrame, ended: bool) -> None:
+    _chart(TESTS, progress, 280, ended)
     with st.expander("How is this worked out?"):
         hint(METHOD)
         for cell, one in zip(st.columns(len(PRACTICE), vertical_alignment="bottom"), PRACTICE, strict=True):
             with cell:
-                _chart(one, progress, 200)
+                _chart(one, progress, 200, ended)
 
 
-def _chart(shown: Chart, progress: pd.DataFrame, height: int) -> None:
+def _chart(shown: Chart, progress: pd.DataFrame, height: int, ended: bool) -> None:
     with st.container(gap=None):
         hint(shown.help, f"{shown.title}.")
         if next(iter(shown.lines)) not in progress:
-            placeholder("This chart will appear after the first few rounds.", height)
+            placeholder("Training stopped before there was anything to show here." if ended else shown.waiting, height)
             return
         traces, several = [], len(shown.lines) > 1
         for column, name in shown.lines.items():
