@@ -131,6 +131,14 @@ TRAITS = {
     "sure neighbours": "the model is surer of similar rows",
     "unsure neighbours": "the model is less sure of similar rows",
 }
+# Shown where a strategy is chosen for sorting rows. docs/results/strategies.md has the measurements.
+WHEN_WORTH_IT = {
+    "uncertainty": "It is a good default: with two or three classes, the others were seldom better in our tests.",
+    "dqn": "Choose it for a table of numbers with many classes, or with logistic regression. Elsewhere it did about as "
+    "well as Uncertainty in our tests.",
+    "deal": "Choose it to watch strategies compete. In our tests it usually left a few per cent more wrong rows than "
+    "the other two main strategies.",
+}
 
 
 def about(strategy: str) -> About:

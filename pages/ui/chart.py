@@ -12,6 +12,8 @@ from pages.ui.component import mount
 
 def chart(figure: go.Figure, name: str, height: int) -> None:
     """`name` describes it to a screen reader, and must be unique on the page."""
+    # Until Streamlit has measured the box, it draws a figure with no height of its own at 450 pixels, and crops it.
+    figure.update_layout(height=height)
     st.plotly_chart(figure, height=height, key=f"chart {name}", config={"displayModeBar": False}, alt=name)
 
 

@@ -6,13 +6,14 @@ import streamlit as st
 
 from active_labeller.palette import GREY
 from active_labeller.storage import home
-from active_labeller.titles import MODEL_TITLES, about, title_of
+from active_labeller.titles import MODEL_TITLES, WHEN_WORTH_IT, about, title_of
 from alcore.strategies.experts import UNCERTAINTY_MEASURES
 from alcore.strategies.registry import STRATEGIES
 from pages.ui.text import hint
 
 # A trained policy's entry in a list of strategies. No strategy's name has a colon.
 OWN, COPY = "policy: ", "this project's copy: "
+ADVICE = "\n\n".join(f"**{title_of(name)}.** {about(name).summary} {when}" for name, when in WHEN_WORTH_IT.items())
 GROUP_STYLE = "margin-left: auto; padding-left: 0.5rem; font-size: 0.75rem; opacity: 0.7;"
 REWARD_TITLES = {
     "surprise": "How much the answer surprised the model (recommended)",
@@ -46,8 +47,11 @@ def mark_groups(menu: str, names: list[str]) -> None:
     st.html(f"<style>{' '.join(rules)}</style>")
 
 
-def strategy_summary(name: str) -> str:
-    return about(name).summary if name in STRATEGIES else "A strategy that you trained or uploaded on the Train page."
+def strategy_summary(name: str, finding: bool) -> str:
+    """What it does and, for the three main ways of sorting, when it is worth choosing."""
+    if name not in STRATEGIES:
+        return "A strategy that you trained or uploaded on the Train page."
+    return about(name).summary if finding else f"{about(name).summary} {WHEN_WORTH_IT.get(name, '')}".strip()
 
 
 def model_title(name: str) -> str:

@@ -25,3 +25,24 @@ def test_a_policy_with_two_sets_of_weights_keeps_one_for_small_pools(rows, used,
     strategy = Policy.from_json(policy.to_json()).strategy()
     assert np.array_equal(strategy.in_use(view_of(np.arange(rows), [0, 1]))["value"], policy.weights[used])
     assert json.loads(policy.to_json())["version"] == 1
+
+
+def test_a_policy_of_version_2_asks_the_same_rows(tmp_path):
+    picks = run_path(str(RELEASED / "make_picks.py"))["picks"]
+    assert picks(RELEASED.parent / "policy-version-2.json", tmp_path) == [
+        485,
+        461,
+        399,
+        39,
+        385,
+        406,
+        416,
+        172,
+        413,
+        518,
+        13,
+        11,
+        154,
+        38,
+        528,
+    ]

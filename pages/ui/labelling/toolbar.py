@@ -37,7 +37,7 @@ def toolbar(name: str, project: OpenProject) -> None:
             if report.goal.strategy:
                 names = choices.strategy_names(bool(report.wanted))
                 choices.mark_groups("Strategy", names)
-                _menu("Strategy", names, entry, title_of, switch_strategy)
+                _menu("Strategy", names, entry, title_of, switch_strategy, None if report.wanted else choices.ADVICE)
             _menu("Model", list(MODEL_TITLES), model, choices.model_title, lambda chosen: project.switch(model=chosen))
             # A new widget key closes the popover after Apply or a change of goal, so that the card gets the keys.
             turn = f"{st.session_state.get('options applied', 0)} {report.goal.menu_title}"
@@ -57,9 +57,16 @@ def missing_strategy(project: OpenProject, report: Report) -> None:
                 st.rerun()
 
 
-def _menu(title: str, names: list[str], current: str, describe: Callable, switch: Callable[[str], None]) -> None:
+def _menu(
+    title: str,
+    names: list[str],
+    current: str,
+    describe: Callable,
+    switch: Callable[[str], None],
+    help: str | None = None,
+) -> None:
     entries = list(dict.fromkeys([*names, current]))
-    st.selectbox(title, entries, format_func=describe, **bound("toolbar", title, current, switch))
+    st.selectbox(title, entries, format_func=describe, help=help, **bound("toolbar", title, current, switch))
 
 
 def _options(project: OpenProject, report: Report, entry: str, options: dict) -> None:
@@ -67,7 +74,7 @@ def _options(project: OpenProject, report: Report, entry: str, options: dict) ->
     show_problem("options")
     if not report.goal.strategy:
         return
-    hint(choices.strategy_summary(entry), f"{title_of(entry)}.")
+    hint(choices.strategy_summary(entry, bool(report.wanted)), f"{title_of(entry)}.")
     if choices.has_options(entry):
         with st.form("options", border=False):
             chosen = choices.option_fields(

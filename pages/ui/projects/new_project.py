@@ -138,7 +138,7 @@ def _strategy_field(finding: bool) -> str:
     help = "The strategy is the rule that picks the next row for you to label. You can change it later."
     with st.container(gap="xxsmall"):
         strategy = st.selectbox(menu, names, format_func=title_of, help=help)
-        hint(choices.strategy_summary(strategy))
+        hint(choices.strategy_summary(strategy, finding))
     return strategy
 
 
