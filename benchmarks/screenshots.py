@@ -42,6 +42,13 @@ def copy_answers(page: Page, count: int, total: int) -> None:
     ready(page)
 
 
+def open_tab(page: Page, name: str) -> None:
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+    page.mouse.move(900, 400)
+    page.mouse.wheel(0, 260)
+
+
 def true_class(page: Page, sample: str) -> str:
     return str(read_table(SAMPLES[sample].path).frame[SAMPLES[sample].label][ready(page)])
 
@@ -89,7 +96,7 @@ def guesses(page: Page) -> None:
     open_sample(page, "Guessed topics")
     copy_answers(page, 40, 40)
     go(page, "Progress")
-    page.get_by_role("tab", name="Imported guesses").click()
+    open_tab(page, "Imported guesses")
 
 
 def pictures(page: Page) -> None:
@@ -103,7 +110,7 @@ def survey(page: Page) -> None:
     open_sample(page, "Customer comments")
     copy_answers(page, 60, 60)
     go(page, "Progress")
-    page.get_by_role("tab", name="Shares").click()
+    open_tab(page, "Shares")
 
 
 def team(page: Page) -> None:

@@ -333,6 +333,12 @@ def test_a_classifier_that_needs_many_labels_is_waited_for(own):
         assert simulate(X, X[:, 0] > 0, "deal", 60, 5, 1, own)["deal"][0, -1] > 0.7
 
 
+def test_nearest_neighbours_are_waited_for_even_when_each_class_has_many_labels():
+    X = np.arange(24.0)[:, None]
+    with pytest.warns(UserWarning, match="cannot be fitted yet"):
+        assert (ActiveLearner(X, X[:, 0] < 12, estimator=KNeighborsClassifier(25)).predict_proba(X) == 0.5).all()
+
+
 def test_a_dataframes_columns_go_by_name():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=list("abc"))
     learner = ActiveLearner(frame, frame["a"] > 0, estimator="logistic")

@@ -39,7 +39,7 @@ class OwnClassifier(InformedEstimator):
             predictor = ScikitEstimator(self._weighing(names))(features, targets, len(names), seed)
         except ValueError as error:
             # scikit-learn's error for a bad parameter is also a TypeError. More labels would not cure it.
-            if isinstance(error, TypeError) or np.bincount(targets).min() > max(FEW_LABELS, features.shape[1]):
+            if isinstance(error, TypeError) or not self._lacks_labels(targets, features.shape[1]):
                 raise
             name = type(self.classifier).__name__
             warnings.warn(
@@ -47,6 +47,12 @@ class OwnClassifier(InformedEstimator):
             )
             predictor = partial(_frequencies, np.bincount(targets) / len(targets))
         return Model(classes, partial(_reordered, predictor, columns))
+
+    def _lacks_labels(self, targets: Ints, columns: int) -> bool:
+        """Whether a class has too few labels, or there are fewer in all than a nearest-neighbours model needs."""
+        settings = self.classifier.get_params().items()
+        neighbours = [value for name, value in settings if name.endswith("n_neighbors") and value]
+        return bool(np.bincount(targets).min() <= max(FEW_LABELS, columns) or len(targets) < max(neighbours, default=0))
 
     def _weighing(self, names: Collection[Any]) -> Any:
         """The classifier with `class_weight` keyed by class number, since it is fitted on numbers and not names."""

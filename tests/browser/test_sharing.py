@@ -230,7 +230,7 @@ def test_no_student_is_asked_a_test_row(app, clouds):
     student.send("skip")
     while (row := student.card["row"]) is not None:
         assert row not in room.start.data.holdout and student.send("answer", truth[row]) == ""
-    assert student.page["budget"] == 28 and "27 of your 28" in student.page["progress"]
+    assert student.page["budget"] == 28 and "27 of 28 rows" in student.page["progress"]
 
 
 @pytest.fixture

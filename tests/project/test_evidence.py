@@ -89,7 +89,7 @@ def test_labels_that_the_model_agrees_with_are_counted_on_random_rows(new_projec
     given, truth = np.where(frame["x"] > 0, "a", "b"), np.where(frame["x"] + frame["y"] > 0, "a", "b")
     project = new_project(frame.assign(given=given), label_column="given", model="logistic")
     project.set_goal("check")
-    assert report_of(project).goal.wrong_left is None and "takes 10 more check" in report_of(project).headline.detail
+    assert report_of(project).goal.wrong_left is None and "takes more random rows" in report_of(project).headline.detail
     answer(project, truth, 600)
     wrong, found = (project.to_frame()["label"] != truth).sum(), report_of(project).goal.wrong_left
     assert wrong > 100 and 0 < found.low <= wrong <= found.high and project.advice() != "reached"

@@ -49,7 +49,7 @@ def test_a_new_setting_leaves_old_files_whole_and_a_newer_one_is_named(released)
 
     later = Later.from_json(Store(released).part("settings"))
     assert (later.colour, later.rows) == ("blue", 80)
-    with pytest.raises(InputError, match="'colour', of a newer"):
+    with pytest.raises(InputError, match="'colour' that needs a newer"):
         Settings.from_json(later.to_json())
 
 

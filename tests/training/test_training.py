@@ -16,6 +16,7 @@ from alcore.training.dqn_paper import Explorer, forward, new_network, play_episo
 from alcore.training.episodes import draw_task
 from alcore.training.replay import ReplayBuffer
 from alcore.training.schedule import Schedule
+from benchmarks import train_dqn
 
 LOGISTIC = make_estimator("logistic")
 GOOD = json.loads(shipped_policy("dqn-paper").to_json())
@@ -149,5 +150,5 @@ def test_what_is_not_a_policy_is_refused(content):
 @pytest.mark.parametrize("name", ["dqn", "dqn-paper", "evolved"])
 def test_shipped_policies_say_how_to_remake_them(name):
     made_by = shipped_policy(name).made_by
-    assert "--seed" in made_by["command"]
+    assert made_by["command"] == train_dqn.COMMAND if name == "dqn" else "--seed" in made_by["command"]
     assert not set(made_by["trained_on"]) & set(made_by["validated_on"])
