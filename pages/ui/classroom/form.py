@@ -39,6 +39,7 @@ def class_form() -> None:
             offered,
             WAYS,
             format_func=lambda way: about_way(way).title,
+            wrap=True,
         )
         with st.expander("What does each way do?", type="compact"):
             for way in ways:
