@@ -27,6 +27,8 @@ def test_from_a_file_to_the_sentence_that_says_stop(page, server, tmp_path):
     expect(page.locator(f"{CARD} mark")).to_have_text("smoke")
     expect(page.locator(CARD)).to_contain_text("<b>😀 smoke everywhere")
     press(page, "1")
+    # A click that reaches the server together with the charts' redraw can be dropped.
+    expect(page.get_by_test_id("accuracy")).to_contain_text("1 “fire” row found")
     page.get_by_role("button", name="Search").click()
     page.get_by_label("Search the unlabelled rows").fill("everywhere")
     page.keyboard.press("Enter")

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from active_labeller import InputError
 from active_labeller.errors import DamagedError, StaleError
@@ -49,11 +50,11 @@ def row_card(project: OpenProject) -> Report:
 
     def redraw_if_playing() -> None:
         if st.session_state[key]["outbox"]["kind"] == "key":
-            st.rerun(["card", "charts"])
+            _redraw("card", "charts")
 
     def redraw_if_idle() -> None:
         if not _unsettled(key):  # A key can arrive in the same run.
-            st.rerun("charts")
+            _redraw("charts")
 
     data = card_data(report, question, held=held)
     data |= {"name": key, "session": session, "receipt": receipt, "moreAhead": more}
@@ -73,6 +74,12 @@ def row_card(project: OpenProject) -> Report:
         timer.daemon = True
         timer.start()
     return report
+
+
+def _redraw(*fragments: str) -> None:
+    """After a restart, the card can send an event before the page's first run has reached the charts."""
+    with suppress(StreamlitAPIException):
+        st.rerun(list(fragments))
 
 
 def _unsettled(key: str) -> dict[str, Any] | None:
