@@ -38,7 +38,7 @@ def state_vector(report: Report) -> str:
     now, before = int(last.sum()), int(first.sum())
     change = f", {'up' if now > before else 'down'} from {before}" * (now != before)
     caution = "A sure guess can still be wrong." if 2 * now > len(last) else "An unsure guess can still be right."
-    caution = "A fall is normal as it learns." if now < before else caution
+    caution = "A fall need not mean more mistakes." if now < before else caution
     return (
         f"The model is at least {SURE:.0%} sure of {now} of {counted(len(last), 'sample row')}{change}. "
         f"Paler means less sure. {caution}"

@@ -56,13 +56,12 @@ def train(
     validation: Sequence[LabelledData],
     seed: int,
     report: Callable[[dict[str, Any]], None] = lambda progress: None,
-    workers: int | None = None,
 ) -> Weights:
     """There is a report for each episode, and one after each round with the wrong rows on the validation tables."""
 
     def wrong_rows(player: Strategy) -> float:
         """The geometric mean, so that small tables count as much as big ones."""
-        outcomes = _in_parallel(partial(validate, validation, player, seed), VALIDATION_PROJECTS, workers)
+        outcomes = _in_parallel(partial(validate, validation, player, seed), VALIDATION_PROJECTS)
         return float(np.expm1(np.log1p(list(outcomes)).mean()))
 
     # First, so that tables that will not do are refused before the work.
@@ -73,7 +72,7 @@ def train(
         for place, stage in enumerate(stages):
             player = QNetwork(networks[-1]) if networks else demonstrator(stage)
             play = partial(collect, training, stage, player, (seed, number, place))
-            for episode in _in_parallel(play, stage.episodes, workers):
+            for episode in _in_parallel(play, stage.episodes):
                 replay.append(episode)
                 report({"iteration": len(replay) + number, "iterations": total})
         networks.append(fit(replay, Fitting(), np.random.default_rng(seed)))
@@ -103,7 +102,7 @@ def demonstrator(stage: CurriculumStage) -> Strategy:
     return make_strategy("evolved") if stage.kind in ("pool", "logistic") else CoveredDoubt()
 
 
-def _in_parallel(play: Callable[[range], list[Any]], episodes: int, workers: int | None) -> Iterator[Any]:
+def _in_parallel(play: Callable[[range], list[Any]], episodes: int) -> Iterator[Any]:
     jobs = (range(episodes)[top : top + EPISODES_A_JOB] for top in range(0, episodes, EPISODES_A_JOB))
-    for results in run_jobs(play, jobs, workers):
+    for results in run_jobs(play, jobs):
         yield from results

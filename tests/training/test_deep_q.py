@@ -89,7 +89,7 @@ def test_the_deep_preset_learns_to_ask_doubtful_rows(tmp_path, sample_data, monk
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "moons.csv").write_bytes((sample_data / "moons.csv").read_bytes())
     monkeypatch.setattr(dqn, "CURRICULUM", [[dqn.CurriculumStage("logistic", 4, lasting=0.0)]])
-    monkeypatch.setattr(dqn, "run_jobs", lambda work, jobs, workers: map(work, jobs))
+    monkeypatch.setattr(dqn, "run_jobs", map)
     # Otherwise it could learn this by imitation alone, whatever the rewards.
     monkeypatch.setattr(dqn, "Fitting", lambda: Fitting(caution=0))
     monkeypatch.setattr(dqn, "VALIDATION_PROJECTS", 1)
@@ -128,7 +128,7 @@ def test_each_later_round_is_played_by_the_last_network_and_the_best_on_the_left
 
     for stand_in in (collect, fit, validate):
         monkeypatch.setattr(dqn, stand_in.__name__, stand_in)
-    monkeypatch.setattr(dqn, "run_jobs", lambda work, jobs, workers: map(work, jobs))
+    monkeypatch.setattr(dqn, "run_jobs", map)
     monkeypatch.setattr(dqn, "CURRICULUM", [[dqn.CurriculumStage("auto", 2)]] * 3)
     reports = []
     assert dqn.train("training", "left out", 0, reports.append) == 2
